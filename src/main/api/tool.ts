@@ -1,0 +1,71 @@
+import type { z } from 'zod'
+import type { SeenFile } from '@shared/conversation'
+import type { Phrase } from '@shared/i18n'
+import type { Image, View } from '@shared/views'
+import type { Commands } from './commands'
+import type { ChangeSet, Files } from './files'
+import type { Search } from './search'
+
+export type FileAccess = 'read' | 'write' | 'removeFile' | 'removeDir'
+
+/** What a call is going to do. Permissions and parallelism follow from this data alone. */
+export type Need =
+  /** With `link`, a symbolic link is meant itself, not what it points to. */
+  | { kind: FileAccess; path: string; link?: boolean; recursive?: boolean }
+  | { kind: 'command'; command: string; cwd: string }
+  /** Typing into the running command `id`. */
+  | { kind: 'input'; id: string; input: string }
+
+export interface ToolContext {
+  /** Aborts when the user stops the turn. */
+  signal: AbortSignal
+  files: Files
+  search: Search
+  commands: Commands
+  model: { vision: boolean }
+}
+
+export interface ToolOutput {
+  /** For the model. With `changes`, it is sent only once they have landed. */
+  text: string
+  /** Makes the result an `Error:` that still has a view. */
+  failed?: boolean
+  images?: Image[]
+  /** How it went, in a few words after the title. */
+  summary?: Phrase
+  view?: View
+  /** A tool never writes: the runtime has these judged, reviewed and committed. */
+  changes?: ChangeSet
+  seen?: SeenFile[]
+}
+
+/** Facts about the machine that a tool's guidance may depend on. They stay the same within a conversation. */
+export interface Environment {
+  platform: string
+  /** The shell's name, such as `bash` or `PowerShell`. */
+  shell: string
+}
+
+export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
+  name: string
+  description: string
+  schema: Schema
+  /** Added to the system prompt while the tool is offered. */
+  guidance?: string | ((environment: Environment) => string)
+  /** Other agents' names for this tool, each with the arguments that it implies. Never advertised. */
+  aliases?: Record<string, Record<string, unknown>>
+  /** Rearranges arguments given in another agent's shape. Their names are already in snake_case. */
+  adapt?(input: Record<string, unknown>): Record<string, unknown>
+  /** The call in a few words, for people. */
+  title(args: z.output<Schema>): Phrase
+  needs(args: z.output<Schema>): Need[]
+  run(args: z.output<Schema>, context: ToolContext): Promise<ToolOutput>
+}
+
+export const defineTool = <Schema extends z.ZodObject>(tool: Tool<Schema>): Tool<Schema> => tool
+
+/** A failure for the model to read: the cause, then what to do next. The runtime puts `Error:` before it. */
+export class ToolError extends Error {}
+
+/** The most that one result holds. */
+export const RESULT_LIMIT = { lines: 2000, bytes: 50 * 1024 }

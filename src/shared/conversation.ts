@@ -1,0 +1,77 @@
+// The stored form of a conversation. Users keep these entries across releases: add fields, never change one.
+import type { Phrase } from './i18n'
+import type { Image, View } from './views'
+
+export interface Project {
+  id: number
+  /** The real path of the folder. */
+  root: string
+  name: string
+  openedAt: number
+}
+
+export interface Conversation {
+  id: string
+  projectId: number
+  root: string
+  title: string
+  createdAt: number
+  updatedAt: number
+  /** A turn runs in it, in this process or another. */
+  running: boolean
+}
+
+export interface Usage {
+  inputTokens: number
+  outputTokens: number
+}
+
+/** Whatever a provider wants back with a part, such as a signature. Only models/ looks inside. */
+export type ProviderData = Record<string, Record<string, unknown>>
+
+export interface ToolCall {
+  id: string
+  name: string
+  /** As the model sent them, which need not be valid JSON. */
+  input: string
+}
+
+export type ReplyPart = (
+  { type: 'text'; text: string } | { type: 'reasoning'; text: string } | ({ type: 'call' } & ToolCall)
+) & { providerData?: ProviderData }
+
+/** A version of a file that a result showed to the model. */
+export interface SeenFile {
+  /** The real path. */
+  path: string
+  hash: string
+  /** The lines shown in full, of `total`. Absent when the result showed only scattered lines. */
+  lines?: { from: number; to: number; total: number }
+}
+
+export type ResultStatus = 'ok' | 'error' | 'denied'
+
+export interface ToolResult {
+  callId: string
+  name: string
+  status: ResultStatus
+  /** What the model reads. */
+  text: string
+  images?: Image[]
+  /** What people read: what the call was, how it went, and the details. */
+  title: Phrase
+  summary?: Phrase
+  view?: View
+  seen?: SeenFile[]
+}
+
+export type EntryBody =
+  | { type: 'user'; text: string }
+  /** A project's instruction file. The model reads `text` as if the user had sent it. */
+  | { type: 'instructions'; path: string; text: string }
+  | { type: 'reply'; model: string; parts: ReplyPart[]; usage: Usage }
+  | ({ type: 'result' } & ToolResult)
+  /** For people only. */
+  | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: Phrase }
+
+export type Entry = EntryBody & { id: number; turn: number; createdAt: number }

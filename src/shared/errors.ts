@@ -1,0 +1,23 @@
+import { phrase, say, type MessageKey, type MessageValues, type Phrase } from './i18n'
+
+/** A failure that a person can act on: one sentence with the cause and the next step, shown without a stack. */
+export class UserError extends Error {
+  readonly phrase: Phrase
+
+  constructor(key: MessageKey, values?: MessageValues) {
+    const text = phrase(key, values)
+    super(say(text))
+    this.phrase = text
+  }
+}
+
+/** A wrong flag, folder or setting. The command line exits with 2. */
+export class UsageError extends UserError {}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
+
+export const codeOf = (error: unknown): string | undefined =>
+  error instanceof Error && 'code' in error ? String(error.code) : undefined
+
+export const phraseOf = (error: unknown): Phrase =>
+  error instanceof UserError ? error.phrase : phrase('error.unexpected', { cause: messageOf(error) })

@@ -1,0 +1,24 @@
+import type { Entry, ToolCall, Usage } from './conversation'
+import type { Phrase } from './i18n'
+
+export type TurnEndReason = 'done' | 'stopped' | 'max_steps' | 'error'
+
+export interface TurnEnd {
+  reason: TurnEndReason
+  /** The text of the last reply. */
+  answer: string
+  changedFiles: string[]
+  refusals: { name: string; title: Phrase; reason?: Phrase }[]
+  usage: Usage
+}
+
+/** Everything a front end hears of a turn. */
+export type TurnEvent =
+  | { type: 'turn_start'; turn: number }
+  /** Part of the reply being streamed. The next `reply` entry holds all of it. */
+  | { type: 'text' | 'reasoning'; delta: string }
+  /** A call is taken up. Its `result` entry ends it. */
+  | { type: 'call_start'; call: ToolCall; title: Phrase }
+  /** Sent once the entry is stored. A failure is a `notice` of level `error`. */
+  | { type: 'entry'; entry: Entry }
+  | ({ type: 'turn_end' } & TurnEnd)

@@ -1,0 +1,8 @@
+import { cli } from './cli'
+import { core } from './core'
+import { models } from './models'
+import { terminal } from './terminal'
+import { tools } from './tools'
+import { ui } from './ui'
+
+export const en = { ...core, ...tools, ...terminal, ...models, ...cli, ...ui }

@@ -1,0 +1,15 @@
+import type { Phrase } from './i18n'
+import type { FileDiff } from './views'
+
+export type Subject = { kind: 'command'; command: string; cwd: string } | { kind: 'paths'; paths: string[] }
+
+/** What a front end puts to a person. `reasons` say why it asks. */
+export type Question =
+  | { kind: 'approval'; title: Phrase; subject: Subject; reasons: Phrase[] }
+  | { kind: 'review'; files: FileDiff[]; reasons: Phrase[] }
+
+/** `note` is passed on to the model. */
+export type Answer = { allow: true } | { allow: false; note?: string }
+
+/** Rejects when `signal` aborts, and takes the question away. */
+export type Ask = (question: Question, signal: AbortSignal) => Promise<Answer>

@@ -1,0 +1,38 @@
+// The closed set of ways to show a tool's result. Front ends know these, and no tool.
+
+/** One side of a change. The bytes of a file are fetched by hash when someone looks at them. */
+export type PathState =
+  | { kind: 'absent' }
+  | { kind: 'folder'; mode?: number }
+  | { kind: 'link'; target: string }
+  | { kind: 'file'; hash: string; size: number; mode?: number }
+
+export interface FileDiff {
+  /** Relative to the project, or absolute outside it. */
+  path: string
+  movedFrom?: string
+  before: PathState
+  after: PathState
+  /** Line counts; both are 0 for anything but text. */
+  added: number
+  removed: number
+}
+
+export interface Location {
+  path: string
+  line?: number
+  text?: string
+}
+
+export interface Image {
+  mediaType: string
+  base64: string
+}
+
+export type View =
+  | { kind: 'text'; text: string }
+  | { kind: 'code'; path: string; startLine: number; text: string }
+  | { kind: 'diff'; files: FileDiff[] }
+  | { kind: 'locations'; locations: Location[] }
+  | { kind: 'terminal'; id: string; command: string; output: string; exitCode?: number; durationMs: number }
+  | ({ kind: 'image' } & Image)
