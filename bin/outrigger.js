@@ -1,0 +1,35 @@
+#!/usr/bin/env node
+// Runs before the build exists and on Node 20, so it is plain JavaScript and its messages are not in the catalogue.
+import { existsSync } from 'node:fs'
+import module from 'node:module'
+import { join } from 'node:path'
+import { fileURLToPath, pathToFileURL } from 'node:url'
+
+const OLDEST_NODE = 22
+const self = fileURLToPath(import.meta.url)
+const appRoot = join(self, '..', '..')
+const cli = join(appRoot, 'out', 'main', 'cli.js')
+const argv = process.argv.slice(2)
+
+function refuse(sentence) {
+  console.error(sentence)
+  return 1
+}
+
+async function run() {
+  if (!existsSync(cli)) return refuse(`Outrigger is not built yet; run "npm run build" in ${appRoot}.`)
+  if (parseInt(process.versions.node) >= OLDEST_NODE) {
+    module.enableCompileCache?.()
+    const { main } = await import(pathToFileURL(cli).href)
+    return main(argv, appRoot)
+  }
+  const { handOver, ownNode } = await import('./hand-over.js')
+  if (existsSync(ownNode)) return handOver(ownNode, [self, ...argv])
+  return refuse(`Outrigger needs Node ${OLDEST_NODE} or later; run "npm run build" in ${appRoot} to install its own.`)
+}
+
+const code = await run()
+// Writes to a pipe are queued, and exiting would drop them.
+const drain = (stream) => new Promise((resolve) => stream.on('error', resolve).write('', resolve))
+await Promise.all([drain(process.stdout), drain(process.stderr)])
+process.exit(code)

@@ -1,0 +1,45 @@
+import { resolve } from 'node:path'
+import react from '@vitejs/plugin-react'
+import { defineConfig, type UserConfig } from 'electron-vite'
+
+const here = (path: string) => resolve(import.meta.dirname, path)
+const alias = { '@shared': here('src/shared') }
+
+// `dependencies` stay in node_modules; everything else is bundled.
+const main: UserConfig['main'] = {
+  resolve: { alias },
+  build: {
+    // The command line runs on Node 22 as well as inside Electron.
+    target: 'node22',
+    rolldownOptions: {
+      input: { index: here('src/main/desktop/index.ts'), cli: here('src/main/cli/index.ts') },
+      preserveEntrySignatures: 'allow-extension',
+      // One flat folder, so that `import.meta.dirname` is the same in every module.
+      output: { format: 'es', entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
+    },
+  },
+}
+
+// A sandboxed preload must be CommonJS and can load no package.
+const preload: UserConfig['preload'] = {
+  resolve: { alias },
+  build: {
+    externalizeDeps: false,
+    rolldownOptions: { input: here('src/preload/index.ts'), output: { format: 'cjs', entryFileNames: 'index.cjs' } },
+  },
+}
+
+const renderer: UserConfig['renderer'] = {
+  resolve: { alias },
+  plugins: [react()],
+  worker: { format: 'es' },
+  build: {
+    // The oldest Electron that we run on is 41.
+    target: 'chrome146',
+    minify: true,
+    // Monaco is large, and is read from disk on first use.
+    chunkSizeWarningLimit: 8000,
+  },
+}
+
+export default defineConfig(({ mode }) => (mode === 'main-only' ? { main } : { main, preload, renderer }))
