@@ -1,7 +1,14 @@
 import { resolve } from 'node:path'
 import { defineConfig } from 'vitest/config'
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   resolve: { alias: { '@shared': resolve(import.meta.dirname, 'src/shared') } },
-  test: { include: ['src/**/*.test.ts', 'test/*.test.ts'], testTimeout: 60_000 },
-})
+  test: {
+    ...(mode === 'slow'
+      ? { include: ['test/slow/*.test.ts'], testTimeout: 600_000 }
+      : { include: ['src/**/*.test.ts', 'test/*.test.ts'], testTimeout: 60_000 }),
+    // No test may reach the developer's keychain or spend their key.
+    env: { OUTRIGGER_KEYCHAIN: 'off', ANTHROPIC_API_KEY: '' },
+    unstubEnvs: true,
+  },
+}))

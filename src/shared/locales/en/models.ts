@@ -1,1 +1,33 @@
-export const models = {}
+export const models = {
+  'models.none':
+    'No model is chosen; connect one in the window, set "model" in settings.json, or set ANTHROPIC_API_KEY.',
+  'models.unknownProvider':
+    'There is no provider named "{{provider}}"; choose one of {{known}}, or add it under "providers" in settings.json.',
+  'models.noAddress':
+    'The provider "{{provider}}" has no address; set providers.{{provider}}.baseUrl in settings.json.',
+  'models.noKey': 'The provider "{{provider}}" needs a key; enter one in Settings, or set {{variable}}.',
+  'models.keyRequired':
+    'The server at {{address}} needs a key; enter one in Settings, or name its variable in apiKeyEnv.',
+  'models.wrongKey': 'The server at {{address}} refused the key; enter a valid one in Settings.',
+  'models.wrongKeyInVariable': 'The server at {{address}} refused the key in {{variable}}; set it to a valid one.',
+  'models.malformedKey': 'The key for "{{provider}}" holds a character that no key has; copy it again.',
+  'models.forbidden': 'The server at {{address}} denied access ({{detail}}); check what your key may use.',
+  'models.unreachable':
+    'Could not reach the model server at {{address}} ({{detail}}); check that it is running and that the address is right.',
+  'models.silent':
+    'The server at {{address}} did not answer in time; check the address, or try again once its model has loaded.',
+  'models.wrongAddress': 'No model API answers at {{address}}; check the address, which usually ends in /v1.',
+  'models.unknownModel': 'The server at {{address}} has no model "{{model}}"; choose one that it lists.',
+  'models.quota': 'The quota or credit at {{address}} is used up; add more, or choose another model.',
+  'models.busy': 'The server at {{address}} is busy ({{detail}}); try again in a moment.',
+  'models.contextFull':
+    'The conversation does not fit the context of "{{model}}" ({{detail}}); start a new one, or give the model a larger context.',
+  'models.dropped': 'The connection to {{address}} broke before the reply was complete; try again.',
+  'models.filtered': 'The provider withheld the reply of "{{model}}"; reword the request, or choose another model.',
+  'models.failed': 'The server at {{address}} reported an error ({{detail}}); try again, or choose another model.',
+  'models.customProvider': 'Other OpenAI-compatible server',
+  'keys.unreadableFile': 'The keys in {{path}} cannot be read; repair or delete that file, then enter the key again.',
+  'keys.unwritableFile': 'The key could not be saved in {{path}} ({{cause}}); check that the folder is writable.',
+  'keys.lockedKeychain':
+    'The keychain did not give the key for "{{provider}}"; unlock it, or enter the key again in Settings.',
+}

@@ -1,0 +1,27 @@
+import { UsageError, UserError } from '@shared/errors'
+import type { ProviderSettings } from '@shared/settings'
+import { keyVariable, readKey, type Key } from '../settings/keys'
+
+export const ANTHROPIC_URL = 'https://api.anthropic.com/v1'
+
+/** Where requests go, and with which key. */
+export interface Endpoint {
+  baseUrl: string
+  key?: Key
+}
+
+export async function resolveEndpoint(
+  home: string,
+  provider: string,
+  settings: ProviderSettings,
+  givenKey?: string,
+): Promise<Endpoint> {
+  const baseUrl = settings.baseUrl ?? (settings.type === 'anthropic' ? ANTHROPIC_URL : undefined)
+  if (!baseUrl) throw new UsageError('models.noAddress', { provider })
+  const key = givenKey?.trim() ? { value: givenKey.trim() } : await readKey(home, provider, settings)
+  const variable = keyVariable(provider, settings)
+  if (!key && variable) throw new UserError('models.noKey', { provider, variable })
+  // `fetch` would refuse it with a message that quotes it.
+  if (key && /[^ -~]/.test(key.value)) throw new UserError('models.malformedKey', { provider })
+  return { baseUrl: baseUrl.replace(/\/+$/, ''), key }
+}

@@ -1,0 +1,128 @@
+// Entries as the messages of a request. Adding an entry never changes an earlier message, so that caches hit.
+import type {
+  LanguageModelV4FilePart,
+  LanguageModelV4Message,
+  LanguageModelV4Prompt,
+  LanguageModelV4ToolResultPart,
+  SharedV4ProviderOptions,
+} from '@ai-sdk/provider'
+import type { EntryBody, ReplyPart, ToolResult } from '@shared/conversation'
+import type { Image } from '@shared/views'
+
+export interface Dialect {
+  /** Otherwise images follow the results, in a user message. */
+  imagesInResults: boolean
+  callId(id: string): string
+}
+
+export type Target = Dialect & { vision: boolean }
+
+type AssistantPart = Extract<LanguageModelV4Message, { role: 'assistant' }>['content'][number]
+
+const text = (value: string) => ({ type: 'text' as const, text: value.toWellFormed() })
+
+const file = ({ mediaType, base64 }: Image): LanguageModelV4FilePart => ({
+  type: 'file',
+  mediaType,
+  data: { type: 'data', data: base64 },
+})
+
+export function toPrompt(system: string, entries: readonly EntryBody[], target: Target): LanguageModelV4Prompt {
+  const prompt: LanguageModelV4Prompt = system ? [{ role: 'system', content: system.toWellFormed() }] : []
+  // What lies between two replies is gathered, because the results must come first.
+  let results: ToolResult[] = []
+  let said: string[] = []
+  let joinsNext = false
+
+  function flush(): void {
+    if (results.length > 0) prompt.push(...resultMessages(results, target))
+    for (const value of said) prompt.push({ role: 'user', content: [text(value)] })
+    results = []
+    said = []
+    joinsNext = false
+  }
+
+  for (const entry of entries) {
+    if (entry.type === 'result') results.push(entry)
+    else if (entry.type === 'reply') {
+      flush()
+      if (!isEmpty(entry.parts)) prompt.push({ role: 'assistant', content: assistantParts(entry.parts, target) })
+    } else if (entry.type !== 'notice') {
+      said.push(joinsNext ? `${said.pop()}\n\n${entry.text}` : entry.text)
+      // Instructions that came with results were sent before the user could write again.
+      joinsNext = entry.type === 'instructions' && results.length === 0
+    }
+  }
+  flush()
+  return prompt
+}
+
+const isBlank = (part: ReplyPart) => part.type === 'text' && !/\S/.test(part.text)
+
+/** Servers refuse a message with neither text nor a call. */
+export const isEmpty = (parts: ReplyPart[]) => parts.every((part) => part.type === 'reasoning' || isBlank(part))
+
+function assistantParts(parts: ReplyPart[], target: Target): AssistantPart[] {
+  return parts
+    .filter((part) => !isBlank(part))
+    .map((part) => {
+      // It is the SDK's own JSON, which we only stored.
+      const providerOptions = part.providerData as SharedV4ProviderOptions | undefined
+      if (part.type !== 'call') return { type: part.type, text: part.text.toWellFormed(), providerOptions }
+      const toolCallId = target.callId(part.id)
+      return {
+        type: 'tool-call',
+        toolCallId,
+        toolName: part.name.toWellFormed(),
+        input: inputOf(part),
+        providerOptions,
+      }
+    })
+}
+
+/** Every request repeats every call, and a call can hold a whole file. */
+const parsedInputs = new WeakMap<object, object>()
+
+function inputOf(call: { input: string }): object {
+  const input = parsedInputs.get(call) ?? parseObject(call.input)
+  parsedInputs.set(call, input)
+  return input
+}
+
+/** Servers parse the calls of the history, and one bad call would fail every later request. */
+function parseObject(json: string): object {
+  try {
+    const value: unknown = JSON.parse(json.toWellFormed(), (_, inner: unknown) =>
+      typeof inner === 'string' ? inner.toWellFormed() : inner,
+    )
+    return typeof value === 'object' && value !== null && !Array.isArray(value) ? value : {}
+  } catch {
+    return {}
+  }
+}
+
+function resultMessages(results: ToolResult[], target: Target): LanguageModelV4Message[] {
+  const answers: LanguageModelV4Message = {
+    role: 'tool',
+    content: results.map((result) => ({
+      type: 'tool-result',
+      toolCallId: target.callId(result.callId),
+      toolName: result.name,
+      output: outputOf(result, target),
+    })),
+  }
+  if (target.imagesInResults || !target.vision) return [answers]
+  const content = results.flatMap(({ callId, images }) =>
+    images?.length ? [text(`Images from the result of call ${callId}:`), ...images.map(file)] : [],
+  )
+  return content.length > 0 ? [answers, { role: 'user', content }] : [answers]
+}
+
+function outputOf(result: ToolResult, target: Target): LanguageModelV4ToolResultPart['output'] {
+  const value = result.text.toWellFormed() || '(no output)'
+  const type = result.status === 'ok' ? 'text' : 'error-text'
+  if (!result.images?.length) return { type, value }
+  if (!target.vision) return { type, value: `${value}\n(An image is left out: this model cannot see images.)` }
+  if (!target.imagesInResults) return { type, value }
+  return { type: 'content', value: [text(value), ...result.images.map(file)] }
+}
