@@ -1,0 +1,70 @@
+// What one turn may do with the terminal.
+import type { CommandRequest, Commands } from '../api/commands'
+import { ToolError } from '../api/tool'
+import type { Session } from './session'
+import type { Shell } from './shell'
+
+export interface TurnOptions {
+  conversationId: string
+  root: string
+  shell: Shell
+  /** Variables that never reach a command, such as model keys. */
+  hiddenVariables: string[]
+  /** Its abort ends the commands that this turn started, except those in the background. */
+  signal: AbortSignal
+}
+
+export interface SessionSource {
+  start(request: CommandRequest, turn: TurnOptions): Promise<Session>
+  sessions: ReadonlyMap<string, Session>
+  /** How long a command with no timeout holds the turn. */
+  foregroundMs: number
+}
+
+/** Long enough for a server that cannot start to say so. */
+const BACKGROUND_MS = 1000
+
+export function createCommands({ start, sessions, foregroundMs }: SessionSource, turn: TurnOptions): Commands {
+  const { conversationId, signal } = turn
+
+  function find(id: string): Session {
+    const session = sessions.get(id)
+    if (session?.info().conversationId === conversationId) return session
+    const running = [...sessions.values()]
+      .map((other) => other.info())
+      .filter((info) => info.conversationId === conversationId && !info.end)
+      .map((info) => info.id)
+    const next = running.length > 0 ? `Running now: ${running.join(', ')}.` : 'None is running; use execute_command.'
+    throw new ToolError(`This conversation has no command "${id}". Commands do not outlast a restart. ${next}`)
+  }
+
+  return {
+    async run(request) {
+      const session = await start(request, turn)
+      const stop = () => {
+        if (!session.info().background) void session.kill({ reason: 'killed', by: 'user' })
+      }
+      if (signal.aborted) stop()
+      signal.addEventListener('abort', stop)
+      void session.ended.then(() => signal.removeEventListener('abort', stop))
+      await session.wait(request.background ? BACKGROUND_MS : request.timeout ? Infinity : foregroundMs, signal)
+      return session.report()
+    },
+    async read(id, seconds) {
+      const session = find(id)
+      await session.wait(seconds * 1000, signal)
+      return session.report()
+    },
+    write(id, input) {
+      const session = find(id)
+      // Enter sends CR. The terminal turns it into LF for programs that read lines, and the others expect CR.
+      session.write(input.replace(/\r?\n/g, '\r'), 'model')
+      return !session.info().end
+    },
+    async kill(id) {
+      const session = find(id)
+      await session.kill({ reason: 'killed', by: 'model' })
+      return session.report()
+    },
+  }
+}

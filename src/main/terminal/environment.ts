@@ -1,0 +1,85 @@
+import { delimiter, dirname } from 'node:path'
+
+export type Variables = Record<string, string>
+
+/** Lists the commands that a process descends from. It finds children that have left their session and parent. */
+export const MARK_VARIABLE = 'OUTRIGGER_COMMAND'
+
+const OVERRIDES: Variables = {
+  TERM: 'xterm-256color',
+  PAGER: 'cat',
+  GIT_PAGER: 'cat',
+  GH_PAGER: 'cat',
+  MANPAGER: 'cat',
+  BAT_PAGER: 'cat',
+  PSQL_PAGER: 'cat',
+  SYSTEMD_PAGER: 'cat',
+  AWS_PAGER: '',
+  // An editor that changes nothing: a merge keeps its message, and a commit without one is refused.
+  EDITOR: 'true',
+  VISUAL: 'true',
+  GIT_EDITOR: 'true',
+  GIT_SEQUENCE_EDITOR: 'true',
+}
+
+const DROPPED = [
+  ...['ELECTRON_RUN_AS_NODE', 'ELECTRON_NO_ATTACH_CONSOLE', 'ELECTRON_RENDERER_URL'],
+  // Start-up files by another name.
+  ...['BASH_ENV', 'ENV'],
+  // These describe another terminal or shell.
+  ...['COLUMNS', 'LINES', 'TERMCAP', 'TERM_PROGRAM', 'TMUX', 'TMUX_PANE', 'STY', 'WINDOWID', 'GPG_TTY', 'OLDPWD', '_'],
+]
+
+/** Windows ignores the case of names. */
+const nameOf = (name: string): string => (process.platform === 'win32' ? name.toUpperCase() : name)
+
+const normalise = (variables: NodeJS.ProcessEnv): Variables =>
+  Object.fromEntries(
+    Object.entries(variables).flatMap(([name, value]) => (value === undefined ? [] : [[nameOf(name), value]])),
+  )
+
+const foldersOf = (path = ''): string[] => path.split(delimiter).filter(Boolean)
+
+/**
+ * Started from a terminal, our own variables are the user's latest word, such as an activated virtualenv. Started from
+ * a launcher, they are the system's bare defaults, and the login shell knows better.
+ */
+export function mergeVariables(inherited: NodeJS.ProcessEnv, login: Variables): Variables {
+  const own = normalise(inherited)
+  const fromTerminal = own.TERM !== undefined && own.TERM !== 'dumb' && own.TERM !== 'linux'
+  const loginFolders = foldersOf(login.PATH)
+  // Some profiles reset PATH, which must not lose the folders that we were given.
+  const first = foldersOf(own.PATH).filter((folder) => fromTerminal || !loginFolders.includes(folder))
+  const merged = fromTerminal ? { ...login, ...own } : { ...own, ...login }
+  return { ...merged, PATH: [...new Set([...first, ...loginFolders])].join(delimiter) }
+}
+
+/** What every command starts from. */
+export function baseVariables(login: Variables): Variables {
+  const variables = { ...mergeVariables(process.env, login), ...OVERRIDES }
+  for (const name of DROPPED) delete variables[name]
+  if (process.platform !== 'win32') variables.LANG ||= process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8'
+  return variables
+}
+
+/** A packaged app's programs lie beside its archive. */
+export const unpacked = (path: string): string => path.replace(/\.asar(?=[\\/])/, '.asar.unpacked')
+
+export const ripgrepFolder = (): Promise<string | undefined> =>
+  import('@vscode/ripgrep').then(
+    ({ rgPath }) => dirname(unpacked(rgPath)),
+    // A broken install of ripgrep takes a command to repair.
+    () => undefined,
+  )
+
+export function commandVariables(
+  base: Variables,
+  { extra, hidden, toolFolder, mark }: { extra: Variables; hidden: string[]; toolFolder?: string; mark: string },
+): Variables {
+  const variables = { ...base, ...normalise(extra) }
+  for (const name of hidden) delete variables[nameOf(name)]
+  variables.PATH = [toolFolder, variables.PATH].filter(Boolean).join(delimiter)
+  // The marks that we carry ourselves stay, so that an Outrigger that started this one can end all of it.
+  variables[MARK_VARIABLE] = [process.env[MARK_VARIABLE], mark].filter(Boolean).join(',')
+  return variables
+}

@@ -1,0 +1,139 @@
+import { join } from 'node:path'
+import { messageOf } from '@shared/errors'
+import type { CommandSession, TerminalSize } from '@shared/terminal'
+import type { CommandRequest, Commands } from '../api/commands'
+import { ToolError } from '../api/tool'
+import { createCommands, type TurnOptions } from './commands'
+import { baseVariables, commandVariables, ripgrepFolder, type Variables } from './environment'
+import type { OutputListener } from './feed'
+import { createLedger, recover } from './ledger'
+import { loginVariables } from './login'
+import { removeOldOutputs } from './output'
+import { startSession, type Session } from './session'
+import { launchOf } from './shell'
+import { within } from './waiting'
+
+export { shellName } from './shell'
+
+export interface TerminalOptions {
+  home: string
+  /** Never repeats in a home. */
+  nextId: () => number
+  /** How long a command with no timeout holds the turn, and how long the login shell may take. */
+  foregroundMs?: number
+  loginMs?: number
+}
+
+/** The methods that take an id act for the user, and are harmless if the command is unknown or over. */
+export interface Terminal {
+  commandsFor(turn: TurnOptions): Commands
+  /** Reads the login environment ahead of the first command, which otherwise waits for it. */
+  prepare(): void
+  /** Every running command and the latest finished ones, oldest first. */
+  sessions(): CommandSession[]
+  /** Hears of each start, resize, move to the background and end. Returns the function that unsubscribes. */
+  subscribe(listener: (session: CommandSession) => void): () => void
+  /** Replays the end of a command's raw output at once, then follows it. Returns the function that detaches. */
+  attach(id: string, listener: OutputListener): () => void
+  write(id: string, keys: string): void
+  resize(id: string, size: TerminalSize): void
+  /** The turn goes on, and `Stop` no longer ends the command. */
+  sendToBackground(id: string): void
+  kill(id: string): Promise<void>
+  /** Ends every command, and whatever finished ones left running. */
+  close(): Promise<void>
+}
+
+const FINISHED_KEPT = 50
+
+export function createTerminal({ home, nextId, foregroundMs = 60_000, loginMs = 5000 }: TerminalOptions): Terminal {
+  const [outputFolder, runningFolder] = [join(home, 'output'), join(home, 'running')]
+  const tidied = Promise.all([recover(runningFolder), removeOldOutputs(outputFolder)])
+  const ledger = createLedger(runningFolder)
+  const sessions = new Map<string, Session>()
+  const listeners = new Set<(session: CommandSession) => void>()
+  const closing = new AbortController()
+  let prepared: Promise<[Variables, string | undefined]> | undefined
+  let closed: Promise<void> | undefined
+
+  const prepare = () =>
+    (prepared ??= Promise.all([loginVariables(loginMs, closing.signal).then(baseVariables), ripgrepFolder()]))
+
+  function announce(id: string): void {
+    const session = sessions.get(id)
+    if (session) for (const listener of listeners) listener(session.info())
+  }
+
+  /** Short commands must not push out a server whose last words nobody has read, so each kind has its own quota. */
+  function forgetOld(): void {
+    const finished = [...sessions.values()].filter((session) => session.info().end)
+    for (const group of Map.groupBy(finished, (session) => session.outlivedCall()).values()) {
+      const latestFirst = group.map((session) => session.info()).sort((a, b) => (b.endedAt ?? 0) - (a.endedAt ?? 0))
+      for (const { id } of latestFirst.slice(FINISHED_KEPT)) sessions.delete(id)
+    }
+  }
+
+  async function start(request: CommandRequest, turn: TurnOptions): Promise<Session> {
+    const { command, cwd, timeout, background = false } = request
+    const { conversationId, root, shell, hiddenVariables: hidden, signal } = turn
+    const ready = await within(prepare(), Infinity, signal)
+    signal.throwIfAborted()
+    if (!ready || closing.signal.aborted) throw new ToolError('Outrigger is closing, so the command was not started.')
+    const [base, toolFolder] = ready
+    const id = `cmd-${nextId()}`
+    let session: Session
+    try {
+      const mark = ledger.markFor(id)
+      const env = commandVariables(base, { extra: shell.env, hidden, toolFolder, mark })
+      const launch = launchOf(command, cwd || '.', root, shell, env)
+      const outputPath = join(outputFolder, `${id}.log`)
+      const onChange = () => announce(id)
+      session = startSession({
+        id,
+        conversationId,
+        command,
+        background,
+        timeout,
+        launch,
+        mark,
+        outputPath,
+        ledger,
+        onChange,
+      })
+    } catch (error) {
+      if (error instanceof ToolError) throw error
+      throw new ToolError(`The command could not be started (${messageOf(error)}). Tell the user.`)
+    }
+    forgetOld()
+    sessions.set(id, session)
+    announce(id)
+    return session
+  }
+
+  const kill = async (id: string) => sessions.get(id)?.kill({ reason: 'killed', by: 'user' })
+
+  async function close(): Promise<void> {
+    closing.abort()
+    const running = [...sessions.values()].map((session) => session.info()).filter((info) => !info.end)
+    await Promise.all([tidied, prepared, ...running.map(({ id }) => kill(id))])
+    await Promise.all([...sessions.values()].map((session) => session.killed()))
+    await ledger.close()
+    listeners.clear()
+  }
+
+  return {
+    commandsFor: (turn) => createCommands({ start, sessions, foregroundMs }, turn),
+    prepare: () => void prepare(),
+    sessions: () => [...sessions.values()].map((session) => session.info()),
+    subscribe(listener) {
+      listeners.add(listener)
+      return () => void listeners.delete(listener)
+    },
+    attach: (id, listener) => sessions.get(id)?.attach(listener) ?? (() => {}),
+    write: (id, keys) => sessions.get(id)?.write(keys, 'user'),
+    resize: (id, size) => sessions.get(id)?.resize(size),
+    sendToBackground: (id) => sessions.get(id)?.sendToBackground(),
+    kill,
+    close: () => (closed ??= close()),
+  }
+}

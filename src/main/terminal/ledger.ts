@@ -1,0 +1,64 @@
+// What a terminal has started, on disk, so that the next start can end it after a crash.
+import { randomBytes } from 'node:crypto'
+import { appendFileSync, mkdirSync } from 'node:fs'
+import { readdir, readFile, rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { isAlive, self } from '../workspace/owner'
+import { MARK_VARIABLE } from './environment'
+import { attempt } from './processes'
+import { endTree, type Leader } from './tree'
+
+export interface Ledger {
+  /** The mark for a new command. Call it before the command starts; it throws if the home cannot be written. */
+  markFor(id: string): string
+  note(leader: Leader): void
+  /** Ends whatever is left of any command, and removes the record. */
+  close(): Promise<void>
+}
+
+/** The owner's pid and start time, and a random part. The name is also the start of each command's mark. */
+const RECORD_NAME = /^(\d+)-(\d+)-[0-9a-f]{16}$/
+
+export function createLedger(folder: string): Ledger {
+  const name = `${self.replace(':', '-')}-${randomBytes(8).toString('hex')}`
+  const path = join(folder, name)
+  const append = (text: string) => appendFileSync(path, text, { mode: 0o600 })
+  let used = false
+  return {
+    markFor(id) {
+      if (!used) {
+        mkdirSync(folder, { recursive: true, mode: 0o700 })
+        append('')
+        used = true
+      }
+      // The full stop keeps cmd-1 from matching cmd-10.
+      return `${name}/${id}.`
+    },
+    // On a full disk the mark still finds the command.
+    note: ({ pid, from, until }) => attempt(() => append(`${pid} ${from} ${until}\n`)),
+    async close() {
+      if (used) await settle(folder, name)
+    },
+  }
+}
+
+async function settle(folder: string, name: string): Promise<void> {
+  const path = join(folder, name)
+  const text = await readFile(path, 'utf8').catch(() => '')
+  const leaders = new Map<string, Leader>()
+  for (const [, pid, from, until] of text.matchAll(/^(\d+) (\d+) (\d+)\n/gm)) {
+    // The line from a command's exit replaces the one from its start.
+    if (Number(pid) > 1) leaders.set(`${pid} ${from}`, { pid: Number(pid), from: Number(from), until: Number(until) })
+  }
+  await endTree({ mark: `${name}/`, leaders: [...leaders.values()] })
+  await rm(path, { force: true }).catch(() => {})
+}
+
+/** Ends what dead owners left running. */
+export async function recover(folder: string): Promise<void> {
+  for (const name of await readdir(folder).catch(() => [])) {
+    const [, pid, start] = RECORD_NAME.exec(name) ?? []
+    // If one of those commands started us, its mark is on our own commands too.
+    if (pid && !isAlive(`${pid}:${start}`) && !process.env[MARK_VARIABLE]?.includes(name)) await settle(folder, name)
+  }
+}

@@ -1,0 +1,98 @@
+// The system's process table.
+import { execFile } from 'node:child_process'
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
+import { uptime } from 'node:os'
+import { promisify } from 'node:util'
+
+export interface ProcessInfo {
+  pid: number
+  parent: number
+  /** Its session on Linux, its process group on macOS, and on Windows its parent, dead or alive. */
+  session: number
+  /** Milliseconds since 1970. */
+  startedAt: number
+  /** Text that holds its environment, where we may read that. */
+  environment(): string
+  /** What its standard streams are connected to, on Linux. */
+  streams(): (string | undefined)[]
+}
+
+/** The unit of times in /proc, on every architecture that Node runs on. */
+const TICK_MS = 10
+
+/** For files under /proc, which vanish with their process or are not ours to read. */
+export function attempt<Value>(read: () => Value): Value | undefined {
+  try {
+    return read()
+  } catch {
+    return undefined
+  }
+}
+
+export const sendSignal = (pid: number, signal: NodeJS.Signals): boolean =>
+  attempt(() => process.kill(pid, signal)) ?? false
+
+export const readProc = (path: string): string | undefined => attempt(() => readFileSync(`/proc/${path}`, 'latin1'))
+
+export const fileOf = (pid: number, fd: number): string | undefined =>
+  attempt(() => readlinkSync(`/proc/${pid}/fd/${fd}`))
+
+export const idsIn = (folder: string): number[] =>
+  (attempt(() => readdirSync(folder)) ?? []).map(Number).filter(Number.isInteger)
+
+/** Undefined once the process has ended, even if nobody has collected it. */
+export function linuxStat(pid: number): { parent: number; session: number; ticks: number } | undefined {
+  const stat = readProc(`${pid}/stat`)
+  const fields = stat?.slice(stat.lastIndexOf(')') + 2).split(' ')
+  if (!fields || fields[0] === 'Z' || fields[0] === 'X') return undefined
+  return { parent: Number(fields[1]), session: Number(fields[3]), ticks: Number(fields[19]) }
+}
+
+function linuxTable(): ProcessInfo[] {
+  const bootedAt = Date.now() - uptime() * 1000
+  return idsIn('/proc').flatMap((pid) => {
+    const stat = linuxStat(pid)
+    if (!stat) return []
+    return {
+      pid,
+      parent: stat.parent,
+      session: stat.session,
+      startedAt: bootedAt + stat.ticks * TICK_MS,
+      environment: () => readProc(`${pid}/environ`) ?? '',
+      streams: () => [0, 1, 2].map((fd) => fileOf(pid, fd)),
+    }
+  })
+}
+
+async function linesFrom(program: string, args: string[]): Promise<string[]> {
+  const options = { env: { ...process.env, LC_ALL: 'C' }, maxBuffer: 256 << 20, timeout: 10_000, windowsHide: true }
+  return (await promisify(execFile)(program, args, options)).stdout.split('\n')
+}
+
+async function macTable(): Promise<ProcessInfo[]> {
+  const lines = await linesFrom('/bin/ps', ['-axEww', '-o', 'pid=,ppid=,pgid=,state=,lstart=,command='])
+  return lines.flatMap((line) => {
+    const [, pid, parent, group, state, start] = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+(\S+)\s+(.{24})/.exec(line) ?? []
+    if (!start || state?.startsWith('Z')) return []
+    const ids = { pid: Number(pid), parent: Number(parent), session: Number(group) }
+    return { ...ids, startedAt: Date.parse(start), environment: () => line, streams: () => [] }
+  })
+}
+
+async function windowsTable(): Promise<ProcessInfo[]> {
+  const script =
+    'Get-CimInstance Win32_Process | Where-Object CreationDate | ForEach-Object ' +
+    "{ '{0} {1} {2:o}' -f $_.ProcessId, $_.ParentProcessId, $_.CreationDate }"
+  return (await linesFrom('powershell', ['-NoProfile', '-Command', script])).flatMap((line) => {
+    const [pid, parent, start] = line.trim().split(' ')
+    if (!start) return []
+    const ids = { pid: Number(pid), parent: Number(parent), session: Number(parent) }
+    return { ...ids, startedAt: Date.parse(start), environment: () => '', streams: () => [] }
+  })
+}
+
+/** Empty if the system will not say. */
+export async function processTable(): Promise<ProcessInfo[]> {
+  if (process.platform === 'linux') return linuxTable()
+  return (process.platform === 'win32' ? windowsTable() : macTable()).catch(() => [])
+}

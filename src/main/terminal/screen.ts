@@ -1,0 +1,67 @@
+// Raw output as the lines that a person would see.
+import { createRequire } from 'node:module'
+import type * as Xterm from '@xterm/headless'
+import type { TerminalSize } from '@shared/terminal'
+
+/* eslint-disable no-control-regex -- escape codes are what this file is about */
+const COLOURS = /\x1b\[[\d;:]*m/g
+const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f]/
+const MOVES_BETWEEN_ROWS = /\x1b(\[[\d;]*[ABEFHdf]|[M78])/
+/* eslint-enable no-control-regex */
+
+/** More rows than a result has lines. Each costs 12 bytes a column. */
+const MOST_ROWS = 3000
+const WIDE = 400
+const SLICE = 2048
+
+const load = createRequire(import.meta.url)
+
+export interface Screen {
+  lines: string[]
+  /** Lines are missing, at the other end from the one that was asked for. */
+  partial: boolean
+}
+
+function linesIn(buffer: Xterm.IBuffer): string[] {
+  const lines: string[] = []
+  for (let y = 0; y < buffer.length; y++) {
+    const row = buffer.getLine(y)
+    // Trimming drops only cells that were never written, so a space at a wrap stays.
+    const text = row?.translateToString(true) ?? ''
+    lines.push(row?.isWrapped ? (lines.pop() ?? '') + text : text)
+  }
+  return lines.map((line) => line.trimEnd())
+}
+
+async function emulate(text: string, size: TerminalSize, keep: 'start' | 'end'): Promise<Screen> {
+  const { Terminal } = load('@xterm/headless') as typeof Xterm
+  // A program that moves between rows has counted its wraps. For any other, wide rows let a long line be redrawn whole.
+  const cols = MOVES_BETWEEN_ROWS.test(text) ? size.cols : Math.max(size.cols, WIDE)
+  const scrollback = keep === 'start' ? MOST_ROWS + SLICE : MOST_ROWS
+  const terminal = new Terminal({ cols, rows: size.rows, scrollback, allowProposedApi: true, logLevel: 'off' })
+  const { normal, alternate } = terminal.buffer
+  const isFull = () => normal.baseY >= MOST_ROWS
+  const step = keep === 'start' ? SLICE : text.length
+  await new Promise<void>((resolve) => {
+    const feed = (at: number) =>
+      terminal.write(text.slice(at, at + step), () =>
+        at + step >= text.length || isFull() ? resolve() : feed(at + step),
+      )
+    feed(0)
+  })
+  const fullScreen = terminal.buffer.active.type === 'alternate' ? linesIn(alternate) : []
+  const screen = { lines: [...withoutBlankEnd(linesIn(normal)), ...withoutBlankEnd(fullScreen)], partial: isFull() }
+  terminal.dispose()
+  return screen
+}
+
+const withoutBlankEnd = (lines: string[]): string[] => lines.slice(0, lines.findLastIndex((line) => line.trim()) + 1)
+
+export async function screenOf(bytes: Buffer, size: TerminalSize, keep: 'start' | 'end'): Promise<Screen> {
+  // Streaming leaves out a character whose last bytes have not arrived.
+  const text = new TextDecoder().decode(bytes, { stream: true })
+  // Most output only adds lines. That needs no emulator, and keeps its tabs.
+  const plain = text.replace(COLOURS, '').replace(/\r{1,2}\n/g, '\n')
+  if (CONTROLS.test(plain)) return emulate(text, size, keep)
+  return { lines: withoutBlankEnd(plain.split('\n')), partial: false }
+}

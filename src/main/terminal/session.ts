@@ -1,0 +1,194 @@
+// One command on its PTY, from start to end.
+import { constants } from 'node:os'
+import { stripVTControlCharacters } from 'node:util'
+import type { CommandEnd, CommandSession, TerminalSize } from '@shared/terminal'
+import type { CommandReport } from '../api/commands'
+import { textOf } from './excerpt'
+import { createFeed, type Feed } from './feed'
+import type { Ledger } from './ledger'
+import { createOutput } from './output'
+import { createPasswordFilter } from './passwords'
+import { sendSignal } from './processes'
+import { openPty } from './pty'
+import { answerTo, isAnswer } from './queries'
+import { looksWaiting, watchAttention } from './readers'
+import type { Launch } from './shell'
+import { endTree } from './tree'
+import { within } from './waiting'
+
+const SIZE: TerminalSize = { cols: 160, rows: 40 }
+const LARGEST_SIDE = 1000
+const POLL_MS = 250
+/** A process that is stuck in the kernel, or another user's, must not hang the turn. */
+const EXIT_WAIT_MS = 2000
+
+export interface SessionOptions extends Pick<CommandSession, 'id' | 'conversationId' | 'command' | 'background'> {
+  launch: Launch
+  mark: string
+  /** In seconds. */
+  timeout?: number
+  outputPath: string
+  ledger: Ledger
+  onChange(): void
+}
+
+export interface Session {
+  info(): CommandSession
+  /** Resolves when the command is over, however that came about. */
+  ended: Promise<void>
+  attach: Feed['attach']
+  write(text: string, by: 'model' | 'user'): void
+  resize(size: TerminalSize): void
+  sendToBackground(): void
+  /** Ends its whole tree. Of a command that is over, it ends what that left running. */
+  kill(end: CommandEnd): Promise<void>
+  /** Waits up to `ms` for the command to end, ask something new, or be sent to the background. */
+  wait(ms: number, signal: AbortSignal): Promise<void>
+  report(): Promise<CommandReport>
+  /** The model was given its id while it ran. */
+  outlivedCall(): boolean
+  /** Resolves once a kill that is under way has finished. */
+  killed(): Promise<void>
+}
+
+function endOf(exitCode: number, signal: number): CommandEnd {
+  if (!signal) return { reason: 'exit', exitCode }
+  const name = Object.entries(constants.signals).find(([, number]) => number === signal)?.[0]
+  return { reason: 'signal', signal: name ?? `signal ${signal}` }
+}
+
+export function startSession(options: SessionOptions): Session {
+  const { id, conversationId, command, background, launch, mark, timeout, ledger } = options
+  const startedAt = Date.now()
+  let info: CommandSession = { id, conversationId, command, background, cwd: launch.cwd, startedAt, ...SIZE }
+  const ended = Promise.withResolvers<void>()
+  const waiters = new Set<() => void>()
+  const output = createOutput(options.outputPath)
+  const feed = createFeed(output)
+  const passwords = createPasswordFilter((bytes) => {
+    output.append(bytes)
+    feed.changed()
+  })
+  let activeAt = performance.now()
+  /** `activeAt` as it was when the model was last told of a prompt. */
+  let toldOfPromptAt: number | undefined
+  let killing: { end: CommandEnd; done: Promise<void> } | undefined
+  let leader = 0
+  let outlivedCall = false
+
+  const pty = openPty(launch, SIZE, {
+    data(bytes) {
+      if (!leader) noteLeader()
+      activeAt = performance.now()
+      const answer = pty.device && answerTo(bytes, info)
+      if (answer) pty.write(answer)
+      passwords.output(bytes)
+    },
+    exit: (exitCode, signal) => finish(killing?.end ?? endOf(exitCode, signal)),
+  })
+  noteLeader()
+  const attention = watchAttention(leader, pty.device)
+  const timer = timeout && setTimeout(() => void kill({ reason: 'timeout', seconds: timeout }), timeout * 1000)
+
+  function noteLeader(): void {
+    leader = pty.pid()
+    if (leader) ledger.note({ pid: leader, from: startedAt, until: Date.now() })
+  }
+
+  function update(change: Partial<CommandSession>): void {
+    info = { ...info, ...change }
+    options.onChange()
+  }
+
+  function finish(end: CommandEnd): void {
+    if (info.end) return
+    clearTimeout(timer)
+    noteLeader()
+    passwords.finish()
+    output.finish()
+    feed.flush()
+    update({ end, endedAt: Date.now() })
+    ended.resolve()
+    for (const wake of waiters) wake()
+  }
+
+  async function endAll(end: CommandEnd): Promise<void> {
+    const pid = pty.pid()
+    const leaders = pid ? [{ pid, from: startedAt, until: info.endedAt ?? Infinity }] : []
+    await endTree({ mark, leaders, device: info.end ? undefined : pty.device })
+    if (info.end) return
+    // The process table may have failed us.
+    await within(ended.promise, POLL_MS)
+    if (!info.end && pid) sendSignal(pid, 'SIGKILL')
+    await within(ended.promise, EXIT_WAIT_MS)
+    finish(end)
+  }
+
+  function kill(end: CommandEnd): Promise<void> {
+    killing ??= { end, done: endAll(end) }
+    return killing.done
+  }
+
+  function isWaiting(): boolean {
+    const quietMs = performance.now() - activeAt
+    if (killing || quietMs < POLL_MS) return false
+    return looksWaiting(attention(), quietMs, stripVTControlCharacters(output.openLine().toString()).trim() !== '')
+  }
+
+  async function wait(ms: number, signal: AbortSignal): Promise<void> {
+    const deadline = performance.now() + ms
+    const wasBackground = info.background
+    const isOver = () => info.end || signal.aborted || info.background !== wasBackground
+    while (!isOver() && performance.now() < deadline) {
+      // A prompt that the model knows of and chooses to wait through is no reason to return.
+      if (toldOfPromptAt !== activeAt && isWaiting()) {
+        toldOfPromptAt = activeAt
+        return
+      }
+      const { promise, resolve: wake } = Promise.withResolvers<void>()
+      waiters.add(wake)
+      await within(promise, Math.min(POLL_MS, deadline - performance.now()), signal)
+      waiters.delete(wake)
+    }
+  }
+
+  async function report(): Promise<CommandReport> {
+    // The model hears of an end only once the whole tree is gone.
+    await killing?.done
+    outlivedCall ||= !info.end
+    const waiting = !info.end && (toldOfPromptAt === activeAt || isWaiting())
+    if (waiting) toldOfPromptAt = activeAt
+    const state = info.end ?? { reason: waiting ? 'waiting' : info.background ? 'background' : 'running' }
+    const durationMs = (info.endedAt ?? Date.now()) - startedAt
+    const { text, cut } = await textOf(output.takeUnread(), info)
+    return { id, command, state, output: text, fullOutput: cut ? output.save() : undefined, durationMs }
+  }
+
+  return {
+    info: () => info,
+    ended: ended.promise,
+    attach: feed.attach,
+    write(text, by) {
+      if (info.end || (by === 'user' && isAnswer(text))) return
+      if (by === 'user') passwords.typed(text, output.openLine())
+      activeAt = performance.now()
+      pty.write(text)
+    },
+    resize({ cols, rows }) {
+      if (info.end || ![cols, rows].every((side) => Number.isInteger(side) && side > 1 && side <= LARGEST_SIDE)) return
+      if (cols === info.cols && rows === info.rows) return
+      pty.resize({ cols, rows })
+      update({ cols, rows })
+    },
+    sendToBackground() {
+      if (info.end || info.background) return
+      update({ background: true })
+      for (const wake of waiters) wake()
+    },
+    kill,
+    wait,
+    report,
+    outlivedCall: () => outlivedCall,
+    killed: async () => killing?.done,
+  }
+}

@@ -1,0 +1,91 @@
+import { accessSync, constants, statSync } from 'node:fs'
+import { delimiter, isAbsolute, join, resolve, win32 } from 'node:path'
+import type { Settings } from '@shared/settings'
+import { ToolError } from '../api/tool'
+import type { Variables } from './environment'
+
+export type Shell = Settings['shell']
+
+/** All that it takes to start a command. Whatever wraps commands, such as a sandbox, maps one of these to another. */
+export interface Launch {
+  program: string
+  args: string[]
+  cwd: string
+  env: Variables
+}
+
+const POWERSHELL_ARGS = ['-NoLogo', '-NoProfile']
+const WITHOUT_STARTUP_FILES: Record<string, string[]> = {
+  bash: ['--noprofile', '--norc'],
+  zsh: ['-f'],
+  fish: ['--no-config'],
+  cmd: ['/d', '/s'],
+  powershell: POWERSHELL_ARGS,
+  pwsh: POWERSHELL_ARGS,
+}
+const COMMAND_FLAGS: Record<string, string> = { cmd: '/c', powershell: '-Command', pwsh: '-Command' }
+const IS_COMMAND_FLAG = /^(-[a-z]{0,3}c|--?command|\/c)$/i
+
+const programOf = (shell: Shell): string => shell.program ?? (process.platform === 'win32' ? 'powershell' : 'bash')
+
+export const kindOf = (program: string): string =>
+  win32
+    .basename(program)
+    .toLowerCase()
+    .replace(/\.exe$/, '')
+
+export function shellName(shell: Shell): string {
+  const kind = kindOf(programOf(shell))
+  return kind === 'powershell' || kind === 'pwsh' ? 'PowerShell' : kind
+}
+
+function isProgram(path: string): boolean {
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false
+  accessSync(path, constants.X_OK)
+  return true
+}
+
+/** A PTY reports a missing program as exit code 1, like any failed command, so look first. */
+function locate(program: string, root: string, path = ''): string {
+  // A relative entry of PATH would let a project supply the shell.
+  const folders = path.split(delimiter).filter((folder) => isAbsolute(folder))
+  const places = /[\\/]/.test(program) ? [resolve(root, program)] : folders.map((folder) => join(folder, program))
+  for (const place of process.platform === 'win32' ? places.flatMap((place) => [`${place}.exe`, place]) : places) {
+    try {
+      if (isProgram(place)) return place
+    } catch {
+      // Not ours to read or run: try the next.
+    }
+  }
+  throw new ToolError(
+    `The shell "${program}" was not found or is not executable. Ask the user to install it or to set shell.program.`,
+  )
+}
+
+function folderOf(root: string, cwd: string): string {
+  const folder = resolve(root, cwd)
+  let problem = 'does not exist'
+  try {
+    if (statSync(folder).isDirectory()) {
+      problem = 'may not be entered'
+      accessSync(folder, constants.X_OK)
+      return folder
+    }
+    problem = 'is not a folder'
+  } catch {
+    // `problem` names the step that failed.
+  }
+  throw new ToolError(`cwd "${cwd}" ${problem}. Give a folder, relative to the project, or leave cwd out.`)
+}
+
+export function launchOf(command: string, cwd: string, root: string, shell: Shell, env: Variables): Launch {
+  const kind = kindOf(programOf(shell))
+  const given = shell.args ?? WITHOUT_STARTUP_FILES[kind] ?? []
+  const flag = IS_COMMAND_FLAG.test(given.at(-1) ?? '') ? [] : [COMMAND_FLAGS[kind] ?? '-c']
+  return {
+    cwd: folderOf(root, cwd),
+    program: locate(programOf(shell), root, env.PATH),
+    args: [...given, ...flag, command],
+    env,
+  }
+}

@@ -1,0 +1,44 @@
+import { phrase } from '@shared/i18n'
+import type { CommandReport } from '../api/commands'
+import type { ToolOutput } from '../api/tool'
+
+/** Holds no time, and no id once the command is over, so that the same failure reads the same. */
+function statusLine({ id, state }: CommandReport): string {
+  switch (state.reason) {
+    case 'exit':
+      return `Exit code ${state.exitCode}.`
+    case 'signal':
+      return `The command was ended by ${state.signal}.`
+    case 'timeout':
+      return `Timed out after ${state.seconds} s and was ended. If it needs longer, raise timeout or use background.`
+    case 'killed':
+      return state.by === 'user' ? 'The user stopped the command. Do not rerun it unasked.' : 'The command was ended.'
+    case 'waiting':
+      return `${id} seems to be waiting for input. Answer or kill it with command_session; leave passwords to the user.`
+    case 'background':
+      return `${id} is running in the background. Read or kill it with command_session.`
+    case 'running':
+      return `${id} is still running. Wait for it (read, with wait) or kill it with command_session.`
+  }
+}
+
+function hasFailed({ state }: CommandReport): boolean {
+  if (state.reason === 'exit') return state.exitCode !== 0
+  if (state.reason === 'killed') return state.by === 'user'
+  return state.reason === 'signal' || state.reason === 'timeout'
+}
+
+export function commandResult(report: CommandReport, whenEmpty: string): ToolOutput {
+  const { id, command, state, output, fullOutput, durationMs } = report
+  const { reason, ...values } = state
+  const lines = [statusLine(report), output || whenEmpty]
+  if (fullOutput?.problem) lines.push(fullOutput.problem)
+  if (fullOutput?.path) lines.push(`Full output: ${fullOutput.path}`)
+  return {
+    text: lines.join('\n'),
+    failed: hasFailed(report),
+    fullOutput: fullOutput?.path,
+    summary: phrase(`command.state.${reason}`, values),
+    view: { kind: 'terminal', id, command, output, durationMs, ...(state.reason === 'exit' && values) },
+  }
+}

@@ -1,0 +1,33 @@
+import { z } from 'zod'
+import { defineTool } from '../api/tool'
+import { commandResult } from './command-result'
+
+const MAX_TIMEOUT = 24 * 60 * 60
+
+export const executeCommand = defineTool({
+  name: 'execute_command',
+  description:
+    'Run a shell command on a new terminal. One that is still running (in the background, waiting for input, ' +
+    'or past 60 s with no timeout) returns its output so far and an id for command_session.',
+  schema: z.object({
+    command: z
+      .string()
+      .refine((text) => text.trim() !== '', 'must not be empty')
+      .refine((text) => !text.includes('\0'), 'must not hold a NUL character'),
+    cwd: z.string().optional().describe('Default: the project'),
+    timeout: z
+      .number()
+      .positive('must be more than 0 seconds')
+      .max(MAX_TIMEOUT, `must be at most ${MAX_TIMEOUT}: it is in seconds, not milliseconds`)
+      .optional()
+      .describe('Seconds until it is killed'),
+    background: z.boolean().optional().describe('For servers and watchers, instead of &'),
+  }),
+  guidance: ({ shell }) =>
+    `Commands run in ${shell}; cd and variables do not carry over. Read, search, edit, move and remove files with ` +
+    'the file tools, not with commands. In a pipeline prefer rg to grep. Long output is cut for you.',
+  aliases: { bash: {}, run_command: {} },
+  title: ({ command }) => command,
+  needs: ({ command, cwd }) => [{ kind: 'command', command, cwd: cwd || '.' }],
+  run: async (request, { commands }) => commandResult(await commands.run(request), '(no output)'),
+})
