@@ -1,0 +1,42 @@
+import { createHash } from 'node:crypto'
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { CHATTER, root, step, tool } from './run.js'
+
+const INPUTS = [
+  'src',
+  'resources',
+  'electron.vite.config.ts',
+  'package.json',
+  'package-lock.json',
+  'tsconfig.base.json',
+]
+const OUTPUTS = ['main/index.js', 'main/cli.js', 'preload/index.cjs', 'renderer/index.html']
+const stamp = join(root, 'out', '.inputs')
+
+function describe(path) {
+  const stat = statSync(path, { throwIfNoEntry: false })
+  if (!stat || path.endsWith('.test.ts')) return []
+  if (!stat.isDirectory()) return [`${path} ${stat.size} ${stat.mtimeMs}`]
+  return readdirSync(path)
+    .sort()
+    .flatMap((name) => describe(join(path, name)))
+}
+
+function fingerprint() {
+  const files = INPUTS.flatMap((input) => describe(join(root, input)))
+  return createHash('sha256').update(files.join('\n')).digest('hex')
+}
+
+export function build() {
+  // Taken first, so that a file saved during the build causes another.
+  const inputs = fingerprint()
+  rmSync(stamp, { force: true })
+  step('The build', [...tool('electron-vite'), 'build', '--logLevel', 'warn'], { stdio: CHATTER })
+  writeFileSync(stamp, inputs)
+}
+
+export function ensureBuild() {
+  const complete = existsSync(stamp) && OUTPUTS.every((path) => existsSync(join(root, 'out', path)))
+  if (!complete || readFileSync(stamp, 'utf8') !== fingerprint()) build()
+}

@@ -1,0 +1,44 @@
+// npm test, and the scripts that run a part of it. `test.js PART ARGS` passes ARGS to that part's tool.
+import { ensureBuild } from './setup/build.js'
+import { ensureElectron } from './setup/electron.js'
+import { ensurePackages } from './setup/packages.js'
+import { script, SetupError, step, tool, toolEnvironment } from './setup/run.js'
+import { ensureSystemPackages, withDisplay } from './setup/system.js'
+
+/** No test may reach the developer's keychain or spend their key. */
+const isolated = () => ({ env: { ...toolEnvironment(), OUTRIGGER_KEYCHAIN: 'off', ANTHROPIC_API_KEY: '' } })
+
+const parts = {
+  lint() {
+    step('Formatting', [...tool('prettier'), '--check', '--log-level', 'warn', '.'])
+    step('Lint', [...tool('eslint'), '--max-warnings', '0', '.'])
+    for (const project of ['tsconfig.node.json', 'tsconfig.web.json']) {
+      step(`The type check of ${project}`, [...tool('typescript', 'tsc'), '-p', project])
+    }
+  },
+  unit(args) {
+    ensureBuild()
+    step('Unit testing', [...tool('vitest'), 'run', ...args], isolated())
+  },
+  e2e(args) {
+    ensureBuild()
+    ensureSystemPackages(ensureElectron())
+    step('End-to-end testing', withDisplay([...tool('@playwright/test', 'playwright'), 'test', ...args]), isolated())
+  },
+  slow(args) {
+    ensureBuild()
+    step('Slow testing', [...tool('vitest'), 'run', '--mode', 'slow', '--passWithNoTests', ...args], isolated())
+  },
+}
+
+await script(() => {
+  const [part, ...args] = process.argv.slice(2)
+  if (part && !Object.hasOwn(parts, part)) {
+    throw new SetupError(
+      `There is no part "${part}"; name one of ${Object.keys(parts).join(', ')}, then its arguments.`,
+    )
+  }
+  ensurePackages()
+  if (!part) ensureBuild()
+  for (const name of part ? [part] : ['lint', 'unit', 'e2e']) parts[name](args)
+})
