@@ -1,0 +1,64 @@
+// The model form's side in the main process. Keys come in here, and none goes out.
+import { UserError } from '@shared/errors'
+import type { Connection, ProviderChoice, Reply } from '@shared/ipc'
+import { providerSchema, type ProviderSettings } from '@shared/settings'
+import type { Core } from '../app/core'
+import { providerPresets, testConnection } from '../models/connection'
+import { keySource, saveKey } from '../settings/keys'
+
+/** Long enough for a local server to load its model. */
+const testTimeout = 60_000
+
+export function listProviders(core: Core): Promise<ProviderChoice[]> {
+  const { providers } = core.settings().settings
+  const names = new Set([...Object.keys(providers), ...providerPresets.map(({ id }) => id)])
+  return Promise.all(
+    [...names].map(async (name) => {
+      const preset = providerPresets.find(({ id }) => id === name)
+      const settings =
+        providers[name] ?? providerSchema.parse({ type: preset?.type, baseUrl: preset?.baseUrl || undefined })
+      return {
+        name,
+        label: preset?.label ?? name,
+        type: settings.type,
+        baseUrl: settings.baseUrl,
+        models: Object.keys(settings.models),
+        keySource: await keySource(core.home, name, settings),
+      }
+    }),
+  )
+}
+
+/** The form's fields over what the settings file says of that provider. */
+function settingsOf(core: Core, { provider, type, baseUrl }: Connection): ProviderSettings {
+  const saved = core.settings().settings.providers[provider]
+  const parsed = providerSchema.safeParse({ ...saved, type, baseUrl: baseUrl || undefined })
+  if (!parsed.success || (!baseUrl && type === 'openai-compatible')) throw new UserError('ui.models.badAddress')
+  return parsed.data
+}
+
+export function tryConnection(core: Core, connection: Connection): Promise<Reply<'models.test'>> {
+  const { provider, key, model } = connection
+  return testConnection(
+    {
+      provider,
+      settings: settingsOf(core, connection),
+      home: core.home,
+      key: key || undefined,
+      model: model || undefined,
+    },
+    AbortSignal.timeout(testTimeout),
+  )
+}
+
+export async function saveConnection(core: Core, connection: Connection): Promise<Reply<'models.save'>> {
+  const { provider, key, model } = connection
+  const { type, baseUrl } = settingsOf(core, connection)
+  if (!model) throw new UserError('ui.models.needsModel')
+  await core.saveSettings([
+    { path: ['providers', provider, 'type'], value: type },
+    { path: ['providers', provider, 'baseUrl'], value: baseUrl },
+    { path: ['model'], value: `${provider}/${model}` },
+  ])
+  return { keySavedIn: key ? await saveKey(core.home, provider, key) : undefined }
+}

@@ -1,0 +1,143 @@
+// What the window has open, and the pushes that keep it up to date.
+import type { Conversation, Project } from '@shared/conversation'
+import { phraseOf, UserError } from '@shared/errors'
+import type { Input, Notice, Overview, Push } from '@shared/ipc'
+import type { Core } from '../app/core'
+import { chosenModelName } from '../models'
+import type { Launch } from './arguments'
+import { loadPlace, savePlace } from './place'
+import { createTurns } from './turns'
+
+const pollInterval = 1000
+
+export type Desk = ReturnType<typeof createDesk>
+
+export function createDesk(core: Core, placeFile: string, send: (push: Push) => void) {
+  const place = loadPlace(placeFile)
+  let project: Project | undefined
+  let closed = false
+  let dataVersion = core.dataVersion()
+  /** Pushes that must not be lost, held until a window listens. */
+  let held: Push[] | undefined = core.recovered.map((text) => ({ type: 'notice', notice: { level: 'info', text } }))
+
+  const openId = () => project && place.conversations[project.id]
+  const deliver = (push: Push) => (held ? void held.push(push) : send(push))
+
+  const turns = createTurns(core, (conversationId, event) => {
+    if (closed) return
+    if (conversationId === openId()) send({ type: 'turn', conversationId, event })
+    if (['turn_start', 'questions', 'turn_end'].includes(event.type)) pushOverview()
+  })
+
+  function listed(conversation: Conversation): Overview['conversations'][number] {
+    const runsElsewhere = conversation.running && !turns.live(conversation.id)
+    const activity = runsElsewhere ? 'running' : turns.activity(({ id }) => id === conversation.id)
+    return { ...conversation, activity, runsElsewhere }
+  }
+
+  function overview(): Overview {
+    const { settings, file, errors, warnings } = core.settings()
+    return {
+      project,
+      projects: core
+        .recentProjects()
+        .map((recent) => ({ ...recent, activity: turns.activity(({ projectId }) => projectId === recent.id) })),
+      conversations: project ? core.conversations(project.id).map(listed) : [],
+      model: chosenModelName(settings),
+      theme: settings.theme,
+      settingsFile: file,
+      settingsProblems: [
+        ...errors.map((text): Notice => ({ level: 'error', text })),
+        ...warnings.map((text): Notice => ({ level: 'warning', text })),
+      ],
+    }
+  }
+
+  function pushOverview(): void {
+    send({ type: 'overview', overview: overview() })
+  }
+
+  function pushView(): void {
+    const id = openId()
+    const transcript =
+      id && core.conversation(id) ? { conversationId: id, entries: core.entries(id), live: turns.live(id) } : undefined
+    send({ type: 'view', overview: overview(), transcript })
+  }
+
+  function openFolder(folder: string): void {
+    project = core.openProject(folder)
+    place.root = project.root
+    savePlace(placeFile, place)
+    pushView()
+  }
+
+  function openConversation(id?: string): void {
+    if (!project) return
+    place.conversations[project.id] = id
+    savePlace(placeFile, place)
+    pushView()
+  }
+
+  function projectWith(id: number): Project {
+    const found = project?.id === id ? project : core.recentProjects().find((recent) => recent.id === id)
+    if (!found) throw new UserError('ui.gone')
+    return found
+  }
+
+  async function startTurn({ projectId, conversationId, text }: Input<'turn.start'>) {
+    const target = conversationId ? core.conversation(conversationId) : projectWith(projectId)
+    if (!target) throw new UserError('ui.gone')
+    const before = openId()
+    try {
+      const { id } = await turns.start(target, text)
+      // Unless the user has gone elsewhere meanwhile.
+      if (!conversationId && project?.id === projectId && openId() === before) openConversation(id)
+      return { conversationId: id }
+    } catch (error) {
+      // The cause may be a settings file that has changed since it was last read.
+      pushOverview()
+      throw error
+    }
+  }
+
+  function launch({ folder, compose }: Launch): void {
+    const wanted = folder ?? (project ? undefined : place.root)
+    try {
+      if (wanted) openFolder(wanted)
+      if (compose) deliver({ type: 'compose', text: compose })
+    } catch (error) {
+      deliver({ type: 'notice', notice: { level: 'error', text: phraseOf(error) } })
+    }
+  }
+
+  const poll = setInterval(() => {
+    const version = core.dataVersion()
+    if (version === dataVersion) return
+    dataVersion = version
+    // While we run the open conversation, nobody else can write to it.
+    if (turns.live(openId() ?? '')) pushOverview()
+    else pushView()
+  }, pollInterval)
+
+  return {
+    core,
+    turns,
+    launch,
+    openFolder,
+    openConversation,
+    startTurn,
+    openProject: (id: number) => openFolder(projectWith(id).root),
+    refresh: () => (closed ? undefined : pushOverview()),
+    /** A window has loaded, for the first time or again. */
+    greet(): void {
+      pushView()
+      held?.forEach(send)
+      held = undefined
+    },
+    async close(): Promise<void> {
+      closed = true
+      clearInterval(poll)
+      await core.close()
+    },
+  }
+}

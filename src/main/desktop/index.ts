@@ -1,0 +1,116 @@
+// The app's entry: one instance for each home, one window, and a core that is closed before the process ends.
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { app, dialog, nativeTheme, type BrowserWindow } from 'electron'
+import { codeOf, messageOf, phraseOf } from '@shared/errors'
+import { t } from '@shared/i18n'
+import type { Push } from '@shared/ipc'
+import { homeFolder } from '../settings/home'
+import { launchSchema, parseLaunch, type Launch } from './arguments'
+import type { Desk } from './desk'
+import { handleRequests } from './ipc'
+import { registerPageScheme, servePage } from './page'
+import { createWindow } from './window'
+
+let window: BrowserWindow | undefined
+let opening: Promise<Desk> | undefined
+/** What a start asked for, until there is a desk to take it. */
+const launches: Launch[] = []
+
+function send(push: Push): void {
+  if ('overview' in push && nativeTheme.themeSource !== push.overview.theme)
+    nativeTheme.themeSource = push.overview.theme
+  if (window && !window.isDestroyed()) window.webContents.send('push', push)
+}
+
+async function loadDesk(): Promise<Desk> {
+  // Loaded while the window starts, and not before it.
+  const [{ openCore }, { createDesk }] = await Promise.all([import('../app'), import('./desk')])
+  const core = await openCore()
+  nativeTheme.themeSource = core.settings().settings.theme
+  return createDesk(core, join(app.getPath('userData'), 'place.json'), send)
+}
+
+/** After a failure the next call tries again. */
+async function openDesk(): Promise<Desk> {
+  opening ??= loadDesk().catch((error: unknown) => {
+    opening = undefined
+    throw error
+  })
+  const desk = await opening
+  launches.splice(0).forEach(desk.launch)
+  return desk
+}
+
+function show(launch: Launch): void {
+  launches.push(launch)
+  if (window) {
+    if (window.isMinimized()) window.restore()
+    window.show()
+  } else {
+    window = createWindow()
+    // The settings file may have been edited meanwhile.
+    window.on(
+      'focus',
+      () =>
+        void opening?.then(
+          (desk) => desk.refresh(),
+          () => {},
+        ),
+    )
+  }
+  // The window asks again, and reports a core that does not open.
+  openDesk().catch(() => {})
+}
+
+function closeCoreBeforeQuitting(): void {
+  app.on('window-all-closed', () => app.quit())
+  app.on('will-quit', (event) => {
+    if (!opening) return
+    event.preventDefault()
+    void opening
+      .then((desk) => desk.close())
+      .then(
+        () => app.exit(0),
+        () => app.exit(1),
+      )
+  })
+}
+
+/** Chromium keeps its lock in this folder, which makes the single instance one for each home. */
+function keepProfileIn(home: string): boolean {
+  try {
+    const profile = join(home, 'window')
+    mkdirSync(profile, { recursive: true, mode: 0o700 })
+    app.setPath('userData', profile)
+    return true
+  } catch (error) {
+    const text = t('ui.homeUnusable', { folder: home, cause: codeOf(error) ?? messageOf(error) })
+    dialog.showErrorBox(t('ui.startFailed'), text)
+    return false
+  }
+}
+
+function main(): void {
+  const launch = parseLaunch(process.argv, process.cwd(), !process.defaultApp)
+  if (!keepProfileIn(homeFolder())) return app.exit(1)
+  if (!app.requestSingleInstanceLock(launch)) return app.exit(0)
+
+  // Electron's own handler would put a stack trace in a dialog.
+  process.on('uncaughtException', (error) => {
+    console.error(error)
+    send({ type: 'notice', notice: { level: 'error', text: phraseOf(error) } })
+  })
+  registerPageScheme()
+  handleRequests(openDesk)
+  closeCoreBeforeQuitting()
+  const ready = app.whenReady().then(() => {
+    servePage()
+    show(launch)
+  })
+  app.on('second-instance', (_event, _argv, _cwd, data) => {
+    void ready.then(() => show(launchSchema.safeParse(data).data ?? {}))
+  })
+}
+
+main()

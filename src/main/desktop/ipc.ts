@@ -1,0 +1,56 @@
+import { BrowserWindow, dialog, ipcMain, type IpcMainInvokeEvent } from 'electron'
+import { phraseOf, UserError } from '@shared/errors'
+import { t } from '@shared/i18n'
+import { channels, type Channel, type Input, type Outcome, type Reply } from '@shared/ipc'
+import type { Desk } from './desk'
+import { isAppPage } from './page'
+
+type Handlers = {
+  [C in Channel]: (desk: Desk, input: Input<C>, window: BrowserWindow) => Reply<C> | Promise<Reply<C>>
+}
+
+const connections = () => import('./connections')
+
+const handlers: Handlers = {
+  'window.ready': (desk) => desk.greet(),
+  'project.pick': async (desk, _input, window) => {
+    const { canceled, filePaths } = await dialog.showOpenDialog(window, {
+      title: t('ui.openFolder'),
+      properties: ['openDirectory', 'createDirectory'],
+    })
+    if (!canceled && filePaths[0]) desk.openFolder(filePaths[0])
+  },
+  'project.open': (desk, { projectId }) => desk.openProject(projectId),
+  'conversation.open': (desk, { conversationId }) => desk.openConversation(conversationId),
+  'turn.start': (desk, input) => desk.startTurn(input),
+  'turn.stop': (desk, { conversationId }) => desk.turns.stop(conversationId),
+  'question.answer': (desk, { questionId, answer }) => desk.turns.answer(questionId, answer),
+  'stored.text': (desk, { hash }) => desk.core.storedText(hash),
+  'models.list': async (desk) => (await connections()).listProviders(desk.core),
+  'models.test': async (desk, input) => (await connections()).tryConnection(desk.core, input),
+  'models.save': async (desk, input) => (await connections()).saveConnection(desk.core, input).finally(desk.refresh),
+  'theme.save': (desk, { theme }) => desk.core.saveSettings([{ path: ['theme'], value: theme }]).finally(desk.refresh),
+}
+
+/** The window that sent it, if that is our own page and no frame inside it. */
+function trustedSender({ sender, senderFrame }: IpcMainInvokeEvent): BrowserWindow | null {
+  return senderFrame === sender.mainFrame && isAppPage(senderFrame.url) ? BrowserWindow.fromWebContents(sender) : null
+}
+
+function handle<C extends Channel>(channel: C, openDesk: () => Promise<Desk>): void {
+  ipcMain.handle(channel, async (event, payload: unknown): Promise<Outcome<Reply<C>>> => {
+    try {
+      const window = trustedSender(event)
+      const input = channels[channel].schema.safeParse(payload)
+      if (!window || !input.success) throw new UserError('ui.badRequest')
+      // TypeScript does not see that the schema and the handler belong to the same channel.
+      return { ok: true, value: await handlers[channel](await openDesk(), input.data as Input<C>, window) }
+    } catch (error) {
+      return { ok: false, error: phraseOf(error) }
+    }
+  })
+}
+
+export function handleRequests(openDesk: () => Promise<Desk>): void {
+  for (const channel of Object.keys(channels) as Channel[]) handle(channel, openDesk)
+}

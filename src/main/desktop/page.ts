@@ -1,0 +1,25 @@
+// The window's page has an origin of its own. Under file:, its CSP's 'self' would mean every file on the disk.
+import { join, sep } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { app, net, protocol } from 'electron'
+
+const scheme = 'app'
+const devServer = app.isPackaged ? undefined : process.env.ELECTRON_RENDERER_URL
+
+export const pageUrl = new URL('/index.html', devServer ?? `${scheme}://outrigger`).href
+
+export const isAppPage = (url: string): boolean => url === pageUrl
+
+/** Must run before the app is ready. */
+export function registerPageScheme(): void {
+  protocol.registerSchemesAsPrivileged([{ scheme, privileges: { standard: true, secure: true, codeCache: true } }])
+}
+
+export function servePage(): void {
+  const root = join(app.getAppPath(), 'out', 'renderer')
+  const notFound = () => new Response(null, { status: 404 })
+  protocol.handle(scheme, (request) => {
+    const file = join(root, new URL(request.url).pathname)
+    return file.startsWith(root + sep) ? net.fetch(pathToFileURL(file).href).catch(notFound) : notFound()
+  })
+}
