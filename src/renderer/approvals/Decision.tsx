@@ -1,0 +1,49 @@
+import './approvals.css'
+import { useState } from 'react'
+import { say, t, type Phrase } from '@shared/i18n'
+import type { Answer } from '@shared/questions'
+import { focusComposer } from '../conversation/focus'
+import { act } from '../state/app'
+import { Button, singleClick } from '../ui/Button'
+
+interface Props {
+  questionId: string
+  reasons: Phrase[]
+  yes: string
+  no: string
+}
+
+/** The foot of a question. It never takes the focus, so a key meant for the composer cannot answer. */
+export function Decision({ questionId, reasons, yes, no }: Props) {
+  const [note, setNote] = useState('')
+
+  function reply(answer: Answer) {
+    act('question.answer', { questionId, answer })
+    focusComposer()
+  }
+  const refuse = () => reply({ allow: false, note: note.trim() || undefined })
+
+  return (
+    <div className="decision">
+      {reasons.length > 0 && <p className="muted small">{[...new Set(reasons.map(say))].join(' ')}</p>}
+      <div className="cluster">
+        <input
+          className="input"
+          aria-label={t('ui.note')}
+          placeholder={t('ui.note.hint')}
+          value={note}
+          onChange={(event) => setNote(event.target.value)}
+          onKeyDown={(event) => {
+            if (event.key !== 'Enter' || event.nativeEvent.isComposing || !note.trim()) return
+            event.preventDefault()
+            refuse()
+          }}
+        />
+        <Button onClick={singleClick(refuse)}>{no}</Button>
+        <Button look="primary" onClick={singleClick(() => reply({ allow: true }))}>
+          {yes}
+        </Button>
+      </div>
+    </div>
+  )
+}

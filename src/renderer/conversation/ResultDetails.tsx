@@ -1,0 +1,83 @@
+import type { ToolResult } from '@shared/conversation'
+import { t } from '@shared/i18n'
+import type { View } from '@shared/views'
+import { FileList } from '../review/FileList'
+import { inspect } from '../state/layout'
+
+const seconds = new Intl.NumberFormat(undefined, {
+  style: 'unit',
+  unit: 'second',
+  unitDisplay: 'narrow',
+  maximumFractionDigits: 1,
+})
+
+const Output = ({ text }: { text: string }) => (
+  <pre className="output" tabIndex={0}>
+    {text.trimEnd() || t('ui.noOutput')}
+  </pre>
+)
+
+function ViewDetails({ view }: { view: View }) {
+  switch (view.kind) {
+    case 'text':
+      return <Output text={view.text} />
+    case 'code': {
+      const text = view.text.replace(/\n$/, '')
+      const numbers = text.split('\n').map((_, index) => view.startLine + index)
+      return (
+        <pre className="output numbered" tabIndex={0}>
+          <span aria-hidden className="line-numbers">
+            {numbers.join('\n')}
+          </span>
+          <code>{text}</code>
+        </pre>
+      )
+    }
+    case 'diff':
+      return <FileList files={view.files} onSelect={(path) => inspect(view.files, path)} />
+    case 'locations':
+      if (view.locations.length === 0) return <Output text={t('ui.nothingFound')} />
+      return (
+        <pre className="output" tabIndex={0}>
+          {view.locations.map(({ path, line, text }, index) => (
+            <span key={index} className="location">
+              <span className={text === undefined ? undefined : 'muted'}>
+                {line === undefined ? path : `${path}:${line}`}
+              </span>
+              {text?.trim()}
+            </span>
+          ))}
+        </pre>
+      )
+    case 'terminal':
+      return (
+        <>
+          <div className="cluster command-bar">
+            <code className="grow">{view.command}</code>
+            {view.exitCode !== undefined && (
+              <span className="muted small">{t('ui.exitCode', { code: view.exitCode })}</span>
+            )}
+            <span className="muted small">{seconds.format(view.durationMs / 1000)}</span>
+          </div>
+          <Output text={view.output} />
+        </>
+      )
+    case 'image':
+      return <img alt={t('ui.toolImage')} src={`data:${view.mediaType};base64,${view.base64}`} />
+  }
+}
+
+export function ResultDetails({ result: { view, status, text } }: { result: ToolResult }) {
+  // A command's view already says how it failed; any other failure is explained only by its text.
+  const needsText = !view || (status !== 'ok' && view.kind !== 'terminal' && view.kind !== 'text')
+  return (
+    <>
+      {view && <ViewDetails view={view} />}
+      {needsText && (
+        <p className="result-text" tabIndex={0}>
+          {text}
+        </p>
+      )}
+    </>
+  )
+}

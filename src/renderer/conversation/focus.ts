@@ -1,0 +1,3 @@
+export const composerId = 'composer'
+
+export const focusComposer = (): void => document.getElementById(composerId)?.focus()

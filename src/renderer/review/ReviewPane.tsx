@@ -1,0 +1,65 @@
+import { X } from 'lucide-react'
+import { useState } from 'react'
+import { phrase, t, type Phrase } from '@shared/i18n'
+import type { FileDiff } from '@shared/views'
+import { Decision } from '../approvals/Decision'
+import { useQuestion } from '../state/app'
+import { hideReview, showReview, useLayout } from '../state/layout'
+import { Boundary } from '../ui/Boundary'
+import { Button, IconButton } from '../ui/Button'
+import { Callout } from '../ui/Callout'
+import { FileChange } from './FileChange'
+import { FileList } from './FileList'
+
+/** A change that waits for a decision, or, without a question, one that is only looked at. */
+interface Change {
+  files: FileDiff[]
+  path?: string
+  questionId?: string
+  reasons?: Phrase[]
+}
+
+export function useShownChange(): Change | undefined {
+  const pending = useQuestion()
+  const inspected = useLayout((state) => state.inspected)
+  const hidden = useLayout((state) => state.reviewHidden)
+  if (inspected) return inspected
+  if (hidden || pending?.question.kind !== 'review') return undefined
+  return { files: pending.question.files, reasons: pending.question.reasons, questionId: pending.id }
+}
+
+export function ReviewPane({ change: { files, path, questionId, reasons = [] } }: { change: Change }) {
+  const [selected, setSelected] = useState(path)
+  // New folders come before the files in them, and have nothing to show.
+  const file =
+    files.find((other) => other.path === selected) ??
+    files.find(({ before, after }) => before.kind === 'file' || after.kind === 'file') ??
+    files[0]
+  const title = t(questionId ? 'ui.review' : 'ui.changes')
+  return (
+    <section className="pane" aria-label={title}>
+      <div className="bar">
+        <h2>{title}</h2>
+        <span className="grow muted">{t('ui.review.count', { count: files.length })}</span>
+        <IconButton
+          icon={X}
+          label={t(questionId ? 'ui.review.hide' : 'ui.close')}
+          onClick={questionId ? hideReview : showReview}
+        />
+      </div>
+      <FileList files={files} selected={file?.path} onSelect={setSelected} />
+      <div className="pane-diff">
+        <Boundary>{file && <FileChange key={file.path} file={file} />}</Boundary>
+      </div>
+      {questionId && (
+        <Decision questionId={questionId} reasons={reasons} yes={t('ui.acceptAll')} no={t('ui.rejectAll')} />
+      )}
+    </section>
+  )
+}
+
+export const ReviewReminder = ({ count }: { count: number }) => (
+  <Callout level="warning" text={phrase('ui.review.waiting', { count })}>
+    <Button onClick={showReview}>{t('ui.review.show')}</Button>
+  </Callout>
+)

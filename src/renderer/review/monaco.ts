@@ -1,0 +1,57 @@
+// Monaco with its diff editor and syntax colours. A grammar loads when a file needs it; no language service does.
+import { editor, languages } from 'monaco-editor/editor'
+import EditorWorker from 'monaco-editor/editor/editor.worker?worker'
+import 'monaco-editor/features/clipboard/register'
+import 'monaco-editor/features/codicon/register'
+import 'monaco-editor/features/diffEditor/register'
+import 'monaco-editor/features/find/register'
+import 'monaco-editor/features/unicodeHighlighter/register'
+import 'monaco-editor/languages/definitions/register.all'
+
+self.MonacoEnvironment = { getWorker: () => new EditorWorker() }
+
+// Monaco takes literal colours only. The backgrounds are --surface of tokens.css.
+const palettes = {
+  light: { base: 'vs', surface: '#ffffff', fill: '#f6f7f8', muted: '#5b626c', added: '#2da44e', removed: '#e5484d' },
+  dark: {
+    base: 'vs-dark',
+    surface: '#17181b',
+    fill: '#1f2125',
+    muted: '#9ba1ab',
+    added: '#3fb950',
+    removed: '#f85149',
+  },
+} as const
+
+for (const [name, { base, surface, fill, muted, added, removed }] of Object.entries(palettes)) {
+  editor.defineTheme(name, {
+    base,
+    inherit: true,
+    rules: [],
+    colors: {
+      'editor.background': surface,
+      'editorLineNumber.foreground': muted,
+      'diffEditor.unchangedRegionBackground': fill,
+      'diffEditor.insertedLineBackground': `${added}1c`,
+      'diffEditor.insertedTextBackground': `${added}28`,
+      'diffEditor.removedLineBackground': `${removed}1c`,
+      'diffEditor.removedTextBackground': `${removed}28`,
+    },
+  })
+}
+
+const dark = matchMedia('(prefers-color-scheme: dark)')
+const applyTheme = () => editor.setTheme(dark.matches ? 'dark' : 'light')
+dark.addEventListener('change', applyTheme)
+applyTheme()
+
+export function languageOf(path: string): string | undefined {
+  const name = path.split(/[\\/]/).at(-1) ?? path
+  // JSON's own grammar comes with a language service; JavaScript's colours it well enough.
+  if (/\.jsonc?$/.test(name)) return 'javascript'
+  return languages
+    .getLanguages()
+    .find(({ filenames, extensions }) => filenames?.includes(name) || extensions?.some((end) => name.endsWith(end)))?.id
+}
+
+export { editor }

@@ -1,0 +1,44 @@
+import './shell.css'
+import { lazy, Suspense } from 'react'
+import { t } from '@shared/i18n'
+import { connect, useApp } from '../state/app'
+import { useLayout } from '../state/layout'
+import { Boundary } from '../ui/Boundary'
+import { Button } from '../ui/Button'
+import { Callout } from '../ui/Callout'
+import { Logo } from '../ui/Logo'
+import { Loading } from '../ui/Spinner'
+import { Welcome } from '../welcome/Welcome'
+import { useShortcuts } from './shortcuts'
+import { Workbench } from './Workbench'
+
+const SettingsDialog = lazy(() => import('../settings/SettingsDialog'))
+
+export function App() {
+  const overview = useApp((state) => state.overview)
+  const failure = useApp((state) => state.failure)
+  const settingsOpen = useLayout((state) => state.settingsOpen)
+  useShortcuts()
+
+  if (failure) {
+    return (
+      <main className="centered">
+        <Logo />
+        <h1>{t('ui.startFailed')}</h1>
+        <Callout level="error" text={failure} />
+        <Button onClick={() => void connect()}>{t('ui.retry')}</Button>
+      </main>
+    )
+  }
+  if (!overview) return <Loading />
+  return (
+    <Boundary>
+      {overview.project ? (
+        <Workbench overview={overview} project={overview.project} />
+      ) : (
+        <Welcome overview={overview} />
+      )}
+      <Suspense>{settingsOpen && <SettingsDialog overview={overview} />}</Suspense>
+    </Boundary>
+  )
+}
