@@ -1,7 +1,7 @@
 // Input is never recorded, and a proper password prompt does not echo. This is for programs that print it anyway.
 import { stripVTControlCharacters } from 'node:util'
 
-const PROMPT = /(pass(word|phrase|code)|\b(secret|token|pin|api.?key)\b|密码|口令)[^\r]*[:：>›]\s*$/i
+const PROMPT = /(pass(word|phrase|code)|\b(secret|token|pin|api.?key)\b|密码|口令)[^\r]*[:：?>›]\s*$/i
 const MASK = '********'
 /** Masking anything shorter would garble the output, and give the secret away by where the masks fall. */
 const SHORTEST = 4

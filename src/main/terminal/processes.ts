@@ -29,7 +29,7 @@ export function attempt<Value>(read: () => Value): Value | undefined {
   }
 }
 
-export const sendSignal = (pid: number, signal: NodeJS.Signals): boolean =>
+export const sendSignal = (pid: number, signal: NodeJS.Signals | 0): boolean =>
   attempt(() => process.kill(pid, signal)) ?? false
 
 export const readProc = (path: string): string | undefined => attempt(() => readFileSync(`/proc/${path}`, 'latin1'))

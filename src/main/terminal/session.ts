@@ -106,10 +106,12 @@ export function startSession(options: SessionOptions): Session {
     noteLeader()
     passwords.finish()
     output.finish()
-    feed.flush()
-    update({ end, endedAt: Date.now() })
+    info = { ...info, end, endedAt: Date.now() }
     ended.resolve()
     for (const wake of waiters) wake()
+    // Listeners come last, so that one that throws cannot hang the turn.
+    feed.flush()
+    options.onChange()
   }
 
   async function endAll(end: CommandEnd): Promise<void> {

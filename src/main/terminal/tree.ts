@@ -21,6 +21,7 @@ export interface Tree {
 const GRACE_MS = 1000
 /** The bound is for a process stuck in the kernel. */
 const KILL_ROUNDS = 40
+const FREEZE_ROUNDS = 5
 const POLL_MS = 25
 /** How far a start time in the table can be off. `ps` rounds down to seconds. */
 const EARLY_MS = process.platform === 'darwin' ? 1000 : 50
@@ -58,18 +59,22 @@ export function membersOf(tree: Tree, table: ProcessInfo[], known: ProcessInfo[]
 /** Asks first, then kills. It looks again after each round, since a process may fork as it is ended. */
 export async function endTree(tree: Tree): Promise<void> {
   let members: ProcessInfo[] = []
-  const signalAll = async (signal: NodeJS.Signals) => {
+  const signalAll = async (signal: NodeJS.Signals | 0) => {
     // Those of another user, such as under sudo, are beyond us: do not wait for them.
     members = membersOf(tree, await processTable(), members).filter(({ pid }) => sendSignal(pid, signal))
     return members.length > 0
   }
-  if (!(await signalAll('SIGTERM'))) return
   if (process.platform !== 'win32') {
+    // Frozen until a look finds nobody new, so that a child forked meanwhile is asked too.
+    for (let round = 0, count = -1; round < FREEZE_ROUNDS && members.length !== count; round++) {
+      count = members.length
+      if (!(await signalAll('SIGSTOP'))) return
+    }
+    for (const signal of ['SIGTERM', 'SIGCONT'] as const) for (const { pid } of members) sendSignal(pid, signal)
     const deadline = performance.now() + GRACE_MS
     for (let pause = POLL_MS / 4; performance.now() < deadline; pause *= 2) {
       await sleep(Math.min(pause, GRACE_MS / 5))
-      // A suspended process handles its SIGTERM only once it runs again.
-      if (!(await signalAll('SIGCONT'))) return
+      if (!(await signalAll(0))) return
     }
   }
   for (let round = 0; round < KILL_ROUNDS && (await signalAll('SIGKILL')); round++) await sleep(POLL_MS)
