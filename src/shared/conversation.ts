@@ -47,6 +47,8 @@ export interface SeenFile {
   hash: string
   /** The lines shown in full, of `total`. Absent when the result showed only scattered lines. */
   lines?: { from: number; to: number; total: number }
+  /** The version that the model's own edit turned into this one. What it knew of that, it knows of this. */
+  editOf?: string
 }
 
 export type ResultStatus = 'ok' | 'error' | 'denied'
@@ -63,13 +65,16 @@ export interface ToolResult {
   summary?: Phrase
   view?: View
   seen?: SeenFile[]
+  /** The file that `text` names as holding all the output. */
+  fullOutput?: string
 }
 
 export type EntryBody =
   | { type: 'user'; text: string }
   /** A project's instruction file. The model reads `text` as if the user had sent it. */
   | { type: 'instructions'; path: string; text: string }
-  | { type: 'reply'; model: string; parts: ReplyPart[]; usage: Usage }
+  /** `partial`: a stop or a failure ended its stream. */
+  | { type: 'reply'; model: string; parts: ReplyPart[]; usage: Usage; partial?: boolean }
   | ({ type: 'result' } & ToolResult)
   /** For people only. */
   | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: Phrase }

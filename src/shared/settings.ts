@@ -39,7 +39,10 @@ const shellSchema = z.strictObject({
 
 /** Strict, so that the loader can name unknown keys; it warns of them and goes on. */
 export const settingsSchema = z.strictObject({
-  model: z.string().regex(/^[^/]+\/.+$/, 'expected PROVIDER/ID').optional(),
+  model: z
+    .string()
+    .regex(/^[^/]+\/.+$/, 'expected PROVIDER/ID')
+    .optional(),
   providers: z.record(z.string(), providerSchema).default({}),
   permissions: permissionsSchema.prefault({}),
   encoding: z.string().min(1).default('auto'),

@@ -5,6 +5,7 @@ import type { Image, View } from '@shared/views'
 import type { Commands } from './commands'
 import type { ChangeSet, Files } from './files'
 import type { Search } from './search'
+import type { TextEditing } from './text'
 
 export type FileAccess = 'read' | 'write' | 'removeFile' | 'removeDir'
 
@@ -20,6 +21,7 @@ export interface ToolContext {
   /** Aborts when the user stops the turn. */
   signal: AbortSignal
   files: Files
+  text: TextEditing
   search: Search
   commands: Commands
   model: { vision: boolean }
@@ -37,6 +39,8 @@ export interface ToolOutput {
   /** A tool never writes: the runtime has these judged, reviewed and committed. */
   changes?: ChangeSet
   seen?: SeenFile[]
+  /** The file that `text` names as holding all the output. The model may read it unasked. */
+  fullOutput?: string
 }
 
 /** Facts about the machine that a tool's guidance may depend on. They stay the same within a conversation. */
@@ -54,7 +58,7 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   guidance?: string | ((environment: Environment) => string)
   /** Other agents' names for this tool, each with the arguments that it implies. Never advertised. */
   aliases?: Record<string, Record<string, unknown>>
-  /** Rearranges arguments given in another agent's shape. Their names are already in snake_case. */
+  /** Rearranges arguments given in another agent's shape, before they are repaired. */
   adapt?(input: Record<string, unknown>): Record<string, unknown>
   /** The call in a few words, for people. */
   title(args: z.output<Schema>): Phrase

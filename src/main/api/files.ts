@@ -1,0 +1,83 @@
+import type { SeenFile } from '@shared/conversation'
+import type { Image, PathState } from '@shared/views'
+import type { TextDocument } from './text'
+
+export interface Change {
+  /** Absolute, with no link among its folders. */
+  path: string
+  before: PathState
+  after: PathState
+  movedFrom?: string
+}
+
+/** Lands whole or not at all. */
+export type ChangeSet = Change[]
+
+export const FILE_LIMIT = { editBytes: 20 * 1024 * 1024, changedFiles: 5000 }
+
+export interface PathInfo {
+  path: string
+  /** Relative to the project, or absolute outside it. */
+  shown: string
+  /** `special` is a pipe, a socket or a device. */
+  kind: PathState['kind'] | 'special'
+  size: number
+}
+
+export interface LineRange {
+  from: number
+  to?: number
+}
+
+export interface Excerpt {
+  lines: string[]
+  /** The only line was too long for a result, and this is its start. */
+  cut: boolean
+  more: boolean
+  /** Unknown when the reading of a big file stopped early. */
+  total?: number
+}
+
+export type FileContent =
+  | ({ kind: 'text'; encoding: string; seen?: SeenFile } & Excerpt)
+  | ({ kind: 'pdf'; pages: number } & Excerpt)
+  | { kind: 'image'; image: Image; width: number; height: number; scaled: boolean }
+  | { kind: 'binary'; mediaType: string }
+
+/**
+ * What an edit relies on: `text` that it quotes, `lines` of the version that the model last saw, or the model having
+ * seen the `whole` file.
+ */
+export type EditBasis = 'text' | 'lines' | 'whole'
+
+export interface Edited {
+  /** Empty when the edit leaves the file as it is. */
+  changes: ChangeSet
+  seen: SeenFile[]
+  /** The file holds changes that the model has not seen. They stay. */
+  merged: boolean
+}
+
+export interface Listing {
+  /** Relative to the listed folder. Folders end in `/`. */
+  entries: string[]
+  /** Folders that git ignores, and `.git`: named, but not opened. */
+  unopened: number
+  more: boolean
+}
+
+/** Paths are as the model gave them. Nothing here writes. Failures are `ToolError`s. */
+export interface Files {
+  /** With `link`, describes a link itself and not what it points to. */
+  stat(path: string, options?: { link?: boolean }): PathInfo
+  isEmptyFolder(path: string): boolean
+  /** Returns as many of the lines as a result can hold. */
+  read(path: string, range: LineRange): Promise<FileContent>
+  list(path: string, depth: number): Promise<Listing>
+  /** Runs `edit` on the version that the model knows, and merges the outcome with what has been saved since. */
+  edit(path: string, basis: EditBasis, edit: (document: TextDocument) => TextDocument): Promise<Edited>
+  create(path: string, content: string): Edited
+  /** With everything under it. */
+  remove(path: string): Promise<ChangeSet>
+  move(from: string, to: string): Promise<ChangeSet>
+}

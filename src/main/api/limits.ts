@@ -1,0 +1,26 @@
+import { RESULT_LIMIT } from './tool'
+
+/** What a tool's own content may take of a result. The rest is room for its closing notes and for warnings. */
+export const CONTENT_LIMIT = { lines: RESULT_LIMIT.lines - 10, bytes: RESULT_LIMIT.bytes - 2048 }
+
+/** The longest start of `text` that takes at most `bytes` in UTF-8. It never splits a character. */
+export function startOf(text: string, bytes: number): string {
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read)
+}
+
+/** The first of `lines` that fit within `limit`. */
+export function fitting(lines: string[], limit = CONTENT_LIMIT): string[] {
+  let bytes = 0
+  const firstOver = lines.findIndex(
+    (line, index) => index >= limit.lines || (bytes += Buffer.byteLength(line) + 1) > limit.bytes,
+  )
+  return firstOver < 0 ? lines : lines.slice(0, firstOver)
+}
+
+export function formatSize(bytes: number): string {
+  if (bytes < 1024) return `${bytes} bytes`
+  return bytes < 1024 ** 2 ? `${(bytes / 1024).toFixed(1)} KB` : `${(bytes / 1024 ** 2).toFixed(1)} MB`
+}
+
+export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
+  `${count} ${count === 1 ? noun : plural}`

@@ -1,0 +1,50 @@
+import type { SeenFile } from '@shared/conversation'
+import type { ChangeSet } from './files'
+
+export interface SearchScope {
+  path: string
+  /** Without a slash it matches names at any depth. */
+  glob?: string
+  includeIgnored: boolean
+}
+
+export interface SearchQuery extends SearchScope {
+  query: string
+  regex: boolean
+  caseSensitive: boolean
+}
+
+export interface FoundLine {
+  line: number
+  /** Of a long line, the part around the match. */
+  text: string
+  /** Otherwise it is context. */
+  isMatch: boolean
+}
+
+export interface FoundFile {
+  path: string
+  lines: FoundLine[]
+  /** The file has more matches than these. */
+  more: boolean
+}
+
+export interface LeftOut {
+  /** Files that the settings keep from the model. */
+  withheld: number
+  /** What could not be read, each with its cause. */
+  unreadable: string[]
+}
+
+/** Paths come back sorted, relative to the project or absolute outside it. */
+export interface Search {
+  paths(scope: SearchScope): Promise<{ paths: string[]; leftOut: LeftOut }>
+  lines(
+    query: SearchQuery,
+    context: number,
+  ): Promise<{ files: FoundFile[]; more: boolean; leftOut: LeftOut; seen: SeenFile[] }>
+  replace(
+    query: SearchQuery,
+    replacement: string,
+  ): Promise<{ files: { path: string; count: number }[]; changes: ChangeSet; leftOut: LeftOut; seen: SeenFile[] }>
+}

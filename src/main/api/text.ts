@@ -1,0 +1,31 @@
+/** A text file as tools see it. Editing returns a new document, whose bytes differ only where the text does. */
+export interface TextDocument {
+  /** Without the BOM, and with every line end as LF. */
+  readonly text: string
+  /** The same text with the file's own line ends. */
+  readonly raw: string
+  readonly bytes: Buffer
+  readonly encoding: string
+  readonly bomLength: number
+}
+
+/** Lines `[start, end)` of the old text became lines `[newStart, newEnd)` of the new one, counted from 0. */
+export interface Hunk {
+  start: number
+  end: number
+  newStart: number
+  newEnd: number
+}
+
+/** Each edit throws a `ToolError` that tells the model how to recover. */
+export interface TextEditing {
+  replace(document: TextDocument, oldText: string, newText: string, all: boolean): TextDocument
+  patch(document: TextDocument, unifiedDiff: string): TextDocument
+  /** Puts `content` in place of `count` lines, from `line` (counted from 1) on. */
+  spliceLines(document: TextDocument, line: number, count: number, content: string): TextDocument
+  /** Lines that come through unchanged keep their bytes. */
+  rewrite(document: TextDocument, content: string): TextDocument
+  /** Each with its LF, if it has one. */
+  lines(text: string): string[]
+  hunks(before: string[], after: string[]): Hunk[]
+}

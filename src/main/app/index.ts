@@ -1,0 +1,63 @@
+import { editSettingsFile } from '../settings/file'
+import { ensureHome, homeFolder } from '../settings/home'
+import { loadSettings, userSettingsFile } from '../settings/load'
+import { findConversation, listConversations, readEntries } from '../store/conversations'
+import { nextNumber, openDatabase } from '../store/database'
+import { listProjects, touchProject } from '../store/projects'
+import { createTerminal } from '../terminal'
+import { storedText } from '../workspace/describe'
+import { openBlobs } from '../workspace/write/blobs'
+import { recoverAll } from '../workspace/write/recovery'
+import type { Core } from './core'
+import { conversationOf, findProjectRoot, realFolder } from './projects'
+import { startTurn } from './turn'
+
+export async function openCore(folder = homeFolder()): Promise<Core> {
+  const home = ensureHome(folder)
+  const db = openDatabase(home)
+  const storage = { home, db, blobs: openBlobs(home) }
+  const recovered = await recoverAll(storage)
+  const terminal = createTerminal({ home, nextId: () => nextNumber(db, 'command') })
+  const closing = new AbortController()
+  const turns = new Set<Promise<unknown>>()
+
+  return {
+    home,
+    recovered,
+    terminal,
+    openProject: (root) => touchProject(db, realFolder(root)),
+    findProjectRoot: (start) =>
+      findProjectRoot(
+        start,
+        listProjects(db).map(({ root }) => root),
+      ),
+    recentProjects: () => listProjects(db),
+    conversations: (projectId) => listConversations(db, projectId).map(conversationOf),
+    conversation(id) {
+      const stored = findConversation(db, id)
+      return stored && conversationOf(stored)
+    },
+    entries: (id) => readEntries(db, id),
+    dataVersion: () => db.dataVersion(),
+    settings: (overrides) => loadSettings(home, overrides),
+    saveSettings: (edits) => editSettingsFile(userSettingsFile(home), edits),
+    storedText: (hash) => storedText(storage.blobs, hash, loadSettings(home).settings.encoding),
+    startTurn(request) {
+      const started = startTurn(storage, terminal, {
+        ...request,
+        signal: AbortSignal.any([request.signal, closing.signal]),
+      })
+      const over: Promise<unknown> = Promise.allSettled([started.then(({ ended }) => ended)]).then(() =>
+        turns.delete(over),
+      )
+      turns.add(over)
+      return started
+    },
+    async close() {
+      closing.abort()
+      await Promise.all(turns)
+      await terminal.close()
+      db.close()
+    },
+  }
+}

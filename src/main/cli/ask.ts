@@ -1,0 +1,70 @@
+// The window's questions, on a terminal.
+import { createInterface } from 'node:readline/promises'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { styleText } from 'node:util'
+import { structuredPatch } from 'diff'
+import { say, t } from '@shared/i18n'
+import type { Ask, Question } from '@shared/questions'
+import type { FileDiff, PathState } from '@shared/views'
+import type { Core } from '../app/core'
+import { printable } from './printable'
+import { tell } from './report'
+
+const DIFF_TIME_LIMIT_MS = 5000
+const TYPE_AHEAD_MS = 50
+
+function paint(style: 'bold' | 'red' | 'green' | 'cyan' | 'reset', line: string): void {
+  process.stderr.write(`${styleText(style, printable(line), { stream: process.stderr })}\n`)
+}
+
+async function showFile(core: Core, { path, movedFrom, before, after }: FileDiff): Promise<void> {
+  const kind = movedFrom ? 'moved' : before.kind === 'absent' ? 'new' : after.kind === 'absent' ? 'removed' : 'changed'
+  const isFolder = before.kind === 'folder' || after.kind === 'folder'
+  paint('bold', t(`cli.file.${kind}`, { path: isFolder ? `${path}/` : path, from: movedFrom ?? '' }))
+  const textOf = async (state: PathState): Promise<string | undefined> =>
+    state.kind === 'file' ? core.storedText(state.hash) : state.kind === 'link' ? `→ ${state.target}\n` : ''
+  const [oldText, newText] = await Promise.all([textOf(before), textOf(after)])
+  const patch =
+    oldText === undefined || newText === undefined
+      ? undefined
+      : structuredPatch('', '', oldText, newText, '', '', { context: 3, timeout: DIFF_TIME_LIMIT_MS })
+  if (!patch) tell(t('cli.file.noDiff'))
+  for (const { oldStart, oldLines, newStart, newLines, lines } of patch?.hunks ?? []) {
+    paint('cyan', `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`)
+    for (const line of lines) paint(line.startsWith('+') ? 'green' : line.startsWith('-') ? 'red' : 'reset', line)
+  }
+}
+
+async function show(core: Core, question: Question): Promise<void> {
+  tell('')
+  if (question.kind === 'review') {
+    for (const file of question.files) await showFile(core, file)
+  } else if (question.subject.kind === 'command') {
+    paint('bold', t('cli.ask.command', question.subject))
+  } else {
+    paint('bold', [say(question.title), ...question.subject.paths].join('\n  '))
+  }
+  for (const reason of question.reasons) tell(say(reason))
+}
+
+/** `interrupt` is called for Ctrl+C, which sends no signal while a question reads the keyboard. */
+export function askOnTerminal(core: Core, interrupt: () => void): Ask {
+  return async (question, signal) => {
+    await show(core, question)
+    // What was typed before the question appeared must not answer it.
+    process.stdin.setRawMode(true).resume()
+    await sleep(TYPE_AHEAD_MS)
+    const keyboard = createInterface({ input: process.stdin, output: process.stderr })
+    keyboard.on('SIGINT', interrupt).on('close', interrupt)
+    try {
+      for (;;) {
+        const typed = await keyboard.question(t(`cli.ask.${question.kind}`), { signal })
+        if (/^\s*y(es)?\s*$/i.test(typed)) return { allow: true }
+        const refusal = /^\s*no?(?:[\s,:]+(.*))?$/i.exec(typed)
+        if (refusal) return { allow: false, note: refusal[1] }
+      }
+    } finally {
+      keyboard.off('close', interrupt).close()
+    }
+  }
+}

@@ -1,0 +1,41 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { phraseOf, UsageError } from '@shared/errors'
+import { say, t } from '@shared/i18n'
+import { printable } from './printable'
+
+type Subcommand = (args: string[], appRoot: string) => Promise<number>
+
+const subcommands = new Map<string, () => Promise<Subcommand>>([
+  ['open', async () => (await import('./open')).open],
+  ['run', async () => (await import('./run')).run],
+])
+
+const looksLikePath = (word: string): boolean => word === '.' || word === '..' || /[\\/]/.test(word)
+
+async function dispatch(argv: string[], appRoot: string): Promise<number> {
+  const [first = 'open', ...rest] = argv
+  const flags = argv.slice(0, argv.includes('--') ? argv.indexOf('--') : undefined)
+  if (first === 'help' || flags.includes('--help') || flags.includes('-h')) {
+    console.log(t('cli.help'))
+    return 0
+  }
+  if (first === '--version') {
+    console.log((JSON.parse(readFileSync(join(appRoot, 'package.json'), 'utf8')) as { version: string }).version)
+    return 0
+  }
+  const impliesOpen = looksLikePath(first) || first.startsWith('--project')
+  const load = subcommands.get(impliesOpen ? 'open' : first)
+  if (!load) throw new UsageError('cli.unknownCommand', { name: first })
+  return (await load())(impliesOpen ? argv : rest, appRoot)
+}
+
+/** Returns the exit code. */
+export async function main(argv: string[], appRoot: string): Promise<number> {
+  try {
+    return await dispatch(argv, appRoot)
+  } catch (error) {
+    console.error(printable(say(phraseOf(error))))
+    return error instanceof UsageError ? 2 : 1
+  }
+}

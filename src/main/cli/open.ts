@@ -1,0 +1,58 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { existsSync, statSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { dirname, join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { messageOf, UsageError, UserError } from '@shared/errors'
+import { openCore } from '../app'
+import { realPath, showPath } from '../workspace/paths'
+import { parseFlags } from './flags'
+
+/** An app that cannot start, for want of a library or a display, says so within this time. */
+const WATCH_START_MS = 1500
+
+/** The app's arguments for `PATH[:A-B]`. With neither a path nor a project, it opens where it last was. */
+async function argumentsFor(target: string | undefined, project: string | undefined): Promise<string[]> {
+  if (target === undefined && project === undefined) return []
+  const [, name = '.', range = ''] = (target && !existsSync(target) && /^(.+)(:\d+(?:-\d+)?)$/.exec(target)) || [
+    '',
+    target,
+  ]
+  const path = realPath(process.cwd(), name)
+  const stats = statSync(path, { throwIfNoEntry: false })
+  if (!stats) throw new UsageError('cli.noPath', { path: name })
+
+  const core = await openCore()
+  try {
+    const { root } = core.openProject(project ?? (stats.isDirectory() ? path : core.findProjectRoot(dirname(path))))
+    return stats.isDirectory() ? [root] : [root, `--compose=${showPath(root, path)}${range}`]
+  } finally {
+    await core.close()
+  }
+}
+
+export async function open(args: string[], appRoot: string): Promise<number> {
+  const { values, positionals } = parseFlags(args, {})
+  if (positionals.length > 1) throw new UsageError('cli.onePath')
+  const appArguments = await argumentsFor(positionals[0], values.project)
+  const { DISPLAY, WAYLAND_DISPLAY } = process.env
+  if (process.platform === 'linux' && !DISPLAY && !WAYLAND_DISPLAY) throw new UserError('cli.noDisplay')
+
+  try {
+    // Outside Electron, its package exports the path of its executable.
+    const electron = createRequire(join(appRoot, 'package.json'))('electron') as string
+    const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : []
+    const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined }
+    const app = spawn(electron, [...asRoot, appRoot, ...appArguments], { detached: true, stdio: 'ignore', env })
+    const [code, signal] = (await Promise.race([once(app, 'exit'), sleep(WATCH_START_MS, [0])])) as [
+      number | null,
+      string?,
+    ]
+    if (code !== 0) throw new Error(`it ended with ${code ?? signal}`)
+    app.unref()
+    return 0
+  } catch (error) {
+    throw new UserError('cli.appFailed', { cause: messageOf(error).split('\n')[0] ?? '', appRoot })
+  }
+}

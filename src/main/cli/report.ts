@@ -1,0 +1,81 @@
+// Two views of a turn's events: for people, and as the public `--json` lines.
+import type { TurnEnd, TurnEvent } from '@shared/events'
+import { say, t, type Phrase } from '@shared/i18n'
+import { parseJson } from '../runtime/repair'
+import { printable } from './printable'
+
+export type Reporter = (event: TurnEvent, conversationId: string) => void
+
+export const tell = (line: string): void => void process.stderr.write(`${printable(line)}\n`)
+
+export const printJson = (line: object): void => void process.stdout.write(`${JSON.stringify(line)}\n`)
+
+const oneLine = (text: Phrase): string => say(text).replace(/\s*\n\s*/g, ' ↵ ')
+
+export function printJsonEnd({ reason, answer, changedFiles, refusals, usage }: TurnEnd): void {
+  const refused = refusals.map(({ name, title, reason = '' }) => ({ name, call: say(title), reason: say(reason) }))
+  printJson({ type: 'turn_end', reason, answer, changedFiles, refusals: refused, usage })
+}
+
+function tellRefusals({ refusals }: TurnEnd): void {
+  if (refusals.length > 0) tell(t('cli.refusals', { count: refusals.length }))
+  for (const { title, reason = '' } of refusals) tell(`  ${oneLine(title)}: ${say(reason)}`)
+}
+
+export function jsonReporter(): Reporter {
+  const announced = new Set<string>()
+  return (event, conversation) => {
+    if (event.type === 'turn_start') printJson({ type: 'turn_start', conversation })
+    if (event.type === 'text') printJson({ type: 'text', delta: event.delta })
+    if (event.type === 'call_start') {
+      const { id, name, input } = event.call
+      announced.add(id)
+      printJson({ type: 'tool_call', id, name, arguments: parseJson(input.trim() || '{}') ?? input })
+    }
+    if (event.type === 'turn_end') {
+      tellRefusals(event)
+      printJsonEnd(event)
+    }
+    if (event.type !== 'entry') return
+    const { entry } = event
+    if (entry.type === 'result' && announced.delete(entry.callId)) {
+      printJson({ type: 'tool_result', id: entry.callId, status: entry.status, text: entry.text })
+    }
+    if (entry.type === 'notice') tell(say(entry.text))
+    if (entry.type === 'notice' && entry.level === 'error') printJson({ type: 'error', message: say(entry.text) })
+  }
+}
+
+const MARKS = { ok: '✓', error: '✗', denied: '⊘' }
+
+/**
+ * Nobody knows that a reply is the answer until it ends without a call. So on a terminal all text streams, and
+ * into a pipe or a file goes the answer alone, with the rest on stderr.
+ */
+export function textReporter(): Reporter {
+  const streams = process.stdout.isTTY
+  let lineIsOpen = false
+  return (event) => {
+    if (event.type === 'text' && streams && event.delta !== '') {
+      process.stdout.write(printable(event.delta))
+      lineIsOpen = !event.delta.endsWith('\n')
+    }
+    if (event.type === 'turn_end') {
+      if (!streams && event.reason === 'done' && event.answer.trim())
+        process.stdout.write(`${event.answer.trimEnd()}\n`)
+      tellRefusals(event)
+    }
+    if (event.type !== 'entry') return
+    if (lineIsOpen) process.stdout.write('\n')
+    lineIsOpen = false
+
+    const { entry } = event
+    if (entry.type === 'reply' && !streams && (entry.partial || entry.parts.some(({ type }) => type === 'call'))) {
+      for (const part of entry.parts) if (part.type === 'text' && part.text.trim()) tell(part.text.trim())
+    }
+    if (entry.type === 'result') {
+      tell(`${MARKS[entry.status]} ${[entry.title, entry.summary ?? ''].map(oneLine).filter(Boolean).join(' · ')}`)
+    }
+    if (entry.type === 'notice') tell(say(entry.text))
+  }
+}

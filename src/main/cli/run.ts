@@ -1,0 +1,87 @@
+import { buffer } from 'node:stream/consumers'
+import { phraseOf, UsageError, UserError } from '@shared/errors'
+import { say } from '@shared/i18n'
+import { openCore } from '../app'
+import type { Core } from '../app/core'
+import { parseFlags, projectOf } from './flags'
+import { jsonReporter, printJson, printJsonEnd, tell, textReporter } from './report'
+
+const OPTIONS = {
+  model: { type: 'string' },
+  continue: { type: 'boolean' },
+  'max-steps': { type: 'string' },
+  strict: { type: 'boolean' },
+  yes: { type: 'boolean' },
+  json: { type: 'boolean' },
+} as const
+
+type Flags = ReturnType<typeof parseFlags<typeof OPTIONS>>['values']
+
+const INTERRUPTED = 130
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+
+async function promptOf(words: string[]): Promise<string> {
+  const readsStdin = words.at(-1) === '-'
+  const typed = (readsStdin ? words.slice(0, -1) : words).join(' ')
+  const piped = readsStdin ? new TextDecoder().decode(await buffer(process.stdin)) : ''
+  const prompt = [typed, piped].filter((part) => part.trim()).join('\n\n')
+  if (!prompt) throw new UsageError('cli.noPrompt')
+  return prompt
+}
+
+function stepsOf(flag: string | undefined): number | undefined {
+  if (flag !== undefined && !/^0*[1-9]\d*$/.test(flag))
+    throw new UsageError('cli.badNumber', { flag: '--max-steps', value: flag })
+  return flag === undefined ? undefined : Number(flag)
+}
+
+async function runTurn(core: Core, flags: Flags, text: string, maxSteps?: number): Promise<number> {
+  for (const note of core.recovered) tell(say(note))
+  const project = projectOf(core, flags.project)
+  const overrides = flags.model === undefined ? {} : { model: flags.model }
+  const { errors, warnings } = core.settings(overrides)
+  for (const warning of warnings) tell(say(warning))
+  if (errors.length > 0) throw new UsageError('error.verbatim', { text: errors.map(say).join('\n') })
+  const place = flags.continue ? core.conversations(project.id)[0] : project
+  if (!place) throw new UserError('cli.nothingToContinue', { root: project.root })
+
+  const stop = new AbortController()
+  const interrupt = (): void => stop.abort()
+  for (const signal of SIGNALS) process.on(signal, interrupt)
+  // Whoever read the output has gone, as after `| head`.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', interrupt)
+
+  const isAttended = process.stdin.isTTY && process.stdin.readable && process.stderr.isTTY
+  const report = flags.json ? jsonReporter() : textReporter()
+  const { ended } = await core.startTurn({
+    ...{ in: place, text, overrides, maxSteps, yes: flags.yes, signal: stop.signal },
+    ask: isAttended ? (await import('./ask')).askOnTerminal(core, interrupt) : undefined,
+    onEvent: (event, conversation) => report(event, conversation.id),
+  })
+  const { reason, refusals } = await ended
+  if (reason === 'stopped') return INTERRUPTED
+  return reason === 'done' && !(flags.strict && refusals.length > 0) ? 0 : 1
+}
+
+export async function run(args: string[]): Promise<number> {
+  const { values: flags, positionals } = parseFlags(args, OPTIONS)
+  try {
+    const maxSteps = stepsOf(flags['max-steps'])
+    const text = await promptOf(positionals)
+    const core = await openCore()
+    return await runTurn(core, flags, text, maxSteps).finally(() => core.close())
+  } catch (error) {
+    // A turn that never started still ends its stream in the way that readers wait for.
+    if (flags.json) {
+      printJson({ type: 'error', message: say(phraseOf(error)) })
+      printJsonEnd({
+        reason: 'error',
+        answer: '',
+        changedFiles: [],
+        refusals: [],
+        usage: { inputTokens: 0, outputTokens: 0 },
+      })
+    }
+    throw error
+  }
+}

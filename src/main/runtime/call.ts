@@ -1,0 +1,130 @@
+// One call: guard, judge, ask, run, and judge again by what it would change.
+import type { ToolResult } from '@shared/conversation'
+import type { Answer, Question } from '@shared/questions'
+import type { ChangeSet } from '../api/files'
+import { ToolError, type ToolContext, type ToolOutput } from '../api/tool'
+import type { Decision } from '../policy/decision'
+import { createFiles } from '../workspace/files'
+import { createSearch } from '../workspace/search'
+import type { Stage } from '../workspace/stage'
+import { textEditing } from '../workspace/text'
+import { assertWritable } from '../workspace/write/plan'
+import { reasonsOf, refusalByUser, skipped, subjectOf, weigh, type Refusal } from './consent'
+import type { PreparedCall, RunnableCall } from './prepare'
+import { failureOf, resultOf } from './result'
+import type { Turn } from './runtime'
+
+export interface ReplyState {
+  turn: Turn
+  stage: Stage
+  refusedByUser: boolean
+  /** Settles when the latest question is answered. Calls that run side by side ask one at a time. */
+  questions: Promise<unknown>
+}
+
+/** A call that has run, and whose changes have yet to land. */
+export interface Proposal {
+  prepared: RunnableCall
+  output: ToolOutput
+  changes: ChangeSet
+  /** What a person has to agree to first. */
+  open: Decision[]
+  startedAt: number
+}
+
+const REPEATED =
+  'This call has failed twice in the same way, and nothing has changed since, so it was not run again. ' +
+  'Take a different approach: find the cause, change something first, or ask the user.'
+
+const runs = ({ needs }: PreparedCall): boolean => needs.some(({ kind }) => kind === 'command' || kind === 'input')
+export const isReadOnly = ({ needs }: PreparedCall): boolean =>
+  needs.length > 0 && needs.every(({ kind }) => kind === 'read')
+export const isChange = (call: PreparedCall): boolean => call.needs.length > 0 && !isReadOnly(call) && !runs(call)
+
+export function askPerson(state: ReplyState, question: Question): Promise<Answer> {
+  const { ask, signal } = state.turn
+  const answered = state.questions.then(async (): Promise<Answer> => {
+    signal.throwIfAborted()
+    const answer: Answer = (await ask?.(question, signal)) ?? { allow: false }
+    state.refusedByUser ||= !answer.allow
+    return answer
+  })
+  state.questions = answered.catch(() => undefined)
+  return answered
+}
+
+export function refuse(
+  { turn }: ReplyState,
+  prepared: PreparedCall,
+  { text, reason }: Refusal,
+  view?: ToolOutput['view'],
+): ToolResult {
+  turn.refusals.push({ name: prepared.call.name, title: prepared.title, reason })
+  return resultOf(prepared, 'denied', { text, summary: reason, view })
+}
+
+function contextOf({ turn, stage }: ReplyState): ToolContext {
+  const { signal, commands, model, judge } = turn
+  const search = createSearch({ stage, signal, mayShow: (path, top) => judge.mayShow(path, top) })
+  return { signal, commands, model, search, files: createFiles(stage, signal), text: textEditing }
+}
+
+async function approve(state: ReplyState, prepared: RunnableCall, open: Decision[]): Promise<ToolResult | undefined> {
+  if (open.length === 0) return undefined
+  const { title, needs } = prepared
+  const answer = await askPerson(state, {
+    kind: 'approval',
+    title,
+    subject: subjectOf(state.turn.root, needs),
+    reasons: reasonsOf(open),
+  })
+  return answer.allow ? undefined : refuse(state, prepared, refusalByUser('call', answer.note))
+}
+
+async function runTool(state: ReplyState, prepared: RunnableCall, open: Decision[]): Promise<Proposal | ToolResult> {
+  const { turn } = state
+  const startedAt = Date.now()
+  let result: ToolResult
+  try {
+    const output = await prepared.tool.run(prepared.args, contextOf(state))
+    const { changes = [] } = output
+    if (changes.length > 0) {
+      const weighed = weigh([...open, ...turn.judge.changes(prepared.tool.name, changes)], turn)
+      if (weighed.refusal) return refuse(state, prepared, weighed.refusal)
+      changes.forEach(assertWritable)
+      return { prepared, output, changes, open: weighed.open, startedAt }
+    }
+    result = resultOf(prepared, output.failed ? 'error' : 'ok', output)
+  } catch (error) {
+    turn.signal.throwIfAborted()
+    result = failureOf(prepared, error)
+  }
+  // There is no review to stand for the question, and even a failed edit can quote the file.
+  const refused = await approve(
+    state,
+    prepared,
+    open.filter(({ guardsContent }) => guardsContent),
+  )
+  if (refused) return refused
+  turn.guard.record(prepared, result, startedAt)
+  if (result.status === 'ok' && runs(prepared)) turn.guard.reset()
+  return result
+}
+
+/** Rejects only when the turn is stopped. */
+export async function runCall(state: ReplyState, prepared: PreparedCall): Promise<Proposal | ToolResult> {
+  const { turn } = state
+  if ('problem' in prepared) return failureOf(prepared, new ToolError(prepared.problem))
+  if (state.refusedByUser && (isChange(prepared) || runs(prepared))) return refuse(state, prepared, skipped)
+  try {
+    const { refusal, open } = weigh(await turn.judge.needs(prepared.tool.name, prepared.needs), turn)
+    if (refusal) return refuse(state, prepared, refusal)
+    if (state.stage.pending.size === 0 && (await turn.guard.blocks(prepared))) throw new ToolError(REPEATED)
+    // A call asks once, so a change carries its questions into its review.
+    if (isChange(prepared)) return await runTool(state, prepared, open)
+    return (await approve(state, prepared, open)) ?? (await runTool(state, prepared, []))
+  } catch (error) {
+    turn.signal.throwIfAborted()
+    return failureOf(prepared, error)
+  }
+}

@@ -1,0 +1,68 @@
+// From the policy's decisions to a yes, a refusal, or a question for a person.
+import { phrase, say, type Phrase } from '@shared/i18n'
+import type { Ask, Subject } from '@shared/questions'
+import type { Need } from '../api/tool'
+import type { Decision } from '../policy/decision'
+import { realPath, showPath } from '../workspace/paths'
+
+export interface Attendance {
+  /** Absent when no person is there. */
+  ask?: Ask
+  /** Says yes wherever a person is not required. */
+  yes?: boolean
+}
+
+export interface Refusal {
+  /** For the model. */
+  text: string
+  reason: Phrase
+}
+
+const NO_WORKAROUND = 'Do not work around this. Go on with what you can do, and tell the user what was refused.'
+
+const distinct = (decisions: Decision[]): Decision[] => [
+  ...new Map(decisions.map((decision) => [JSON.stringify(decision.reason), decision])).values(),
+]
+
+/** What is left to put to a person, unless the call is refused outright. */
+export function weigh(decisions: Decision[], { ask, yes }: Attendance): { refusal?: Refusal; open: Decision[] } {
+  const denial = decisions.find(({ verdict }) => verdict === 'deny')
+  if (denial) return { refusal: { text: `${say(denial.reason)} ${NO_WORKAROUND}`, reason: denial.reason }, open: [] }
+
+  const open = distinct(decisions.filter(({ verdict, personOnly }) => verdict === 'ask' && (personOnly || !yes)))
+  const [first] = open
+  if (!first || ask) return { open }
+  const reasons = open.map(({ reason }) => say(reason)).join(' ')
+  return {
+    refusal: {
+      text: `This needs approval, and nobody is here to give it. ${reasons} ${NO_WORKAROUND}`,
+      reason: first.reason,
+    },
+    open,
+  }
+}
+
+export const reasonsOf = (decisions: Decision[]): Phrase[] => distinct(decisions).map(({ reason }) => reason)
+
+export function refusalByUser(what: 'call' | 'change', note?: string): Refusal {
+  const refused =
+    what === 'call' ? 'The user refused this call.' : 'The user rejected this change, and nothing was written.'
+  const next = note?.trim() ? `Their note: ${note.trim()}` : 'Ask them what they would like instead.'
+  return { text: `${refused} Do not work around this. ${next}`, reason: phrase('refusal.byUser') }
+}
+
+export const skipped: Refusal = {
+  text: 'Skipped, because the user refused an earlier call of this reply. Take their answer into account first.',
+  reason: phrase('refusal.skipped'),
+}
+
+export function subjectOf(root: string, needs: Need[]): Subject {
+  const show = (path: string, options?: { link?: boolean }): string => showPath(root, realPath(root, path, options))
+  const paths = new Set<string>()
+  for (const need of needs) {
+    if (need.kind === 'command') return { kind: 'command', command: need.command, cwd: show(need.cwd) }
+    if (need.kind === 'input') return { kind: 'command', command: need.input, cwd: '.' }
+    paths.add(show(need.path, need))
+  }
+  return { kind: 'paths', paths: [...paths] }
+}

@@ -1,0 +1,84 @@
+// The order of one reply's calls: reads side by side, changes that need a review together, the rest one by one.
+import type { ToolResult } from '@shared/conversation'
+import { learn } from '../workspace/seen'
+import { addToStage, canStage, type Stage } from '../workspace/stage'
+import { isChange, isReadOnly, runCall, type Proposal, type ReplyState } from './call'
+import { land } from './land'
+import type { PreparedCall } from './prepare'
+import type { Turn } from './runtime'
+
+export async function runReply(turn: Turn, stage: Stage, calls: PreparedCall[]): Promise<ToolResult[]> {
+  const state: ReplyState = { turn, stage, refusedByUser: false, questions: Promise.resolve() }
+  const results: ToolResult[] = []
+  /** Proposals that wait for one review, and the results of the calls between them, which keep their place. */
+  let waiting: (Proposal | ToolResult)[] = []
+  let knownBefore = stage.known
+
+  function finish(result: ToolResult): void {
+    results.push(result)
+    turn.append({ type: 'result', ...result })
+  }
+
+  async function settle(): Promise<void> {
+    const items = waiting
+    const proposals = items.filter((item) => 'prepared' in item)
+    waiting = []
+    if (proposals.length === 0) return
+    const landed = await land(state, proposals).finally(() => stage.pending.clear())
+    stage.known = knownBefore
+    for (const { seen } of landed) learn(stage.known, seen)
+    for (const item of items) finish('prepared' in item ? (landed[proposals.indexOf(item)] as ToolResult) : item)
+  }
+
+  async function runChange(call: PreparedCall): Promise<void> {
+    let outcome = await runCall(state, call)
+    if ('prepared' in outcome && !canStage(stage, outcome.changes)) {
+      await settle()
+      outcome = await runCall(state, call)
+    }
+    if (!('prepared' in outcome)) return waiting.length > 0 ? void waiting.push(outcome) : finish(outcome)
+
+    if (waiting.length === 0) [knownBefore, stage.known] = [stage.known, new Map(stage.known)]
+    addToStage(stage, outcome.changes)
+    learn(stage.known, outcome.output.seen)
+    // With nothing to ask, it lands at once, and a failure is its own.
+    if (waiting.push(outcome) === 1 && outcome.open.length === 0) await settle()
+  }
+
+  async function runSideBySide(group: PreparedCall[]): Promise<void> {
+    const running = group.map((call) => runCall(state, call))
+    const allSettled = Promise.allSettled(running)
+    try {
+      for (const outcome of running) finish((await outcome) as ToolResult)
+    } finally {
+      await allSettled
+    }
+  }
+
+  try {
+    for (const group of groupsOf(calls)) {
+      const [first] = group
+      const joinsReview = isChange(first) || ('problem' in first && waiting.length > 0)
+      if (!joinsReview) await settle()
+      turn.signal.throwIfAborted()
+      for (const { call, title } of group) turn.onCallStart(call, title)
+      await (joinsReview ? runChange(first) : runSideBySide(group))
+    }
+    await settle()
+  } catch (error) {
+    if (!turn.signal.aborted) throw error
+  }
+  return results
+}
+
+type Group = [PreparedCall, ...PreparedCall[]]
+
+function groupsOf(calls: PreparedCall[]): Group[] {
+  const groups: Group[] = []
+  for (const call of calls) {
+    const last = groups.at(-1)
+    if (last && isReadOnly(last[0]) && isReadOnly(call)) last.push(call)
+    else groups.push([call])
+  }
+  return groups
+}

@@ -1,0 +1,95 @@
+// The tools of one turn, and what its calls share.
+import { dirname } from 'node:path'
+import type { EntryBody, ToolCall, ToolResult } from '@shared/conversation'
+import type { TurnEnd } from '@shared/events'
+import type { Phrase } from '@shared/i18n'
+import type { Settings } from '@shared/settings'
+import type { Commands } from '../api/commands'
+import type { Tool } from '../api/tool'
+import type { ToolSpec } from '../models/model'
+import { changedSince } from '../workspace/search'
+import { learn, type Known } from '../workspace/seen'
+import type { Stage } from '../workspace/stage'
+import type { Storage } from '../workspace/storage'
+import type { Attendance } from './consent'
+import { createGuard, type Guard } from './guard'
+import { createInstructions } from './instructions'
+import { createJudge, type Judge } from './judge'
+import { jsonSchemaOf, prepareCall } from './prepare'
+import { runReply } from './reply'
+
+export interface RuntimeOptions extends Attendance {
+  tools: Tool[]
+  root: string
+  settings: Settings
+  storage: Storage
+  commands: Commands
+  model: { vision: boolean }
+  turn: number
+  /** How this conversation is named to one that waits for its locks. */
+  holder: string
+  /** The conversation before this turn. */
+  entries: readonly EntryBody[]
+  signal: AbortSignal
+  onCallStart(call: ToolCall, title: Phrase): void
+  append(entry: EntryBody): void
+}
+
+/** What the parts of the runtime share during a turn. */
+export interface Turn extends RuntimeOptions {
+  judge: Judge
+  guard: Guard
+  refusals: TurnEnd['refusals']
+}
+
+export interface Runtime {
+  specs: ToolSpec[]
+  refusals: TurnEnd['refusals']
+  /** Adds the project's instructions, if the conversation lacks them as they are now. */
+  begin(): Promise<void>
+  /** Appends a result for each call, in order. After an abort, those that did not finish have none. */
+  run(calls: ToolCall[], lastIsCutOff: boolean): Promise<void>
+}
+
+const CUT_OFF =
+  'Your reply reached the output limit inside this call, so it was not run. Write less at once: make several smaller edits.'
+
+export function createRuntime(options: RuntimeOptions): Runtime {
+  const { tools, root, settings, storage, entries, signal } = options
+  const known: Known = new Map()
+  const fullOutputs = new Set<string>()
+  function remember({ seen, fullOutput }: ToolResult): void {
+    learn(known, seen)
+    if (fullOutput !== undefined) fullOutputs.add(fullOutput)
+  }
+  for (const entry of entries) if (entry.type === 'result') remember(entry)
+
+  const judge = createJudge(root, settings, fullOutputs)
+  const { encoding } = settings
+  const newStage = (): Stage => ({ root, blobs: storage.blobs, encoding, pending: new Map(), known: new Map(known) })
+  const guard = createGuard((time) => changedSince({ stage: newStage(), signal, mayShow: () => true }, time))
+  const turn: Turn = { ...options, judge, guard, refusals: [] }
+  const instructions = createInstructions({ root, encoding, entries, mayShow: (path) => judge.mayShow(path, root) })
+  async function instruct(folders: string[]): Promise<void> {
+    for (const entry of await instructions.forFolders(folders)) options.append(entry)
+  }
+
+  return {
+    specs: tools.map((tool) => ({ name: tool.name, description: tool.description, parameters: jsonSchemaOf(tool) })),
+    refusals: turn.refusals,
+    begin: () => instruct([root]),
+    async run(calls, lastIsCutOff) {
+      const prepared = calls.map((call, index) =>
+        lastIsCutOff && index === calls.length - 1
+          ? { call, title: call.name, warnings: [], needs: [], problem: CUT_OFF }
+          : prepareCall(tools, call),
+      )
+      // The model wrote the whole reply before it saw any of these results, so only now does it know what they show.
+      const results = await runReply(turn, newStage(), prepared)
+      results.forEach(remember)
+      if (signal.aborted) return
+      const opened = results.flatMap(({ seen = [] }) => seen.filter(({ lines, editOf }) => lines ?? editOf))
+      await instruct(opened.map(({ path }) => dirname(path)))
+    },
+  }
+}

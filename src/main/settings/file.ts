@@ -1,0 +1,77 @@
+// A settings file: JSON with comments and trailing commas.
+import { randomUUID } from 'node:crypto'
+import { existsSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { applyEdits, getNodeValue, modify, parseTree, printParseErrorCode, type ParseError } from 'jsonc-parser'
+import { messageOf, UsageError } from '@shared/errors'
+
+export type Json = Record<string, unknown>
+
+export interface SettingEdit {
+  path: (string | number)[]
+  /** Undefined removes the key. */
+  value: unknown
+}
+
+export const isObject = (value: unknown): value is Json =>
+  typeof value === 'object' && value !== null && !Array.isArray(value)
+
+/** With its BOM, if it has one. A missing file is an empty one. */
+function readText(file: string): string {
+  try {
+    if (!statSync(file, { throwIfNoEntry: false })) return ''
+    if (!statSync(file).isFile()) throw new Error('not a file')
+    return new TextDecoder('utf-8', { ignoreBOM: true, fatal: true }).decode(readFileSync(file))
+  } catch (error) {
+    throw new UsageError('settings.unreadable', { file, cause: messageOf(error) })
+  }
+}
+
+function parse(file: string, text: string): Json {
+  const errors: ParseError[] = []
+  const tree = parseTree(text.replace(/^\ufeff/, ' '), errors, { allowTrailingComma: true, allowEmptyContent: true })
+  const [error] = errors
+  if (error) {
+    const line = text.slice(0, error.offset).split(/\r\n?|\n/).length
+    const cause = printParseErrorCode(error.error)
+      .replace(/\B[A-Z]/g, ' $&')
+      .toLowerCase()
+    throw new UsageError('settings.syntax', { file, line, cause })
+  }
+  const value: unknown = tree ? getNodeValue(tree) : {}
+  if (!isObject(value)) throw new UsageError('settings.notAnObject', { file })
+  return value
+}
+
+/** Throws a `UsageError` that names the line of a syntax error. */
+export const readSettingsFile = (file: string): Json => parse(file, readText(file))
+
+/** Keeps comments, unknown keys and the file's own style. A file that does not parse is never overwritten. */
+export function editSettingsFile(file: string, edits: SettingEdit[]): void {
+  const original = readText(file)
+  parse(file, original)
+  const bom = original.startsWith('\ufeff') ? '\ufeff' : ''
+  const indent = /^[ \t]+(?=")/m.exec(original)?.[0] ?? '  '
+  const formattingOptions = {
+    insertSpaces: !indent.startsWith('\t'),
+    tabSize: indent.startsWith('\t') ? 4 : indent.length,
+    insertFinalNewline: true,
+  }
+  // Through a link, as in a dotfiles repository, to the file itself.
+  const target = existsSync(file) ? realpathSync(file) : file
+  const temporary = `${target}.${randomUUID()}.tmp`
+  try {
+    const text = edits.reduce(
+      (soFar, { path, value }) => applyEdits(soFar, modify(soFar, path, value, { formattingOptions })),
+      original.slice(bom.length),
+    )
+    parse(file, text)
+    writeFileSync(temporary, bom + text, {
+      flush: true,
+      mode: statSync(target, { throwIfNoEntry: false })?.mode ?? 0o600,
+    })
+    renameSync(temporary, target)
+  } catch (error) {
+    rmSync(temporary, { force: true })
+    throw new UsageError('settings.unwritable', { file, cause: messageOf(error) })
+  }
+}

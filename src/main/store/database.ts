@@ -1,0 +1,86 @@
+import { join } from 'node:path'
+import Sqlite from 'better-sqlite3'
+import { codeOf, messageOf, UserError } from '@shared/errors'
+import { migrations } from './migrations'
+
+const BUSY_TIMEOUT_MS = 10_000
+const WAL_LIMIT_BYTES = 16 * 1024 * 1024
+
+export interface Database {
+  /** Prepared once. `Row` is the caller's word for what the query selects. */
+  sql<Row = unknown>(source: string): Sqlite.Statement<unknown[], Row>
+  /** A short, immediate transaction. It survives a crash, and if `durable` also a power cut. */
+  write<T>(work: () => T, options?: { durable?: boolean }): T
+  dataVersion(): number
+  close(): void
+}
+
+function migrate(connection: Sqlite.Database, file: string): void {
+  const version = (): number => connection.pragma('user_version', { simple: true }) as number
+  if (version() > migrations.length) throw new UserError('error.databaseNewer', { file })
+  useWal(connection)
+  if (version() === migrations.length) return
+  connection
+    .transaction(() => {
+      for (const migration of migrations.slice(version())) connection.exec(migration)
+      connection.pragma(`user_version = ${migrations.length}`)
+    })
+    .immediate()
+}
+
+/** SQLite does not wait for its busy timeout when two first starts switch the journal mode at once. */
+function useWal(connection: Sqlite.Database, deadline = Date.now() + BUSY_TIMEOUT_MS): void {
+  for (;;) {
+    try {
+      connection.pragma('journal_mode = WAL')
+      return
+    } catch (error) {
+      if (codeOf(error) !== 'SQLITE_BUSY' || Date.now() > deadline) throw error
+    }
+  }
+}
+
+function connect(file: string): Sqlite.Database {
+  let connection: Sqlite.Database | undefined
+  try {
+    connection = new Sqlite(file, { timeout: BUSY_TIMEOUT_MS })
+    migrate(connection, file)
+    connection.pragma('synchronous = NORMAL')
+    connection.pragma(`journal_size_limit = ${WAL_LIMIT_BYTES}`)
+    return connection
+  } catch (error) {
+    connection?.close()
+    throw error instanceof UserError ? error : new UserError('error.database', { file, cause: messageOf(error) })
+  }
+}
+
+export function openDatabase(home: string): Database {
+  const connection = connect(join(home, 'outrigger.db'))
+  const statements = new Map<string, Sqlite.Statement>()
+  const transaction = connection.transaction((work: () => unknown) => work())
+
+  return {
+    sql<Row>(source: string) {
+      if (!statements.has(source)) statements.set(source, connection.prepare(source))
+      return statements.get(source) as Sqlite.Statement<unknown[], Row>
+    },
+    write<T>(work: () => T, { durable = false } = {}) {
+      if (durable) connection.pragma('synchronous = FULL')
+      try {
+        return transaction.immediate(work) as T
+      } finally {
+        if (durable) connection.pragma('synchronous = NORMAL')
+      }
+    },
+    dataVersion: () => connection.pragma('data_version', { simple: true }) as number,
+    close: () => void connection.close(),
+  }
+}
+
+/** A number that this home has not handed out under `name` before. */
+export function nextNumber(db: Database, name: string): number {
+  const next = db.sql<number>(
+    'INSERT INTO counters VALUES (?, 1) ON CONFLICT DO UPDATE SET value = value + 1 RETURNING value',
+  )
+  return db.write(() => next.pluck().get(name) ?? 1)
+}

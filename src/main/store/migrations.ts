@@ -1,0 +1,59 @@
+/** Migration N is at index N - 1, and `user_version` holds the last one applied. Append; never edit a released one. */
+export const migrations = [
+  `
+  CREATE TABLE projects (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    root TEXT NOT NULL UNIQUE,
+    opened_at INTEGER NOT NULL
+  ) STRICT;
+
+  CREATE TABLE conversations (
+    id TEXT PRIMARY KEY,
+    project_id INTEGER NOT NULL REFERENCES projects,
+    root TEXT NOT NULL,
+    title TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    updated_at INTEGER NOT NULL,
+    leaf_id INTEGER,
+    owner TEXT
+  ) STRICT;
+  CREATE INDEX conversations_by_project ON conversations (project_id, updated_at);
+
+  CREATE TABLE turns (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    conversation_id TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE,
+    started_at INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX turns_by_conversation ON turns (conversation_id);
+
+  CREATE TABLE entries (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    conversation_id TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE,
+    parent_id INTEGER,
+    turn_id INTEGER NOT NULL,
+    created_at INTEGER NOT NULL,
+    body TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX entries_by_conversation ON entries (conversation_id);
+
+  CREATE TABLE journal (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    turn_id INTEGER NOT NULL,
+    created_at INTEGER NOT NULL,
+    -- Set while the commit is under way.
+    owner TEXT,
+    steps TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX journal_by_turn ON journal (turn_id);
+  CREATE INDEX journal_under_way ON journal (owner) WHERE owner IS NOT NULL;
+
+  CREATE TABLE locks (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    owner TEXT NOT NULL,
+    holder TEXT NOT NULL,
+    paths TEXT NOT NULL
+  ) STRICT;
+
+  CREATE TABLE counters (name TEXT PRIMARY KEY, value INTEGER NOT NULL) STRICT;
+  `,
+]

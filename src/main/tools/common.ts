@@ -1,0 +1,47 @@
+// Wording and schemas that several tools share.
+import { z } from 'zod'
+import { phrase } from '@shared/i18n'
+import type { Edited } from '../api/files'
+import { counted } from '../api/limits'
+import type { LeftOut } from '../api/search'
+import type { Need, ToolOutput } from '../api/tool'
+
+export const filePath = z.string().min(1)
+export const lineNumber = z.int().min(1)
+
+export const editNeeds = ({ path }: { path: string }): Need[] => [
+  { kind: 'read', path },
+  { kind: 'write', path },
+]
+
+export function editOutput({ changes, seen, merged }: Edited, path: string, done: string): ToolOutput {
+  if (changes.length === 0)
+    return { text: `${path} already reads like that; nothing was changed.`, summary: phrase('summary.unchanged') }
+  const note = merged ? ' It also has changes that you have not seen, and they were kept.' : ''
+  return { text: done + note, changes, seen }
+}
+
+/** What a search did not look at, so that nothing that exists seems absent. */
+export function leftOutNotes(
+  { withheld, unreadable }: LeftOut,
+  includeIgnored: boolean,
+  skipsBinary: boolean,
+): string[] {
+  const skipped = [
+    ...(includeIgnored ? [] : ['what .gitignore names (set include_ignored to add it)']),
+    ...(skipsBinary ? ['binary files'] : []),
+    'links',
+    '.git',
+  ]
+  return [
+    `[Not searched: ${skipped.join(', ')}.]`,
+    ...(withheld > 0
+      ? [`[${counted(withheld, 'file')} left out as secret or not permitted. Do not work around this.]`]
+      : []),
+    ...(unreadable.length > 0
+      ? [
+          `[Could not read: ${unreadable.slice(0, 3).join('; ').slice(0, 600)}${unreadable.length > 3 ? '; and more' : ''}]`,
+        ]
+      : []),
+  ]
+}

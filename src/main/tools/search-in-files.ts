@@ -1,0 +1,93 @@
+import { z } from 'zod'
+import { phrase } from '@shared/i18n'
+import { counted, fitting } from '../api/limits'
+import type { FoundFile, Search, SearchQuery } from '../api/search'
+import { defineTool, type ToolOutput } from '../api/tool'
+import { leftOutNotes } from './common'
+
+const MAX_NAMED_FILES = 100
+
+function linesOf({ path, lines, more }: FoundFile): string[] {
+  const shown = lines.map(({ line, text, isMatch }) => `${line}${isMatch ? ':' : '-'} ${text}`)
+  return [path, ...shown, ...(more ? ['[More matches in this file.]'] : []), '']
+}
+
+function noMatch({ query, regex, caseSensitive }: SearchQuery, notes: string[]): ToolOutput {
+  const how = `${regex ? 'as a regex' : 'as literal text'}${caseSensitive ? ', case-sensitive' : ''}`
+  return {
+    text: [`No match for ${JSON.stringify(query)} (${how}).`, ...notes].join('\n'),
+    summary: phrase('summary.noMatch'),
+  }
+}
+
+async function find(search: Search, query: SearchQuery, context: number): Promise<ToolOutput> {
+  const { files, more, leftOut, seen } = await search.lines(query, context)
+  const notes = leftOutNotes(leftOut, query.includeIgnored, true)
+  if (files.length === 0) return noMatch(query, notes)
+  const all = files.flatMap(linesOf)
+  const shown = fitting(all)
+  const isCut = more || shown.length < all.length
+  if (isCut) notes.unshift('[There are more matches than these. Narrow the query, path or glob.]')
+  const locations = files.flatMap(({ path, lines }) =>
+    lines.filter(({ isMatch }) => isMatch).map(({ line, text }) => ({ path, line, text })),
+  )
+  return {
+    text: [...shown, ...notes].join('\n'),
+    summary: phrase(isCut || files.some((file) => file.more) ? 'summary.manyMatches' : 'summary.matches', {
+      count: locations.length,
+    }),
+    view: { kind: 'locations', locations },
+    seen,
+  }
+}
+
+async function replaceAll(search: Search, query: SearchQuery, replacement: string): Promise<ToolOutput> {
+  const { files, changes, leftOut, seen } = await search.replace(query, replacement)
+  const notes = leftOutNotes(leftOut, query.includeIgnored, true)
+  if (files.length === 0) return noMatch(query, ['Nothing was changed.', ...notes])
+  const total = files.reduce((sum, { count }) => sum + count, 0)
+  const named = files.slice(0, MAX_NAMED_FILES).map(({ path, count }) => `${path} (${count})`)
+  if (files.length > named.length) named.push(`and ${files.length - named.length} more`)
+  const text = [
+    `Replaced ${counted(total, 'match', 'matches')} in ${counted(files.length, 'file')}:`,
+    ...named,
+    ...notes,
+  ].join('\n')
+  return { text, changes, seen }
+}
+
+export const searchInFiles = defineTool({
+  name: 'search_in_files',
+  description: 'Searches file contents, dotfiles included. With replace, changes every match in every file at once.',
+  schema: z.object({
+    query: z.string().min(1),
+    regex: z.boolean().optional().describe('Default: literal text'),
+    case_sensitive: z.boolean().optional().describe('Default: true'),
+    path: z.string().optional().describe('A file or folder. Default: the project'),
+    glob: z.string().optional().describe('Such as *.ts or src/**/*.{c,h}'),
+    context: z.int().min(0).optional().describe('Lines around each match'),
+    include_ignored: z.boolean().optional().describe('Also what .gitignore names'),
+    replace: z.string().optional().describe('With regex, $1 is a group'),
+  }),
+  guidance: 'Find code with search_in_files before you read whole files.',
+  aliases: { grep: { regex: true } },
+  title: ({ query, replace }) =>
+    replace === undefined
+      ? phrase('tool.search_in_files', { query })
+      : phrase('tool.search_in_files.replace', { query, replacement: replace }),
+  needs: ({ path = '.', replace }) => [
+    { kind: 'read', path },
+    ...(replace === undefined ? [] : [{ kind: 'write', path } as const]),
+  ],
+
+  run(args, { search }) {
+    const {
+      path = '.',
+      regex = false,
+      case_sensitive: caseSensitive = true,
+      include_ignored: includeIgnored = false,
+    } = args
+    const query = { query: args.query, glob: args.glob, path, regex, caseSensitive, includeIgnored }
+    return args.replace === undefined ? find(search, query, args.context ?? 0) : replaceAll(search, query, args.replace)
+  },
+})

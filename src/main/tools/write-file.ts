@@ -1,0 +1,32 @@
+import { z } from 'zod'
+import { phrase } from '@shared/i18n'
+import { counted } from '../api/limits'
+import { defineTool, ToolError } from '../api/tool'
+import { editOutput, filePath } from './common'
+import { findPlaceholder } from './placeholder'
+
+export const writeFile = defineTool({
+  name: 'write_file',
+  description: 'Creates a file and its folders, or replaces the whole text of a file that you have read in full.',
+  schema: z.object({ path: filePath, content: z.string() }),
+  guidance: 'write_file takes the complete text, never a placeholder such as "rest unchanged".',
+  aliases: { write: {} },
+  title: ({ path }) => phrase('tool.write_file', { path }),
+  needs: ({ path }) => [{ kind: 'write', path }],
+
+  async run({ path, content }, { files, text }) {
+    const { kind, shown } = files.stat(path)
+    const size = counted(text.lines(content).length, 'line')
+    if (kind === 'absent') return editOutput(files.create(path, content), shown, `Created ${shown} (${size}).`)
+
+    const edited = await files.edit(path, 'whole', (document) => {
+      const placeholder = findPlaceholder(text, document.text, content)
+      if (placeholder === undefined) return text.rewrite(document, content)
+      throw new ToolError(
+        `The line ${JSON.stringify(placeholder)} stands for text that this write would drop. Nothing was written. ` +
+          'Send the complete file, or change parts of it with apply_diff.',
+      )
+    })
+    return editOutput(edited, shown, `Wrote ${shown} (${size}).`)
+  },
+})

@@ -1,0 +1,56 @@
+// A change set as people see it.
+import type { FileDiff, PathState } from '@shared/views'
+import { FILE_LIMIT, type ChangeSet } from '../api/files'
+import { showPath, upwards } from './paths'
+import type { Stage } from './stage'
+import { decode } from './text/codec'
+import { countChanges } from './text/lines'
+import type { Blobs } from './write/blobs'
+import { ABSENT, sameContent } from './write/state'
+
+/** Undefined if the content is missing, binary or too large to show. */
+export async function storedText(blobs: Blobs, hash: string, encoding: string): Promise<string | undefined> {
+  if ((blobs.sizeOf(hash) ?? Infinity) > FILE_LIMIT.editBytes) return undefined
+  const bytes = await blobs.get(hash)
+  return bytes && decode(bytes, encoding)?.text
+}
+
+/** Leaves out the folders that only come and go with what is in them. */
+export function withoutImpliedFolders(changes: ChangeSet): ChangeSet {
+  const parents = new Set(changes.flatMap(({ path }) => upwards(path).slice(1)))
+  return changes.filter(({ path }) => !parents.has(path))
+}
+
+export async function describeChanges({ root, blobs, encoding }: Stage, changes: ChangeSet): Promise<FileDiff[]> {
+  const textOf = async (state: PathState): Promise<string | undefined> =>
+    state.kind === 'file' ? storedText(blobs, state.hash, encoding) : ''
+  const removed = new Map(
+    changes.filter(({ after }) => after.kind === 'absent').map(({ path, before }) => [path, before]),
+  )
+  // A move is one row, at its new place.
+  const moves = changes.filter(
+    ({ movedFrom = '', before, after }) =>
+      removed.has(movedFrom) && before.kind === 'absent' && after.kind !== 'absent',
+  )
+  const sources = new Map(moves.map(({ path, movedFrom = '' }) => [path, movedFrom]))
+  const movedAway = new Set(sources.values())
+
+  const diffs: FileDiff[] = []
+  for (const change of withoutImpliedFolders(changes)) {
+    if (movedAway.has(change.path)) continue
+    const source = sources.get(change.path)
+    const before = source === undefined ? change.before : (removed.get(source) ?? ABSENT)
+    const { after } = change
+    const [oldText, newText] = sameContent(before, after) ? [] : await Promise.all([textOf(before), textOf(after)])
+    const counts =
+      oldText === undefined || newText === undefined ? { added: 0, removed: 0 } : countChanges(oldText, newText)
+    diffs.push({
+      path: showPath(root, change.path),
+      movedFrom: source && showPath(root, source),
+      before,
+      after,
+      ...counts,
+    })
+  }
+  return diffs
+}

@@ -1,0 +1,86 @@
+import { lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from 'node:fs'
+import { homedir } from 'node:os'
+import { basename, dirname, isAbsolute, join, parse, relative, sep } from 'node:path'
+import { codeOf } from '@shared/errors'
+import { ToolError } from '../api/tool'
+
+const MAX_LINKS = 40
+const separators = sep === '/' ? /\/+/ : /[\\/]+/
+
+/** Undefined when nothing is there, also because a file stands where a folder of the path should. */
+export function lstatIfPresent(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false })
+  } catch (error) {
+    if (codeOf(error) === 'ENOTDIR') return undefined
+    throw error
+  }
+}
+
+const lookOf = (name: string): string => name.normalize('NFC').replace(/\p{Zs}/gu, ' ')
+
+/** The one name in `folder` that differs from `name` only in Unicode form or kind of space. */
+function lookAlike(folder: string, name: string): string | undefined {
+  if (/^[!-~]*$/.test(name) || !lstatIfPresent(folder)?.isDirectory()) return undefined
+  const alike = readdirSync(folder).filter((other) => lookOf(other) === lookOf(name))
+  return alike.length === 1 ? alike[0] : undefined
+}
+
+/**
+ * Where `path` leads from `base`, as the system would walk it: through links, dangling ones too, and with `..`
+ * taken after them. With `link`, a link at the end is not followed.
+ */
+export function realPath(base: string, path: string, { link = false } = {}): string {
+  if (path.includes('\0')) throw new ToolError('A path cannot hold a NUL character. Check the path.')
+  const expanded = /^~($|[\\/])/.test(path) ? homedir() + path.slice(1) : path
+  let current = base
+  const names: string[] = []
+  const walkNext = (target: string): void => {
+    const { root } = parse(target)
+    if (root) current = root
+    names.unshift(
+      ...target
+        .slice(root.length)
+        .split(separators)
+        .filter((name) => name !== '' && name !== '.'),
+    )
+  }
+  walkNext(expanded)
+
+  let links = 0
+  for (let name = names.shift(); name !== undefined; name = names.shift()) {
+    const next = join(current, lstatIfPresent(join(current, name)) ? name : (lookAlike(current, name) ?? name))
+    const stats = lstatIfPresent(next)
+    if (!stats?.isSymbolicLink()) {
+      // The system's own spelling, so that letter case cannot give one file two names.
+      current = stats ? realpathSync.native(next) : next
+    } else if (link && names.length === 0) {
+      current = next
+    } else {
+      if (++links > MAX_LINKS) throw new ToolError(`The links in ${path} form a loop. Use another path.`)
+      walkNext(readlinkSync(next))
+    }
+  }
+  return current
+}
+
+/** True for the folder itself too. */
+export function isWithin(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep)
+}
+
+export function showPath(root: string, path: string): string {
+  if (!isWithin(root, path)) return path
+  return relative(root, path).split(sep).join('/') || '.'
+}
+
+/** `path`, then each folder above it. */
+export function upwards(path: string): string[] {
+  const parent = dirname(path)
+  return parent === path || !isAbsolute(path) ? [path] : [path, ...upwards(parent)]
+}
+
+export const gitRootOf = (folder: string): string | undefined =>
+  upwards(folder).find((candidate) => lstatIfPresent(join(candidate, '.git')))
+
+export const isGitFolder = (path: string): boolean => basename(path) === '.git'

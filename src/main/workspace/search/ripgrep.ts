@@ -1,0 +1,111 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import type { SearchQuery } from '../../api/search'
+import { ToolError } from '../../api/tool'
+
+const TIME_LIMIT_S = 60
+
+export interface Run {
+  cwd: string
+  args: string[]
+  signal: AbortSignal
+  input?: Buffer
+  /** Collects what ripgrep could not read. */
+  problems: string[]
+}
+
+/** Yields batches of ripgrep's records, each ended by `separator`. Leaving the loop ends the process. */
+export async function* ripgrep(
+  { cwd, args, signal, input, problems }: Run,
+  separator: string,
+): AsyncIterable<string[]> {
+  const { rgPath } = await import('@vscode/ripgrep')
+  const child = spawn(rgPath, ['--no-config', ...args], {
+    cwd,
+    signal,
+    timeout: TIME_LIMIT_S * 1000,
+    windowsHide: true,
+  })
+  const closed = once(child, 'close') as Promise<[number | null]>
+  // Awaited below, unless the caller leaves early. The same goes for input that ripgrep had no need to read.
+  closed.catch(() => undefined)
+  child.stdin.on('error', () => undefined).end(input)
+  let errors = ''
+  child.stderr.setEncoding('utf8').on('data', (text: string) => (errors = (errors + text).slice(0, 4000)))
+  try {
+    let open = ''
+    for await (const chunk of child.stdout.setEncoding('utf8') as AsyncIterable<string>) {
+      const records = chunk.split(separator)
+      records[0] = open + records[0]
+      open = records.pop() ?? ''
+      yield records
+    }
+    const [code] = await closed
+    if (code === null)
+      throw new ToolError(`The search took over ${TIME_LIMIT_S} s. Narrow its path, or simplify the query.`)
+    if (/regex parse error|could not be compiled|compiled regex exceeds|PCRE2: error/.test(errors)) {
+      throw new ToolError(
+        `The regex cannot be used. Fix it, or search without "regex".\n${errors.replaceAll(/^(rg: |~+\n)/gm, '').trim()}`,
+      )
+    }
+    if (code === 2 && !errors.startsWith('rg: No files were searched')) {
+      problems.push(
+        ...errors
+          .split('\n')
+          .filter(Boolean)
+          .map((line) => line.replace(/^rg: /, '')),
+      )
+    }
+  } finally {
+    child.kill()
+  }
+}
+
+export async function listPaths(run: Run): Promise<string[]> {
+  const batches: string[][] = []
+  for await (const batch of ripgrep({ ...run, args: ['--null', ...run.args] }, '\0')) batches.push(batch)
+  return batches.flat()
+}
+
+/** Text that is not UTF-8 comes as `bytes`. */
+type Data = { text?: string; bytes?: string }
+
+export interface LineEvent {
+  type: 'match' | 'context'
+  data: {
+    path: Data
+    lines: Data
+    line_number: number
+    absolute_offset: number
+    submatches: { start: number; end: number; replacement?: Data }[]
+  }
+}
+
+type RipgrepEvent = LineEvent | { type: 'begin' | 'end' | 'summary' }
+
+export const textOf = ({ text, bytes = '' }: Data): string => text ?? Buffer.from(bytes, 'base64').toString()
+
+export async function* lineEvents(run: Run): AsyncIterable<LineEvent> {
+  for await (const batch of ripgrep({ ...run, args: ['--json', ...run.args] }, '\n')) {
+    for (const event of batch.map((record) => JSON.parse(record) as RipgrepEvent)) {
+      if (event.type === 'match' || event.type === 'context') yield event
+    }
+  }
+}
+
+export const spansLines = ({ query, regex }: SearchQuery): boolean =>
+  query.includes('\n') || (regex && /(?<!\\)(\\\\)*\\n/.test(query))
+
+/** The default engine takes linear time. Look-around and back-references go to PCRE2, which has a step limit. */
+export function queryArgs(search: SearchQuery): string[] {
+  const literal = (): string => search.query.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&').replaceAll('\0', '\\x00')
+  const pattern = (search.regex ? search.query : literal()).replace(/\r?\n|(?<!\\|\[\^?)\\n(?![^[]*\])/g, '(?:\\r?\\n)')
+  const multiline = spansLines(search) ? ['--multiline'] : []
+  return [
+    '--crlf',
+    '--engine=auto',
+    search.caseSensitive ? '--case-sensitive' : '--ignore-case',
+    ...multiline,
+    `--regexp=${pattern}`,
+  ]
+}

@@ -1,0 +1,31 @@
+// Which version of each file the model knows, derived from the results in its conversation.
+import type { SeenFile } from '@shared/conversation'
+
+export interface KnownVersion {
+  hash: string
+  /** The ranges of lines that it was shown. */
+  ranges: { from: number; to: number }[]
+  whole: boolean
+}
+
+export type Known = Map<string, KnownVersion>
+
+/** For a file whose lines the model can no longer count on. It names no stored version. */
+export const UNKNOWN_VERSION = 'unknown'
+
+function covers(ranges: KnownVersion['ranges'], total: number): boolean {
+  let reached = 0
+  for (const { from, to } of ranges.toSorted((a, b) => a.from - b.from)) {
+    if (from <= reached + 1) reached = Math.max(reached, to)
+  }
+  return reached >= total
+}
+
+export function learn(known: Known, seen: SeenFile[] = []): void {
+  for (const { path, hash, lines, editOf } of seen) {
+    const previous = known.get(path)
+    const ranges = [...(previous?.hash === hash ? previous.ranges : []), ...(lines ? [lines] : [])]
+    const wasWhole = previous !== undefined && previous.whole && [hash, editOf].includes(previous.hash)
+    known.set(path, { hash, ranges, whole: wasWhole || (lines !== undefined && covers(ranges, lines.total)) })
+  }
+}

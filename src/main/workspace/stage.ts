@@ -1,0 +1,125 @@
+// The project as it will be once the changes that wait for one review have landed.
+import { readdirSync } from 'node:fs'
+import { readFile } from 'node:fs/promises'
+import { basename, dirname } from 'node:path'
+import type { PathState } from '@shared/views'
+import { FILE_LIMIT, type Change, type ChangeSet, type PathInfo } from '../api/files'
+import { formatSize } from '../api/limits'
+import { ToolError } from '../api/tool'
+import { lstatIfPresent, realPath, showPath, upwards } from './paths'
+import type { Known } from './seen'
+import type { Blobs } from './write/blobs'
+import { ABSENT, captureState, modeOf, sameContent, specialFile } from './write/state'
+
+export interface Stage {
+  root: string
+  blobs: Blobs
+  /** The `encoding` setting. */
+  encoding: string
+  pending: Map<string, Change>
+  known: Known
+}
+
+/** `path` is already real. */
+export function infoAt(stage: Stage, path: string): PathInfo {
+  const shown = showPath(stage.root, path)
+  const staged = stage.pending.get(path)?.after
+  if (staged) return { path, shown, kind: staged.kind, size: staged.kind === 'file' ? staged.size : 0 }
+  const stats = lstatIfPresent(path)
+  if (!stats) return { path, shown, kind: 'absent', size: 0 }
+  const kind = stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : stats.isSymbolicLink() ? 'link' : 'special'
+  return { path, shown, kind, size: stats.size }
+}
+
+export const locate = (stage: Stage, path: string, options?: { link?: boolean }): PathInfo =>
+  infoAt(stage, realPath(stage.root, path, options))
+
+export const missing = ({ shown }: PathInfo): ToolError =>
+  new ToolError(`${shown} does not exist. Check the path with list_files or find_files.`)
+
+export function assertFile(info: PathInfo): void {
+  if (info.kind === 'absent') throw missing(info)
+  if (info.kind === 'folder') throw new ToolError(`${info.shown} is a folder. Use list_files to see what it holds.`)
+  if (info.kind !== 'file') throw specialFile(info.shown)
+}
+
+export const tooLargeToEdit = (shown: string, size: number): ToolError =>
+  new ToolError(
+    `${shown} would be ${formatSize(size)}, over the limit of ${formatSize(FILE_LIMIT.editBytes)} for edits. Use a command.`,
+  )
+
+export function assertFewEnough(files: number): void {
+  if (files <= FILE_LIMIT.changedFiles) return
+  throw new ToolError(
+    `This would change more than ${FILE_LIMIT.changedFiles} files, the limit for one call. Nothing was changed. ` +
+      'Do it in smaller parts, or use a command.',
+  )
+}
+
+export const stateAt = async (stage: Stage, path: string): Promise<PathState> =>
+  stage.pending.get(path)?.after ?? captureState(stage.blobs, path)
+
+export function bytesAt(stage: Stage, path: string): Promise<Buffer> {
+  const staged = stage.pending.get(path)?.after
+  return readFile(staged?.kind === 'file' ? stage.blobs.pathOf(staged.hash) : path)
+}
+
+/** The change that turns the file at `path` from `before` into `after`. */
+export function fileChange(stage: Stage, path: string, before: Buffer, after: Buffer): ChangeSet {
+  if (before.equals(after)) return []
+  if (after.length > FILE_LIMIT.editBytes) throw tooLargeToEdit(showPath(stage.root, path), after.length)
+  const staged = stage.pending.get(path)?.after
+  const stats = lstatIfPresent(path)
+  const mode = staged?.kind === 'file' ? staged.mode : stats && modeOf(stats)
+  const stateOf = (bytes: Buffer): PathState => ({ kind: 'file', ...stage.blobs.put(bytes), mode })
+  return [{ path, before: stateOf(before), after: stateOf(after) }]
+}
+
+export function namesIn(stage: Stage, folder: string): string[] {
+  const names = new Set(lstatIfPresent(folder)?.isDirectory() ? readdirSync(folder) : [])
+  for (const { path, after } of stage.pending.values()) {
+    if (dirname(path) !== folder) continue
+    if (after.kind === 'absent') names.delete(basename(path))
+    else names.add(basename(path))
+  }
+  return [...names]
+}
+
+/** The folders that must be made before `path` can be. */
+export function missingFolders(stage: Stage, path: string): ChangeSet {
+  const folders: ChangeSet = []
+  for (const folder of upwards(dirname(path))) {
+    const { kind, shown } = infoAt(stage, folder)
+    if (kind === 'folder') break
+    if (kind !== 'absent')
+      throw new ToolError(`${shown} is not a folder, so nothing can lie under it. Use another path.`)
+    folders.unshift({ path: folder, before: ABSENT, after: { kind: 'folder' } })
+  }
+  return folders
+}
+
+/** Whether `changes` can share one commit with what waits: no path may turn from a folder into a file, or back. */
+export function canStage({ pending }: Stage, changes: ChangeSet): boolean {
+  return changes.every(({ path, after }) => {
+    const before = pending.get(path)?.before ?? ABSENT
+    return (
+      before.kind === 'absent' || after.kind === 'absent' || (before.kind === 'folder') === (after.kind === 'folder')
+    )
+  })
+}
+
+export function addToStage({ pending }: Stage, changes: ChangeSet): void {
+  const origins = changes.map(({ movedFrom }) => movedFrom && (pending.get(movedFrom)?.movedFrom ?? movedFrom))
+  changes.forEach(({ path, before, after }, index) => {
+    const earlier = pending.get(path)
+    pending.set(path, {
+      path,
+      before: earlier?.before ?? before,
+      after,
+      movedFrom: origins[index] ?? earlier?.movedFrom,
+    })
+  })
+}
+
+export const stagedChanges = ({ pending }: Stage): ChangeSet =>
+  [...pending.values()].filter(({ before, after }) => !sameContent(before, after))

@@ -1,0 +1,114 @@
+// Matches that differ from the model's text only in indentation, trailing space or typographic punctuation.
+import type { Replacement } from './edit'
+import { indentOf, isBlank, reindenter } from './indent'
+import { hunksOf, startsOf } from './lines'
+
+const foldPunctuation = (text: string): string =>
+  text
+    .replace(/[\u2018-\u201b]/g, "'")
+    .replace(/[\u201c-\u201f]/g, '"')
+    .replace(/[\u2010-\u2015\u2212]/g, '-')
+    .replace(/\p{Zs}/gu, ' ')
+    .replaceAll('\u2026', '...')
+
+export const fold = (line: string): string => foldPunctuation(line.trim())
+
+/** The column of `line` that column `folded` of its folded form stands for. */
+function unfold(line: string, folded: number): number {
+  let column = line.length - line.trimStart().length
+  for (let at = 0; at < folded; column++) at += line[column] === '\u2026' ? 3 : 1
+  return column
+}
+
+/**
+ * What to write in place of the `real` lines, which the model gave as `written` and wants as `wanted`. Lines that
+ * it left alone stay as the file has them. With `midLine`, the first line starts after its indentation.
+ */
+export function refit(
+  real: string[],
+  written: string[],
+  wanted: string[],
+  fileLines: string[],
+  midLine = false,
+): string[] {
+  const pairs = written.flatMap((line, index): [string, string][] =>
+    isBlank(line) || (midLine && index === 0) ? [] : [[indentOf(line), indentOf(real[index] ?? '')]],
+  )
+  const reindent = reindenter(pairs, wanted, fileLines)
+  const result = wanted.map((line, index) => (midLine && index === 0 ? line : reindent(line)))
+  let shift = 0
+  let index = 0
+  for (const hunk of [...hunksOf(written, wanted), { start: written.length, end: 0, newStart: 0, newEnd: 0 }]) {
+    for (; index < hunk.start; index++) result[index + shift] = real[index] ?? ''
+    index = hunk.end
+    shift = hunk.newEnd - hunk.end
+  }
+  return result
+}
+
+interface LooseMatch {
+  line: number
+  /** Columns of the folded first and last lines. */
+  from: number
+  to: number
+}
+
+function findAll(folded: string[], written: string[]): LooseMatch[] {
+  const wanted = written.map(fold)
+  const last = wanted.length - 1
+  const [head = '', tail = ''] = [wanted[0], wanted[last]]
+  // Space at an edge of the text says that the edge is also a line's.
+  const fromLineStart = /^\s/.test(written[0] ?? '')
+  const toLineEnd = /\S\s+$/.test(written[last] ?? '')
+
+  const matches: LooseMatch[] = []
+  for (let line = 0; line + last < folded.length; line++) {
+    const [first = '', final = ''] = [folded[line], folded[line + last]]
+    const add = (from: number, to: number): void => {
+      if ((!fromLineStart || from === 0) && (!toLineEnd || to === final.length)) matches.push({ line, from, to })
+    }
+    if (last === 0) {
+      for (let at = first.indexOf(head); at >= 0; at = first.indexOf(head, at + 1)) add(at, at + head.length)
+    } else if (first.endsWith(head) && final.startsWith(tail)) {
+      const middleMatches = wanted.every(
+        (text, index) => index === 0 || index === last || folded[line + index] === text,
+      )
+      if (middleMatches) add(first.length - head.length, tail.length)
+    }
+  }
+  return matches
+}
+
+/** The offset of each loose match, and the replacement when there is just one. */
+export function matchLoosely(
+  text: string,
+  oldText: string,
+  newText: string,
+): { offsets: number[]; only?: Replacement } {
+  if (isBlank(oldText)) return { offsets: [] }
+  const lines = text.split('\n')
+  const starts = startsOf(lines)
+  const startOf = (line: number): number => (starts[line] ?? 0) + line
+  const written = oldText.split('\n')
+  const matches = findAll(lines.map(fold), written)
+  const offsets = matches.map(({ line }) => startOf(line))
+  const [match] = matches
+  if (!match || matches.length > 1) return { offsets }
+
+  const last = written.length - 1
+  const real = lines.slice(match.line, match.line + last + 1)
+  const [head = '', tail = '', first = '', final = ''] = [written[0], written[last], real[0], real[last]]
+  const later = written.flatMap((line, index) => (index > 0 && !isBlank(line) ? [[line, real[index] ?? '']] : []))
+  // The model often starts at the first word, and indents the lines after it as the file does.
+  const startsAtWord =
+    indentOf(head) === '' && later.length > 0 && later.every(([a = '', b = '']) => indentOf(a) === indentOf(b))
+  const midLine = head === '' || match.from > 0 || startsAtWord
+  const from = head === '' ? first.length : midLine ? unfold(first, match.from) : 0
+  const endsInIndent = isBlank(tail)
+  const to =
+    tail === '' ? 0 : endsInIndent ? indentOf(final).length : /\s$/.test(tail) ? final.length : unfold(final, match.to)
+
+  const [start, end] = [startOf(match.line) + from, startOf(match.line + last) + to]
+  const fitted = refit(text.slice(start, end).split('\n'), written, newText.split('\n'), lines, midLine)
+  return { offsets, only: { start, end, text: fitted.join('\n') } }
+}

@@ -1,0 +1,55 @@
+// Unified diffs as models write them. `diff`'s own parser refuses the wrong counts and bare `@@` lines that they have.
+import { ToolError } from '../../api/tool'
+
+export interface PatchHunk {
+  /** The index of its first old line, if the header gives one. */
+  hint?: number
+  lines: { sign: ' ' | '-' | '+'; text: string }[]
+  /** Which sides end the file without a newline. */
+  unterminated: { old: boolean; new: boolean }
+}
+
+const HEADER = /^@@ *-(\d+)(?:,(\d+))? +\+\d+(?:,(\d+))?/
+
+const isFileHeader = (lines: string[], index: number): boolean =>
+  /^--- .*\n\+\+\+ .*\n@@/.test(lines.slice(index, index + 3).join('\n'))
+
+function parseHunk([header = '', ...body]: string[], number: number): PatchHunk {
+  const [, start, oldCount = '1', newCount = '1'] = HEADER.exec(header) ?? []
+  const hunk: PatchHunk = { lines: [], unterminated: { old: false, new: false } }
+  if (start !== undefined) hunk.hint = oldCount === '0' ? Number(start) : Number(start) - 1
+
+  // An empty line is context that lost its space, except at the end, where it is only spacing.
+  const content = body.slice(0, body.findLastIndex((line) => line !== '' && !line.startsWith('```')) + 1)
+  for (const line of content) {
+    const sign = line[0] ?? ' '
+    if (sign === '\\') {
+      const previous = hunk.lines.at(-1)?.sign
+      hunk.unterminated.old ||= previous !== '+'
+      hunk.unterminated.new ||= previous !== '-'
+    } else if (sign === ' ' || sign === '-' || sign === '+') {
+      hunk.lines.push({ sign, text: line.slice(1) })
+    } else {
+      throw new ToolError(
+        `Hunk ${number} has a line that starts with neither a space, "-" nor "+": ${JSON.stringify(line.slice(0, 80))}. ` +
+          'Fix the patch, which must be for this one file, or use edits.',
+      )
+    }
+  }
+  // A removed "-- x" and an added "++ y" look like the next file's header. Only the counts tell them apart.
+  const count = (other: string): string => String(hunk.lines.filter(({ sign }) => sign !== other).length)
+  if (isFileHeader([...content.slice(-2), '@@'], 0) && (count('+') !== oldCount || count('-') !== newCount)) {
+    throw new ToolError('The patch changes more than one file. Send one call for each file.')
+  }
+  return hunk
+}
+
+export function parsePatch(patch: string): PatchHunk[] {
+  // Where even the headers end in CRLF, those are the line ends of the patch, not of the file.
+  const lines = patch.split(/^@@[^\n]*\r\n/m.test(patch) && !/[^\r]\n/.test(patch) ? /\r?\n/ : '\n')
+  const headers = lines.flatMap((line, index) => (line.startsWith('@@') ? index : []))
+  if (headers.length === 0) {
+    throw new ToolError('The patch has no hunk. Send a unified diff whose hunks start with "@@", or use edits.')
+  }
+  return headers.map((at, index) => parseHunk(lines.slice(at, headers[index + 1]), index + 1))
+}

@@ -1,0 +1,81 @@
+// The content-addressed store: the bytes behind merge bases, reviews and the journal.
+import { createHash, hash as digest, randomUUID } from 'node:crypto'
+import { constants, createReadStream, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { chmod, copyFile, readFile } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+
+export interface Content {
+  hash: string
+  size: number
+}
+
+export interface Blobs {
+  pathOf(hash: string): string
+  sizeOf(hash: string): number | undefined
+  put(bytes: Buffer): Content
+  /** Copies a file of any size. */
+  putFile(path: string): Promise<Content>
+  /** Undefined if it is missing or damaged. */
+  get(hash: string): Promise<Buffer | undefined>
+}
+
+export const hashOf = (bytes: Buffer): string => digest('sha256', bytes)
+
+export async function hashFile(path: string): Promise<Content> {
+  const hash = createHash('sha256')
+  let size = 0
+  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 }) as AsyncIterable<Buffer>) {
+    hash.update(chunk)
+    size += chunk.length
+  }
+  return { hash: hash.digest('hex'), size }
+}
+
+export function openBlobs(home: string): Blobs {
+  const folder = join(home, 'blobs')
+  mkdirSync(folder, { recursive: true, mode: 0o700 })
+  const pathOf = (hash: string): string => join(folder, hash.slice(0, 2), hash.slice(2))
+  const temporary = (): string => join(folder, `${randomUUID()}.tmp`)
+  const sizeOf = (hash: string): number | undefined =>
+    /^[\da-f]{64}$/.test(hash) ? statSync(pathOf(hash), { throwIfNoEntry: false })?.size : undefined
+  // The size tells a blob that a power cut left short.
+  const has = ({ hash, size }: Content): boolean => sizeOf(hash) === size
+
+  function adopt(file: string, content: Content): Content {
+    if (has(content)) return content
+    mkdirSync(dirname(pathOf(content.hash)), { recursive: true })
+    renameSync(file, pathOf(content.hash))
+    return content
+  }
+
+  return {
+    pathOf,
+    sizeOf,
+    put(bytes) {
+      const content = { hash: hashOf(bytes), size: bytes.length }
+      if (has(content)) return content
+      const file = temporary()
+      try {
+        writeFileSync(file, bytes, { mode: 0o600 })
+        return adopt(file, content)
+      } finally {
+        rmSync(file, { force: true })
+      }
+    },
+    async putFile(path) {
+      const file = temporary()
+      try {
+        await copyFile(path, file, constants.COPYFILE_FICLONE)
+        await chmod(file, 0o600)
+        return adopt(file, await hashFile(file))
+      } finally {
+        rmSync(file, { force: true })
+      }
+    },
+    async get(hash) {
+      if (sizeOf(hash) === undefined) return undefined
+      const bytes = await readFile(pathOf(hash))
+      return hashOf(bytes) === hash ? bytes : undefined
+    },
+  }
+}

@@ -1,0 +1,83 @@
+import { dirname } from 'node:path'
+import { codeOf, messageOf } from '@shared/errors'
+import type { Phrase } from '@shared/i18n'
+import type { ChangeSet } from '../../api/files'
+import { ToolError } from '../../api/tool'
+import type { Storage } from '../storage'
+import { apply, flush, prepare } from './disk'
+import { beginCommit, dropCommit, finishCommit, type OpenCommit } from './journal'
+import { overlapWith, withLocks, type LockOptions } from './locks'
+import { planCommit } from './plan'
+import { abandonedCommits, pathsOf, recoverCommit } from './recovery'
+import { rollBack } from './roll-back'
+
+export interface CommitOptions extends LockOptions {
+  turn: number
+  /** The `encoding` setting. */
+  encoding: string
+  onRecovery(note: Phrase): void
+}
+
+export interface Committed {
+  changes: ChangeSet
+  /** Paths whose change was merged with what someone saved meanwhile. */
+  merged: string[]
+}
+
+function explain(error: unknown, failures: string[]): ToolError {
+  const isFull = ['ENOSPC', 'EDQUOT', 'SQLITE_FULL'].includes(codeOf(error) ?? '')
+  const cause = isFull ? 'the disk is full' : messageOf(error)
+  if (failures.length > 0) {
+    return new ToolError(
+      `The change failed (${cause}), and so did cleaning up after it. Tell the user to check: ${failures.join('; ')}`,
+    )
+  }
+  if (error instanceof ToolError) return error
+  return new ToolError(`The change could not be written: ${cause}. Every file is as it was. Tell the user.`)
+}
+
+async function write({ db, blobs }: Storage, changes: ChangeSet, options: CommitOptions): Promise<Committed> {
+  const plan = await planCommit(blobs, changes, options.encoding)
+  const { steps, merged } = plan
+  if (steps.length === 0) return { changes: [], merged }
+
+  // The old bytes must be safe before the journal says that they can be restored.
+  const oldBytes = steps.flatMap(({ before }) => (before.kind === 'file' ? blobs.pathOf(before.hash) : []))
+  await flush(oldBytes, oldBytes.map(dirname))
+  const id = beginCommit(db, options.turn, steps)
+  // Until the steps are applied, only the new folders are ours to take back.
+  let applied = steps.filter(({ after }) => after.kind === 'folder')
+  try {
+    await prepare(blobs, steps)
+    plan.recheck()
+    applied = steps
+    apply(blobs, steps)
+  } catch (error) {
+    const { failures } = await rollBack(blobs, steps, { applied })
+    dropCommit(db, id)
+    throw explain(error, failures)
+  }
+  await flush(
+    [],
+    steps.map(({ path }) => dirname(path)),
+  )
+  finishCommit(db, id)
+  return { changes: steps, merged }
+}
+
+/** The one way to change the user's files: locks, rechecks, merges, journals and writes, all or nothing. */
+export async function commit(storage: Storage, changes: ChangeSet, options: CommitOptions): Promise<Committed> {
+  const paths = changes.map(({ path }) => path)
+  const overlaps = overlapWith(paths)
+  const abandoned = (): OpenCommit[] => abandonedCommits(storage).filter((other) => pathsOf(other).some(overlaps))
+  // A process that died half way through these paths is cleaned up after first, under the locks of both.
+  for (;;) {
+    const known = abandoned()
+    const committed = await withLocks(storage.db, [...paths, ...known.flatMap(pathsOf)], options, async () => {
+      for (const other of known) for (const note of await recoverCommit(storage, other)) options.onRecovery(note)
+      if (abandoned().length > 0) return undefined
+      return write(storage, changes, options).catch((error: unknown) => Promise.reject(explain(error, [])))
+    })
+    if (committed) return committed
+  }
+}

@@ -1,0 +1,116 @@
+// The only code that changes the user's files. Whatever can fail for want of space happens in `prepare`.
+import { randomBytes } from 'node:crypto'
+import fs from 'node:fs'
+import { open } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+import { codeOf } from '@shared/errors'
+import type { PathState } from '@shared/views'
+import type { Blobs } from './blobs'
+import type { Step } from './journal'
+
+const FILES_AT_ONCE = 16
+const NO_HARD_LINKS = ['EXDEV', 'EPERM', 'ENOTSUP', 'EMLINK', 'ENOSYS', 'EISDIR']
+
+export const temporaryBeside = (path: string): string =>
+  join(dirname(path), `.outrigger-${randomBytes(6).toString('hex')}.tmp`)
+
+/** Waits for all of a batch even if one fails, so that no write is still under way during the roll-back. */
+async function inBatches<T>(items: T[], work: (item: T) => Promise<void>): Promise<void> {
+  for (let start = 0; start < items.length; start += FILES_AT_ONCE) {
+    const outcomes = await Promise.allSettled(items.slice(start, start + FILES_AT_ONCE).map(work))
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason
+  }
+}
+
+/** Makes files, and the names in folders, survive a power cut. */
+export async function flush(files: string[], folders: string[]): Promise<void> {
+  const sync = (flags: string) => async (path: string) => {
+    const handle = await open(path, flags)
+    await handle.sync().finally(() => handle.close())
+  }
+  await inBatches([...new Set(files)], sync('r+'))
+  // Windows and some network drives cannot flush a folder, and a removed one needs none.
+  await inBatches([...new Set(folders)], (folder) => sync('r')(folder).catch(() => undefined))
+}
+
+/** A second name for the same file keeps its owner, times and other hard links through a move. */
+function linkIfPossible(from: string, to: string): boolean {
+  try {
+    fs.linkSync(from, to)
+    return true
+  } catch (error) {
+    if (NO_HARD_LINKS.includes(codeOf(error) ?? '')) return false
+    throw error
+  }
+}
+
+/** Only root can give a file away. Planning writes in place wherever an edit would need that. */
+function keepOwner({ owner }: Step, path: string): void {
+  const { uid, gid } = fs.lstatSync(path)
+  if (!owner || (owner.uid === uid && owner.gid === gid)) return
+  if (process.geteuid?.() === 0) fs.lchownSync(path, owner.uid, owner.gid)
+  else if (process.getgroups?.().includes(owner.gid)) fs.lchownSync(path, uid, owner.gid)
+}
+
+async function writeTemporary(blobs: Blobs, step: Step): Promise<void> {
+  const { after, temporary, movedFrom } = step
+  if (temporary === undefined) return
+  if (after.kind === 'link') {
+    fs.symlinkSync(after.target, temporary)
+    keepOwner(step, temporary)
+  }
+  if (after.kind !== 'file' || (movedFrom !== undefined && linkIfPossible(movedFrom, temporary))) return
+  const handle = await open(temporary, 'wx', after.mode === undefined ? 0o666 : 0o600)
+  try {
+    for await (const chunk of fs.createReadStream(blobs.pathOf(after.hash)) as AsyncIterable<Buffer>) {
+      await handle.writeFile(chunk)
+    }
+    // A change of owner clears the set-id bits, so the mode comes second.
+    keepOwner(step, temporary)
+    if (after.mode !== undefined) await handle.chmod(after.mode)
+    await handle.sync()
+  } finally {
+    await handle.close()
+  }
+}
+
+export const outerFirst = (steps: Step[]): Step[] => steps.toSorted((a, b) => a.path.length - b.path.length)
+const isNewFolder = ({ before, after }: Step): boolean => after.kind === 'folder' && before.kind === 'absent'
+
+/** Makes the new folders and puts all new content beside its place. */
+export async function prepare(blobs: Blobs, steps: Step[]): Promise<void> {
+  for (const step of outerFirst(steps.filter(isNewFolder))) {
+    fs.mkdirSync(step.path, { recursive: true })
+    keepOwner(step, step.path)
+  }
+  await inBatches(steps, (step) => writeTemporary(blobs, step))
+}
+
+/** Overwrites before it shortens, so that restoring the old bytes needs no new space. */
+function writeInPlace(blobs: Blobs, path: string, after: PathState): void {
+  if (after.kind !== 'file') return
+  const { mode } = fs.statSync(path)
+  const file = fs.openSync(path, 'r+')
+  try {
+    fs.writeFileSync(file, fs.readFileSync(blobs.pathOf(after.hash)))
+    fs.ftruncateSync(file, after.size)
+    // Writing clears the set-id bits.
+    if (fs.fstatSync(file).mode !== mode) fs.fchmodSync(file, mode)
+    fs.fsyncSync(file)
+  } finally {
+    fs.closeSync(file)
+  }
+}
+
+export const isInPlace = ({ after, temporary }: Step): boolean => after.kind === 'file' && temporary === undefined
+
+/** Puts the prepared steps into effect, without a pause in which another write could slip in. */
+export function apply(blobs: Blobs, steps: Step[]): void {
+  for (const { path, after } of steps.filter(isInPlace)) writeInPlace(blobs, path, after)
+  for (const { path, temporary } of steps) if (temporary !== undefined) fs.renameSync(temporary, path)
+  for (const { path, before, after } of outerFirst(steps).reverse()) {
+    if (after.kind === 'absent' && before.kind === 'folder') fs.rmdirSync(path)
+    else if (after.kind === 'absent') fs.unlinkSync(path)
+    else if (after.kind === 'folder' && after.mode !== undefined) fs.chmodSync(path, after.mode)
+  }
+}

@@ -1,0 +1,129 @@
+// Checks a change set against the disk as it is now, and decides how each change will be written.
+import { accessSync, constants, readdirSync, type Stats } from 'node:fs'
+import { dirname, join } from 'node:path'
+import type { PathState } from '@shared/views'
+import { FILE_LIMIT, type Change, type ChangeSet } from '../../api/files'
+import { ToolError } from '../../api/tool'
+import { lstatIfPresent, realPath } from '../paths'
+import { decode, documentOf } from '../text/codec'
+import { merge } from '../text/merge'
+import type { Blobs } from './blobs'
+import { temporaryBeside } from './disk'
+import type { Step } from './journal'
+import { captureState, sameContent } from './state'
+
+export class Conflict extends ToolError {
+  constructor(path: string, how = 'in the same place as your change') {
+    super(
+      `${path} has changed since you read it, ${how}. Nothing was written, and the other change stays. ` +
+        'Read it again and redo your change on what is there now.',
+    )
+  }
+}
+
+export interface Plan {
+  steps: Step[]
+  /** Paths whose change was merged with what someone saved meanwhile. */
+  merged: string[]
+  /** Throws if a path has been touched since the plan was made. */
+  recheck(): void
+}
+
+function mayWrite(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK)
+    return true
+  } catch {
+    return false
+  }
+}
+
+/** Refuses what the system would, and a file marked read-only even where root could write it. */
+export function assertWritable({ path, before, after }: Change): void {
+  const isEdit = before.kind === 'file' && after.kind === 'file'
+  const target = isEdit ? path : dirname(path)
+  const stats = lstatIfPresent(target)
+  if (stats && (!mayWrite(target) || (isEdit && (stats.mode & 0o222) === 0))) {
+    throw new ToolError(`${target} is read-only. Nothing was written. Ask the user whether it should be changed.`)
+  }
+}
+
+/** A rename would part the file from its other names or its owner, or its folder allows none. */
+function needsInPlace(path: string, { nlink, uid, gid }: Stats): boolean {
+  const me = process.geteuid?.() ?? 0
+  const canKeepOwner = me === 0 || (uid === me && process.getgroups?.().includes(gid))
+  return nlink > 1 || !canKeepOwner || !mayWrite(dirname(path))
+}
+
+async function mergeStates(blobs: Blobs, states: PathState[], encoding: string): Promise<PathState | undefined> {
+  const [base, ours, theirs] = await Promise.all(
+    states.map(async (state) =>
+      state.kind === 'file' && state.size <= FILE_LIMIT.editBytes ? blobs.get(state.hash) : undefined,
+    ),
+  )
+  const current = theirs && decode(theirs, encoding)
+  // One guess at a legacy encoding serves all three, or the same bytes could read as different text.
+  const guess = current && !current.encoding.startsWith('utf') ? current.encoding : encoding
+  const proposed = ours && decode(ours, guess)
+  if (!base || !proposed || !current) return undefined
+  const merged = merge(documentOf(base, proposed.encoding).text, proposed.text, current)
+  return merged && { kind: 'file', ...blobs.put(merged.bytes) }
+}
+
+const versionOf = (stats: Stats | undefined): string =>
+  stats && !stats.isDirectory() ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : ''
+
+export async function planCommit(blobs: Blobs, changes: ChangeSet, encoding: string): Promise<Plan> {
+  const byPath = new Map(changes.map((change) => [change.path, change]))
+  const versions = new Map<string, string>()
+  const writesByInode = new Map<string, PathState>()
+  const steps: Step[] = []
+  const merged: string[] = []
+
+  for (const change of changes) {
+    const { path } = change
+    // What was judged must be what is written, even if a folder on the way has become a link since.
+    if (realPath(dirname(path), path, { link: true }) !== path) throw new Conflict(path, 'and now leads elsewhere')
+    const stats = lstatIfPresent(path)
+    const before = await captureState(blobs, path, stats)
+    versions.set(path, versionOf(stats))
+
+    let { after } = change
+    if (sameContent(before, after)) continue
+    if (!sameContent(before, change.before)) {
+      const result = await mergeStates(blobs, [change.before, after, before], encoding)
+      if (!result) throw new Conflict(path)
+      after = result
+      merged.push(path)
+    }
+    if (before.kind === 'file' && after.kind === 'file') after = { ...after, mode: before.mode }
+    if (before.kind === 'folder' && readdirSync(path).some((name) => !byPath.has(join(path, name)))) {
+      throw new Conflict(path, 'and holds something new')
+    }
+
+    // A moved file is linked into place, which serves only if the change leaves its bytes as they are.
+    const source = change.movedFrom === undefined ? undefined : byPath.get(change.movedFrom)
+    const movedFrom = source && before.kind === 'absent' && sameContent(source.before, after) ? source.path : undefined
+    const owned = source && !stats ? lstatIfPresent(source.path) : stats
+    const step: Step = { path, before, after, movedFrom, owner: owned && { uid: owned.uid, gid: owned.gid } }
+    assertWritable(step)
+
+    if (stats?.isFile() && after.kind === 'file' && needsInPlace(path, stats)) {
+      const inode = `${stats.dev} ${stats.ino}`
+      if (!sameContent(writesByInode.get(inode) ?? after, after)) {
+        throw new ToolError(`${path} is a hard link to another file of this change. Change them one reply at a time.`)
+      }
+      writesByInode.set(inode, after)
+    } else if (after.kind === 'file' || after.kind === 'link') {
+      step.temporary = temporaryBeside(path)
+    }
+    steps.push(step)
+  }
+
+  function recheck(): void {
+    for (const [path, version] of versions) {
+      if (versionOf(lstatIfPresent(path)) !== version) throw new Conflict(path, 'just as it was about to be written')
+    }
+  }
+  return { steps, merged, recheck }
+}

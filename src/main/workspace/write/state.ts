@@ -1,0 +1,31 @@
+import { readlinkSync, type Stats } from 'node:fs'
+import { readFile } from 'node:fs/promises'
+import type { PathState } from '@shared/views'
+import { FILE_LIMIT } from '../../api/files'
+import { ToolError } from '../../api/tool'
+import { lstatIfPresent } from '../paths'
+import type { Blobs } from './blobs'
+
+export const ABSENT: PathState = { kind: 'absent' }
+
+export const modeOf = (stats: Stats): number => stats.mode & 0o7777
+
+export const specialFile = (path: string): ToolError =>
+  new ToolError(`${path} is a pipe, a socket or a device, which the file tools do not touch. Use a command for it.`)
+
+/** What lies at `path` now. The bytes of a file go into the store. */
+export async function captureState(blobs: Blobs, path: string, stats = lstatIfPresent(path)): Promise<PathState> {
+  if (!stats) return ABSENT
+  if (stats.isDirectory()) return { kind: 'folder', mode: modeOf(stats) }
+  if (stats.isSymbolicLink()) return { kind: 'link', target: readlinkSync(path) }
+  if (!stats.isFile()) throw specialFile(path)
+  const content = stats.size > FILE_LIMIT.editBytes ? await blobs.putFile(path) : blobs.put(await readFile(path))
+  return { kind: 'file', ...content, mode: modeOf(stats) }
+}
+
+/** Modes aside. */
+export function sameContent(a: PathState, b: PathState): boolean {
+  if (a.kind === 'file' && b.kind === 'file') return a.hash === b.hash
+  if (a.kind === 'link' && b.kind === 'link') return a.target === b.target
+  return a.kind === b.kind
+}
