@@ -10,7 +10,7 @@ import { checkSandbox, ensureSystemPackages, hasDisplay } from './setup/system.j
 
 const args = process.argv.slice(2)
 const [first = 'open'] = args
-const asksAbout = args.some((arg) => ['-h', '--help', '-v', '--version'].includes(arg))
+const asksAbout = args.includes('--help') || args.includes('-h')
 const opensWindow = !asksAbout && /^(open|\.\.?)$|^--project|[\\/]/.test(first)
 
 await script(() => {
