@@ -55,7 +55,7 @@ export async function saveConnection(core: Core, connection: Connection): Promis
   const { provider, key, model } = connection
   const { type, baseUrl } = settingsOf(core, connection)
   if (!model) throw new UserError('ui.models.needsModel')
-  await core.saveSettings([
+  core.saveSettings([
     { path: ['providers', provider, 'type'], value: type },
     { path: ['providers', provider, 'baseUrl'], value: baseUrl },
     { path: ['model'], value: `${provider}/${model}` },

@@ -86,14 +86,18 @@ function keepProfileIn(home: string): boolean {
     return true
   } catch (error) {
     const text = t('ui.homeUnusable', { folder: home, cause: codeOf(error) ?? messageOf(error) })
-    dialog.showErrorBox(t('ui.startFailed'), text)
+    // On Linux a dialog cannot open any earlier.
+    void app.whenReady().then(() => {
+      dialog.showErrorBox(t('ui.startFailed'), text)
+      app.exit(1)
+    })
     return false
   }
 }
 
 function main(): void {
   const launch = parseLaunch(process.argv, process.cwd(), !process.defaultApp)
-  if (!keepProfileIn(homeFolder())) return app.exit(1)
+  if (!keepProfileIn(homeFolder())) return
   if (!app.requestSingleInstanceLock(launch)) return app.exit(0)
 
   // Electron's own handler would put a stack trace in a dialog.

@@ -29,7 +29,10 @@ const handlers: Handlers = {
   'models.list': async (desk) => (await connections()).listProviders(desk.core),
   'models.test': async (desk, input) => (await connections()).tryConnection(desk.core, input),
   'models.save': async (desk, input) => (await connections()).saveConnection(desk.core, input).finally(desk.refresh),
-  'theme.save': (desk, { theme }) => desk.core.saveSettings([{ path: ['theme'], value: theme }]).finally(desk.refresh),
+  'theme.save': (desk, { theme }) => {
+    desk.core.saveSettings([{ path: ['theme'], value: theme }])
+    desk.refresh()
+  },
 }
 
 /** The window that sent it, if that is our own page and no frame inside it. */

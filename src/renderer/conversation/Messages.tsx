@@ -30,7 +30,8 @@ export function Messages({ projectId, conversationId, runsElsewhere }: Props) {
     if (live) return [...stored, ...rowsOfLiveTurn(live)]
     return runsElsewhere ? [...stored, { kind: 'progress', title: phrase('ui.runsElsewhere') }] : stored
   }, [stored, live, runsElsewhere])
-  const [firstShown] = useState(() => ({ index: Math.max(0, rows.length - 1), align: 'end' as const }))
+  // The list stays blank while it seeks a row, which a conversation that has just begun can do without.
+  const [firstShown] = useState(() => (rows.length > 3 ? { index: rows.length - 1, align: 'end' as const } : 0))
 
   const isLive = live !== undefined
   useEffect(() => {

@@ -8,7 +8,8 @@ const options: editor.IStandaloneDiffEditorConstructionOptions = {
   fontSize: 12,
   lineHeight: 20,
   lineNumbersMinChars: 3,
-  padding: { top: 8, bottom: 8 },
+  lineDecorationsWidth: 20,
+  guides: { indentation: false },
   wordWrap: 'on',
   contextmenu: false,
   glyphMargin: false,
@@ -52,5 +53,5 @@ export default function DiffEditor({ path, before, after }: { path: string; befo
     }
   }, [path, before, after])
 
-  return <div ref={host} className="diff-editor" />
+  return <div ref={host} className="diff-editor" data-was-empty={before === ''} />
 }

@@ -32,6 +32,8 @@ for (const [name, { base, surface, fill, muted, added, removed }] of Object.entr
       'editor.background': surface,
       'editorLineNumber.foreground': muted,
       'diffEditor.unchangedRegionBackground': fill,
+      'diffEditor.unchangedRegionShadow': '#00000000',
+      'diffEditor.unchangedRegionForeground': muted,
       'diffEditor.insertedLineBackground': `${added}1c`,
       'diffEditor.insertedTextBackground': `${added}28`,
       'diffEditor.removedLineBackground': `${removed}1c`,
