@@ -1,0 +1,89 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from './support/app'
+import { edit, git, read, run } from './support/repository'
+
+async function stopAndGoOn({ button, send, conversation }, model) {
+  await button('Stop').click()
+  await expect(button('Stop')).toBeHidden()
+  model.push({ text: 'Still here.' })
+  await send('Go on')
+  await expect(conversation).toContainText('Still here.')
+}
+
+function isAlive(pid) {
+  try {
+    return process.kill(pid, 0)
+  } catch {
+    return false
+  }
+}
+
+/** Starts a command that never ends, and returns its process id. */
+async function startEndlessCommand({ send, button }, { project, model }) {
+  const pidFile = join(project, 'pid')
+  writeFileSync(
+    join(project, 'wait.cjs'),
+    "require('fs').writeFileSync('pid', `${process.pid}`); setInterval(() => console.log('.'), 200)",
+  )
+  model.push(run('node wait.cjs'))
+  await send('Wait')
+  await button('Allow once').click()
+  await expect.poll(() => existsSync(pidFile) && readFileSync(pidFile, 'utf8')).toBeTruthy()
+  return Number(readFileSync(pidFile, 'utf8'))
+}
+
+test('Stop while the answer streams keeps what was said', async ({ world }) => {
+  world.model.push(({ say, closed }) => {
+    say('So far')
+    return closed
+  })
+  const ui = await world.launch()
+  await ui.send('Talk')
+  await expect(ui.conversation).toContainText('So far')
+  await stopAndGoOn(ui, world.model)
+  await expect(ui.conversation).toContainText('So far')
+})
+
+test('Stop in a review writes nothing, also in a narrow window', async ({ world }) => {
+  world.model.push(read, edit)
+  const ui = await world.launch()
+  await ui.resize(640, 700)
+  await ui.send('Fix it')
+  await expect(ui.button('Accept all')).toBeInViewport()
+  await stopAndGoOn(ui, world.model)
+  await expect(ui.review).toBeHidden()
+  expect(git(world.project, 'status', '--porcelain')).toBe('')
+})
+
+test('typing cannot answer an approval, and Stop withdraws it', async ({ world }) => {
+  world.model.push(run('echo ran > ran.txt'))
+  const ui = await world.launch()
+  await ui.send('Run it')
+  await expect(ui.button('Allow once')).toBeVisible()
+  await ui.page.keyboard.type('y a\n')
+  await ui.page.keyboard.press('ControlOrMeta+Enter')
+  await expect(ui.message).toHaveValue('y a')
+  await expect(ui.button('Allow once')).toBeVisible()
+  await stopAndGoOn(ui, world.model)
+  await expect(ui.page.getByRole('dialog')).toBeHidden()
+  expect(existsSync(join(world.project, 'ran.txt'))).toBe(false)
+})
+
+test('Stop ends a running command', async ({ world }) => {
+  const ui = await world.launch()
+  const pid = await startEndlessCommand(ui, world)
+  await stopAndGoOn(ui, world.model)
+  await expect.poll(() => isAlive(pid)).toBe(false)
+})
+
+test('quitting ends a running command, and the conversation goes on afterwards', async ({ world }) => {
+  const ui = await world.launch()
+  const pid = await startEndlessCommand(ui, world)
+  await ui.app.close()
+  await expect.poll(() => isAlive(pid)).toBe(false)
+
+  const { send, conversation } = await world.launch([])
+  await send('Go on')
+  await expect(conversation).toContainText('Done.')
+})

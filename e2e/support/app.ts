@@ -1,0 +1,102 @@
+// Starts the built app on a home and a repository of its own. Only the model, the picker and the browser are stand-ins.
+import { execFile } from 'node:child_process'
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { tmpdir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { promisify } from 'node:util'
+import { _electron, test as base, expect } from '@playwright/test'
+import { startModelServer } from '../../test/support/model-server'
+import { createRepository } from './repository'
+
+const appFolder = resolve(import.meta.dirname, '../..')
+const electron = createRequire(import.meta.url)('electron')
+// Chromium refuses to run as root with its sandbox.
+const appArgs = [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), appFolder]
+
+function environment(home) {
+  const inherited = Object.entries(process.env).filter(([name]) => !/_API_KEY$|^ELECTRON_RUN_AS_NODE$/.test(name))
+  return { ...Object.fromEntries(inherited), OUTRIGGER_HOME: home, OUTRIGGER_KEYCHAIN: 'off' }
+}
+
+function controls(app, page) {
+  const message = page.getByRole('textbox', { name: 'Message', exact: true })
+  const button = (name) => page.getByRole('button', { name, exact: true })
+  return {
+    app,
+    page,
+    message,
+    button,
+    conversation: page.getByRole('region', { name: 'Conversation', exact: true }),
+    review: page.getByRole('region', { name: 'Review', exact: true }),
+    sidebar: page.getByRole('navigation'),
+    async send(text) {
+      await message.fill(text)
+      await expect(button('Send')).toBeEnabled()
+      await message.press('Enter')
+    },
+    async pickFolder(folder) {
+      await app.evaluate(({ dialog }, path) => {
+        dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] })
+      }, folder)
+    },
+    resize: (width, height) =>
+      app.evaluate(
+        ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0].setContentSize(...size),
+        [width, height],
+      ),
+  }
+}
+
+export const test = base.extend({
+  world: async ({}, provide) => {
+    const folder = realpathSync(mkdtempSync(join(tmpdir(), 'outrigger-e2e-')))
+    const home = join(folder, 'home')
+    const project = createRepository(join(folder, 'shop'))
+    const model = await startModelServer()
+    const env = environment(home)
+    const apps = []
+    const pageErrors = []
+
+    const writeSettings = (settings) =>
+      writeFileSync(join(home, 'settings.json'), typeof settings === 'string' ? settings : JSON.stringify(settings))
+    const connect = (baseUrl = model.url, more = {}) =>
+      writeSettings({ model: 'local/model', providers: { local: { baseUrl } }, ...more })
+    mkdirSync(home)
+    connect()
+
+    async function launch(args = [project]) {
+      const app = await _electron.launch({
+        executablePath: electron,
+        args: [...appArgs, ...args],
+        cwd: folder,
+        env,
+        colorScheme: null,
+      })
+      apps.push(app)
+      const page = await app.firstWindow()
+      page.on('pageerror', (error) => pageErrors.push(error.message))
+      return controls(app, page)
+    }
+
+    const execute = (program, args) => promisify(execFile)(program, args, { cwd: folder, env })
+    await provide({
+      folder,
+      home,
+      project,
+      model,
+      writeSettings,
+      connect,
+      launch,
+      launchAgain: (args) => execute(electron, [...appArgs, ...args]),
+      cli: (args) => execute(process.execPath, [join(appFolder, 'bin/outrigger.js'), ...args]),
+    })
+
+    for (const app of apps) await app.close()
+    await model.close()
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 })
+    expect(pageErrors).toEqual([])
+  },
+})
+
+export { expect }

@@ -1,0 +1,127 @@
+// Walks through every view, checks it with axe, and leaves its picture in test-results/.
+// docs/screenshot.png is the dark theme's review.png.
+import AxeBuilder from '@axe-core/playwright'
+import { expect, test } from './support/app'
+import { edit, read, run } from './support/repository'
+
+const diagnosis = `The test expects **750** and gets **250**: \`subtotal\` adds each item's price once, whatever its quantity.
+
+\`total\` builds on it, so some carts also paid for shipping that should have been free. One line fixes both.`
+
+const report = `Fixed, and the tests pass.
+
+- \`subtotal\` now multiplies each price by its quantity.
+- \`total\` needed no change.
+
+\`\`\`js
+subtotal([{ price: 250, quantity: 3 }]) // 750
+\`\`\``
+
+for (const theme of ['light', 'dark']) {
+  test(`every view is accessible in the ${theme} theme`, async ({ world }, testInfo) => {
+    world.connect(world.model.url, { theme })
+    world.model.push(
+      { text: 'Orders are priced in `src/cart.js`.' },
+      run('npm test'),
+      [{ name: 'search_in_files', args: { query: 'subtotal' } }, read],
+      ({ say }) => say(diagnosis),
+      edit,
+      run('npm test'),
+      { reasoning: 'The run is green, so I can report.', text: report },
+    )
+    const { page, button, send, pickFolder, resize, review, conversation, message } = await world.launch([])
+
+    async function check(name) {
+      await page.screenshot({ path: testInfo.outputPath(`${name}.png`) })
+      // Electron cannot open the blank page that axe's usual mode needs. Monaco's insides are not ours to fix.
+      const { violations } = await new AxeBuilder({ page }).setLegacyMode().exclude('.monaco-diff-editor').analyze()
+      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      expect.soft(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${name}: ${id}: ${html}`))).toEqual([])
+    }
+
+    async function setWidth(width) {
+      await resize(width, 720)
+      await expect.poll(() => page.evaluate(() => innerWidth)).toBe(width)
+    }
+
+    await setWidth(1240)
+    await expect(page.getByLabel('Provider')).toBeVisible()
+    expect(await page.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches)).toBe(theme === 'dark')
+    await check('welcome')
+    await pickFolder(world.project)
+    await button('Open folder').click()
+    await expect(message).toBeVisible()
+    await check('empty')
+
+    await send('Where are orders priced?')
+    await expect(conversation).toContainText('Orders are priced')
+    await button('New conversation').click()
+    await expect(conversation).toBeHidden()
+    await send('The cart total is too low. Find out why and fix it.')
+    await expect(button('Allow once')).toBeVisible()
+    await expect(conversation.getByText('Waiting for you')).toBeVisible()
+    await check('approval')
+    await button('Allow once').click()
+
+    await expect(review.locator('.char-insert').first()).toBeVisible()
+    await check('review')
+    await setWidth(640)
+    await check('review-narrow')
+    await button('Hide review').click()
+    await button('Show review').click()
+    await button('Accept all').click()
+    await expect(button('Allow once')).toBeVisible()
+    await check('approval-narrow')
+    await button('Allow once').click()
+    await expect(conversation).toContainText('needed no change')
+    await button('Show conversations').click()
+    await check('sidebar-narrow')
+    await button('Settings').click()
+    await expect(page.getByLabel('Provider')).toBeVisible()
+    await check('settings-narrow')
+    await page.keyboard.press('Escape')
+
+    await setWidth(1240)
+    await conversation.getByRole('button', { name: /subtotal/ }).click()
+    await conversation
+      .getByRole('button', { name: /src\/cart\.js/ })
+      .last()
+      .click()
+    await conversation.getByRole('list', { name: 'Changed files' }).getByRole('button').click()
+    await expect(page.getByRole('region', { name: 'Changes' }).locator('.char-insert').first()).toBeVisible()
+    await button('Project: shop').click()
+    await check('details')
+    await page.keyboard.press('Escape')
+
+    await button('New conversation').click()
+    await expect(conversation).toBeHidden()
+    world.model.push(
+      [
+        { name: 'write_file', args: { path: 'src/tax/rates.ts', content: 'export const standard: number = 0.2\n' } },
+        { name: 'write_file', args: { path: 'docs/tax.md', content: '# Tax\n' } },
+      ],
+      { status: 401 },
+    )
+    await send('Add tax')
+    await expect(review.locator('.line-insert').first()).toBeVisible()
+    await check('new-files')
+    await button('Reject all').click()
+    await expect(button('Retry')).toBeVisible()
+    await check('failure')
+  })
+}
+
+test('a chosen theme applies at once, and after a restart', async ({ world }) => {
+  const isDark = (page) => page.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches)
+  world.connect(world.model.url, { theme: 'light' })
+  const { app, page, button } = await world.launch()
+  await button('Settings').click()
+  await page.getByRole('tab', { name: 'Appearance' }).click()
+  await page.getByRole('radio', { name: 'Dark' }).click()
+  await expect(page.getByRole('radio', { name: 'Dark' })).toBeChecked()
+  await expect.poll(() => isDark(page)).toBe(true)
+  await app.close()
+
+  const again = await world.launch()
+  await expect.poll(() => isDark(again.page)).toBe(true)
+})
