@@ -27,7 +27,10 @@ await script(() => {
   }
   ensureBuild()
 
-  const command = [join(root, 'bin', 'outrigger.js'), ...args]
+  const command = [
+    join(root, 'bin', 'outrigger.js'),
+    ...(opensWindow ? ['open', '--wait', ...args.slice(first === 'open' ? 1 : 0)] : args),
+  ]
   const env = withoutNpm(process.env)
   // npm moved to our folder.
   if (process.env.npm_lifecycle_event && process.env.INIT_CWD) process.chdir(process.env.INIT_CWD)

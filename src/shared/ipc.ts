@@ -84,7 +84,9 @@ export const channels = {
   ).gives<{ conversationId: string }>(),
   'turn.stop': takes(z.strictObject({ conversationId: id })).gives(),
   'question.answer': takes(z.strictObject({ questionId: id, answer })).gives(),
-  'stored.text': takes(z.strictObject({ hash: id.regex(/^[0-9a-f]+$/) })).gives<string | undefined>(),
+  'stored.text': takes(z.strictObject({ hash: id.regex(/^[0-9a-f]+$/), encoding: id.optional() })).gives<
+    string | undefined
+  >(),
   'models.list': takes(z.void()).gives<ProviderChoice[]>(),
   'models.test': takes(connection).gives<{ models: string[] }>(),
   'models.save': takes(connection).gives<{ keySavedIn?: 'keychain' | 'file' }>(),

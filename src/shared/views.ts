@@ -5,7 +5,8 @@ export type PathState =
   | { kind: 'absent' }
   | { kind: 'folder'; mode?: number }
   | { kind: 'link'; target: string }
-  | { kind: 'file'; hash: string; size: number; mode?: number }
+  /** `encoding` is set when the bytes were made from text, and then nothing can pass them off as binary. */
+  | { kind: 'file'; hash: string; size: number; mode?: number; encoding?: string }
 
 export interface FileDiff {
   /** Relative to the project, or absolute outside it. */

@@ -5,9 +5,10 @@ import { findConversation, listConversations, readEntries } from '../store/conve
 import { nextNumber, openDatabase } from '../store/database'
 import { listProjects, touchProject } from '../store/projects'
 import { createTerminal } from '../terminal'
-import { storedText } from '../workspace/describe'
+
 import { openBlobs } from '../workspace/write/blobs'
 import { recoverAll } from '../workspace/write/recovery'
+import { storedDocument } from '../workspace/write/state'
 import type { Core } from './core'
 import { conversationOf, findProjectRoot, realFolder } from './projects'
 import { startTurn } from './turn'
@@ -41,7 +42,8 @@ export async function openCore(folder = homeFolder()): Promise<Core> {
     dataVersion: () => db.dataVersion(),
     settings: (overrides) => loadSettings(home, overrides),
     saveSettings: (edits) => editSettingsFile(userSettingsFile(home), edits),
-    storedText: (hash) => storedText(storage.blobs, hash, loadSettings(home).settings.encoding),
+    storedText: async (content) =>
+      (await storedDocument(storage.blobs, content, loadSettings(home).settings.encoding))?.text,
     startTurn(request) {
       const started = startTurn(storage, terminal, {
         ...request,

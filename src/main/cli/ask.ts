@@ -22,7 +22,7 @@ async function showFile(core: Core, { path, movedFrom, before, after }: FileDiff
   const isFolder = before.kind === 'folder' || after.kind === 'folder'
   paint('bold', t(`cli.file.${kind}`, { path: isFolder ? `${path}/` : path, from: movedFrom ?? '' }))
   const textOf = async (state: PathState): Promise<string | undefined> =>
-    state.kind === 'file' ? core.storedText(state.hash) : state.kind === 'link' ? `→ ${state.target}\n` : ''
+    state.kind === 'file' ? core.storedText(state) : state.kind === 'link' ? `→ ${state.target}\n` : ''
   const [oldText, newText] = await Promise.all([textOf(before), textOf(after)])
   const patch =
     oldText === undefined || newText === undefined

@@ -33,7 +33,7 @@ async function argumentsFor(target: string | undefined, project: string | undefi
 }
 
 export async function open(args: string[], appRoot: string): Promise<number> {
-  const { values, positionals } = parseFlags(args, {})
+  const { values, positionals } = parseFlags(args, { wait: { type: 'boolean' } })
   if (positionals.length > 1) throw new UsageError('cli.onePath')
   const appArguments = await argumentsFor(positionals[0], values.project)
   const { DISPLAY, WAYLAND_DISPLAY } = process.env
@@ -44,12 +44,16 @@ export async function open(args: string[], appRoot: string): Promise<number> {
     const electron = createRequire(join(appRoot, 'package.json'))('electron') as string
     const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : []
     const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined }
-    const app = spawn(electron, [...asRoot, appRoot, ...appArguments], { detached: true, stdio: 'ignore', env })
-    const [code, signal] = (await Promise.race([once(app, 'exit'), sleep(WATCH_START_MS, [0])])) as [
-      number | null,
-      string?,
-    ]
-    if (code !== 0) throw new Error(`it ended with ${code ?? signal}`)
+    const { wait = false } = values
+    const app = spawn(electron, [...asRoot, appRoot, ...appArguments], {
+      detached: !wait,
+      stdio: wait ? 'inherit' : 'ignore',
+      env,
+    })
+    if (wait) for (const name of ['SIGINT', 'SIGTERM'] as const) process.on(name, () => app.kill(name))
+    const exited = once(app, 'exit') as Promise<[number | null, string?]>
+    const [code, signal] = await (wait ? exited : Promise.race([exited, sleep(WATCH_START_MS, [0])]))
+    if (code !== 0 && !app.killed) throw new Error(`it ended with ${code ?? signal}`)
     app.unref()
     return 0
   } catch (error) {

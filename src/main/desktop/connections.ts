@@ -4,6 +4,7 @@ import type { Connection, ProviderChoice, Reply } from '@shared/ipc'
 import { providerSchema, type ProviderSettings } from '@shared/settings'
 import type { Core } from '../app/core'
 import { providerPresets, testConnection } from '../models/connection'
+import { ANTHROPIC_URL } from '../models/endpoint'
 import { keySource, saveKey } from '../settings/keys'
 
 /** Long enough for a local server to load its model. */
@@ -37,7 +38,16 @@ function settingsOf(core: Core, { provider, type, baseUrl }: Connection): Provid
   return parsed.data
 }
 
-export function tryConnection(core: Core, connection: Connection): Promise<Reply<'models.test'>> {
+/** A key was given for one server. Only typing it again sends it to another. */
+async function assertKeyStaysHome(core: Core, { provider, baseUrl, key }: Connection): Promise<void> {
+  const known = (await listProviders(core)).find(({ name }) => name === provider)
+  const originOf = (url = ANTHROPIC_URL): string | undefined => URL.parse(url)?.origin
+  if (!key && known?.keySource && originOf(known.baseUrl) !== originOf(baseUrl || undefined))
+    throw new UserError('ui.models.keyAgain')
+}
+
+export async function tryConnection(core: Core, connection: Connection): Promise<Reply<'models.test'>> {
+  await assertKeyStaysHome(core, connection)
   const { provider, key, model } = connection
   return testConnection(
     {
@@ -55,6 +65,7 @@ export async function saveConnection(core: Core, connection: Connection): Promis
   const { provider, key, model } = connection
   const { type, baseUrl } = settingsOf(core, connection)
   if (!model) throw new UserError('ui.models.needsModel')
+  await assertKeyStaysHome(core, connection)
   core.saveSettings([
     { path: ['providers', provider, 'type'], value: type },
     { path: ['providers', provider, 'baseUrl'], value: baseUrl },

@@ -133,6 +133,7 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
       pushView()
       held?.forEach(send)
       held = undefined
+      core.terminal.prepare()
     },
     async close(): Promise<void> {
       closed = true

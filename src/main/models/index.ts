@@ -1,5 +1,5 @@
 import type { JSONSchema7, LanguageModelV4FunctionTool } from '@ai-sdk/provider'
-import { UsageError, UserError } from '@shared/errors'
+import { UsageError } from '@shared/errors'
 import type { ProviderSettings, Settings } from '@shared/settings'
 import { ANTHROPIC_KEY_VARIABLE } from '../settings/keys'
 import { resolveEndpoint } from './endpoint'
@@ -35,7 +35,7 @@ export function keyVariables(settings: Settings): string[] {
 
 export async function openModel(settings: Settings, home: string): Promise<Model> {
   const name = chosenModelName(settings)
-  if (!name) throw new UserError('models.none')
+  if (!name) throw new UsageError('models.none')
   const [provider = '', ...rest] = name.split('/')
   const id = rest.join('/')
   const providers = providersOf(settings)

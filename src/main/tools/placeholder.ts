@@ -12,8 +12,8 @@ function isPlaceholder(line: string): boolean {
   const opening = COMMENT_OR_BRACKET.exec(line)
   if (!opening || line.length > 200) return false
   const words = line.slice(opening[0].length)
-  // Spread syntax, as in `...rest`, has no space after its dots.
-  if (/^\s*\.{3}[\w$]+[\s,)\]}]*$/.test(words) && opening[1]?.length !== 2) return false
+  // Spread syntax, as in `[...rest]`, has no space after its dots.
+  if (/^\s*[([]?\s*\.{3}[\w$]/.test(line)) return false
   const isBareEllipsis = opening[1] !== '' && /^[\s*/>}-]*(\.{3}|…)[\s*/>}-]*$/.test(words)
   return isBareEllipsis || SAYS_SO.test(words) || (ELLIPSIS.test(words) && STANDS_FOR_TEXT.test(words))
 }

@@ -1,19 +1,12 @@
 // A change set as people see it.
 import type { FileDiff, PathState } from '@shared/views'
-import { FILE_LIMIT, type ChangeSet } from '../api/files'
+import type { ChangeSet } from '../api/files'
 import { showPath, upwards } from './paths'
 import type { Stage } from './stage'
-import { decode } from './text/codec'
-import { countChanges } from './text/lines'
-import type { Blobs } from './write/blobs'
-import { ABSENT, sameContent } from './write/state'
 
-/** Undefined if the content is missing, binary or too large to show. */
-export async function storedText(blobs: Blobs, hash: string, encoding: string): Promise<string | undefined> {
-  if ((blobs.sizeOf(hash) ?? Infinity) > FILE_LIMIT.editBytes) return undefined
-  const bytes = await blobs.get(hash)
-  return bytes && decode(bytes, encoding)?.text
-}
+import { countChanges } from './text/lines'
+
+import { ABSENT, sameContent, storedDocument } from './write/state'
 
 /** Leaves out the folders that only come and go with what is in them. */
 export function withoutImpliedFolders(changes: ChangeSet): ChangeSet {
@@ -23,7 +16,7 @@ export function withoutImpliedFolders(changes: ChangeSet): ChangeSet {
 
 export async function describeChanges({ root, blobs, encoding }: Stage, changes: ChangeSet): Promise<FileDiff[]> {
   const textOf = async (state: PathState): Promise<string | undefined> =>
-    state.kind === 'file' ? storedText(blobs, state.hash, encoding) : ''
+    state.kind === 'file' ? (await storedDocument(blobs, state, encoding))?.text : ''
   const removed = new Map(
     changes.filter(({ after }) => after.kind === 'absent').map(({ path, before }) => [path, before]),
   )

@@ -3,12 +3,12 @@ import type { TextDocument } from '../api/text'
 import { ToolError } from '../api/tool'
 import { UNKNOWN_VERSION } from './seen'
 import { assertFile, bytesAt, fileChange, locate, missingFolders, tooLargeToEdit, type Stage } from './stage'
-import { decode, documentOf, encode } from './text/codec'
+import { decode, documentOf, encode, guessLike } from './text/codec'
 import { splitLines } from './text/lines'
 import { merge } from './text/merge'
 import { hashOf } from './write/blobs'
 import { Conflict } from './write/plan'
-import { ABSENT } from './write/state'
+import { ABSENT, storedDocument } from './write/state'
 
 type Edit = (document: TextDocument) => TextDocument
 
@@ -22,8 +22,7 @@ export async function openForEdit(stage: Stage, info: PathInfo): Promise<TextDoc
 async function knownVersion(stage: Stage, path: string, current: TextDocument): Promise<TextDocument | undefined> {
   const hash = stage.known.get(path)?.hash
   if (hash === undefined || hash === hashOf(current.bytes)) return current
-  const bytes = await stage.blobs.get(hash)
-  return bytes && decode(bytes, current.encoding.startsWith('utf') ? stage.encoding : current.encoding)
+  return storedDocument(stage.blobs, { hash }, guessLike(current, stage.encoding))
 }
 
 /** Records that `current` became `result`, while the model's own picture went from `base` to `ours`. */
@@ -35,7 +34,7 @@ function outcome(
   base?: TextDocument,
   ours?: TextDocument,
 ): Edited {
-  const changes = fileChange(stage, path, current.bytes, result.bytes)
+  const changes = fileChange(stage, path, current, result)
   const seen =
     base && ours ? { hash: stage.blobs.put(ours.bytes).hash, editOf: hashOf(base.bytes) } : { hash: UNKNOWN_VERSION }
   return { changes, seen: [{ path, ...seen }], merged: base !== current }
@@ -99,7 +98,7 @@ export function createFile(stage: Stage, given: string, content: string): Edited
   const stored = stage.blobs.put(bytes)
   const total = splitLines(content).length
   return {
-    changes: [...folders, { path, before: ABSENT, after: { kind: 'file', ...stored } }],
+    changes: [...folders, { path, before: ABSENT, after: { kind: 'file', ...stored, encoding } }],
     seen: [{ path, hash: stored.hash, lines: { from: 1, to: total, total } }],
     merged: false,
   }

@@ -5,6 +5,7 @@ import { basename, dirname } from 'node:path'
 import type { PathState } from '@shared/views'
 import { FILE_LIMIT, type Change, type ChangeSet, type PathInfo } from '../api/files'
 import { formatSize } from '../api/limits'
+import type { TextDocument } from '../api/text'
 import { ToolError } from '../api/tool'
 import { lstatIfPresent, realPath, showPath, upwards } from './paths'
 import type { Known } from './seen'
@@ -65,13 +66,18 @@ export function bytesAt(stage: Stage, path: string): Promise<Buffer> {
 }
 
 /** The change that turns the file at `path` from `before` into `after`. */
-export function fileChange(stage: Stage, path: string, before: Buffer, after: Buffer): ChangeSet {
-  if (before.equals(after)) return []
-  if (after.length > FILE_LIMIT.editBytes) throw tooLargeToEdit(showPath(stage.root, path), after.length)
+export function fileChange(stage: Stage, path: string, before: TextDocument, after: TextDocument): ChangeSet {
+  if (before.bytes.equals(after.bytes)) return []
+  if (after.bytes.length > FILE_LIMIT.editBytes) throw tooLargeToEdit(showPath(stage.root, path), after.bytes.length)
   const staged = stage.pending.get(path)?.after
   const stats = lstatIfPresent(path)
   const mode = staged?.kind === 'file' ? staged.mode : stats && modeOf(stats)
-  const stateOf = (bytes: Buffer): PathState => ({ kind: 'file', ...stage.blobs.put(bytes), mode })
+  const stateOf = ({ bytes, encoding }: TextDocument): PathState => ({
+    kind: 'file',
+    ...stage.blobs.put(bytes),
+    mode,
+    encoding,
+  })
   return [{ path, before: stateOf(before), after: stateOf(after) }]
 }
 

@@ -10,7 +10,8 @@ const DiffEditor = lazy(() => import('./DiffEditor'))
 type Side = Outcome<string | undefined>
 
 function textOf(state: PathState): Promise<Side> {
-  if (state.kind === 'file') return window.outrigger.request('stored.text', { hash: state.hash })
+  if (state.kind === 'file')
+    return window.outrigger.request('stored.text', { hash: state.hash, encoding: state.encoding })
   return Promise.resolve({ ok: true, value: state.kind === 'absent' ? '' : undefined })
 }
 

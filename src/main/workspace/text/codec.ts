@@ -62,6 +62,10 @@ export function decode(bytes: Buffer, preferred: string): TextDocument | undefin
   return encoding === undefined ? undefined : documentOf(bytes, encoding)
 }
 
+/** For another version of the same file: two guesses at a legacy encoding could read the same bytes as different text. */
+export const guessLike = ({ encoding }: TextDocument, preferred: string): string =>
+  encoding.startsWith('utf') ? preferred : encoding
+
 export function encode(text: string, encoding: string): Buffer {
   const holds = (part: string): boolean => decodeAll(encodeAll(part, encoding), encoding) === part
   if (text.isWellFormed() && holds(text)) return encodeAll(text, encoding)

@@ -2,15 +2,15 @@
 import { accessSync, constants, readdirSync, type Stats } from 'node:fs'
 import { dirname, join } from 'node:path'
 import type { PathState } from '@shared/views'
-import { FILE_LIMIT, type Change, type ChangeSet } from '../../api/files'
+import type { Change, ChangeSet } from '../../api/files'
 import { ToolError } from '../../api/tool'
 import { lstatIfPresent, realPath } from '../paths'
-import { decode, documentOf } from '../text/codec'
+import { guessLike } from '../text/codec'
 import { merge } from '../text/merge'
 import type { Blobs } from './blobs'
 import { temporaryBeside } from './disk'
 import type { Step } from './journal'
-import { captureState, sameContent } from './state'
+import { captureState, sameContent, storedDocument } from './state'
 
 export class Conflict extends ToolError {
   constructor(path: string, how = 'in the same place as your change') {
@@ -55,19 +55,17 @@ function needsInPlace(path: string, { nlink, uid, gid }: Stats): boolean {
   return nlink > 1 || !canKeepOwner || !mayWrite(dirname(path))
 }
 
-async function mergeStates(blobs: Blobs, states: PathState[], encoding: string): Promise<PathState | undefined> {
-  const [base, ours, theirs] = await Promise.all(
-    states.map(async (state) =>
-      state.kind === 'file' && state.size <= FILE_LIMIT.editBytes ? blobs.get(state.hash) : undefined,
-    ),
-  )
-  const current = theirs && decode(theirs, encoding)
-  // One guess at a legacy encoding serves all three, or the same bytes could read as different text.
-  const guess = current && !current.encoding.startsWith('utf') ? current.encoding : encoding
-  const proposed = ours && decode(ours, guess)
-  if (!base || !proposed || !current) return undefined
-  const merged = merge(documentOf(base, proposed.encoding).text, proposed.text, current)
-  return merged && { kind: 'file', ...blobs.put(merged.bytes) }
+async function mergeChange(
+  blobs: Blobs,
+  { before, after }: Change,
+  current: PathState,
+  preferred: string,
+): Promise<PathState | undefined> {
+  if (before.kind !== 'file' || after.kind !== 'file' || current.kind !== 'file') return undefined
+  const [base, ours] = await Promise.all([before, after].map((state) => storedDocument(blobs, state, preferred)))
+  const theirs = ours && (await storedDocument(blobs, current, guessLike(ours, preferred)))
+  const merged = base && ours && theirs && merge(base.text, ours.text, theirs)
+  return merged && { kind: 'file', ...blobs.put(merged.bytes), encoding: merged.encoding }
 }
 
 const versionOf = (stats: Stats | undefined): string =>
@@ -91,7 +89,7 @@ export async function planCommit(blobs: Blobs, changes: ChangeSet, encoding: str
     let { after } = change
     if (sameContent(before, after)) continue
     if (!sameContent(before, change.before)) {
-      const result = await mergeStates(blobs, [change.before, after, before], encoding)
+      const result = await mergeChange(blobs, change, before, encoding)
       if (!result) throw new Conflict(path)
       after = result
       merged.push(path)

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { copyFileSync, mkdirSync, rmSync } from 'node:fs'
+import fs from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { messageOf } from '@shared/errors'
 import { lstatIfPresent } from '../paths'
@@ -19,8 +19,8 @@ export interface RollBack {
 
 function setAside(home: string, path: string): string {
   const copy = join(home, 'recovered', randomUUID(), basename(path))
-  mkdirSync(dirname(copy), { recursive: true, mode: 0o700 })
-  copyFileSync(path, copy)
+  fs.mkdirSync(dirname(copy), { recursive: true, mode: 0o700 })
+  fs.copyFileSync(path, copy)
   return copy
 }
 
@@ -44,7 +44,7 @@ export async function rollBack(blobs: Blobs, steps: Step[], { applied = steps, h
     }
   }
   const discard = (path?: string): Promise<void> =>
-    attempt(path ?? '', () => void (path && lstatIfPresent(path) && rmSync(path)))
+    attempt(path ?? '', () => void (path && lstatIfPresent(path) && fs.rmSync(path)))
   const movedTo = new Map(steps.map(({ movedFrom, path, after }) => [movedFrom, { path, after }]))
 
   async function restore(step: Step): Promise<void> {

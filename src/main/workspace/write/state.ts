@@ -2,8 +2,10 @@ import { readlinkSync, type Stats } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import type { PathState } from '@shared/views'
 import { FILE_LIMIT } from '../../api/files'
+import type { TextDocument } from '../../api/text'
 import { ToolError } from '../../api/tool'
 import { lstatIfPresent } from '../paths'
+import { decode, documentOf } from '../text/codec'
 import type { Blobs } from './blobs'
 
 export const ABSENT: PathState = { kind: 'absent' }
@@ -28,4 +30,15 @@ export function sameContent(a: PathState, b: PathState): boolean {
   if (a.kind === 'file' && b.kind === 'file') return a.hash === b.hash
   if (a.kind === 'link' && b.kind === 'link') return a.target === b.target
   return a.kind === b.kind
+}
+
+/** Undefined if the content is missing, binary or too large to edit. `preferred` is the `encoding` setting. */
+export async function storedDocument(
+  blobs: Blobs,
+  { hash, encoding }: { hash: string; encoding?: string },
+  preferred: string,
+): Promise<TextDocument | undefined> {
+  if ((blobs.sizeOf(hash) ?? Infinity) > FILE_LIMIT.editBytes) return undefined
+  const bytes = await blobs.get(hash)
+  return bytes && (encoding === undefined ? decode(bytes, preferred) : documentOf(bytes, encoding))
 }

@@ -126,5 +126,6 @@ export const ui = {
   'ui.models.saved.file':
     'Saved. No keychain is available, so the key is in a file in Outrigger’s data folder that only you can read.',
   'ui.models.badAddress': 'The server address must start with http:// or https://; correct it and try again.',
+  'ui.models.keyAgain': 'The saved key belongs to another address; enter the key for this one.',
   'ui.models.needsModel': 'No model is named; type its id, or test the connection to list them.',
 }

@@ -1,0 +1,46 @@
+import fs from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { say } from '@shared/i18n'
+import { createWorld } from '../../../test/support/world'
+import { editSettingsFile } from './file'
+import { loadSettings } from './load'
+
+async function withFile(text) {
+  const { home } = await createWorld()
+  const file = join(home, 'settings.json')
+  fs.writeFileSync(file, text)
+  return { file, load: () => loadSettings(home), text: () => fs.readFileSync(file, 'utf8') }
+}
+
+test.each(['', '\ufeff', '// nothing yet\r\n', '\ufeff{\r\n  /* c */ "providers": {},\r\n}\r\n'])(
+  '%j gives the defaults',
+  async (text) => {
+    const { settings, errors, warnings } = (await withFile(text)).load()
+    expect([errors, warnings]).toEqual([[], []])
+    expect(settings.permissions).toMatchObject({ cwdReadFile: 'allow', cwdWriteFile: 'ask', globalReadFile: 'ask' })
+  },
+)
+
+test('a bad permission asks, an unknown key warns, and the rest applies', async () => {
+  const file = await withFile('{ "colour": 1, "permissions": { "cwdReadFile": "often", "cwdWriteFile": true } }')
+  const { settings, errors, warnings } = file.load()
+  expect(settings.permissions).toMatchObject({ cwdReadFile: 'ask', cwdWriteFile: 'allow' })
+  expect([...errors, ...warnings].map(say)).toEqual([
+    expect.stringContaining('permissions.cwdReadFile'),
+    expect.stringContaining('"colour"'),
+  ])
+})
+
+test('saving keeps the BOM, line ends, comments and unknown keys', async () => {
+  const file = await withFile('\ufeff{\r\n\t// Mine.\r\n\t"colour": 1,\r\n}\r\n')
+  editSettingsFile(file.file, [{ path: ['model'], value: 'a/b' }])
+  expect(file.text()).toBe('\ufeff{\r\n\t// Mine.\r\n\t"colour": 1,\r\n\t"model": "a/b",\r\n}\r\n')
+})
+
+test('a file with a syntax error names its line and is never overwritten', async () => {
+  const file = await withFile('{\r\n"model": \r\n}')
+  expect(file.load().unreadable).toBe(true)
+  expect(() => editSettingsFile(file.file, [{ path: ['model'], value: 'a/b' }])).toThrow(/line 3/)
+  expect(file.text()).toBe('{\r\n"model": \r\n}')
+})
