@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { mkdirSync, existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from './support/app'
 import { edit, fix, git, read, run } from './support/repository'
@@ -156,4 +156,14 @@ test('follows a long answer, and reopens at its end', async ({ world }) => {
   await expect(page.getByText('Paragraph 80.')).not.toBeInViewport()
   await button('Go to the end').click()
   await expect(page.getByText('Paragraph 80.')).toBeInViewport()
+})
+
+test('a second start on a folder with a non-Latin name reaches the running app', async ({ world }) => {
+  const { page, message } = await world.launch()
+  await expect(message).toBeVisible()
+  for (const name of ['名字', 'Bob’s app', 'мой проект']) {
+    mkdirSync(join(world.folder, name))
+    await world.launchAgain([name])
+    await expect(page).toHaveTitle(new RegExp(name))
+  }
 })

@@ -58,3 +58,18 @@ describe.skipIf(process.platform === 'win32')('after a kill', () => {
     expect(world.tree().map(world.text)).toEqual(['old\n', 'old\n', 'other\n'])
   })
 })
+
+test.skipIf(process.platform === 'win32')(
+  'a turn whose process died shows its open call and says so, once',
+  async () => {
+    const world = await createWorld({ a: 'old' })
+    await crash(world, { name: 'renameSync', nth: 1 })
+    const core = await world.core()
+    const [{ id }] = core.conversations(core.openProject(world.root).id)
+    core.entries(id)
+    expect(core.entries(id).slice(2)).toMatchObject([
+      { text: expect.stringContaining('interrupted') },
+      { level: 'error' },
+    ])
+  },
+)

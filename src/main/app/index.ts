@@ -9,6 +9,7 @@ import { createTerminal } from '../terminal'
 import { openBlobs } from '../workspace/write/blobs'
 import { recoverAll } from '../workspace/write/recovery'
 import { storedDocument } from '../workspace/write/state'
+import { endAbandonedTurn } from './abandoned'
 import type { Core } from './core'
 import { conversationOf, findProjectRoot, realFolder } from './projects'
 import { startTurn } from './turn'
@@ -38,7 +39,10 @@ export async function openCore(folder = homeFolder()): Promise<Core> {
       const stored = findConversation(db, id)
       return stored && conversationOf(stored)
     },
-    entries: (id) => readEntries(db, id),
+    entries(id) {
+      endAbandonedTurn(db, id)
+      return readEntries(db, id)
+    },
     dataVersion: () => db.dataVersion(),
     settings: (overrides) => loadSettings(home, overrides),
     saveSettings: (edits) => editSettingsFile(userSettingsFile(home), edits),

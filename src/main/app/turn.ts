@@ -4,12 +4,12 @@ import { phraseOf, UsageError, UserError } from '@shared/errors'
 import type { TurnEnd, TurnEvent } from '@shared/events'
 import { say, type Phrase } from '@shared/i18n'
 import type { Settings } from '@shared/settings'
-import { interruptedResults, runLoop } from '../agent/loop'
+import { runLoop } from '../agent/loop'
 import { systemPrompt } from '../agent/prompt'
 import { startOf } from '../api/limits'
 import { keyVariables, openModel } from '../models'
 import type { Model } from '../models/model'
-import { prepareCall } from '../runtime/prepare'
+
 import { createRuntime } from '../runtime/runtime'
 import { loadSettings } from '../settings/load'
 import {
@@ -27,6 +27,7 @@ import { self } from '../workspace/owner'
 import { showPath } from '../workspace/paths'
 import type { Storage } from '../workspace/storage'
 import { changesOfTurn } from '../workspace/write/journal'
+import { closeOpenCalls } from './abandoned'
 import type { StartedTurn, TurnRequest } from './core'
 import { conversationOf, realFolder } from './projects'
 
@@ -66,9 +67,8 @@ async function play(scene: Scene, request: TurnRequest, emit: (event: TurnEvent)
   const { entries, append } = log
   const tools = coreTools
   const onCallStart = (call: ToolCall, title: Phrase): void => emit({ type: 'call_start', call, title })
-  const titleOf = (call: ToolCall): Phrase => prepareCall(tools, call).title
 
-  interruptedResults(entries, titleOf).forEach(append)
+  closeOpenCalls(entries).forEach(append)
   const runtime = createRuntime({
     ...{ tools, root, settings, storage, model, turn, entries, signal, ask, yes, append, onCallStart },
     commands: terminal.commandsFor({
@@ -100,7 +100,7 @@ async function play(scene: Scene, request: TurnRequest, emit: (event: TurnEvent)
     maxSteps,
     signal,
   })
-  interruptedResults(entries, titleOf).forEach(append)
+  closeOpenCalls(entries).forEach(append)
   if (notice) append(notice)
 
   const changed = withoutImpliedFolders(changesOfTurn(storage.db, turn)).map(({ path }) => showPath(root, path))

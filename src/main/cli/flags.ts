@@ -21,4 +21,4 @@ export function parseFlags<Options extends ParseArgsOptionsConfig>(
 
 /** The project that `--project` names, or else the one that the current folder lies in. */
 export const projectOf = (core: Core, flag: string | undefined): Project =>
-  core.openProject(flag ?? core.findProjectRoot(process.cwd()))
+  core.openProject(flag ?? core.findProjectRoot('.'))

@@ -24,6 +24,8 @@ async function dispatch(argv: string[], appRoot: string): Promise<number> {
     console.log((JSON.parse(readFileSync(join(appRoot, 'package.json'), 'utf8')) as { version: string }).version)
     return 0
   }
+  if (first.startsWith('-') && rest.some((word) => subcommands.has(word)))
+    throw new UsageError('cli.flagFirst', { flag: first })
   const impliesOpen = looksLikePath(first) || first.startsWith('--project')
   const load = subcommands.get(impliesOpen ? 'open' : first)
   if (!load) throw new UsageError('cli.unknownCommand', { name: first })

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process'
+import { spawn, type ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, statSync } from 'node:fs'
 import { createRequire } from 'node:module'
@@ -6,6 +6,7 @@ import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf, UsageError, UserError } from '@shared/errors'
 import { openCore } from '../app'
+import { realFolder } from '../app/projects'
 import { realPath, showPath } from '../workspace/paths'
 import { parseFlags } from './flags'
 
@@ -19,7 +20,7 @@ async function argumentsFor(target: string | undefined, project: string | undefi
     '',
     target,
   ]
-  const path = realPath(process.cwd(), name)
+  const path = realPath(realFolder('.'), name)
   const stats = statSync(path, { throwIfNoEntry: false })
   if (!stats) throw new UsageError('cli.noPath', { path: name })
 
@@ -32,6 +33,25 @@ async function argumentsFor(target: string | undefined, project: string | undefi
   }
 }
 
+async function startApp(appRoot: string, args: string[], showsOutput: boolean): Promise<ChildProcess> {
+  try {
+    // Outside Electron, its package exports the path of its executable.
+    const electron = createRequire(join(appRoot, 'package.json'))('electron') as string
+    const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : []
+    const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined }
+    const output = showsOutput ? 'inherit' : 'ignore'
+    const app = spawn(electron, [...asRoot, appRoot, ...args], {
+      detached: true,
+      stdio: ['ignore', output, output],
+      env,
+    })
+    await once(app, 'spawn')
+    return app
+  } catch (error) {
+    throw new UserError('cli.appFailed', { cause: messageOf(error).split('\n')[0] ?? '', appRoot })
+  }
+}
+
 export async function open(args: string[], appRoot: string): Promise<number> {
   const { values, positionals } = parseFlags(args, { wait: { type: 'boolean' } })
   if (positionals.length > 1) throw new UsageError('cli.onePath')
@@ -39,24 +59,14 @@ export async function open(args: string[], appRoot: string): Promise<number> {
   const { DISPLAY, WAYLAND_DISPLAY } = process.env
   if (process.platform === 'linux' && !DISPLAY && !WAYLAND_DISPLAY) throw new UserError('cli.noDisplay')
 
-  try {
-    // Outside Electron, its package exports the path of its executable.
-    const electron = createRequire(join(appRoot, 'package.json'))('electron') as string
-    const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : []
-    const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined }
-    const { wait = false } = values
-    const app = spawn(electron, [...asRoot, appRoot, ...appArguments], {
-      detached: !wait,
-      stdio: wait ? 'inherit' : 'ignore',
-      env,
-    })
-    if (wait) for (const name of ['SIGINT', 'SIGTERM'] as const) process.on(name, () => app.kill(name))
-    const exited = once(app, 'exit') as Promise<[number | null, string?]>
-    const [code, signal] = await (wait ? exited : Promise.race([exited, sleep(WATCH_START_MS, [0])]))
-    if (code !== 0 && !app.killed) throw new Error(`it ended with ${code ?? signal}`)
-    app.unref()
-    return 0
-  } catch (error) {
-    throw new UserError('cli.appFailed', { cause: messageOf(error).split('\n')[0] ?? '', appRoot })
-  }
+  const { wait = false } = values
+  const app = await startApp(appRoot, appArguments, wait)
+  // It has a process group of its own, so it hears each signal once: a second would skip its clean-up.
+  for (const name of wait ? (['SIGINT', 'SIGTERM', 'SIGHUP'] as const) : [])
+    process.on(name, () => app.killed || app.kill('SIGTERM'))
+  const exited = once(app, 'exit') as Promise<[number | null, string?]>
+  const [code, signal] = await (wait ? exited : Promise.race([exited, sleep(WATCH_START_MS, [0])]))
+  app.unref()
+  if (code === 0 || app.killed) return 0
+  throw new UserError(wait ? 'cli.appEnded' : 'cli.appFailed', { cause: String(code ?? signal), appRoot })
 }

@@ -1,5 +1,5 @@
 import { buffer } from 'node:stream/consumers'
-import { phraseOf, UsageError, UserError } from '@shared/errors'
+import { codeOf, phraseOf, UsageError, UserError } from '@shared/errors'
 import { say } from '@shared/i18n'
 import { openCore } from '../app'
 import type { Core } from '../app/core'
@@ -21,8 +21,8 @@ const INTERRUPTED = 130
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
 async function promptOf(words: string[]): Promise<string> {
-  const readsStdin = words.at(-1) === '-'
-  const typed = (readsStdin ? words.slice(0, -1) : words).join(' ')
+  const readsStdin = words[0] === '-' || words.at(-1) === '-'
+  const typed = words.filter((word, index) => word !== '-' || (index > 0 && index < words.length - 1)).join(' ')
   const piped = readsStdin ? new TextDecoder().decode(await buffer(process.stdin)) : ''
   const prompt = [typed, piped].filter((part) => part.trim()).join('\n\n')
   if (!prompt) throw new UsageError('cli.noPrompt')
@@ -48,8 +48,14 @@ async function runTurn(core: Core, flags: Flags, text: string, maxSteps?: number
   const stop = new AbortController()
   const interrupt = (): void => stop.abort()
   for (const signal of SIGNALS) process.on(signal, interrupt)
-  // Whoever read the output has gone, as after `| head`.
-  for (const stream of [process.stdout, process.stderr]) stream.on('error', interrupt)
+  let outputError: Error | undefined
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on('error', (error: Error) => {
+      // With EPIPE, whoever read the output has merely gone, as after `| head`.
+      if (codeOf(error) !== 'EPIPE') outputError = error
+      interrupt()
+    })
+  }
 
   const isAttended = process.stdin.isTTY && process.stdin.readable && process.stderr.isTTY
   const report = flags.json ? jsonReporter() : textReporter()
@@ -59,20 +65,22 @@ async function runTurn(core: Core, flags: Flags, text: string, maxSteps?: number
     onEvent: (event, conversation) => report(event, conversation.id),
   })
   const { reason, refusals } = await ended
+  await new Promise((flushed) => process.stdout.write('', () => setImmediate(flushed)))
+  if (outputError) throw new UserError('cli.outputLost', { cause: outputError.message })
   if (reason === 'stopped') return INTERRUPTED
   return reason === 'done' && !(flags.strict && refusals.length > 0) ? 0 : 1
 }
 
 export async function run(args: string[]): Promise<number> {
-  const { values: flags, positionals } = parseFlags(args, OPTIONS)
   try {
+    const { values: flags, positionals } = parseFlags(args, OPTIONS)
     const maxSteps = stepsOf(flags['max-steps'])
     const text = await promptOf(positionals)
     const core = await openCore()
     return await runTurn(core, flags, text, maxSteps).finally(() => core.close())
   } catch (error) {
     // A turn that never started still ends its stream in the way that readers wait for.
-    if (flags.json) {
+    if (args.includes('--json')) {
       printJson({ type: 'error', message: say(phraseOf(error)) })
       printJsonEnd({
         reason: 'error',

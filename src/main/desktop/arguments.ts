@@ -2,8 +2,16 @@ import { resolve } from 'node:path'
 import { z } from 'zod'
 
 /** What a start asks for. A second instance sends it to the first. */
-export const launchSchema = z.object({ folder: z.string().optional(), compose: z.string().optional() })
+const launchSchema = z.object({ folder: z.string().optional(), compose: z.string().optional() })
 export type Launch = z.output<typeof launchSchema>
+
+/** Chromium trims bytes that look like white space off the message, which can cut a non-Latin name, so it is ASCII. */
+export const packLaunch = (launch: Launch): { launch: string } => ({
+  launch: encodeURIComponent(JSON.stringify(launch)),
+})
+
+export const unpackLaunch = (data: unknown): Launch =>
+  launchSchema.parse(JSON.parse(decodeURIComponent(z.object({ launch: z.string() }).parse(data).launch)))
 
 const composeFlag = '--compose='
 

@@ -16,6 +16,7 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
   const place = loadPlace(placeFile)
   let project: Project | undefined
   let closed = false
+  let runningElsewhere: string[] = []
   let dataVersion = core.dataVersion()
   /** Pushes that must not be lost, held until a window listens. */
   let held: Push[] | undefined = core.recovered.map((text) => ({ type: 'notice', notice: { level: 'info', text } }))
@@ -37,12 +38,14 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
 
   function overview(): Overview {
     const { settings, file, errors, warnings } = core.settings()
+    const conversations = project ? core.conversations(project.id).map(listed) : []
+    runningElsewhere = conversations.filter(({ runsElsewhere }) => runsElsewhere).map(({ id }) => id)
     return {
       project,
       projects: core
         .recentProjects()
         .map((recent) => ({ ...recent, activity: turns.activity(({ projectId }) => projectId === recent.id) })),
-      conversations: project ? core.conversations(project.id).map(listed) : [],
+      conversations,
       model: chosenModelName(settings),
       theme: settings.theme,
       settingsFile: file,
@@ -112,7 +115,9 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
 
   const poll = setInterval(() => {
     const version = core.dataVersion()
-    if (version === dataVersion) return
+    // A process that is killed writes nothing to say so.
+    const hasEnded = runningElsewhere.some((id) => !core.conversation(id)?.running)
+    if (version === dataVersion && !hasEnded) return
     dataVersion = version
     // While we run the open conversation, nobody else can write to it.
     if (turns.live(openId() ?? '')) pushOverview()

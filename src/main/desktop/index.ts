@@ -6,7 +6,7 @@ import { codeOf, messageOf, phraseOf } from '@shared/errors'
 import { t } from '@shared/i18n'
 import type { Push } from '@shared/ipc'
 import { homeFolder } from '../settings/home'
-import { launchSchema, parseLaunch, type Launch } from './arguments'
+import { packLaunch, parseLaunch, unpackLaunch, type Launch } from './arguments'
 import type { Desk } from './desk'
 import { handleRequests } from './ipc'
 import { registerPageScheme, servePage } from './page'
@@ -98,7 +98,7 @@ function keepProfileIn(home: string): boolean {
 function main(): void {
   const launch = parseLaunch(process.argv, process.cwd(), !process.defaultApp)
   if (!keepProfileIn(homeFolder())) return
-  if (!app.requestSingleInstanceLock(launch)) return app.exit(0)
+  if (!app.requestSingleInstanceLock(packLaunch(launch))) return app.exit(0)
 
   // Electron's own handler would put a stack trace in a dialog.
   process.on('uncaughtException', (error) => {
@@ -113,7 +113,7 @@ function main(): void {
     show(launch)
   })
   app.on('second-instance', (_event, _argv, _cwd, data) => {
-    void ready.then(() => show(launchSchema.safeParse(data).data ?? {}))
+    void ready.then(() => show(unpackLaunch(data)))
   })
 }
 

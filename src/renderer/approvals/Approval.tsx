@@ -27,9 +27,7 @@ export function Approval({
           {isCommand ? t('ui.approval.command') : say(title)}
         </h2>
       </div>
-      <pre id={`${id}subject`} tabIndex={0}>
-        {visible(isCommand ? subject.command : subject.paths.join('\n'))}
-      </pre>
+      <pre id={`${id}subject`}>{visible(isCommand ? subject.command : subject.paths.join('\n'))}</pre>
       {isCommand && subject.cwd !== '.' && subject.cwd !== '' && (
         <p className="muted small">{t('ui.approval.folder', { folder: visible(subject.cwd) })}</p>
       )}

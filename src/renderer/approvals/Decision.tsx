@@ -1,9 +1,10 @@
 import './approvals.css'
-import { useState } from 'react'
+
 import { say, t, type Phrase } from '@shared/i18n'
 import type { Answer } from '@shared/questions'
 import { focusComposer } from '../conversation/focus'
 import { act } from '../state/app'
+import { useUnsaved } from '../state/unsaved'
 import { Button, singleClick } from '../ui/Button'
 
 interface Props {
@@ -15,7 +16,7 @@ interface Props {
 
 /** The foot of a question. It never takes the focus, so a key meant for the composer cannot answer. */
 export function Decision({ questionId, reasons, yes, no }: Props) {
-  const [note, setNote] = useState('')
+  const [note, setNote] = useUnsaved(`note:${questionId}`, '')
 
   function reply(answer: Answer) {
     act('question.answer', { questionId, answer })
@@ -32,7 +33,7 @@ export function Decision({ questionId, reasons, yes, no }: Props) {
           aria-label={t('ui.note')}
           placeholder={t('ui.note.hint')}
           value={note}
-          onChange={(event) => setNote(event.target.value)}
+          onChange={({ target }) => setNote(() => target.value)}
           onKeyDown={(event) => {
             if (event.key !== 'Enter' || event.nativeEvent.isComposing || !note.trim()) return
             event.preventDefault()

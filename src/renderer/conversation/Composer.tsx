@@ -21,10 +21,13 @@ export function Composer({
   const key = draftKey(projectId, conversationId)
   const draft = useDrafts((state) => state.drafts[key] ?? '')
   const running = useApp((state) => state.transcript?.live !== undefined)
+  const runsElsewhere = useApp(
+    (state) => state.overview?.conversations.find(({ id }) => id === conversationId)?.runsElsewhere,
+  )
   const problems = useApp((state) => state.overview?.settingsProblems)
   const [sending, setSending] = useState(false)
   const [failure, setFailure] = useState<{ key: string; model?: string; text: Phrase }>()
-  const canSend = draft.trim() !== '' && !running && !sending
+  const canSend = draft.trim() !== '' && !running && !runsElsewhere && !sending
   // A failure belongs to one conversation and model, and is not repeated when a banner already says it.
   const error = failure?.key === key && failure.model === model ? failure.text : undefined
   const showError = error !== undefined && !problems?.some(({ text }) => say(text) === say(error))

@@ -4,7 +4,7 @@ import { useCallback, useEffect, useMemo, useState } from 'react'
 import { Virtuoso } from 'react-virtuoso'
 import { phrase, t } from '@shared/i18n'
 import { act, useApp } from '../state/app'
-import { Button, IconButton } from '../ui/Button'
+import { Button, IconButton, singleClick } from '../ui/Button'
 import { useFollow } from './follow'
 import { MessageRow } from './MessageRow'
 import { rowsOfEntry, rowsOfLiveTurn, type Row } from './rows'
@@ -47,7 +47,7 @@ export function Messages({ projectId, conversationId, runsElsewhere }: Props) {
   )
 
   const retry = (
-    <Button onClick={() => act('turn.start', { projectId, conversationId })}>
+    <Button onClick={singleClick(() => act('turn.start', { projectId, conversationId }))}>
       <RotateCw aria-hidden />
       {t('ui.retry')}
     </Button>

@@ -2,6 +2,7 @@ import './settings.css'
 import { useEffect, useId, useState } from 'react'
 import { phrase, say, t } from '@shared/i18n'
 import type { Connection, Notice, Outcome, ProviderChoice } from '@shared/ipc'
+import { useUnsaved } from '../state/unsaved'
 import { Button } from '../ui/Button'
 import { Callout } from '../ui/Callout'
 import { Loading, Spinner } from '../ui/Spinner'
@@ -43,19 +44,19 @@ function Fields({
 }: Props & { choices: ProviderChoice[]; first: ProviderChoice; reload: () => void }) {
   const id = useId()
   const choiceNamed = (provider?: string) => choices.find(({ name }) => name === provider) ?? first
-  const [form, setForm] = useState(() => connectionFor(choiceNamed(model?.split('/')[0]), model))
+  const [form, setForm] = useUnsaved('connection', connectionFor(choiceNamed(model?.split('/')[0]), model))
   const [found, setFound] = useState<string[]>([])
   const [busy, setBusy] = useState(false)
   const [report, setReport] = useState<Notice>()
   const choice = choiceNamed(form.provider)
 
   function edit(change: Partial<Connection>) {
-    setForm({ ...form, ...change })
+    setForm((current) => ({ ...current, ...change }))
     setReport(undefined)
   }
 
   function choose(provider: string) {
-    setForm(connectionFor(choiceNamed(provider), model))
+    setForm(() => connectionFor(choiceNamed(provider), model))
     setFound([])
     setReport(undefined)
   }
