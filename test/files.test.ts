@@ -3,7 +3,7 @@ import fs from 'node:fs'
 import iconv from 'iconv-lite'
 import sharp from 'sharp'
 import { describe, expect, test } from 'vitest'
-import { createWorld, edit, read, shell, write } from './support/world'
+import { call, createWorld, edit, read, shell, write } from './support/world'
 
 const isWindows = process.platform === 'win32'
 const numbered = (count, line = (n) => `line ${n}`) =>
@@ -155,5 +155,103 @@ describe('apply_diff', () => {
     })
     expect(world.text('a')).toBe('A\nb\nmine\n')
     expect(last).toContain('merged')
+  })
+})
+
+describe('line edits', () => {
+  const insert = (line, content) => call('insert_code', { path: 'a', line, content })
+  const remove = (start_line, end_line) => call('delete_code', { path: 'a', start_line, end_line })
+
+  test('count in what the model saw plus its own edits, wherever the user has moved those lines', async () => {
+    const world = await createWorld({ a: 'a\r\nb\r\nc\r\n' })
+    await world.turn([
+      read('a'),
+      () => world.put('a', 'mine\r\nmine\r\na\r\nb\r\nc\r\n'),
+      [insert(2, 'x\ny'), remove(4, 4)],
+      insert(5, 'z'),
+    ])
+    expect(world.text('a')).toBe('mine\r\nmine\r\na\r\nx\r\ny\r\nc\r\nz\r\n')
+  })
+
+  test('are refused out of range, on a line that the user changed, and on numbers from a search that have gone stale', async () => {
+    const world = await createWorld({ a: 'a\nb\n' })
+    const stale = [call('search_in_files', { query: 'b' }), () => world.put('a', 'mine\na\nb\n'), remove(2, 2)]
+    const { results } = await world.turn([
+      ...stale,
+      read('a'),
+      insert(5, 'x'),
+      remove(3, 4),
+      remove(2, 1),
+      remove(0, 1),
+      () => world.put('a', 'mine\na\nB\n'),
+      remove(3, 3),
+    ])
+    expect(results.map((text) => text.startsWith('Error:'))).toEqual([false, true, false, true, true, true, true, true])
+    expect(world.text('a')).toBe('mine\na\nB\n')
+  })
+})
+
+describe.skipIf(isWindows)('removing and moving', () => {
+  const move = (from, to) => call('move_path', { from, to })
+
+  test('each mistake names the way out', async () => {
+    const world = await createWorld({ 'd/a': 'a', b: 'b' })
+    fs.symlinkSync('d', world.path('link'))
+    const mistakes = [
+      [call('remove_file', { path: 'd' }), /remove_dir/],
+      [call('remove_file', { path: 'none' }), /does not exist/],
+      [call('remove_dir', { path: 'link/', recursive: true }), /remove_file/],
+      [call('remove_dir', { path: 'd' }), /recursive/],
+      [call('remove_dir', { path: 'd/..', recursive: true }), /project itself/],
+      [call('remove_dir', { path: '..', recursive: true }), /project itself/],
+      [move('b', 'd'), /never overwrites/],
+      [move('d', 'd/e'), /into itself/],
+      [move('d/a', 'b/a'), /not a folder/],
+    ]
+    const { results } = await world.turn(mistakes.map(([step]) => step))
+    expect(results).toEqual(
+      mistakes.map(([, advice]) => expect.stringMatching(new RegExp(`^Error:.*${advice.source}`))),
+    )
+    expect(world.text('link/a') + world.text('b')).toBe('ab')
+  })
+
+  test('a removed folder takes its links along, but not what they point to', async () => {
+    const world = await createWorld({ 'd/a': 'a', '../outside/kept': 'kept' })
+    fs.symlinkSync(world.outside, world.path('d/link'))
+    await world.turn([call('remove_dir', { path: 'd', recursive: true })])
+    expect([world.tree(), world.text('../outside/kept')]).toEqual([[], 'kept'])
+  })
+
+  test('a moved folder keeps its files themselves, its modes, links and empty folders', async () => {
+    const world = await createWorld({ 'd/a': 'a\n' })
+    fs.mkdirSync(world.path('d/empty'), 0o750)
+    fs.symlinkSync('a', world.path('d/link'))
+    const { ino, mtimeMs } = fs.statSync(world.path('d/a'))
+    const check = () => void expect(fs.statSync(world.path('x/y/a'))).toMatchObject({ ino, mtimeMs })
+    const { reason } = await world.turn([read('d/a'), move('d', 'x/y'), check, write('x/y/a', 'b\n')])
+    expect([reason, world.tree()]).toEqual(['done', ['x', 'x/y', 'x/y/a', 'x/y/empty', 'x/y/link']])
+    expect([world.text('x/y/link'), fs.statSync(world.path('x/y/empty')).mode & 0o777]).toEqual(['b\n', 0o750])
+  })
+
+  test('one review covers a swap, an edit of what moved, and the removal of the folder that it emptied', async () => {
+    const world = await createWorld({ a: 'a', b: 'b', 'd/c': 'c' })
+    fs.chmodSync(world.path('a'), 0o755)
+    const reply = [
+      move('a', 't'),
+      move('b', 'a'),
+      move('t', 'b'),
+      move('d/c', 'c'),
+      edit('c', 'c', 'C'),
+      call('remove_dir', { path: 'd' }),
+    ]
+    const { questions } = await world.turn([reply], { ask: () => ({ allow: true }) })
+    expect([questions.length, world.tree().map(world.text)]).toEqual([1, ['b', 'a', 'C']])
+    expect(['a', 'b'].map((name) => fs.statSync(world.path(name)).mode & 0o100)).toEqual([0, 0o100])
+  })
+
+  test('a file can give way to a folder of its name', async () => {
+    const world = await createWorld({ a: 'a' })
+    await world.turn([[call('remove_file', { path: 'a' }), write('a/b', 'b')]], { ask: () => ({ allow: true }) })
+    expect(world.tree()).toEqual(['a', 'a/b'])
   })
 })

@@ -132,3 +132,29 @@ test('a listing names ignored folders without opening them', async () => {
   expect(results[0]).toMatch(/^\.gitignore\ndeps\/\nlink\/\nsrc\/\nsrc\/deep\/\n\[1 folder not opened/)
   expect(results[1]).toBe('x/\nx/a')
 })
+
+test('find_files takes names or paths, and its glob does not override .gitignore', async () => {
+  const world = await createWorld({
+    '.gitignore': '*.log',
+    'a.ts': '',
+    'src/.b.ts': '',
+    'src/x/c.tsx': '',
+    'src/d.log': '',
+  })
+  const queries = [
+    { pattern: '*.{ts,tsx}' },
+    { pattern: 'src/*.ts' },
+    { pattern: 'x/*', path: 'src' },
+    { pattern: '*.log' },
+    { pattern: '*.log', include_ignored: true },
+  ]
+  const { results } = await world.turn([queries.map((query) => call('find_files', query))])
+  expect(results.map(filesIn)).toEqual([
+    ['a.ts', 'src/.b.ts', 'src/x/c.tsx'],
+    ['src/.b.ts'],
+    ['src/x/c.tsx'],
+    [],
+    ['src/d.log'],
+  ])
+  expect(results[3]).toContain('include_ignored')
+})

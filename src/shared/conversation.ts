@@ -49,6 +49,8 @@ export interface SeenFile {
   lines?: { from: number; to: number; total: number }
   /** The version that the model's own edit turned into this one. What it knew of that, it knows of this. */
   editOf?: string
+  /** The path under which the model came to know this version. */
+  movedFrom?: string
 }
 
 export type ResultStatus = 'ok' | 'error' | 'denied'

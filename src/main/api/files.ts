@@ -79,5 +79,5 @@ export interface Files {
   create(path: string, content: string): Edited
   /** With everything under it. */
   remove(path: string): Promise<ChangeSet>
-  move(from: string, to: string): Promise<ChangeSet>
+  move(from: string, to: string): Promise<Omit<Edited, 'merged'>>
 }

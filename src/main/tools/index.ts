@@ -1,18 +1,30 @@
 import type { Tool } from '../api/tool'
 import { applyDiff } from './apply-diff'
 import { commandSession } from './command-session'
+import { deleteCode } from './delete-code'
 import { executeCommand } from './execute-command'
+import { findFiles } from './find-files'
+import { insertCode } from './insert-code'
 import { listFiles } from './list-files'
+import { movePath } from './move-path'
 import { readFile } from './read-file'
+import { removeDir } from './remove-dir'
+import { removeFile } from './remove-file'
 import { searchInFiles } from './search-in-files'
 import { writeFile } from './write-file'
 
 export const coreTools: Tool[] = [
   readFile,
   listFiles,
+  findFiles,
   searchInFiles,
   writeFile,
   applyDiff,
+  insertCode,
+  deleteCode,
+  removeFile,
+  removeDir,
+  movePath,
   executeCommand,
   commandSession,
 ]

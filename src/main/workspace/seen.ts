@@ -22,8 +22,8 @@ function covers(ranges: KnownVersion['ranges'], total: number): boolean {
 }
 
 export function learn(known: Known, seen: SeenFile[] = []): void {
-  for (const { path, hash, lines, editOf } of seen) {
-    const previous = known.get(path)
+  for (const { path, hash, lines, editOf, movedFrom } of seen) {
+    const previous = known.get(movedFrom ?? path)
     const ranges = [...(previous?.hash === hash ? previous.ranges : []), ...(lines ? [lines] : [])]
     const wasWhole = previous !== undefined && previous.whole && [hash, editOf].includes(previous.hash)
     known.set(path, { hash, ranges, whole: wasWhole || (lines !== undefined && covers(ranges, lines.total)) })

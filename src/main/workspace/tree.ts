@@ -1,6 +1,6 @@
 // Change sets that remove or move a path with everything under it.
 import { join } from 'node:path'
-import type { ChangeSet, PathInfo } from '../api/files'
+import type { ChangeSet, Edited, PathInfo } from '../api/files'
 import { ToolError } from '../api/tool'
 import { isWithin } from './paths'
 import { assertFewEnough, infoAt, locate, missing, missingFolders, namesIn, stateAt, type Stage } from './stage'
@@ -33,7 +33,7 @@ function locateRemovable(stage: Stage, given: string): PathInfo {
 export const removePath = async (stage: Stage, given: string): Promise<ChangeSet> =>
   removalOf(stage, locateRemovable(stage, given))
 
-export async function movePath(stage: Stage, givenFrom: string, givenTo: string): Promise<ChangeSet> {
+export async function movePath(stage: Stage, givenFrom: string, givenTo: string): Promise<Omit<Edited, 'merged'>> {
   const from = locateRemovable(stage, givenFrom)
   const to = locate(stage, givenTo, { link: true })
   if (from.kind === 'absent') throw missing(from)
@@ -45,6 +45,8 @@ export async function movePath(stage: Stage, givenFrom: string, givenTo: string)
       `${to.shown} exists already, and a move never overwrites. Give the full new path, or remove that first.`,
     )
   }
+  if (from.kind !== 'folder' && /[\\/]$/.test(givenTo))
+    throw new ToolError(`${givenTo} names a folder. Give the full new path of the file.`)
   if (isWithin(from.path, to.path))
     throw new ToolError(`${from.shown} cannot move into itself. Choose a path outside it.`)
 
@@ -56,5 +58,10 @@ export async function movePath(stage: Stage, givenFrom: string, givenTo: string)
     after: before,
     movedFrom: path,
   }))
-  return [...folders, ...additions, ...removals]
+  // What the model knew of a file, it knows under the new name.
+  const seen = additions.flatMap(({ path, movedFrom }) => {
+    const version = stage.known.get(movedFrom)
+    return version ? { path, hash: version.hash, movedFrom } : []
+  })
+  return { changes: [...folders, ...additions, ...removals], seen }
 }

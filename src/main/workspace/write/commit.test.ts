@@ -117,7 +117,7 @@ describe('a commit', () => {
     const changes = [
       ...(await editing('a', 'a', 'A')),
       ...(await editing('b', 'long b', 'B')),
-      ...(await movePath(stage, 'd', 'new/place')),
+      ...(await movePath(stage, 'd', 'new/place')).changes,
       ...(await removePath(stage, 'e')),
     ]
     failAt(name, nth, 'ENOSPC')

@@ -68,6 +68,9 @@ async function mergeChange(
   return merged && { kind: 'file', ...blobs.put(merged.bytes), encoding: merged.encoding }
 }
 
+const setsMode = ({ before, after }: Change): boolean =>
+  before.kind === 'file' && after.kind === 'file' && after.mode !== undefined && after.mode !== before.mode
+
 const versionOf = (stats: Stats | undefined): string =>
   stats && !stats.isDirectory() ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : ''
 
@@ -94,7 +97,8 @@ export async function planCommit(blobs: Blobs, changes: ChangeSet, encoding: str
       after = result
       merged.push(path)
     }
-    if (before.kind === 'file' && after.kind === 'file') after = { ...after, mode: before.mode }
+    // Unless the change brings a mode of its own, the file keeps the one that it has by now.
+    if (before.kind === 'file' && after.kind === 'file' && !setsMode(change)) after = { ...after, mode: before.mode }
     if (before.kind === 'folder' && readdirSync(path).some((name) => !byPath.has(join(path, name)))) {
       throw new Conflict(path, 'and holds something new')
     }
@@ -106,7 +110,7 @@ export async function planCommit(blobs: Blobs, changes: ChangeSet, encoding: str
     const step: Step = { path, before, after, movedFrom, owner: owned && { uid: owned.uid, gid: owned.gid } }
     assertWritable(step)
 
-    if (stats?.isFile() && after.kind === 'file' && needsInPlace(path, stats)) {
+    if (stats?.isFile() && after.kind === 'file' && change.movedFrom === undefined && needsInPlace(path, stats)) {
       const inode = `${stats.dev} ${stats.ino}`
       if (!sameContent(writesByInode.get(inode) ?? after, after)) {
         throw new ToolError(`${path} is a hard link to another file of this change. Change them one reply at a time.`)

@@ -1,0 +1,19 @@
+import { z } from 'zod'
+import { phrase } from '@shared/i18n'
+import { defineTool, ToolError } from '../api/tool'
+import { filePath } from './common'
+
+export const removeFile = defineTool({
+  name: 'remove_file',
+  description: 'Removes a file, or a link but not its target.',
+  schema: z.object({ path: filePath }),
+  aliases: { delete_file: {} },
+  title: ({ path }) => phrase('tool.remove_file', { path }),
+  needs: ({ path }) => [{ kind: 'removeFile', path, link: true }],
+
+  async run({ path }, { files }) {
+    const { kind, shown } = files.stat(path, { link: true })
+    if (kind === 'folder') throw new ToolError(`${shown} is a folder. Use remove_dir.`)
+    return { text: `Removed ${kind === 'link' ? 'the link ' : ''}${shown}.`, changes: await files.remove(path) }
+  },
+})
