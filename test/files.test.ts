@@ -110,6 +110,9 @@ describe('write_file', () => {
     '<!-- existing content here -->',
     '/* 其余代码保持不变 */',
     '[... other functions ...]',
+    'f() { /* ... existing code ... */ }',
+    'pass  # rest unchanged',
+    'rest of the file unchanged',
   ])('refuses %s in place of text that it drops, but not as an addition', async (line) => {
     const world = await createWorld({ a: numbered(9) })
     const { results } = await world.turn([
@@ -254,4 +257,23 @@ describe.skipIf(isWindows)('removing and moving', () => {
     await world.turn([[call('remove_file', { path: 'a' }), write('a/b', 'b')]], { ask: () => ({ allow: true }) })
     expect(world.tree()).toEqual(['a', 'a/b'])
   })
+})
+
+test('a file that the user has saved since the read is not removed', async () => {
+  const world = await createWorld({ a: 'a\n' })
+  const { last } = await world.turn([read('a'), () => world.put('a', 'a\nmine\n'), call('remove_file', { path: 'a' })])
+  expect([last.split(' ')[0], world.text('a')]).toEqual(['Error:', 'a\nmine\n'])
+})
+
+test('the agent’s own edits never change how a file is read', async () => {
+  const world = await createWorld({ a: Buffer.from('caf\xe9\nx = 1\n', 'latin1') })
+  const { results } = await world.turn([
+    read('a'),
+    edit('a', 'x = 1', 'ü ß'),
+    read('a'),
+    write('b', 'BM \u001b[0m'),
+    edit('b', 'BM', 'é'),
+  ])
+  expect(results[2]).toMatch(/^1\tcafé\n2\tü ß\n\[Read as /)
+  expect(world.text('b')).toBe('é \u001b[0m')
 })

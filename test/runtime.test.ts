@@ -140,12 +140,12 @@ describe('the repeat guard', () => {
   })
 })
 
-test('a result never exceeds its limits, splits a character or loses its warning', () => {
+test('a result never exceeds its limits, splits a character or loses its warning', async () => {
   const text = fc.tuple(
     fc.string({ unit: fc.constantFrom('a', 'é', '中', '😀', '\n'), minLength: 1 }),
     fc.integer({ min: 1, max: 20_000 }),
   )
-  fc.assert(
+  await fc.assert(
     fc.property(text, ([unit, times]) => {
       const result = truncate(unit.repeat(times), ['Warning: x.'])
       expect(Buffer.byteLength(result)).toBeLessThanOrEqual(50 * 1024)

@@ -158,3 +158,51 @@ test('find_files takes names or paths, and its glob does not override .gitignore
   ])
   expect(results[3]).toContain('include_ignored')
 })
+
+test('a glob cannot hang, and takes parentheses, a project path and negation as they are meant', async () => {
+  const world = await createWorld({ [`${'a'.repeat(60)}.txt`]: '', 'app/(auth)/p.tsx': '', 'app/q.tsx': '' })
+  const queries = [
+    { pattern: `${'*a'.repeat(12)}*b` },
+    { pattern: 'app/(auth)/*' },
+    { pattern: 'app/*.tsx', path: 'app' },
+    { pattern: '!app' },
+  ]
+  const { results } = await world.turn([
+    ...queries.map((query) => call('find_files', query)),
+    call('find_files', { pattern: '[a' }),
+  ])
+  expect(results.slice(0, 4).map((result) => filesIn(result).map((name) => name.slice(-5)))).toEqual([
+    [],
+    ['p.tsx'],
+    ['q.tsx'],
+    ['a.txt'],
+  ])
+  expect(results[4]).toMatch(/^Error:.*glob/)
+})
+
+test.each([
+  ['cost\n', 'cost', '$5.00 $<no>', '$5.00 $<no>\n'],
+  ['v1\n', '(?<letter>v)[(1]', '$10$<letter>', 'v0v\n'],
+  ['v1\n', '(v)1', '\\1', 'v1\n'],
+  ['a\r\nb\r\n', 'a\\r\\nb', 'c\nd', 'c\r\nd\r\n'],
+  ['a\na\n', '\\Aa', 'b', 'b\na\n'],
+  ['a  \n\nb\n', '\\s+$|z[^\\n]', '', 'a\n\nb\n'],
+  ['a\nx\nb', '(?s)a.*b', 'c', 'c'],
+  ['é\nb', '^', '> ', '> é\n> b'],
+])('in %j, the regex %j replaced by %j gives %j in each file', async (text, query, replace, expected) => {
+  const world = await createWorld({ a: text, b: text })
+  await world.turn([search(query, { regex: true, replace })])
+  expect([world.text('a'), world.text('b')]).toEqual([expected, expected])
+})
+
+test('a dot matches legacy letters, and no amount of context hides a match', async () => {
+  const filler = `${'x'.repeat(300)}\n`.repeat(500)
+  const world = await createWorld({
+    'a.c': iconv.encode(CHINESE, 'gbk'),
+    'b.c': iconv.encode(CHINESE, 'gbk'),
+    long: `${filler}needle\n${filler}`,
+  })
+  const { results } = await world.turn([[search('; // .{5}$', { regex: true }), search('needle', { context: 400 })]])
+  expect(results[0].match(/^2: int retries/gm)).toHaveLength(2)
+  expect(results[1]).toContain('501: needle')
+})

@@ -45,6 +45,8 @@ export interface SeenFile {
   /** The real path. */
   path: string
   hash: string
+  /** As it was read or written, so that the same bytes are never guessed at twice. */
+  encoding?: string
   /** The lines shown in full, of `total`. Absent when the result showed only scattered lines. */
   lines?: { from: number; to: number; total: number }
   /** The version that the model's own edit turned into this one. What it knew of that, it knows of this. */

@@ -34,6 +34,7 @@ export interface LeftOut {
   withheld: number
   /** What could not be read, each with its cause. */
   unreadable: string[]
+  globTookNothing: boolean
 }
 
 /** Paths come back sorted, relative to the project or absolute outside it. */

@@ -58,7 +58,7 @@ test('no lone surrogate is sent', () => {
   expect(JSON.stringify(prompt)).not.toContain('\\ud83d')
 })
 
-test('each request starts with the one before it', () => {
+test('each request starts with the one before it', async () => {
   const step = fc.constantFrom(
     [user('More')],
     [notice, user('Again')],
@@ -67,7 +67,7 @@ test('each request starts with the one before it', () => {
     [reply(call('a')), result('a', { images })],
     [reply(call('b')), result('b'), rules('Nested rule')],
   )
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(step), step, (earlier, next) => {
       const before = convert(...earlier.flat())
       expect(convert(...earlier.flat(), ...next).slice(0, before.length)).toEqual(before)

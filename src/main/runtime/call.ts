@@ -114,12 +114,17 @@ async function runTool(state: ReplyState, prepared: RunnableCall, open: Decision
 /** Rejects only when the turn is stopped. */
 export async function runCall(state: ReplyState, prepared: PreparedCall): Promise<Proposal | ToolResult> {
   const { turn } = state
-  if ('problem' in prepared) return failureOf(prepared, new ToolError(prepared.problem))
+
   if (state.refusedByUser && (isChange(prepared) || runs(prepared))) return refuse(state, prepared, skipped)
   try {
+    if (state.stage.pending.size === 0 && (await turn.guard.blocks(prepared))) throw new ToolError(REPEATED)
+    if ('problem' in prepared) {
+      const result = failureOf(prepared, new ToolError(prepared.problem))
+      turn.guard.record(prepared, result, Date.now())
+      return result
+    }
     const { refusal, open } = weigh(await turn.judge.needs(prepared.tool.name, prepared.needs), turn)
     if (refusal) return refuse(state, prepared, refusal)
-    if (state.stage.pending.size === 0 && (await turn.guard.blocks(prepared))) throw new ToolError(REPEATED)
     // A call asks once, so a change carries its questions into its review.
     if (isChange(prepared)) return await runTool(state, prepared, open)
     return (await approve(state, prepared, open)) ?? (await runTool(state, prepared, []))

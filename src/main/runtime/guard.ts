@@ -1,18 +1,19 @@
 // Stops a model that repeats a failing call without having changed anything.
 import type { ToolResult } from '@shared/conversation'
-import type { RunnableCall } from './prepare'
+import type { PreparedCall } from './prepare'
 
 const MAX_FAILURES = 2
 const PAUSE_MS = 10_000
 
 export interface Guard {
-  blocks(call: RunnableCall): Promise<boolean>
+  blocks(call: PreparedCall): Promise<boolean>
   /** Not for refusals or lock conflicts. */
-  record(call: RunnableCall, result: ToolResult, startedAt: number): void
+  record(call: PreparedCall, result: ToolResult, startedAt: number): void
   reset(): void
 }
 
-const keyOf = ({ tool, args }: RunnableCall): string => JSON.stringify([tool.name, args])
+const keyOf = (prepared: PreparedCall): string =>
+  JSON.stringify('tool' in prepared ? [prepared.tool.name, prepared.args] : [prepared.call.name, prepared.call.input])
 
 /** Leaves out what differs between two runs that failed in the same way. */
 export const essenceOf = (text: string): string =>

@@ -11,6 +11,7 @@ const SYNONYMS = new Map([
   ['new_string', 'new_text'],
   ['replace_all', 'all'],
   ['pattern', 'query'],
+  ['include', 'glob'],
 ])
 
 const snakeCase = (name: string): string => name.replace(/(?<=[a-z\d])[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)

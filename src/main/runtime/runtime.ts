@@ -7,6 +7,7 @@ import type { Settings } from '@shared/settings'
 import type { Commands } from '../api/commands'
 import type { Tool } from '../api/tool'
 import type { ToolSpec } from '../models/model'
+import { lstatIfPresent, realPath } from '../workspace/paths'
 import { changedSince } from '../workspace/search'
 import { learn, type Known } from '../workspace/seen'
 import type { Stage } from '../workspace/stage'
@@ -88,8 +89,10 @@ export function createRuntime(options: RuntimeOptions): Runtime {
       const results = await runReply(turn, newStage(), prepared)
       results.forEach(remember)
       if (signal.aborted) return
-      const opened = results.flatMap(({ seen = [] }) => seen.filter(({ lines, editOf }) => lines ?? editOf))
-      await instruct(opened.map(({ path }) => dirname(path)))
+      const succeeded = new Set(results.filter(({ status }) => status === 'ok').map(({ callId }) => callId))
+      const needs = prepared.flatMap(({ call, needs }) => (succeeded.has(call.id) ? needs : []))
+      const paths = needs.flatMap((need) => ('path' in need ? realPath(root, need.path, need) : []))
+      await instruct(paths.filter((path) => lstatIfPresent(path)?.isFile()).map(dirname))
     },
   }
 }

@@ -76,7 +76,7 @@ describe.skipIf(process.platform === 'win32')('what the model reads', () => {
 })
 
 describe('the file of full output', () => {
-  test('holds every byte, and the excerpt both ends, however the output arrives', () => {
+  test('holds every byte, and the excerpt both ends, however the output arrives', async () => {
     const path = join(openTerminal().home, 'out')
     const source = Buffer.from(Array.from({ length: 500_000 }, (_, n) => `${n}\n`).join(''))
     const property = fc.property(fc.array(fc.integer({ min: 1, max: 300_000 }), { minLength: 1 }), (lengths) => {
@@ -89,7 +89,7 @@ describe('the file of full output', () => {
       output.save()
       expect(readFileSync(path).equals(all)).toBe(true)
     })
-    fc.assert(property, { seed: 1, numRuns: 60 })
+    await fc.assert(property, { seed: 1, numRuns: 60 })
   })
 
   test('stops at its limit, and says so', () => {

@@ -39,9 +39,7 @@ export function leftOutNotes(
       ? [`[${counted(withheld, 'file')} left out as secret or not permitted. Do not work around this.]`]
       : []),
     ...(unreadable.length > 0
-      ? [
-          `[Could not read: ${unreadable.slice(0, 3).join('; ').slice(0, 600)}${unreadable.length > 3 ? '; and more' : ''}]`,
-        ]
+      ? [`[Skipped: ${unreadable.slice(0, 10).join('; ').slice(0, 600)}${unreadable.length > 10 ? '; and more' : ''}]`]
       : []),
   ]
 }

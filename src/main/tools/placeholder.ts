@@ -2,20 +2,26 @@
 import type { TextEditing } from '../api/text'
 
 const COMMENT_OR_BRACKET = /^\s*(\{?\s*\/[/*]+|#+|--+|;+|%+|<!--|\(\*|"""|[*'([<]|rem\b|(?=\.{3}|…))/i
+const COMMENT_AFTER_CODE = /(\/\*|<!--|\s\/\/|\s#)/
 const ELLIPSIS = /\.{3}|…/
 const STANDS_FOR_TEXT =
   /\b(rest|remain\w*|existing|previous|original|other|same|unchanged|omitted|truncated|more|etc)\b/i
 const SAYS_SO =
   /\b(unchanged|omitted|as before|rest of (the )?\w+|(remains?|stays?) the same|same as (before|above)|(existing|previous|original) (code|content)s?( here)?\W*$)|(其余|其他|其它|剩余|原有).*(不变|省略)|保持不变|此处省略|以下(略|省略|同じ)|変更なし/i
 
+/** A real comment that happens to use such words is longer than this. */
+const MAX_WORDS = 10
+
 function isPlaceholder(line: string): boolean {
-  const opening = COMMENT_OR_BRACKET.exec(line)
-  if (!opening || line.length > 200) return false
-  const words = line.slice(opening[0].length)
   // Spread syntax, as in `[...rest]`, has no space after its dots.
-  if (/^\s*[([]?\s*\.{3}[\w$]/.test(line)) return false
+  if (line.length > 200 || /^[([]?\s*\.{3}[\w$]+\b(?! [a-z])/.test(line)) return false
+  if (/^(the )?rest of (the )?\w+ .*(unchanged|same|omitted)\W*$/i.test(line)) return true
+  const opening = COMMENT_OR_BRACKET.exec(line) ?? COMMENT_AFTER_CODE.exec(line)
+  if (!opening) return false
+  const words = line.slice(opening.index + opening[0].length)
   const isBareEllipsis = opening[1] !== '' && /^[\s*/>}-]*(\.{3}|…)[\s*/>}-]*$/.test(words)
-  return isBareEllipsis || SAYS_SO.test(words) || (ELLIPSIS.test(words) && STANDS_FOR_TEXT.test(words))
+  const saysSo = SAYS_SO.test(words) && words.trim().split(/\s+/).length <= MAX_WORDS
+  return isBareEllipsis || saysSo || (ELLIPSIS.test(words) && STANDS_FOR_TEXT.test(words))
 }
 
 /** The first new line of `after` that stands in for lines of `before` which it drops. */

@@ -32,7 +32,7 @@ export const readFile = defineTool({
   description: 'Reads a text file or a PDF as numbered lines, up to 2,000 at a time, or shows an image.',
   schema: z.object({
     path: filePath,
-    start_line: z.int().min(-1).optional().describe('From 1'),
+    start_line: z.int().min(0, 'lines count from 1').optional().describe('From 1'),
     end_line: z.int().min(-1).optional().describe('Inclusive'),
   }),
   guidance: 'Read a file before you edit it. The number and tab before each line are not part of the file.',
@@ -43,20 +43,25 @@ export const readFile = defineTool({
   async run({ path, start_line: start = 1, end_line: end = -1 }, { files, model }) {
     // Models write 0 for the start and -1 for the end, and a read can do no harm by obliging.
     const [from, to] = [start === 0 ? 1 : start, end === -1 ? undefined : end]
-    if (from < 1) throw new ToolError(`start_line is ${from}, but lines count from 1. Use a line within the file.`)
+
     if (to !== undefined && to < from)
       throw new ToolError(`end_line (${to}) is before start_line (${from}). Swap or correct them.`)
     const { shown, size } = files.stat(path)
     const content = await files.read(path, { from, to })
 
     switch (content.kind) {
-      case 'text':
-        return { ...numbered(shown, from, content, to), seen: content.seen && [content.seen] }
+      case 'text': {
+        const output = numbered(shown, from, content, to)
+        const note = content.encoding.startsWith('utf')
+          ? ''
+          : `\n[Read as ${content.encoding}, in which edits are saved too.]`
+        return { ...output, text: output.text + note, seen: content.seen && [content.seen] }
+      }
       case 'pdf':
         return { ...numbered(shown, from, content, to), summary: phrase('summary.pages', { count: content.pages }) }
       case 'binary':
         return {
-          text: `${shown} is a binary file: ${content.mediaType}, ${formatSize(size)}.`,
+          text: `${shown} is a binary file: ${content.mediaType}, ${formatSize(size)}. Use a command to look inside.`,
           summary: formatSize(size),
         }
       case 'image': {

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { phrase } from '@shared/i18n'
 import { counted, fitting } from '../api/limits'
-import type { FoundFile, Search, SearchQuery } from '../api/search'
+import type { FoundFile, LeftOut, Search, SearchQuery } from '../api/search'
 import { defineTool, type ToolOutput } from '../api/tool'
 import { leftOutNotes } from './common'
 
@@ -12,8 +12,10 @@ function linesOf({ path, lines, more }: FoundFile): string[] {
   return [path, ...shown, ...(more ? ['[More matches in this file.]'] : []), '']
 }
 
-function noMatch({ query, regex, caseSensitive }: SearchQuery, notes: string[]): ToolOutput {
-  const how = `${regex ? 'as a regex' : 'as literal text'}${caseSensitive ? ', case-sensitive' : ''}`
+function noMatch({ query, regex, caseSensitive, glob }: SearchQuery, leftOut: LeftOut, notes: string[]): ToolOutput {
+  if (leftOut.globTookNothing)
+    notes.unshift(`No file matches the glob ${JSON.stringify(glob)}. Globs look like *.{ts,tsx} or src/**.`)
+  const how = `${regex ? 'as a regex, line by line unless it has \\n or (?s)' : 'as literal text'}${caseSensitive ? ', case-sensitive' : ''}`
   return {
     text: [`No match for ${JSON.stringify(query)} (${how}).`, ...notes].join('\n'),
     summary: phrase('summary.noMatch'),
@@ -23,7 +25,7 @@ function noMatch({ query, regex, caseSensitive }: SearchQuery, notes: string[]):
 async function find(search: Search, query: SearchQuery, context: number): Promise<ToolOutput> {
   const { files, more, leftOut, seen } = await search.lines(query, context)
   const notes = leftOutNotes(leftOut, query.includeIgnored, true)
-  if (files.length === 0) return noMatch(query, notes)
+  if (files.length === 0) return noMatch(query, leftOut, notes)
   const all = files.flatMap(linesOf)
   const shown = fitting(all)
   const isCut = more || shown.length < all.length
@@ -44,7 +46,9 @@ async function find(search: Search, query: SearchQuery, context: number): Promis
 async function replaceAll(search: Search, query: SearchQuery, replacement: string): Promise<ToolOutput> {
   const { files, changes, leftOut, seen } = await search.replace(query, replacement)
   const notes = leftOutNotes(leftOut, query.includeIgnored, true)
-  if (files.length === 0) return noMatch(query, ['Nothing was changed.', ...notes])
+  if (files.length === 0) return noMatch(query, leftOut, ['Nothing was changed.', ...notes])
+  if (changes.length === 0)
+    return { text: 'Every match already reads like that; nothing was changed.', summary: phrase('summary.unchanged') }
   const total = files.reduce((sum, { count }) => sum + count, 0)
   const named = files.slice(0, MAX_NAMED_FILES).map(({ path, count }) => `${path} (${count})`)
   if (files.length > named.length) named.push(`and ${files.length - named.length} more`)

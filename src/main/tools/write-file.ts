@@ -24,7 +24,7 @@ export const writeFile = defineTool({
       if (placeholder === undefined) return text.rewrite(document, content)
       throw new ToolError(
         `The line ${JSON.stringify(placeholder)} stands for text that this write would drop. Nothing was written. ` +
-          'Send the complete file, or change parts of it with apply_diff.',
+          'Send the complete file, or change parts of it with apply_diff, which also takes such a line if you mean it.',
       )
     })
     return editOutput(edited, shown, `Wrote ${shown} (${size}).`)

@@ -1,9 +1,9 @@
-import { FILE_LIMIT, type EditBasis, type Edited, type PathInfo } from '../api/files'
+import { FILE_LIMIT, type EditBasis, type Edited } from '../api/files'
 import type { TextDocument } from '../api/text'
 import { ToolError } from '../api/tool'
 import { UNKNOWN_VERSION } from './seen'
-import { assertFile, bytesAt, fileChange, locate, missingFolders, tooLargeToEdit, type Stage } from './stage'
-import { decode, documentOf, encode, guessLike } from './text/codec'
+import { assertFile, documentAt, fileChange, locate, missingFolders, tooLargeToEdit, type Stage } from './stage'
+import { documentOf, encode, guessLike } from './text/codec'
 import { splitLines } from './text/lines'
 import { merge } from './text/merge'
 import { hashOf } from './write/blobs'
@@ -12,15 +12,9 @@ import { ABSENT, storedDocument } from './write/state'
 
 type Edit = (document: TextDocument) => TextDocument
 
-export async function openForEdit(stage: Stage, info: PathInfo): Promise<TextDocument | undefined> {
-  assertFile(info)
-  if (info.size > FILE_LIMIT.editBytes) throw tooLargeToEdit(info.shown, info.size)
-  return decode(await bytesAt(stage, info.path), stage.encoding)
-}
-
 /** The version that the model knows: `current` if it knows none, and undefined if that version is not stored. */
 async function knownVersion(stage: Stage, path: string, current: TextDocument): Promise<TextDocument | undefined> {
-  const hash = stage.known.get(path)?.hash
+  const { hash } = stage.known.get(path) ?? {}
   if (hash === undefined || hash === hashOf(current.bytes)) return current
   return storedDocument(stage.blobs, { hash }, guessLike(current, stage.encoding))
 }
@@ -36,7 +30,9 @@ function outcome(
 ): Edited {
   const changes = fileChange(stage, path, current, result)
   const seen =
-    base && ours ? { hash: stage.blobs.put(ours.bytes).hash, editOf: hashOf(base.bytes) } : { hash: UNKNOWN_VERSION }
+    base && ours
+      ? { hash: stage.blobs.put(ours.bytes).hash, encoding: ours.encoding, editOf: hashOf(base.bytes) }
+      : { hash: UNKNOWN_VERSION }
   return { changes, seen: [{ path, ...seen }], merged: base !== current }
 }
 
@@ -64,7 +60,11 @@ function attempt<T>(work: () => T): T | undefined {
 export async function editFile(stage: Stage, given: string, basis: EditBasis, edit: Edit): Promise<Edited> {
   const info = locate(stage, given)
   const { path, shown } = info
-  const current = await openForEdit(stage, info)
+  if (info.kind === 'absent')
+    throw new ToolError(`${shown} does not exist. Check the path, or create the file with write_file.`)
+  assertFile(info)
+  if (info.size > FILE_LIMIT.editBytes) throw tooLargeToEdit(shown, info.size)
+  const current = await documentAt(stage, path)
   if (!current) throw new ToolError(`${shown} is a binary file, which cannot be edited as text. Use a command.`)
   if (basis === 'whole' && !stage.known.get(path)?.whole) {
     throw new ToolError(
@@ -99,7 +99,7 @@ export function createFile(stage: Stage, given: string, content: string): Edited
   const total = splitLines(content).length
   return {
     changes: [...folders, { path, before: ABSENT, after: { kind: 'file', ...stored, encoding } }],
-    seen: [{ path, hash: stored.hash, lines: { from: 1, to: total, total } }],
+    seen: [{ path, hash: stored.hash, encoding, lines: { from: 1, to: total, total } }],
     merged: false,
   }
 }

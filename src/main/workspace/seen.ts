@@ -3,6 +3,7 @@ import type { SeenFile } from '@shared/conversation'
 
 export interface KnownVersion {
   hash: string
+  encoding?: string
   /** The ranges of lines that it was shown. */
   ranges: { from: number; to: number }[]
   whole: boolean
@@ -22,10 +23,15 @@ function covers(ranges: KnownVersion['ranges'], total: number): boolean {
 }
 
 export function learn(known: Known, seen: SeenFile[] = []): void {
-  for (const { path, hash, lines, editOf, movedFrom } of seen) {
+  for (const { path, hash, encoding, lines, editOf, movedFrom } of seen) {
     const previous = known.get(movedFrom ?? path)
     const ranges = [...(previous?.hash === hash ? previous.ranges : []), ...(lines ? [lines] : [])]
     const wasWhole = previous !== undefined && previous.whole && [hash, editOf].includes(previous.hash)
-    known.set(path, { hash, ranges, whole: wasWhole || (lines !== undefined && covers(ranges, lines.total)) })
+    known.set(path, {
+      hash,
+      encoding: encoding ?? (previous?.hash === hash ? previous.encoding : undefined),
+      ranges,
+      whole: wasWhole || (lines !== undefined && covers(ranges, lines.total)),
+    })
   }
 }

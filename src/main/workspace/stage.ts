@@ -9,7 +9,8 @@ import type { TextDocument } from '../api/text'
 import { ToolError } from '../api/tool'
 import { lstatIfPresent, realPath, showPath, upwards } from './paths'
 import type { Known } from './seen'
-import type { Blobs } from './write/blobs'
+import { detect, documentOf, type Detected } from './text/codec'
+import { hashOf, type Blobs } from './write/blobs'
 import { ABSENT, captureState, modeOf, sameContent, specialFile } from './write/state'
 
 export interface Stage {
@@ -44,9 +45,9 @@ export function assertFile(info: PathInfo): void {
   if (info.kind !== 'file') throw specialFile(info.shown)
 }
 
-export const tooLargeToEdit = (shown: string, size: number): ToolError =>
+export const tooLargeToEdit = (shown: string, size: number, advice = 'Use a command.'): ToolError =>
   new ToolError(
-    `${shown} would be ${formatSize(size)}, over the limit of ${formatSize(FILE_LIMIT.editBytes)} for edits. Use a command.`,
+    `At ${formatSize(size)}, ${shown} is over the limit of ${formatSize(FILE_LIMIT.editBytes)} for edits. ${advice}`,
   )
 
 export function assertFewEnough(files: number): void {
@@ -63,6 +64,20 @@ export const stateAt = async (stage: Stage, path: string): Promise<PathState> =>
 export function bytesAt(stage: Stage, path: string): Promise<Buffer> {
   const staged = stage.pending.get(path)?.after
   return readFile(staged?.kind === 'file' ? stage.blobs.pathOf(staged.hash) : path)
+}
+
+/** A version that the model has read or written keeps its encoding, unless the setting overrides a legacy one. */
+export function detectAt(stage: Stage, path: string, bytes: Buffer): Detected {
+  const { hash, encoding } = stage.known.get(path) ?? {}
+  const stands = encoding !== undefined && (stage.encoding === 'auto' || encoding.startsWith('utf'))
+  return stands && hash === hashOf(bytes) ? { encoding, mediaType: 'text/plain' } : detect(bytes, stage.encoding)
+}
+
+/** Undefined for a binary file. */
+export async function documentAt(stage: Stage, path: string): Promise<TextDocument | undefined> {
+  const bytes = await bytesAt(stage, path)
+  const { encoding } = detectAt(stage, path, bytes)
+  return encoding === undefined ? undefined : documentOf(bytes, encoding)
 }
 
 /** The change that turns the file at `path` from `before` into `after`. */

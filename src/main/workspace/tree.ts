@@ -4,6 +4,7 @@ import type { ChangeSet, Edited, PathInfo } from '../api/files'
 import { ToolError } from '../api/tool'
 import { isWithin } from './paths'
 import { assertFewEnough, infoAt, locate, missing, missingFolders, namesIn, stateAt, type Stage } from './stage'
+import { Conflict } from './write/plan'
 import { ABSENT } from './write/state'
 
 async function removalOf(stage: Stage, top: PathInfo): Promise<ChangeSet> {
@@ -30,8 +31,15 @@ function locateRemovable(stage: Stage, given: string): PathInfo {
   return info
 }
 
-export const removePath = async (stage: Stage, given: string): Promise<ChangeSet> =>
-  removalOf(stage, locateRemovable(stage, given))
+export async function removePath(stage: Stage, given: string): Promise<ChangeSet> {
+  const changes = await removalOf(stage, locateRemovable(stage, given))
+  for (const { path, before } of changes) {
+    const known = stage.known.get(path)
+    if (known && before.kind === 'file' && known.hash !== before.hash)
+      throw new Conflict(path, 'so removing it could lose new work')
+  }
+  return changes
+}
 
 export async function movePath(stage: Stage, givenFrom: string, givenTo: string): Promise<Omit<Edited, 'merged'>> {
   const from = locateRemovable(stage, givenFrom)

@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs'
 import { buffer } from 'node:stream/consumers'
 import { FILE_LIMIT, type FileContent, type LineRange } from '../../api/files'
-import { assertFile, bytesAt, locate, type Stage } from '../stage'
-import { detect, documentOf, iconv } from '../text/codec'
+import { assertFile, bytesAt, detectAt, locate, type Stage } from '../stage'
+import { documentOf, iconv } from '../text/codec'
 import { lineAt } from '../text/lines'
 import { hashOf } from '../write/blobs'
 import { excerptOf } from './excerpt'
@@ -30,7 +30,7 @@ export async function readContent(
   const isBig = info.size > FILE_LIMIT.editBytes
   const bytes = await (isBig ? buffer(createReadStream(path, { end: SAMPLE_BYTES - 1 })) : bytesAt(stage, path))
   // The sample of a big file ends anywhere, so its last bytes may be half of a character; the detector allows that.
-  const { encoding, mediaType } = detect(bytes, stage.encoding)
+  const { encoding, mediaType } = detectAt(stage, path, bytes)
 
   if (READABLE_IMAGES.includes(mediaType)) return readImage(info)
   if (mediaType === 'application/pdf') {
@@ -46,5 +46,5 @@ export async function readContent(
   const total = text === '' ? 0 : lineAt(text, text.length - 1)
   const hash = bytes.length > MAX_BASE_BYTES ? hashOf(bytes) : stage.blobs.put(bytes).hash
   const lines = excerpt.cut ? undefined : { from: range.from, to: range.from + excerpt.lines.length - 1, total }
-  return { kind: 'text', encoding, ...excerpt, total, seen: { path, hash, lines } }
+  return { kind: 'text', encoding, ...excerpt, total, seen: { path, hash, encoding, lines } }
 }

@@ -1,17 +1,20 @@
 import type { SeenFile } from '@shared/conversation'
-import { FILE_LIMIT } from '../../api/files'
+
 import { CONTENT_LIMIT } from '../../api/limits'
 import type { FoundFile, FoundLine, Search, SearchQuery } from '../../api/search'
 import { showPath } from '../paths'
 import { bytesAt, infoAt } from '../stage'
-import { decode } from '../text/codec'
+
 import { hashOf } from '../write/blobs'
-import { lineEvents, queryArgs, textOf, type LineEvent } from './ripgrep'
+import { searchDecoded } from './decoded'
+import { queryArgs } from './query'
+import { lineEvents, textOf, type LineEvent } from './ripgrep'
 import { legacyFiles, openScope, type Searcher } from './scope'
 
 const MAX_MATCHES = 300
 /** Keeps one file from crowding out the others. */
 const MAX_MATCHES_PER_FILE = 50
+const MAX_CONTEXT = 50
 const MAX_LINE_LENGTH = 400
 const MAX_HASHED_BYTES = 2 * 1024 * 1024
 
@@ -37,56 +40,75 @@ function linesOf({ type, data }: LineEvent): FoundLine[] {
     }))
 }
 
+/** Gathers found lines by file, until a result is full. */
+function createCollector(root: string, perFile: number) {
+  const found = new Map<string, FoundFile & { matches: number; bytes: number }>()
+  const used = { matches: 0, lines: 0, bytes: 0 }
+  let isFull = false
+  return {
+    found,
+    isFull: () => isFull,
+    add(path: string, event: LineEvent): void {
+      const file = found.get(path) ?? { path: showPath(root, path), lines: [], more: false, matches: 0, bytes: 0 }
+      const matches = Number(event.type === 'match')
+      file.more ||= file.matches + matches > perFile
+      if (file.more) return
+      const lines = linesOf(event)
+      const bytes = lines.reduce((sum, { text }) => sum + Buffer.byteLength(text) + 8, 0)
+      const fits =
+        used.matches + matches <= MAX_MATCHES &&
+        used.lines + lines.length <= CONTENT_LIMIT.lines &&
+        used.bytes + bytes <= CONTENT_LIMIT.bytes
+      if (!fits && used.matches > 0) return void (isFull = true)
+      found.set(path, {
+        ...file,
+        lines: file.lines.concat(lines),
+        matches: file.matches + matches,
+        bytes: file.bytes + bytes,
+      })
+      Object.assign(used, {
+        matches: used.matches + matches,
+        lines: used.lines + lines.length,
+        bytes: used.bytes + bytes,
+      })
+    },
+    drop(path: string): void {
+      const { matches = 0, lines = [], bytes = 0 } = found.get(path) ?? {}
+      found.delete(path)
+      Object.assign(used, {
+        matches: used.matches - matches,
+        lines: used.lines - lines.length,
+        bytes: used.bytes - bytes,
+      })
+    },
+  }
+}
+
 export async function searchLines(
   searcher: Searcher,
   query: SearchQuery,
   context: number,
 ): ReturnType<Search['lines']> {
   const { stage } = searcher
-  const scope = openScope(searcher, query)
+  const scope = await openScope(searcher, query)
   const perFile = infoAt(stage, scope.top).kind === 'file' ? MAX_MATCHES : MAX_MATCHES_PER_FILE
-  const args = [...queryArgs(query), `--context=${context}`, `--max-count=${perFile + 1}`]
-  const found = new Map<string, FoundFile & { matches: number }>()
-  const room = { matches: MAX_MATCHES, ...CONTENT_LIMIT }
-  const isFull = (): boolean => Object.values(room).some((left) => left < 0)
+  const args = [...queryArgs(query, { oncePerLine: true }), `--context=${Math.min(context, MAX_CONTEXT)}`]
+  const collector = createCollector(stage.root, perFile)
+  const { found } = collector
 
-  function add(path: string, event: LineEvent): void {
-    const file = found.get(path) ?? { path: showPath(stage.root, path), lines: [], more: false, matches: 0 }
-    if (event.type === 'match') file.more = ++file.matches > perFile
-    if (file.more) return
-    const lines = linesOf(event)
-    room.matches -= Number(event.type === 'match')
-    room.lines -= lines.length
-    for (const { text } of lines) room.bytes -= Buffer.byteLength(text) + 8
-    if (isFull() && found.size > 0) return
-    file.lines.push(...lines)
-    found.set(path, file)
-  }
-
-  const toDecode = new Set((await legacyFiles(scope, query)).filter((path) => scope.matchesGlob(path)))
-  const isSmall = (path: string): boolean => infoAt(stage, path).size <= FILE_LIMIT.editBytes
-  for await (const event of lineEvents(scope.run(args))) {
+  const toDecode = (await legacyFiles(scope, query)).filter(scope.matchesGlob)
+  for await (const event of lineEvents(scope.run([...args, `--max-count=${perFile + 1}`]))) {
     const path = scope.resolve(textOf(event.data.path))
     if (!scope.admits(path)) continue
     // Lines that are not UTF-8 would show garbled, and ripgrep does not count a lone CR as a line end.
-    if (event.data.lines.text === undefined || /\r(?!\n)/.test(event.data.lines.text)) toDecode.add(path)
-    add(path, event)
-    if (isFull()) break
+    if (event.data.lines.text === undefined || /\r(?!\n)/.test(event.data.lines.text)) toDecode.push(path)
+    collector.add(path, event)
+    if (collector.isFull()) break
   }
-  const stoppedEarly = isFull()
-
-  for (const path of [...toDecode].filter(isSmall)) {
-    const garbled = found.get(path)
-    if (isFull() && !garbled) continue
-    const document = decode(await bytesAt(stage, path), stage.encoding)
-    found.delete(path)
-    room.matches += Math.min(perFile, garbled?.matches ?? 0)
-    room.lines += garbled?.lines.length ?? 0
-    for (const { text } of garbled?.lines ?? []) room.bytes += Buffer.byteLength(text) + 8
-    if (!document) continue
-    for await (const event of lineEvents(scope.runOn(Buffer.from(document.text), args))) {
-      if (scope.admits(path)) add(path, event)
-    }
+  const stillWanted = toDecode.filter((path) => found.has(path) || !collector.isFull())
+  for await (const { path, document, events } of searchDecoded(stage, scope, stillWanted, query, args)) {
+    if (document) collector.drop(path)
+    if (events.length > 0 && scope.admits(path)) for (const event of events) collector.add(path, event)
   }
 
   // Line numbers from a search are as good as from a read, so the versions that they count in are recorded.
@@ -96,5 +118,5 @@ export async function searchLines(
     if (kind === 'file' && size <= MAX_HASHED_BYTES) seen.push({ path, hash: hashOf(await bytesAt(stage, path)) })
   }
   const files = [...found.values()].filter(({ matches }) => matches > 0).sort((a, b) => (a.path < b.path ? -1 : 1))
-  return { files, more: stoppedEarly || isFull(), leftOut: scope.leftOut(), seen }
+  return { files, more: collector.isFull(), leftOut: scope.leftOut(), seen }
 }

@@ -1,9 +1,10 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import type { SearchQuery } from '../../api/search'
+
 import { ToolError } from '../../api/tool'
 
 const TIME_LIMIT_S = 60
+const MAX_RECORD_LENGTH = 200_000_000
 
 export interface Run {
   cwd: string
@@ -38,6 +39,8 @@ export async function* ripgrep(
       const records = chunk.split(separator)
       records[0] = open + records[0]
       open = records.pop() ?? ''
+      if (open.length > MAX_RECORD_LENGTH)
+        throw new ToolError('One line has too many matches or is too long. Leave its file out with path or glob.')
       yield records
     }
     const [code] = await closed
@@ -48,7 +51,9 @@ export async function* ripgrep(
         `The regex cannot be used. Fix it, or search without "regex".\n${errors.replaceAll(/^(rg: |~+\n)/gm, '').trim()}`,
       )
     }
-    if (code === 2 && !errors.startsWith('rg: No files were searched')) {
+    if (errors.includes('error parsing glob'))
+      throw new ToolError(`${errors.replace(/^rg: /, '').trim()}. Fix the glob.`)
+    if (code === 2 && !errors.includes('No files were searched')) {
       problems.push(
         ...errors
           .split('\n')
@@ -91,21 +96,4 @@ export async function* lineEvents(run: Run): AsyncIterable<LineEvent> {
       if (event.type === 'match' || event.type === 'context') yield event
     }
   }
-}
-
-export const spansLines = ({ query, regex }: SearchQuery): boolean =>
-  query.includes('\n') || (regex && /(?<!\\)(\\\\)*\\n/.test(query))
-
-/** The default engine takes linear time. Look-around and back-references go to PCRE2, which has a step limit. */
-export function queryArgs(search: SearchQuery): string[] {
-  const literal = (): string => search.query.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&').replaceAll('\0', '\\x00')
-  const pattern = (search.regex ? search.query : literal()).replace(/\r?\n|(?<!\\|\[\^?)\\n(?![^[]*\])/g, '(?:\\r?\\n)')
-  const multiline = spansLines(search) ? ['--multiline'] : []
-  return [
-    '--crlf',
-    '--engine=auto',
-    search.caseSensitive ? '--case-sensitive' : '--ignore-case',
-    ...multiline,
-    `--regexp=${pattern}`,
-  ]
 }

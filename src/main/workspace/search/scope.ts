@@ -1,5 +1,5 @@
-import { basename, dirname, join, relative, sep } from 'node:path'
-import picomatch from 'picomatch'
+import { basename, dirname, join, sep } from 'node:path'
+
 import type { LeftOut, SearchScope } from '../../api/search'
 import { gitRootOf, showPath } from '../paths'
 import { locate, missing, type Stage } from '../stage'
@@ -23,21 +23,25 @@ export interface Scope {
   runOn(input: Buffer, args: string[]): Run
   /** The absolute form of a path that ripgrep printed. */
   resolve(printed: string): string
-  matchesGlob(path: string): boolean
+  matchesGlob: (path: string) => boolean
   /** Matches the glob, and may be shown. */
-  admits(path: string): boolean
+  admits: (path: string) => boolean
   leftOut(): LeftOut
 }
 
-/** Matched here, since a glob given to ripgrep would override the .gitignore files. */
-function globMatcher(glob: string, root: string, folder: string): (path: string) => boolean {
-  const negated = /^!(?!\()/.test(glob)
-  const pattern = glob.slice(Number(negated)).replace(/^\.\//, '').replace(/\/$/, '/**')
-  const matches = picomatch(pattern, { dot: true })
-  const slashed = (path: string): string => path.split(sep).join('/')
-  const namesOf = (path: string): string[] =>
-    pattern.includes('/') ? [relative(folder, path), showPath(root, path), path].map(slashed) : [basename(path)]
-  return (path) => namesOf(path).some((name) => matches(name)) !== negated
+/** The model may spell a glob from the project's root or the searched folder, and a name in either Unicode form. */
+function globArgs(glob: string, root: string, folder: string): string[] {
+  const [, negation = '', pattern = ''] = /^(!?)(.*)$/s.exec(glob) ?? []
+  const prefix = [`${folder.split(sep).join('/')}/`, `${showPath(root, folder)}/`, './'].find((start) =>
+    pattern.startsWith(start),
+  )
+  const anchored = (prefix ? `/${pattern.slice(prefix.length)}` : pattern).replace(/\/$/, '/**')
+  const spellings = [anchored, ...(prefix && prefix !== './' ? [pattern] : [])].flatMap((text) => [
+    text,
+    text.normalize('NFC'),
+    text.normalize('NFD'),
+  ])
+  return [...new Set(spellings)].map((text) => `--glob=${negation}${text}`)
 }
 
 function ignoreArgs(root: string, folder: string): string[] {
@@ -51,36 +55,34 @@ function ignoreArgs(root: string, folder: string): string[] {
   ]
 }
 
-export function openScope(
-  { stage, signal, ...searcher }: Searcher,
-  { path, glob, includeIgnored }: SearchScope,
-): Scope {
+export async function openScope(searcher: Searcher, { path, glob, includeIgnored }: SearchScope): Promise<Scope> {
+  const { stage, signal } = searcher
   const top = locate(stage, path)
   if (top.kind === 'absent') throw missing(top)
   if (top.kind === 'special') throw specialFile(top.shown)
   const isFolder = top.kind === 'folder'
   const cwd = isFolder ? top.path : dirname(top.path)
   const walk = ['--hidden', '--glob=!.git', ...(includeIgnored ? ['--no-ignore'] : ignoreArgs(stage.root, cwd))]
-  const matchesGlob = glob ? globMatcher(glob, stage.root, cwd) : () => true
   const problems: string[] = []
+  const run = (args: string[]): Run => ({
+    cwd,
+    signal,
+    problems,
+    args: [...args, ...walk, '--', isFolder ? '.' : `./${basename(top.path)}`],
+  })
+  const resolve = (printed: string): string => join(cwd, printed)
+  // A glob overrides the .gitignore files, so it gets a walk of its own, and a file must turn up in both.
+  const globbed = glob
+    ? new Set((await listPaths(run(['--files', ...globArgs(glob, stage.root, cwd)]))).map(resolve))
+    : undefined
+  const matchesGlob = (found: string): boolean => globbed?.has(found) ?? true
   const verdicts = new Map<string, boolean>()
 
   return {
     top: top.path,
-    run: (args) => ({
-      cwd,
-      signal,
-      problems,
-      args: [...walk, ...args, '--', isFolder ? '.' : `./${basename(top.path)}`],
-    }),
-    runOn: (input, args) => ({
-      cwd: stage.root,
-      signal,
-      problems,
-      input,
-      args: ['--text', '--encoding=none', ...args, '-'],
-    }),
-    resolve: (printed) => join(cwd, printed),
+    run,
+    runOn: (input, args) => ({ cwd, signal, problems, input, args: ['--text', '--encoding=none', ...args, '-'] }),
+    resolve,
     matchesGlob,
     admits(found) {
       if (!verdicts.has(found) && matchesGlob(found)) verdicts.set(found, searcher.mayShow(found, top.path))
@@ -89,6 +91,7 @@ export function openScope(
     leftOut: () => ({
       withheld: [...verdicts.values()].filter((shown) => !shown).length,
       unreadable: [...new Set(problems)],
+      globTookNothing: globbed?.size === 0,
     }),
   }
 }
@@ -98,13 +101,13 @@ export const pathsIn = async (scope: Scope, args: string[]): Promise<string[]> =
 
 /**
  * The files that ripgrep's own search could misjudge because they are not UTF-8. They are decoded and searched
- * again. Plain ASCII is the same in all of them, so such a query needs none.
+ * again. ASCII is the same in all of them, so a query that can match nothing else needs none.
  */
 export async function legacyFiles(
   scope: Scope,
   { query, regex }: { query: string; regex: boolean },
 ): Promise<string[]> {
-  const mayNeedOtherLetters = /[^\0-\x7f]/.test(query) || (regex && /\\[pPxu]/.test(query))
+  const mayNeedOtherLetters = /[^\0-\x7f]/.test(query) || (regex && /(?<!\\)\.|\[\^|\\[pPxuwWSD]/.test(query))
   // A dot matches only valid UTF-8.
   return mayNeedOtherLetters ? pathsIn(scope, ['--files-with-matches', '--invert-match', '--regexp=^.*$']) : []
 }

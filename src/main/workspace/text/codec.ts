@@ -72,7 +72,7 @@ export function encode(text: string, encoding: string): Buffer {
   const culprit = [...text].find((character) => !character.isWellFormed() || !holds(character)) ?? text
   throw new ToolError(
     `The file's encoding, ${encoding}, cannot hold ${JSON.stringify(culprit)}. Nothing was written. ` +
-      'Use other characters or an escape sequence, or ask the user to convert the file.',
+      'Use other characters or an escape sequence, or, if that encoding is a wrong guess, ask the user to set "encoding".',
   )
 }
 

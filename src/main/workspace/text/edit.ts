@@ -1,5 +1,6 @@
 // Turns replacements in a document's LF text into the smallest splices of its raw text.
 import type { TextDocument } from '../../api/text'
+import { ToolError } from '../../api/tool'
 import { splice, toLf, type Splice } from './codec'
 import { hunksOf, splitLines, startsOf } from './lines'
 
@@ -9,7 +10,7 @@ export interface Replacement extends Splice {
 }
 
 const endingOf = (line = ''): string | undefined => /\r\n$|[\r\n]$/.exec(line.slice(-2))?.[0]
-export const splitRawLines = (raw: string): string[] => raw.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? []
+const splitRawLines = (raw: string): string[] => raw.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? []
 
 /** Maps offsets of the LF text, asked for in rising order, to offsets of `raw`. */
 export function rawOffsets(raw: string): (offset: number) => number {
@@ -79,7 +80,12 @@ export function applyReplacements(document: TextDocument, replacements: Replacem
   const splices = replacements.flatMap((replacement) =>
     narrow(document.raw, { ...replacement, start: toRaw(replacement.start), end: toRaw(replacement.end) }),
   )
-  return splice(document, splices)
+  const result = splice(document, splices)
+  const growth = replacements.reduce((sum, { start, end, text }) => sum + toLf(text).length - (end - start), 0)
+  if (result.text.length === document.text.length + growth) return result
+  throw new ToolError(
+    'This edit would join a CR and an LF into one line end. Nothing was written. Include the empty line after it in the edit.',
+  )
 }
 
 export function rewrite(document: TextDocument, content: string): TextDocument {

@@ -1,3 +1,5 @@
+import { ToolError } from '../../api/tool'
+
 const TAB_WIDTH = 4
 
 export const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? ''
@@ -17,13 +19,14 @@ function stepOf(lines: string[]): number | undefined {
 
 /**
  * Returns a function that moves a line of new text from the model's indentation to the file's. `pairs` holds the
- * indentation of each matched line as the model wrote it and as the file has it.
+ * indentation of each matched line as the model wrote it and as the file has it; `neighbours` are the pairs of
+ * the line that it replaces, or of those that it comes between.
  */
 export function reindenter(
   pairs: [string, string][],
   newLines: string[],
   fileLines: string[],
-): (line: string) => string {
+): (line: string, neighbours: [string, string][]) => string {
   const [first] = pairs
   if (!first || pairs.every(([written, real]) => written === real)) return (line) => line
 
@@ -35,11 +38,19 @@ export function reindenter(
   const fileStep = usesTabs ? TAB_WIDTH : stepOf(fileLines)
   const scale = measured && measured > 0 ? measured : (fileStep ?? NaN) / (stepOf(newLines) ?? NaN) || 1
 
-  return (line) => {
+  return (line, neighbours) => {
     if (isBlank(line)) return line
     const indent = indentOf(line)
     const distance = ([written]: [string, string]): number => Math.abs(widthOf(indent) - widthOf(written))
-    const [written, real] = pairs.reduce((best, pair) => (distance(pair) < distance(best) ? pair : best))
+    const meanings = new Set(neighbours.filter((pair) => distance(pair) === 0).map(([, real]) => real))
+    if (meanings.size > 1) {
+      throw new ToolError(
+        'The quoted lines are not indented as the file is, so it is unclear how deep the new ones go. Copy them with their indentation.',
+      )
+    }
+    const [written, real] = [...neighbours, ...pairs].reduce((best, pair) =>
+      distance(pair) < distance(best) ? pair : best,
+    )
     const columns = widthOf(indent) - widthOf(written)
     if (columns === 0) return real + line.slice(indent.length)
     const width = Math.max(0, widthOf(real) + (Math.abs(columns) === 1 ? columns : Math.round(columns * scale)))

@@ -20,6 +20,18 @@ function unfold(line: string, folded: number): number {
   return column
 }
 
+/** In a changed line, the words that the model only repeated keep the file's own punctuation. */
+function keepWords(real: string, written: string, wanted: string): string {
+  const wordsOf = (line: string): string[] => line.match(/\S+/g) ?? []
+  const [own, old, fresh] = [wordsOf(real), wordsOf(written), wordsOf(wanted)]
+  if (own.length !== old.length) return wanted
+  const words = hunksOf(old, fresh).reduceRight(
+    (soFar, { start, end, newStart, newEnd }) => soFar.toSpliced(start, end - start, ...fresh.slice(newStart, newEnd)),
+    own,
+  )
+  return wanted.replace(/\S+/g, (word) => words.shift() ?? word)
+}
+
 /**
  * What to write in place of the `real` lines, which the model gave as `written` and wants as `wanted`. Lines that
  * it left alone stay as the file has them. With `midLine`, the first line starts after its indentation.
@@ -31,19 +43,26 @@ export function refit(
   fileLines: string[],
   midLine = false,
 ): string[] {
-  const pairs = written.flatMap((line, index): [string, string][] =>
+  const pairsAt = written.map((line, index): [string, string][] =>
     isBlank(line) || (midLine && index === 0) ? [] : [[indentOf(line), indentOf(real[index] ?? '')]],
   )
-  const reindent = reindenter(pairs, wanted, fileLines)
-  const result = wanted.map((line, index) => (midLine && index === 0 ? line : reindent(line)))
-  let shift = 0
-  let index = 0
-  for (const hunk of [...hunksOf(written, wanted), { start: written.length, end: 0, newStart: 0, newEnd: 0 }]) {
-    for (; index < hunk.start; index++) result[index + shift] = real[index] ?? ''
-    index = hunk.end
-    shift = hunk.newEnd - hunk.end
+  const reindent = reindenter(pairsAt.flat(), wanted, fileLines)
+  const result: string[][] = []
+  let kept = 0
+  for (const { start, end, newStart, newEnd } of hunksOf(written, wanted)) {
+    const replacesEach = end - start === newEnd - newStart
+    const around = end > start ? pairsAt.slice(start, end) : pairsAt.slice(Math.max(0, start - 1), start + 1)
+    const lines = wanted.slice(newStart, newEnd).map((line, offset) => {
+      const index = start + offset
+      const worded = replacesEach ? keepWords(real[index] ?? '', written[index] ?? '', line) : line
+      return midLine && newStart + offset === 0
+        ? worded
+        : reindent(worded, replacesEach ? (pairsAt[index] ?? []) : around.flat())
+    })
+    result.push(real.slice(kept, start), lines)
+    kept = end
   }
-  return result
+  return [...result, real.slice(kept)].flat()
 }
 
 interface LooseMatch {
@@ -52,6 +71,9 @@ interface LooseMatch {
   from: number
   to: number
 }
+
+const splitsWord = (line: string, column: number): boolean =>
+  column > 0 && /^\w\w$/.test(line.slice(column - 1, column + 1))
 
 function findAll(folded: string[], written: string[]): LooseMatch[] {
   const wanted = written.map(fold)
@@ -65,6 +87,7 @@ function findAll(folded: string[], written: string[]): LooseMatch[] {
   for (let line = 0; line + last < folded.length; line++) {
     const [first = '', final = ''] = [folded[line], folded[line + last]]
     const add = (from: number, to: number): void => {
+      if (splitsWord(first, from) || splitsWord(final, to)) return
       if ((!fromLineStart || from === 0) && (!toLineEnd || to === final.length)) matches.push({ line, from, to })
     }
     if (last === 0) {

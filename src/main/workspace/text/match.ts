@@ -1,7 +1,7 @@
 import type { TextDocument } from '../../api/text'
 import { ToolError } from '../../api/tool'
 import { toLf } from './codec'
-import { applyReplacements, rawOffsets } from './edit'
+import { applyReplacements, lineReplacement, rawOffsets } from './edit'
 import { lineAt } from './lines'
 import { matchLoosely } from './loose'
 import { quoteNearest } from './near-miss'
@@ -46,6 +46,15 @@ export function replaceText(document: TextDocument, oldText: string, newText: st
       document,
       offsets.map((start) => ({ start, end: start + wanted.length, text: replacement })),
     )
+  }
+
+  // The model cannot see that the last line lacks its line end.
+  const start = text.length + 1 - wanted.length
+  if (`${text}\n`.endsWith(wanted)) {
+    const lineStart = text.lastIndexOf('\n', start - 1) + 1
+    return applyReplacements(document, [
+      lineReplacement(text, Math.min(lineStart, start), text.length, text.slice(lineStart, start) + replacement),
+    ])
   }
 
   const loose = matchLoosely(text, wanted, replacement)

@@ -44,7 +44,9 @@ function parseHunk([header = '', ...body]: string[], number: number): PatchHunk 
   return hunk
 }
 
-export function parsePatch(patch: string): PatchHunk[] {
+export function parsePatch(given: string): PatchHunk[] {
+  // The closing lines of other patch formats, and of git's mails.
+  const patch = given.replace(/(?<=\n)(\*\*\* End Patch|-- \n\d[\w.-]*)\s*$/, '')
   // Where even the headers end in CRLF, those are the line ends of the patch, not of the file.
   const lines = patch.split(/^@@[^\n]*\r\n/m.test(patch) && !/[^\r]\n/.test(patch) ? /\r?\n/ : '\n')
   const headers = lines.flatMap((line, index) => (line.startsWith('@@') ? index : []))

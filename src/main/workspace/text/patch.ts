@@ -1,6 +1,7 @@
 import type { TextDocument } from '../../api/text'
 import { ToolError } from '../../api/tool'
-import { applyReplacements, lineReplacement, splitRawLines, type Replacement } from './edit'
+import { toLf } from './codec'
+import { applyReplacements, lineReplacement, type Replacement } from './edit'
 import { splitLines, startsOf } from './lines'
 import { fold, refit } from './loose'
 import { nameLines } from './match'
@@ -35,11 +36,15 @@ function locate(lines: string[], wanted: string[], hints: number[], name: string
 
 export function applyPatch(document: TextDocument, patch: string): TextDocument {
   const { text } = document
-  const terminated = splitLines(text)
-  const [lines, starts] = [terminated.map(bare), startsOf(terminated)]
-  const rawLines = splitRawLines(document.raw).map((line) => line.replace(/\n$/, ''))
   const hunks = parsePatch(patch)
-  const spellsLineEnds = hunks.some((hunk) => hunk.lines.some((line) => line.text.endsWith('\r')))
+  // Such a patch was made from the file's bytes by a program, for which only LF ends a line.
+  const spellsLineEnds = hunks.some((hunk) => hunk.lines.some((line) => line.text.includes('\r')))
+  const terminated = splitLines(spellsLineEnds ? document.raw : text)
+  const [lines, starts] = [terminated.map(bare), startsOf(terminated.map(toLf))]
+  if (/^\+\+\+ \/dev\/null\s.*\n?@@/m.test(patch)) throw new ToolError('This patch removes the file. Use remove_file.')
+  if (text !== '' && /^--- \/dev\/null\s.*\n?\+\+\+ /m.test(patch)) {
+    throw new ToolError('This patch creates the file, but it exists. Read it, then change what is there.')
+  }
 
   let drift = 0
   const replacements = hunks.map((hunk, index): Replacement => {
@@ -57,7 +62,7 @@ export function applyPatch(document: TextDocument, patch: string): TextDocument 
     drift = at - (hunk.hint ?? at)
 
     const [start = 0, end = 0] = [starts[at], starts[at + old.length]]
-    const verbatim = spellsLineEnds && old.every((line, offset) => rawLines[at + offset] === line)
+    const verbatim = spellsLineEnds && old.every((line, offset) => terminated[at + offset]?.replace(/\n$/, '') === line)
     const wanted = verbatim ? fresh : refit(lines.slice(at, at + old.length), written, fresh.map(bare), lines)
     const content = wanted.map((line) => `${line}\n`).join('')
     const { unterminated } = hunk

@@ -50,8 +50,8 @@ const fileArbitrary = fc.constantFrom(...Object.entries(ENCODINGS)).chain(([enco
 })
 
 describe('bytes', () => {
-  test('an edit changes only its own bytes', () => {
-    fc.assert(
+  test('an edit changes only its own bytes', async () => {
+    await fc.assert(
       fc.property(fileArbitrary, ({ start, before, after, word, encoding, encode }) => {
         const around = (text) => Buffer.concat([start, before, encode(text), after])
         const result = replaceText(documentOf(around('<OLD>'), encoding), '<OLD>', `<${word}>`, false)
@@ -61,8 +61,8 @@ describe('bytes', () => {
     )
   })
 
-  test('a rewrite keeps the bytes of all that it repeats', () => {
-    fc.assert(
+  test('a rewrite keeps the bytes of all that it repeats', async () => {
+    await fc.assert(
       fc.property(fileArbitrary, ({ start, before, after, word, encoding, encode }) => {
         const around = (text) => Buffer.concat([start, before, encode(text), after])
         const document = documentOf(around('<OLD>'), encoding)
@@ -133,6 +133,21 @@ describe('matching', () => {
     ['punctuation in context', '“a” — b…  \nc\n', '"a" - b...\nc', '"a" - b...\nd', '“a” — b…  \nd\n'],
     ['part of a line', 'x “a…” y “b”\n', '"a..." y', '1', 'x 1 “b”\n'],
     ['a final newline', '\ta \n\tb\n', '  a\n', '', '\tb\n'],
+    [
+      'lines quoted flat',
+      '  if a:\n    x = 1\n  y\n',
+      'if a:\nx = 1\ny',
+      'if a:\nx = 5\ny',
+      '  if a:\n    x = 5\n  y\n',
+    ],
+    [
+      'punctuation in a changed line',
+      'say(“hi”) — x = 1',
+      'say("hi") - x = 1',
+      'say("hi") - x = 2',
+      'say(“hi”) — x = 2',
+    ],
+    ['a last line without its end', 'a\nb', 'b\n', 'c\n', 'a\nc'],
     ['an exact match beside a loose one', '“a”\n"a"\n', '"a"', 'b', '“a”\nb\n'],
   ])('%s', (_, text, from, to, expected) => expect(replaced(text, from, to)).toBe(expected))
 
@@ -140,6 +155,14 @@ describe('matching', () => {
     expect(() => replaced('a\nb\na\n', 'a', 'x')).toThrow(/2 places \(lines 1, 3\)/)
     expect(() => replaced('aaa', 'aa', 'x')).toThrow(/2 places/)
     expect(() => replaced(' a \n b\n  a \n  b\n', 'a\nb', 'x', true)).toThrow(/2 places/)
+  })
+
+  test('an edit that would have to guess is refused', () => {
+    expect(() => replaced('if a:\n\tx = 10\n', 'if a:\n    x = 1', 'x')).toThrow(/not found/)
+    expect(() => replaced('if a:\n  x\ny\n', 'if a:\nx\ny', 'if a:\nx\nz\ny')).toThrow(/how deep/)
+    expect(() => replaced('a\rb\n\nc', 'b\n', '')).toThrow(/join a CR and an LF/)
+    expect(() => applyPatch(utf8('a\n'), '--- /dev/null\n+++ b\n@@ -0,0 +1 @@\n+b\n')).toThrow(/it exists/)
+    expect(() => applyPatch(utf8('a\n'), '--- a\n+++ /dev/null\n@@ -1 +0,0 @@\n-a\n')).toThrow(/remove_file/)
   })
 
   test('a miss quotes the nearest lines', () => {
@@ -158,10 +181,10 @@ describe('patches', () => {
     .constantFrom(['\n'], ['\r\n'], ['\n', '\r\n'])
     .chain((endings) => fc.tuple(...Array(2).fill(textWith(fc.constantFrom(...endings)))))
 
-  test('one made by diff -u from A to B turns A into B', () => {
+  test('one made by diff -u from A to B turns A into B', async () => {
     const folder = fs.mkdtempSync(join(tmpdir(), 'outrigger-test-'))
     onTestFinished(() => fs.rmSync(folder, { recursive: true }))
-    fc.assert(
+    await fc.assert(
       fc.property(pairs, fc.constantFrom('-u', '-U1', '-U0'), ([a, b], context) => {
         fc.pre(a !== b)
         fs.writeFileSync(join(folder, 'a'), a)
@@ -181,6 +204,10 @@ describe('patches', () => {
     expect(() => applyPatch(utf8('a\nb\na\n'), '@@ -9 +9 @@\n-a\n+x\n')).toThrow(/lines 1, 3/)
   })
 
+  test('a lone CR inside a line of the patch is no line end to diff', () => {
+    expect(applyPatch(utf8('p\nb\rc\nq\n'), '@@ -1,3 +1,3 @@\n p\n b\rc\n-q\n+Q\n').raw).toBe('p\nb\rc\nQ\n')
+  })
+
   test('one for two files is refused', () => {
     const patch = '--- a\n+++ a\n@@ -1 +1 @@\n-a\n+A\n--- b\n+++ b\n@@ -1 +1 @@\n-b\n+B\n'
     expect(() => applyPatch(utf8('a\nb\n'), patch)).toThrow(/more than one file/)
@@ -188,9 +215,9 @@ describe('patches', () => {
 })
 
 describe('merging', () => {
-  test('hunks turn one text into the other', () => {
+  test('hunks turn one text into the other', async () => {
     const lines = fc.array(fc.constantFrom(...'abcdef'), { maxLength: 30 })
-    fc.assert(
+    await fc.assert(
       fc.property(lines, lines, (before, after) => {
         const apply = (soFar, { start, end, newStart, newEnd }) =>
           soFar.toSpliced(start, end - start, ...after.slice(newStart, newEnd))
@@ -200,8 +227,8 @@ describe('merging', () => {
     )
   })
 
-  test('changes to different lines both stay, even next to each other', () => {
-    fc.assert(
+  test('changes to different lines both stay, even next to each other', async () => {
+    await fc.assert(
       fc.property(fc.array(fc.constantFrom('nobody', 'ours', 'theirs'), { maxLength: 12 }), (editors) => {
         const version = (ending, ...who) =>
           editors.map((editor, n) => `${who.includes(editor) ? editor : 'line'} ${n}${ending}`).join('')
@@ -215,6 +242,8 @@ describe('merging', () => {
   test.each([
     ['the same line', 'a\n', 'b\n', 'c\n'],
     ['a line that the other removed', 'a\nb\nc\n', 'a\nB\nc\n', 'a\nc\n'],
+    ['one removal made twice', 'a\nx\nx\nx\nb\n', 'a\nx\nx\nb\n', 'A\nx\nx\nb\n'],
+    ['one insertion made twice', 'a\nb\n', 'a\nz\nb\n', 'a\nz\nB\n'],
     ['insertions at one point', 'a\n', 'a\nb\n', 'a\nc\n'],
     ['lines that would run together', 'a\n', 'a\nb\n', 'A'],
   ])('%s is a conflict', (_, base, ours, theirs) => expect(merge(base, ours, utf8(theirs))).toBeUndefined())

@@ -44,7 +44,9 @@ export function assertWritable({ path, before, after }: Change): void {
   const target = isEdit ? path : dirname(path)
   const stats = lstatIfPresent(target)
   if (stats && (!mayWrite(target) || (isEdit && (stats.mode & 0o222) === 0))) {
-    throw new ToolError(`${target} is read-only. Nothing was written. Ask the user whether it should be changed.`)
+    throw new ToolError(
+      `${target} is read-only for this user. Nothing was written. Ask the user whether it should be changed.`,
+    )
   }
 }
 
