@@ -108,6 +108,20 @@ for (const theme of ['light', 'dark']) {
     await button('Reject all').click()
     await expect(button('Retry')).toBeVisible()
     await check('failure')
+
+    const server = { name: 'execute_command', args: { command: 'sleep 300 # a server', background: true } }
+    world.model.push(server, run(`ls --color=always -la && read -p "Publish $USER's build? " answer`))
+    await send('Start the server, then publish')
+    await button('Allow once').click()
+    await expect(page.getByRole('dialog')).toContainText('Publish')
+    await button('Allow once').click()
+    await expect(page.locator('.xterm-rows')).toContainText('build?')
+    await expect(conversation).toContainText('Done.')
+    await check('terminal')
+    await setWidth(640)
+    await check('terminal-narrow')
+    await button('Hide terminal').click()
+    await check('prompt-narrow')
   })
 }
 

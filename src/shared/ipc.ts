@@ -4,6 +4,7 @@ import type { Conversation, Entry, Project } from './conversation'
 import type { Phrase } from './i18n'
 import type { LiveEvent, LiveTurn } from './live'
 import { providerSchema, settingsSchema, type ProviderSettings, type Settings } from './settings'
+import type { CommandSession } from './terminal'
 
 export type Activity = 'running' | 'waiting' | 'done'
 
@@ -49,6 +50,8 @@ export type Push =
   | { type: 'turn'; conversationId: string; event: LiveEvent }
   | { type: 'notice'; notice: Notice }
   | { type: 'compose'; text: string }
+  | { type: 'commands'; sessions: CommandSession[] }
+  | { type: 'output'; screenId: string; bytes: Uint8Array }
 
 const id = z.string().min(1).max(200)
 
@@ -87,6 +90,13 @@ export const channels = {
   'stored.text': takes(z.strictObject({ hash: id.regex(/^[0-9a-f]+$/), encoding: id.optional() })).gives<
     string | undefined
   >(),
+  /** The window has one screen: attaching it to a command detaches it from the last. */
+  'command.attach': takes(z.strictObject({ id, screenId: id })).gives(),
+  'command.detach': takes(z.void()).gives(),
+  'command.write': takes(z.strictObject({ id, keys: z.string() })).gives(),
+  'command.resize': takes(z.strictObject({ id, cols: z.int(), rows: z.int() })).gives(),
+  'command.background': takes(z.strictObject({ id })).gives(),
+  'command.kill': takes(z.strictObject({ id })).gives(),
   'models.list': takes(z.void()).gives<ProviderChoice[]>(),
   'models.test': takes(connection).gives<{ models: string[] }>(),
   'models.save': takes(connection).gives<{ keySavedIn?: 'keychain' | 'file' }>(),

@@ -22,6 +22,10 @@ export interface CommandSession extends TerminalSize {
   cwd: string
   /** `Stop` leaves it running. */
   background: boolean
+  /** It seems to wait for input. */
+  waiting?: boolean
+  /** Its call has returned while it ran. */
+  outlivedCall?: boolean
   startedAt: number
   /** Both are absent while it runs. */
   end?: CommandEnd

@@ -6,6 +6,7 @@ import type { Core } from '../app/core'
 import { chosenModelName } from '../models'
 import type { Launch } from './arguments'
 import { loadPlace, savePlace } from './place'
+import { createTerminalFeed } from './terminals'
 import { createTurns } from './turns'
 
 const pollInterval = 1000
@@ -24,6 +25,7 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
   const openId = () => project && place.conversations[project.id]
   const deliver = (push: Push) => (held ? void held.push(push) : send(push))
 
+  const terminalFeed = createTerminalFeed(core.terminal, send)
   const turns = createTurns(core, (conversationId, event) => {
     if (closed) return
     if (conversationId === openId()) send({ type: 'turn', conversationId, event })
@@ -127,6 +129,7 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
   return {
     core,
     turns,
+    terminalFeed,
     launch,
     openFolder,
     openConversation,
@@ -138,7 +141,7 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
       pushView()
       held?.forEach(send)
       held = undefined
-      core.terminal.prepare()
+      terminalFeed.greet()
     },
     async close(): Promise<void> {
       closed = true

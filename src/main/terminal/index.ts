@@ -67,7 +67,7 @@ export function createTerminal({ home, nextId, foregroundMs = 60_000, loginMs = 
   /** Short commands must not push out a server whose last words nobody has read, so each kind has its own quota. */
   function forgetOld(): void {
     const finished = [...sessions.values()].filter((session) => session.info().end)
-    for (const group of Map.groupBy(finished, (session) => session.outlivedCall()).values()) {
+    for (const group of Map.groupBy(finished, (session) => session.info().outlivedCall).values()) {
       const latestFirst = group.map((session) => session.info()).sort((a, b) => (b.endedAt ?? 0) - (a.endedAt ?? 0))
       for (const { id } of latestFirst.slice(FINISHED_KEPT)) sessions.delete(id)
     }

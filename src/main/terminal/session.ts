@@ -19,6 +19,7 @@ import { within } from './waiting'
 const SIZE: TerminalSize = { cols: 160, rows: 40 }
 const LARGEST_SIDE = 1000
 const POLL_MS = 250
+const PROMPT_WATCH_MS = 1000
 /** A process that is stuck in the kernel, or another user's, must not hang the turn. */
 const EXIT_WAIT_MS = 2000
 
@@ -45,8 +46,7 @@ export interface Session {
   /** Waits up to `ms` for the command to end, ask something new, or be sent to the background. */
   wait(ms: number, signal: AbortSignal): Promise<void>
   report(): Promise<CommandReport>
-  /** The model was given its id while it ran. */
-  outlivedCall(): boolean
+
   /** Resolves once a kill that is under way has finished. */
   killed(): Promise<void>
 }
@@ -74,12 +74,11 @@ export function startSession(options: SessionOptions): Session {
   let toldOfPromptAt: number | undefined
   let killing: { end: CommandEnd; done: Promise<void> } | undefined
   let leader = 0
-  let outlivedCall = false
 
   const pty = openPty(launch, SIZE, {
     data(bytes) {
       if (!leader) noteLeader()
-      activeAt = performance.now()
+      noteActivity()
       const answer = pty.device && answerTo(bytes, info)
       if (answer) pty.write(answer)
       passwords.output(bytes)
@@ -89,6 +88,11 @@ export function startSession(options: SessionOptions): Session {
   noteLeader()
   const attention = watchAttention(leader, pty.device)
   const timer = timeout && setTimeout(() => void kill({ reason: 'timeout', seconds: timeout }), timeout * 1000)
+
+  // The user must hear of a prompt even when the model is no longer looking. A server that takes shortcuts is none.
+  const promptWatch = setInterval(() => {
+    if (info.outlivedCall && !info.background && !info.waiting && isWaiting()) update({ waiting: true })
+  }, PROMPT_WATCH_MS)
 
   function noteLeader(): void {
     leader = pty.pid()
@@ -100,9 +104,15 @@ export function startSession(options: SessionOptions): Session {
     options.onChange()
   }
 
+  function noteActivity(): void {
+    activeAt = performance.now()
+    if (info.waiting) update({ waiting: false })
+  }
+
   function finish(end: CommandEnd): void {
     if (info.end) return
     clearTimeout(timer)
+    clearInterval(promptWatch)
     noteLeader()
     passwords.finish()
     output.finish()
@@ -157,9 +167,10 @@ export function startSession(options: SessionOptions): Session {
   async function report(): Promise<CommandReport> {
     // The model hears of an end only once the whole tree is gone.
     await killing?.done
-    outlivedCall ||= !info.end
+
     const waiting = !info.end && (toldOfPromptAt === activeAt || isWaiting())
     if (waiting) toldOfPromptAt = activeAt
+    if (!info.end) update({ waiting: waiting && !info.background, outlivedCall: true })
     const state = info.end ?? { reason: waiting ? 'waiting' : info.background ? 'background' : 'running' }
     const durationMs = (info.endedAt ?? Date.now()) - startedAt
     const { text, cut } = await textOf(output.takeUnread(), info)
@@ -173,7 +184,7 @@ export function startSession(options: SessionOptions): Session {
     write(text, by) {
       if (info.end || (by === 'user' && isAnswer(text))) return
       if (by === 'user') passwords.typed(text, output.openLine())
-      activeAt = performance.now()
+      noteActivity()
       pty.write(text)
     },
     resize({ cols, rows }) {
@@ -184,13 +195,13 @@ export function startSession(options: SessionOptions): Session {
     },
     sendToBackground() {
       if (info.end || info.background) return
-      update({ background: true })
+      update({ background: true, waiting: false })
       for (const wake of waiters) wake()
     },
     kill,
     wait,
     report,
-    outlivedCall: () => outlivedCall,
+
     killed: async () => killing?.done,
   }
 }

@@ -2,11 +2,8 @@ import { Hand } from 'lucide-react'
 import { useId } from 'react'
 import { say, t } from '@shared/i18n'
 import type { Question } from '@shared/questions'
+import { CommandText, visible } from '../terminal/CommandText'
 import { Decision } from './Decision'
-
-/** Control and direction characters could make a command look like another, so they are spelled out. */
-const visible = (text: string): string =>
-  text.replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`)
 
 /** Not modal: the conversation, the other conversations and Stop all stay usable while it is open. */
 export function Approval({
@@ -27,7 +24,9 @@ export function Approval({
           {isCommand ? t('ui.approval.command') : say(title)}
         </h2>
       </div>
-      <pre id={`${id}subject`}>{visible(isCommand ? subject.command : subject.paths.join('\n'))}</pre>
+      <pre id={`${id}subject`}>
+        {isCommand ? <CommandText command={subject.command} /> : visible(subject.paths.join('\n'))}
+      </pre>
       {isCommand && subject.cwd !== '.' && subject.cwd !== '' && (
         <p className="muted small">{t('ui.approval.folder', { folder: visible(subject.cwd) })}</p>
       )}

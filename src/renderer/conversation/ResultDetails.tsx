@@ -3,13 +3,8 @@ import { t } from '@shared/i18n'
 import type { View } from '@shared/views'
 import { FileList } from '../review/FileList'
 import { inspect } from '../state/layout'
-
-const seconds = new Intl.NumberFormat(undefined, {
-  style: 'unit',
-  unit: 'second',
-  unitDisplay: 'narrow',
-  maximumFractionDigits: 1,
-})
+import { CommandText } from '../terminal/CommandText'
+import { formatDuration } from '../ui/duration'
 
 const Output = ({ text }: { text: string }) => (
   <pre className="output" tabIndex={0}>
@@ -53,11 +48,13 @@ function ViewDetails({ view }: { view: View }) {
       return (
         <>
           <div className="cluster command-bar">
-            <code className="grow">{view.command}</code>
+            <span className="grow">
+              <CommandText command={view.command} />
+            </span>
             {view.exitCode !== undefined && (
               <span className="muted small">{t('ui.exitCode', { code: view.exitCode })}</span>
             )}
-            <span className="muted small">{seconds.format(view.durationMs / 1000)}</span>
+            <span className="muted small">{formatDuration(view.durationMs)}</span>
           </div>
           <Output text={view.output} />
         </>

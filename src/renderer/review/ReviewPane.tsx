@@ -1,12 +1,12 @@
-import { X } from 'lucide-react'
 import { useState } from 'react'
 import { phrase, t, type Phrase } from '@shared/i18n'
 import type { FileDiff } from '@shared/views'
 import { Decision } from '../approvals/Decision'
+import { PaneFrame } from '../shell/PaneFrame'
 import { useQuestion } from '../state/app'
 import { hideReview, showReview, useLayout } from '../state/layout'
 import { Boundary } from '../ui/Boundary'
-import { Button, IconButton } from '../ui/Button'
+import { Button } from '../ui/Button'
 import { Callout } from '../ui/Callout'
 import { FileChange } from './FileChange'
 import { FileList } from './FileList'
@@ -37,24 +37,20 @@ export function ReviewPane({ change: { files, path, questionId, reasons = [] } }
     files[0]
   const title = t(questionId ? 'ui.review' : 'ui.changes')
   return (
-    <section className="pane" aria-label={title}>
-      <div className="bar">
-        <h2>{title}</h2>
-        <span className="grow muted">{t('ui.review.count', { count: files.length })}</span>
-        <IconButton
-          icon={X}
-          label={t(questionId ? 'ui.review.hide' : 'ui.close')}
-          onClick={questionId ? hideReview : showReview}
-        />
-      </div>
+    <PaneFrame
+      title={title}
+      detail={t('ui.review.count', { count: files.length })}
+      closeLabel={t(questionId ? 'ui.review.hide' : 'ui.close')}
+      onClose={questionId ? hideReview : showReview}
+    >
       <FileList files={files} selected={file?.path} onSelect={setSelected} />
-      <div className="pane-diff">
+      <div className="pane-body">
         <Boundary>{file && <FileChange key={file.path} file={file} />}</Boundary>
       </div>
       {questionId && (
         <Decision questionId={questionId} reasons={reasons} yes={t('ui.acceptAll')} no={t('ui.rejectAll')} />
       )}
-    </section>
+    </PaneFrame>
   )
 }
 

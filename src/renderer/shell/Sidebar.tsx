@@ -6,6 +6,7 @@ import type { Overview } from '@shared/ipc'
 import { focusComposer } from '../conversation/focus'
 import { act } from '../state/app'
 import { setSettingsOpen, setSidebarOpen, useLayout } from '../state/layout'
+import { RunningCommands } from '../terminal/RunningCommands'
 import { IconButton } from '../ui/Button'
 import { ActivityMark } from './ActivityMark'
 import { ProjectSwitcher } from './ProjectSwitcher'
@@ -60,6 +61,7 @@ export function Sidebar({
         ))}
         {overview.conversations.length === 0 && <li className="sidebar-empty muted">{t('ui.noConversations')}</li>}
       </ul>
+      <RunningCommands />
       <button className="item" onClick={() => setSettingsOpen(true)}>
         <Settings aria-hidden />
         {t('ui.settings')}

@@ -1,4 +1,4 @@
-import { PanelLeft } from 'lucide-react'
+import { PanelLeft, SquareTerminal } from 'lucide-react'
 import { useEffect } from 'react'
 import type { Project } from '@shared/conversation'
 import { t } from '@shared/i18n'
@@ -9,7 +9,9 @@ import { EmptyConversation } from '../conversation/EmptyConversation'
 import { Messages } from '../conversation/Messages'
 import { ReviewPane, ReviewReminder, useShownChange } from '../review/ReviewPane'
 import { useApp, useQuestion } from '../state/app'
-import { setSidebarOpen, useLayout } from '../state/layout'
+import { hideTerminal, setSidebarOpen, showTerminal, useLayout } from '../state/layout'
+import { PromptReminder } from '../terminal/RunningCommands'
+import { TerminalPane, useTerminalOffer } from '../terminal/TerminalPane'
 import { IconButton } from '../ui/Button'
 import { Notices } from './Notices'
 import { Sidebar } from './Sidebar'
@@ -19,6 +21,8 @@ export function Workbench({ overview, project }: { overview: Overview; project: 
   const sidebarOpen = useLayout((state) => state.sidebarOpen)
   const pending = useQuestion()
   const change = useShownChange()
+  const showsTerminal = useLayout((state) => state.terminal !== undefined) && !change
+  useTerminalOffer(conversationId)
   const conversation = overview.conversations.find(({ id }) => id === conversationId)
 
   useEffect(() => {
@@ -26,7 +30,7 @@ export function Workbench({ overview, project }: { overview: Overview; project: 
   }, [project.name])
 
   return (
-    <div className="workbench" data-sidebar={sidebarOpen} data-pane={change !== undefined}>
+    <div className="workbench" data-sidebar={sidebarOpen} data-pane={change !== undefined || showsTerminal}>
       <Sidebar overview={overview} project={project} conversationId={conversationId} />
       <div className="sidebar-scrim" onClick={() => setSidebarOpen(false)} />
       <main className="work">
@@ -39,7 +43,14 @@ export function Workbench({ overview, project }: { overview: Overview; project: 
               aria-expanded={sidebarOpen}
               onClick={() => setSidebarOpen(true)}
             />
-            <h1 className="clip">{conversation?.title || t('ui.newConversation')}</h1>
+            <h1 className="grow clip">{conversation?.title || t('ui.newConversation')}</h1>
+            <IconButton
+              icon={SquareTerminal}
+              label={t('ui.terminal')}
+              title={`${t('ui.terminal')} (Ctrl+\`)`}
+              aria-pressed={showsTerminal}
+              onClick={() => (showsTerminal ? hideTerminal() : showTerminal())}
+            />
           </div>
           <Notices overview={overview} />
         </header>
@@ -58,8 +69,10 @@ export function Workbench({ overview, project }: { overview: Overview; project: 
         {change && (
           <ReviewPane key={change.questionId ?? `${change.path}:${JSON.stringify(change.files)}`} change={change} />
         )}
+        {showsTerminal && <TerminalPane />}
         <div className="work-dock column">
           <div aria-live="polite">
+            {!showsTerminal && <PromptReminder />}
             {pending?.question.kind === 'approval' && (
               <Approval key={pending.id} questionId={pending.id} question={pending.question} />
             )}

@@ -1,7 +1,7 @@
 import { useEffect } from 'react'
 import { focusComposer } from '../conversation/focus'
 import { act } from '../state/app'
-import { setSettingsOpen, setSidebarOpen } from '../state/layout'
+import { setSettingsOpen, setSidebarOpen, toggleTerminal } from '../state/layout'
 
 const isMac = navigator.userAgent.includes('Macintosh')
 
@@ -23,6 +23,7 @@ export const shortcutLabel = (key: string): string => `${isMac ? '⌘' : 'Ctrl+'
 
 function onKeyDown(event: KeyboardEvent): void {
   if (event.key === 'Escape') return setSidebarOpen(false)
+  if (event.key === '`' && event.ctrlKey) return toggleTerminal()
   const run = shortcuts[event.key]
   if (!run || !(isMac ? event.metaKey : event.ctrlKey) || event.altKey || event.shiftKey) return
   event.preventDefault()

@@ -3,6 +3,7 @@ import { create } from 'zustand'
 import type { Phrase } from '@shared/i18n'
 import type { Channel, Input, Notice, Overview, Push, Transcript } from '@shared/ipc'
 import { advance, type LiveEvent } from '@shared/live'
+import { receiveOutput, receiveSessions } from './commands'
 import { appendToDraft, draftKey } from './drafts'
 import { closePanels, showReview } from './layout'
 
@@ -66,6 +67,10 @@ export function receive(push: Push): void {
       return useApp.setState({ transcript: withEvent(transcript, push.event) })
     case 'notice':
       return notify(push.notice)
+    case 'commands':
+      return receiveSessions(push.sessions)
+    case 'output':
+      return receiveOutput(push.screenId, push.bytes)
     case 'compose':
       return appendToDraft(draftKey(overview?.project?.id, transcript?.conversationId), push.text)
   }

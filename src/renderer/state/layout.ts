@@ -9,13 +9,40 @@ interface Layout {
   reviewHidden: boolean
   /** An earlier change that the user opened from its tool row. */
   inspected?: { files: FileDiff[]; path: string }
+  /** The terminal is open, on the command `id` or else the latest. A review comes in front of it. */
+  terminal?: { id?: string }
+  /** The user has closed the terminal, so it no longer opens by itself. */
+  terminalDismissed: boolean
 }
 
-export const useLayout = create<Layout>(() => ({ sidebarOpen: false, settingsOpen: false, reviewHidden: false }))
+export const useLayout = create<Layout>(() => ({
+  sidebarOpen: false,
+  settingsOpen: false,
+  reviewHidden: false,
+  terminalDismissed: false,
+}))
 
 export const setSidebarOpen = (sidebarOpen: boolean) => useLayout.setState({ sidebarOpen })
 export const setSettingsOpen = (settingsOpen: boolean) => useLayout.setState({ settingsOpen, sidebarOpen: false })
 export const inspect = (files: FileDiff[], path: string) => useLayout.setState({ inspected: { files, path } })
 export const showReview = () => useLayout.setState({ reviewHidden: false, inspected: undefined })
 export const hideReview = () => useLayout.setState({ reviewHidden: true })
-export const closePanels = () => useLayout.setState({ sidebarOpen: false, reviewHidden: false, inspected: undefined })
+
+export const showTerminal = (id?: string) =>
+  useLayout.setState({
+    terminal: { id },
+    terminalDismissed: false,
+    reviewHidden: true,
+    inspected: undefined,
+    sidebarOpen: false,
+  })
+export const pinTerminal = (id?: string) => useLayout.setState(({ terminal }) => ({ terminal: terminal && { id } }))
+export const hideTerminal = () => useLayout.setState({ terminal: undefined, terminalDismissed: true })
+export const toggleTerminal = () => (useLayout.getState().terminal ? hideTerminal() : showTerminal())
+export const offerTerminal = () =>
+  useLayout.setState(({ terminal, terminalDismissed }) => ({
+    terminal: terminal ?? (terminalDismissed ? undefined : {}),
+  }))
+
+export const closePanels = () =>
+  useLayout.setState({ sidebarOpen: false, reviewHidden: false, inspected: undefined, terminal: undefined })

@@ -94,6 +94,18 @@ export const ui = {
   'ui.state.file_one': 'a file of {{size}} byte',
   'ui.state.file_other': 'a file of {{size}} bytes',
 
+  'ui.terminal': 'Terminal',
+  'ui.terminal.hide': 'Hide terminal',
+  'ui.terminal.empty': 'Commands that the agent runs in this conversation appear here, and you can type into them.',
+  'ui.terminal.input': 'Input for the command; Shift+Tab leaves it',
+  'ui.commands': 'Commands',
+  'ui.command.running': 'running',
+  'ui.command.background': 'Running commands',
+  'ui.command.toBackground': 'Send to background',
+  'ui.command.end': 'End {{command}}',
+  'ui.command.waiting': '{{command}} is waiting for input.',
+  'ui.command.answer': 'Answer',
+
   'ui.settings': 'Settings',
   'ui.settingsFile': 'All settings are in {{file}}',
   'ui.appearance': 'Appearance',

@@ -1,0 +1,93 @@
+import { SquareTerminal } from 'lucide-react'
+import { lazy, Suspense, useEffect, useRef } from 'react'
+import { t } from '@shared/i18n'
+import type { CommandSession } from '@shared/terminal'
+import { PaneFrame } from '../shell/PaneFrame'
+import { act, useApp } from '../state/app'
+import { useCommands } from '../state/commands'
+import { hideTerminal, offerTerminal, useLayout } from '../state/layout'
+import { Boundary } from '../ui/Boundary'
+import { Button } from '../ui/Button'
+import { Loading } from '../ui/Spinner'
+import { CommandRow, Elapsed, stateOf } from './CommandRow'
+import { CommandText } from './CommandText'
+
+const Screen = lazy(() => import('./Screen'))
+
+/** A command that is over sooner is not worth moving the conversation aside for. */
+const OFFER_AFTER_MS = 1000
+
+/** Opens the pane for a command that takes a while, where it can stand beside the conversation. */
+export function useTerminalOffer(conversationId?: string): void {
+  const id = useCommands(
+    ({ sessions }) => sessions.findLast((other) => other.conversationId === conversationId && !other.end)?.id,
+  )
+  useEffect(() => {
+    if (!id || !matchMedia('(width >= 1100px)').matches) return
+    const timer = setTimeout(offerTerminal, OFFER_AFTER_MS)
+    return () => clearTimeout(timer)
+  }, [id])
+}
+
+function Command({ session }: { session: CommandSession }) {
+  const { id, command, cwd, end, background } = session
+  return (
+    <>
+      <div className="command-head">
+        <pre tabIndex={0} title={cwd}>
+          <CommandText command={command} />
+        </pre>
+        <div className="cluster">
+          <span className="muted small" role="status">
+            {stateOf(session)}
+          </span>
+          <Elapsed session={session} />
+          <span className="grow" />
+          {!end && !background && (
+            <Button onClick={() => act('command.background', { id })}>{t('ui.command.toBackground')}</Button>
+          )}
+        </div>
+      </div>
+      <div className="pane-body">
+        <Boundary>
+          <Suspense fallback={<Loading />}>
+            <Screen key={id} id={id} isOver={end !== undefined} />
+          </Suspense>
+        </Boundary>
+      </div>
+    </>
+  )
+}
+
+export function TerminalPane() {
+  const conversationId = useApp((state) => state.transcript?.conversationId)
+  const chosen = useLayout((state) => state.terminal?.id)
+  const sessions = useCommands((state) => state.sessions).filter(
+    (other) => other.conversationId === conversationId || other.id === chosen,
+  )
+  const shown = sessions.find(({ id }) => id === chosen) ?? sessions.at(-1)
+  const list = useRef<HTMLUListElement>(null)
+  useEffect(() => {
+    list.current?.querySelector('[aria-current=true]')?.scrollIntoView({ block: 'nearest' })
+  }, [shown?.id])
+
+  return (
+    <PaneFrame title={t('ui.terminal')} closeLabel={t('ui.terminal.hide')} onClose={hideTerminal}>
+      {shown ? (
+        <>
+          <ul ref={list} className="files plain-list" aria-label={t('ui.commands')}>
+            {sessions.map((session) => (
+              <CommandRow key={session.id} session={session} current={session === shown} />
+            ))}
+          </ul>
+          <Command session={shown} />
+        </>
+      ) : (
+        <div className="centered muted">
+          <SquareTerminal aria-hidden />
+          <p>{t('ui.terminal.empty')}</p>
+        </div>
+      )}
+    </PaneFrame>
+  )
+}
