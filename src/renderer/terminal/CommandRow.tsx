@@ -1,4 +1,4 @@
-import { Check, Hand, Square, X } from 'lucide-react'
+import { Check, CircleStop, Hand, X } from 'lucide-react'
 import { useEffect, useState } from 'react'
 import { t } from '@shared/i18n'
 import type { CommandSession } from '@shared/terminal'
@@ -9,7 +9,7 @@ import { formatDuration } from '../ui/duration'
 import { Spinner } from '../ui/Spinner'
 import { CommandText } from './CommandText'
 
-export function Elapsed({ session: { startedAt, endedAt } }: { session: CommandSession }) {
+function Elapsed({ session: { startedAt, endedAt } }: { session: CommandSession }) {
   const [now, setNow] = useState(Date.now)
   useEffect(() => {
     if (endedAt !== undefined) return
@@ -50,7 +50,7 @@ export const CommandRow = ({ session, current }: { session: CommandSession; curr
     </button>
     {!session.end && (
       <IconButton
-        icon={Square}
+        icon={CircleStop}
         label={t('ui.command.end', { command: session.command.slice(0, 60) })}
         onClick={() => act('command.kill', { id: session.id })}
       />

@@ -9,7 +9,7 @@ import { hideTerminal, offerTerminal, useLayout } from '../state/layout'
 import { Boundary } from '../ui/Boundary'
 import { Button } from '../ui/Button'
 import { Loading } from '../ui/Spinner'
-import { CommandRow, Elapsed, stateOf } from './CommandRow'
+import { CommandRow, stateOf } from './CommandRow'
 import { CommandText } from './CommandText'
 
 const Screen = lazy(() => import('./Screen'))
@@ -41,7 +41,7 @@ function Command({ session }: { session: CommandSession }) {
           <span className="muted small" role="status">
             {stateOf(session)}
           </span>
-          <Elapsed session={session} />
+
           <span className="grow" />
           {!end && !background && (
             <Button onClick={() => act('command.background', { id })}>{t('ui.command.toBackground')}</Button>
