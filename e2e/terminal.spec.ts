@@ -31,9 +31,10 @@ test('the user answers a prompt in the pane, and a password reaches neither the 
   world,
 }) => {
   const script = `read -p 'Name? ' name; read -s -p 'Password: ' word; printf '\\n\\033[31mhello %s\\033[0m %s\\n' "$name" "$word"; exit 3`
-  const { page, pane, screen, conversation, app } = await start(world, run(script), waitForEnd, waitForEnd)
+  const { page, pane, screen, conversation, app, button } = await start(world, run(script), waitForEnd, waitForEnd)
   await expect(screen).toContainText('Name?')
-  await screen.click({ force: true })
+  await button('Answer').click()
+  await expect(pane.getByRole('textbox')).toBeFocused()
   await page.keyboard.type('Ada\n')
   await expect(screen).toContainText('Password:')
   await expect.poll(() => world.model.results.length).toBe(2)

@@ -54,6 +54,8 @@ export function createTerminal({ home, nextId, foregroundMs = 60_000, loginMs = 
   const listeners = new Set<(session: CommandSession) => void>()
   const closing = new AbortController()
   let prepared: Promise<[Variables, string | undefined]> | undefined
+  /** New commands start at the size that the pane last gave one. */
+  let size: TerminalSize = { cols: 160, rows: 40 }
   let closed: Promise<void> | undefined
 
   const prepare = () =>
@@ -95,6 +97,7 @@ export function createTerminal({ home, nextId, foregroundMs = 60_000, loginMs = 
         background,
         timeout,
         launch,
+        size,
         mark,
         outputPath,
         ledger,
@@ -131,7 +134,13 @@ export function createTerminal({ home, nextId, foregroundMs = 60_000, loginMs = 
     },
     attach: (id, listener) => sessions.get(id)?.attach(listener) ?? (() => {}),
     write: (id, keys) => sessions.get(id)?.write(keys, 'user'),
-    resize: (id, size) => sessions.get(id)?.resize(size),
+    resize(id, wanted) {
+      const session = sessions.get(id)
+      if (!session || session.info().end) return
+      session.resize(wanted)
+      const { cols, rows } = session.info()
+      size = { cols, rows }
+    },
     sendToBackground: (id) => sessions.get(id)?.sendToBackground(),
     kill,
     close: () => (closed ??= close()),

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
-import { openTerminal, until } from '../../../test/support/terminal'
+import { isRunning, openTerminal, until } from '../../../test/support/terminal'
 import { looksWaiting } from './readers'
 
 const node = (script: string) => `'${process.execPath}' -e '${script}'`
@@ -80,5 +80,34 @@ describe.skipIf(process.platform === 'win32')('a password that the user types', 
     const { id } = await run('read -p "Project name: "')
     terminal.write(id, 'harbour\r')
     expect((await commands.read(id, 30)).output).toBe('Project name: harbour')
+  })
+})
+
+describe.skipIf(process.platform === 'win32')('as at a real terminal', () => {
+  test.each([`echo Password:; read p`, `read -s -p 'Enter it: ' p`])(
+    'what is typed at %s stays private',
+    async (prompt) => {
+      const { terminal, commands, run } = openTerminal()
+      const { id } = await run(`${prompt}; echo "got $p"`)
+      terminal.write(id, 'sesame-42\r')
+      const { output } = await commands.read(id, 30)
+      expect([output.includes('got ********'), output.includes('sesame')]).toEqual([true, false])
+    },
+  )
+
+  test('each read of a full-screen program gives the whole screen', async () => {
+    const { commands, run } = openTerminal()
+    const { id } = await run(String.raw`printf '\e[?1049hone\r\ntwo\r\n? '; read -sn1; printf '\e[1;1HONE'; read`)
+    commands.write(id, 'x')
+    expect((await commands.read(id, 30)).output).toBe('ONE\ntwo\n?')
+  })
+
+  test('a job started with & outlives its command, but not the terminal', async () => {
+    const { terminal, run } = openTerminal()
+    const { output, state } = await run('sleep 300 & echo $!; exit 4')
+    expect(state).toMatchObject({ exitCode: 4 })
+    expect((await run(`sleep 0.2; ps -o stat= -p ${output}`)).output).toMatch(/^S/)
+    await terminal.close()
+    expect(isRunning(Number(output))).toBe(false)
   })
 })

@@ -10,7 +10,8 @@ export const KEPT_BYTES = 256 * 1024
 const FILE_LIMIT = 1024 ** 3
 const FILE_AGE_MS = 7 * 24 * 60 * 60 * 1000
 const LONGEST_OPEN_LINE = 4096
-const [LF, CR] = [10, 13]
+const [LF, CR, SPACE] = [10, 13, 32]
+const [ENTERS_FULL_SCREEN, LEAVES_FULL_SCREEN] = ['\x1b[?1049h', '\x1b[?1049l']
 
 /** All of some output as `start`, or its two ends. */
 export interface Excerpt {
@@ -26,7 +27,9 @@ export interface Output {
   since(offset: number): Buffer
   /** What follows the last line end. */
   openLine(): Buffer
-  /** What is new since the last call, from the start of its line. */
+  /** The last line that holds anything, with the line ends after it. */
+  lastLine(): Buffer
+  /** What is new since the last call, from the start of its line, or of the full screen that it draws on. */
   takeUnread(): Excerpt
   /** Brings the file up to date, creating it if need be. */
   save(): NonNullable<CommandReport['fullOutput']>
@@ -102,10 +105,18 @@ export function createOutput(path: string, fileLimit = FILE_LIMIT): Output {
     },
     since: (offset) => Buffer.from(offset < size - KEPT_BYTES ? fromBoundary(from(size - KEPT_BYTES)) : from(offset)),
     openLine,
+    lastLine() {
+      const last = from(size - LONGEST_OPEN_LINE)
+      const end = last.findLastIndex((byte) => byte > SPACE)
+      return last.subarray(last.lastIndexOf(LF, Math.max(0, end)) + 1)
+    },
     takeUnread() {
       const excerpt = unread()
       // An open line is shown again with its rest, so no character or escape code is split between two reads.
-      unreadFrom = size - openLine().length
+      const kept = from(size - KEPT_BYTES)
+      const entered = kept.lastIndexOf(ENTERS_FULL_SCREEN)
+      // A full-screen program sends only what changes, which means nothing without what it drew before.
+      unreadFrom = size - (entered > kept.lastIndexOf(LEAVES_FULL_SCREEN) ? kept.length - entered : openLine().length)
       unreadStart = undefined
       taken = size
       return excerpt

@@ -1,7 +1,8 @@
 // Input is never recorded, and a proper password prompt does not echo. This is for programs that print it anyway.
 import { stripVTControlCharacters } from 'node:util'
 
-const PROMPT = /(pass(word|phrase|code)|\b(secret|token|pin|api.?key)\b|密码|口令)[^\r]*[:：?>›]\s*$/i
+const PROMPT =
+  /(pass(word|phrase|code)|\b(secret|token|pin|api.?key)\b(?! (name|id|type|file|path)\b)|密码|口令)[^\r]*[:：?>›]\s*$/i
 const MASK = '********'
 /** Masking anything shorter would garble the output, and give the secret away by where the masks fall. */
 const SHORTEST = 4
@@ -11,14 +12,14 @@ const BACKSPACE = ['\x7f', '\b']
 const CLEAR_LINE = '\x15'
 
 export interface PasswordFilter {
-  /** Call it before the user's keys reach the command. `line` is the output after the last line end. */
+  /** Call it before the user's keys reach the command. `line` is the last line of output that has text. */
   typed(keys: string, line: Buffer): void
   output(bytes: Buffer): void
   /** Passes on what it still holds. */
   finish(): void
 }
 
-export function createPasswordFilter(emit: (bytes: Buffer) => void): PasswordFilter {
+export function createPasswordFilter(emit: (bytes: Buffer) => void, hidesInput: () => boolean): PasswordFilter {
   // Secrets and held output are in latin1, which is to say bytes.
   const secrets: string[] = []
   let held = ''
@@ -54,7 +55,7 @@ export function createPasswordFilter(emit: (bytes: Buffer) => void): PasswordFil
 
   return {
     typed(keys, line) {
-      if (!entry && !PROMPT.test(stripVTControlCharacters(line.toString() + held))) return
+      if (!entry && !PROMPT.test(stripVTControlCharacters(line.toString() + held)) && !hidesInput()) return
       entry ??= { characters: [], edited: false }
       for (const key of stripVTControlCharacters(keys)) {
         if (ENDS_LINE.includes(key)) return endEntry()

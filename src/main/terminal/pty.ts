@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process'
 import { closeSync, constants, openSync, readSync, writeSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import type { SocketConstructorOpts } from 'node:net'
@@ -153,3 +154,12 @@ function openWindows({ program, args, cwd, env }: Launch, size: TerminalSize, ev
 }
 
 export const openPty = process.platform === 'win32' ? openWindows : openUnix
+
+/** Whether the terminal reads a whole line without echoing it, as for a password. Node has no call for this. */
+export function hidesInput({ device }: Pty): boolean {
+  if (!device) return false
+  const { stdout } = spawnSync('/bin/stty', [process.platform === 'linux' ? '-F' : '-f', device, '-a'], {
+    encoding: 'utf8',
+  })
+  return /\s-echo\s/.test(stdout) && /\sicanon\s/.test(stdout)
+}

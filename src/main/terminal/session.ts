@@ -9,14 +9,13 @@ import type { Ledger } from './ledger'
 import { createOutput } from './output'
 import { createPasswordFilter } from './passwords'
 import { sendSignal } from './processes'
-import { openPty } from './pty'
+import { hidesInput, openPty } from './pty'
 import { answerTo, isAnswer } from './queries'
 import { looksWaiting, watchAttention } from './readers'
 import type { Launch } from './shell'
 import { endTree } from './tree'
 import { within } from './waiting'
 
-const SIZE: TerminalSize = { cols: 160, rows: 40 }
 const LARGEST_SIDE = 1000
 const POLL_MS = 250
 const PROMPT_WATCH_MS = 1000
@@ -25,6 +24,7 @@ const EXIT_WAIT_MS = 2000
 
 export interface SessionOptions extends Pick<CommandSession, 'id' | 'conversationId' | 'command' | 'background'> {
   launch: Launch
+  size: TerminalSize
   mark: string
   /** In seconds. */
   timeout?: number
@@ -58,24 +58,32 @@ function endOf(exitCode: number, signal: number): CommandEnd {
 }
 
 export function startSession(options: SessionOptions): Session {
-  const { id, conversationId, command, background, launch, mark, timeout, ledger } = options
+  const { id, conversationId, command, background, launch, mark, timeout, ledger, size } = options
   const startedAt = Date.now()
-  let info: CommandSession = { id, conversationId, command, background, cwd: launch.cwd, startedAt, ...SIZE }
+  let info: CommandSession = { id, conversationId, command, background, cwd: launch.cwd, startedAt, ...size }
   const ended = Promise.withResolvers<void>()
   const waiters = new Set<() => void>()
   const output = createOutput(options.outputPath)
   const feed = createFeed(output)
-  const passwords = createPasswordFilter((bytes) => {
-    output.append(bytes)
-    feed.changed()
-  })
+  /** The size for which most of the unread output was drawn. Redrawn lines make sense at no other. */
+  let drawnFor = { ...size, bytes: 0 }
+  let resizedAt = 0
+  const passwords = createPasswordFilter(
+    (bytes) => {
+      output.append(bytes)
+      feed.changed()
+      const { cols, rows } = info
+      if (output.size() - resizedAt > drawnFor.bytes) drawnFor = { cols, rows, bytes: output.size() - resizedAt }
+    },
+    () => hidesInput(pty),
+  )
   let activeAt = performance.now()
   /** `activeAt` as it was when the model was last told of a prompt. */
   let toldOfPromptAt: number | undefined
   let killing: { end: CommandEnd; done: Promise<void> } | undefined
   let leader = 0
 
-  const pty = openPty(launch, SIZE, {
+  const pty = openPty(launch, size, {
     data(bytes) {
       if (!leader) noteLeader()
       noteActivity()
@@ -159,7 +167,7 @@ export function startSession(options: SessionOptions): Session {
       }
       const { promise, resolve: wake } = Promise.withResolvers<void>()
       waiters.add(wake)
-      await within(promise, Math.min(POLL_MS, deadline - performance.now()), signal)
+      await within(promise, Math.max(0, Math.min(POLL_MS, deadline - performance.now())), signal)
       waiters.delete(wake)
     }
   }
@@ -173,7 +181,10 @@ export function startSession(options: SessionOptions): Session {
     if (!info.end) update({ waiting: waiting && !info.background, outlivedCall: true })
     const state = info.end ?? { reason: waiting ? 'waiting' : info.background ? 'background' : 'running' }
     const durationMs = (info.endedAt ?? Date.now()) - startedAt
-    const { text, cut } = await textOf(output.takeUnread(), info)
+    const excerpt = textOf(output.takeUnread(), drawnFor)
+    drawnFor = { ...drawnFor, bytes: 0 }
+    resizedAt = output.size()
+    const { text, cut } = await excerpt
     return { id, command, state, output: text, fullOutput: cut ? output.save() : undefined, durationMs }
   }
 
@@ -183,7 +194,7 @@ export function startSession(options: SessionOptions): Session {
     attach: feed.attach,
     write(text, by) {
       if (info.end || (by === 'user' && isAnswer(text))) return
-      if (by === 'user') passwords.typed(text, output.openLine())
+      if (by === 'user') passwords.typed(text, output.lastLine())
       noteActivity()
       pty.write(text)
     },
@@ -191,6 +202,7 @@ export function startSession(options: SessionOptions): Session {
       if (info.end || ![cols, rows].every((side) => Number.isInteger(side) && side > 1 && side <= LARGEST_SIDE)) return
       if (cols === info.cols && rows === info.rows) return
       pty.resize({ cols, rows })
+      resizedAt = output.size()
       update({ cols, rows })
     },
     sendToBackground() {

@@ -26,6 +26,8 @@ const WITHOUT_STARTUP_FILES: Record<string, string[]> = {
 const COMMAND_FLAGS: Record<string, string> = { cmd: '/c', powershell: '-Command', pwsh: '-Command' }
 const IS_COMMAND_FLAG = /^(-[a-z]{0,3}c|--?command|\/c)$/i
 
+const STARTS_A_JOB = /(?<![&<>|])&(?![&>])/
+
 const programOf = (shell: Shell): string => shell.program ?? (process.platform === 'win32' ? 'powershell' : 'bash')
 
 export const kindOf = (program: string): string =>
@@ -82,10 +84,21 @@ export function launchOf(command: string, cwd: string, root: string, shell: Shel
   const kind = kindOf(programOf(shell))
   const given = shell.args ?? WITHOUT_STARTUP_FILES[kind] ?? []
   const flag = IS_COMMAND_FLAG.test(given.at(-1) ?? '') ? [] : [COMMAND_FLAGS[kind] ?? '-c']
-  return {
+  const launch = {
     cwd: folderOf(root, cwd),
     program: locate(programOf(shell), root, env.PATH),
     args: [...given, ...flag, command],
     env,
   }
+  return process.platform !== 'win32' && STARTS_A_JOB.test(command) ? underJobControl(launch) : launch
 }
+
+/**
+ * When the first process of a terminal exits, the system hangs up the group in the foreground, and `server &` with it.
+ * A shell with job control takes the foreground back first. Its trap gives the command time to tidy up when it is ended.
+ */
+const underJobControl = (launch: Launch): Launch => ({
+  ...launch,
+  program: '/bin/sh',
+  args: ['-m', '-c', 'trap : TERM; "$@"; exit $?', 'sh', launch.program, ...launch.args],
+})

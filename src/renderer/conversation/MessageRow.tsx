@@ -1,4 +1,4 @@
-import { Ban, Check, ChevronRight, FileText, Hand, Lightbulb, X } from 'lucide-react'
+import { Ban, Check, ChevronRight, FileText, Hand, Lightbulb, SquareTerminal, X } from 'lucide-react'
 import { lazy, memo, Suspense, type ReactNode } from 'react'
 import { say, t } from '@shared/i18n'
 import { Callout } from '../ui/Callout'
@@ -70,13 +70,14 @@ export const MessageRow = memo(function MessageRow({ row, index, open, onToggle,
         </Fold>
       )
     case 'result': {
-      const { status, title, summary } = row.result
-      const Icon = statusIcons[status]
+      const { status, title, summary, view } = row.result
+      const goesOn = status === 'ok' && view?.kind === 'terminal' && view.exitCode === undefined
+      const Icon = goesOn ? SquareTerminal : statusIcons[status]
       const label = t(`ui.status.${status}`)
       return (
         <Fold
           {...fold}
-          icon={<Icon className={`status-${status}`} role="img" aria-label={label} />}
+          icon={<Icon className={goesOn ? undefined : `status-${status}`} role="img" aria-label={label} />}
           title={say(title)}
           summary={summary ? say(summary) : status === 'ok' ? undefined : label}
         >

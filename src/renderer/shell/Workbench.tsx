@@ -72,7 +72,7 @@ export function Workbench({ overview, project }: { overview: Overview; project: 
         {showsTerminal && <TerminalPane />}
         <div className="work-dock column">
           <div aria-live="polite">
-            {!showsTerminal && <PromptReminder />}
+            <PromptReminder />
             {pending?.question.kind === 'approval' && (
               <Approval key={pending.id} questionId={pending.id} question={pending.question} />
             )}

@@ -18,11 +18,11 @@ const screens = new Map<string, (bytes: Uint8Array) => void>()
 export const receiveOutput = (screenId: string, bytes: Uint8Array): void => screens.get(screenId)?.(bytes)
 
 /** Replays a command's output, then follows it. Returns the function that stops. */
-export function followOutput(id: string, write: (bytes: Uint8Array) => void): () => void {
+export function followOutput(id: string, write: (bytes: Uint8Array) => void, onReplayed: () => void): () => void {
   // Its own id keeps output that was meant for an earlier screen off this one.
   const screenId = crypto.randomUUID()
   screens.set(screenId, write)
-  void window.outrigger.request('command.attach', { id, screenId })
+  void window.outrigger.request('command.attach', { id, screenId }).then(() => screens.has(screenId) && onReplayed())
   return () => {
     screens.delete(screenId)
     void window.outrigger.request('command.detach', undefined)

@@ -10,7 +10,7 @@ interface Layout {
   /** An earlier change that the user opened from its tool row. */
   inspected?: { files: FileDiff[]; path: string }
   /** The terminal is open, on the command `id` or else the latest. A review comes in front of it. */
-  terminal?: { id?: string }
+  terminal?: { id?: string; focusedAt?: number }
   /** The user has closed the terminal, so it no longer opens by itself. */
   terminalDismissed: boolean
 }
@@ -30,7 +30,7 @@ export const hideReview = () => useLayout.setState({ reviewHidden: true })
 
 export const showTerminal = (id?: string) =>
   useLayout.setState({
-    terminal: { id },
+    terminal: { id, focusedAt: id === undefined ? undefined : Date.now() },
     terminalDismissed: false,
     reviewHidden: true,
     inspected: undefined,

@@ -30,8 +30,10 @@ export function PromptReminder() {
   )
   if (!session) return null
   return (
-    <Callout level="warning" text={phrase('ui.command.waiting', { command: session.command.slice(0, 60) })}>
-      <Button onClick={() => showTerminal(session.id)}>{t('ui.command.answer')}</Button>
-    </Callout>
+    <div className="prompt-reminder">
+      <Callout level="warning" text={phrase('ui.command.waiting', { command: session.command.slice(0, 60) })}>
+        <Button onClick={() => showTerminal(session.id)}>{t('ui.command.answer')}</Button>
+      </Callout>
+    </div>
   )
 }

@@ -4,8 +4,8 @@ import { Terminal, type ITheme } from '@xterm/xterm'
 import { useEffect, useRef } from 'react'
 import { t } from '@shared/i18n'
 import { act } from '../state/app'
-import { followOutput } from '../state/commands'
-import { pinTerminal } from '../state/layout'
+import { followOutput, useCommands } from '../state/commands'
+import { pinTerminal, useLayout } from '../state/layout'
 
 const HIDE_CURSOR = '\x1b[?25l'
 /** Past this much unparsed output the screen skips ahead, so that a flood cannot fill the window's memory. */
@@ -41,7 +41,11 @@ export default function Screen({ id, isOver }: { id: string; isOver: boolean }) 
     if (!element) return
     Terminal.strings.promptLabel = t('ui.terminal.input')
     const fontFamily = getComputedStyle(element).getPropertyValue('--font-code')
+    // The replay was drawn for the command's own size, so the screen takes the pane's only after it.
+    const { cols = 80, rows = 24 } = useCommands.getState().sessions.find((session) => session.id === id) ?? {}
     const terminal = new Terminal({
+      cols,
+      rows,
       fontFamily,
       fontSize: 12,
       lineHeight: 1.25,
@@ -62,9 +66,7 @@ export default function Screen({ id, isOver }: { id: string; isOver: boolean }) 
       fit.fit()
       act('command.resize', { id, cols: terminal.cols, rows: terminal.rows })
     }
-    fit.fit()
     const observer = new ResizeObserver(resize)
-    observer.observe(element)
     const retheme = () => (terminal.options.theme = themeOf(element))
     dark.addEventListener('change', retheme)
 
@@ -79,7 +81,7 @@ export default function Screen({ id, isOver }: { id: string; isOver: boolean }) 
         if (skipped) write(skipped)
       })
     }
-    const stop = followOutput(id, write)
+    const stop = followOutput(id, write, () => terminal.write('', () => observer.observe(element)))
     return () => {
       stop()
       observer.disconnect()
@@ -87,6 +89,11 @@ export default function Screen({ id, isOver }: { id: string; isOver: boolean }) 
       terminal.dispose()
     }
   }, [id])
+
+  const focusedAt = useLayout((state) => state.terminal?.focusedAt)
+  useEffect(() => {
+    if (focusedAt !== undefined && !isOver) opened.current?.focus()
+  }, [focusedAt, isOver])
 
   useEffect(() => {
     if (isOver) opened.current?.write(HIDE_CURSOR)
