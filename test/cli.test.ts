@@ -61,9 +61,30 @@ describe('run', () => {
     expect([code, linesOf(stdout).at(-1).reason]).toEqual([130, 'stopped'])
   })
 
+  test('--allow and --settings add to the settings, and a deny stands', async () => {
+    const world = await createWorld({
+      'ci.json': '{ "permissions": { "cwdWriteFile": true, "globalWriteFile": true } }',
+    })
+    world.configure({ permissions: { globalWriteFile: 'deny' } })
+    world.server.push(shell('touch a'), shell('mkdir b'), shell('mv a z'), write('c', 'c'), write('../outside/d', 'd'))
+    await world.cli(['run', '--allow', 'touch', '--allow=mkdir b', '--settings', 'ci.json', 'Go'])
+    expect([world.tree(), world.tree('../outside')]).toEqual([['a', 'b', 'c', 'ci.json'], []])
+  })
+
+  test('trust shows what it grants, and can be taken back', async () => {
+    const world = await createWorld({ '.outrigger/settings.json': '{ "commands": { "allow": ["touch"] } }' })
+    const run = (name) => (world.server.push(shell(`touch ${name}`)), world.cli(['run', 'Go']))
+    expect((await run('a')).stderr).toContain('outrigger trust')
+    expect((await world.cli(['trust'])).stdout).toContain('commands.allow: "touch"')
+    await run('b')
+    await world.cli(['trust', '--revoke'])
+    await run('c')
+    expect(world.tree()).toEqual(['.outrigger', '.outrigger/settings.json', 'b'])
+  })
+
   test('on a terminal it shows the diff and the command, and asks', async () => {
     const world = await createWorld({ 'a.txt': 'one\n' })
-    world.server.push(edit('a.txt', 'one', 'two \u001b[2J'), shell('echo 1 > b'))
+    world.server.push(edit('a.txt', 'one', 'two \u001b[2J'), shell('echo 1 > b'), shell('mkdir c'), shell('mkdir c d'))
     const terminal = spawn(process.execPath, [BIN, 'run', 'Go'], { cwd: world.root, env: world.env, cols: 200 })
     let screen = ''
     terminal.onData((text) => (screen += text))
@@ -71,13 +92,15 @@ describe('run', () => {
     for (const [prompt, keys] of [
       ['Accept all?', 'y\r'],
       ['Allow?', 'n not now\r'],
+      ['a for always', 'a\r'],
+      ['that start with', '\x15mkdir c\r'],
     ]) {
       await expect.poll(() => screen, { timeout: 30_000 }).toContain(prompt)
       terminal.write(keys)
     }
     expect((await exited).exitCode).toBe(0)
     for (const shown of ['-one', '+two ␛[2J', 'echo 1 > b']) expect(screen).toContain(shown)
-    expect(world.tree()).toEqual(['a.txt'])
+    expect(world.tree()).toEqual(['a.txt', 'c', 'd'])
     expect(world.server.results[1]).toMatch(/^Denied:.*not now/)
   })
 })
@@ -96,6 +119,7 @@ describe('bad input gets one sentence', () => {
       ['a bad number', ['run', '--max-steps', '0', 'Go'], undefined, /--max-steps/, 2],
       ['no prompt', ['run'], undefined, /no prompt/, 2],
       ['nothing to continue', ['run', '--continue', 'Go'], undefined, /no conversation/, 1],
+      ['a missing settings file', ['run', '--settings', 'none.json', 'Go'], undefined, /none\.json does not exist/, 2],
       ['an unknown command', ['rnu'], undefined, /rnu/, 2],
       ['a missing path', ['open', './none'], undefined, /none does not exist/, 2],
     ].map(([name, args, arrange, message, code = 2]) => ({ name, args, arrange, message, code })),

@@ -1,15 +1,17 @@
 import type { Phrase } from './i18n'
+import type { Rule } from './trust'
 import type { FileDiff } from './views'
 
 export type Subject = { kind: 'command'; command: string; cwd: string } | { kind: 'paths'; paths: string[] }
 
 /** What a front end puts to a person. `reasons` say why it asks. */
 export type Question =
-  | { kind: 'approval'; title: Phrase; subject: Subject; reasons: Phrase[] }
+  /** `rules` are what `Always allow` would save; absent where no rule can settle the question. */
+  | { kind: 'approval'; title: Phrase; subject: Subject; reasons: Phrase[]; rules?: Rule[] }
   | { kind: 'review'; files: FileDiff[]; reasons: Phrase[] }
 
-/** `note` is passed on to the model. */
-export type Answer = { allow: true } | { allow: false; note?: string }
+/** `rules` are saved for the project. `note` is passed on to the model. */
+export type Answer = { allow: true; rules?: Rule[] } | { allow: false; note?: string }
 
 /** Rejects when `signal` aborts, and takes the question away. */
 export type Ask = (question: Question, signal: AbortSignal) => Promise<Answer>

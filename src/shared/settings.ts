@@ -31,6 +31,31 @@ const permissionsSchema = z.strictObject({
   globalRemoveDir: verdict.default('ask'),
 })
 
+const toolSchema = z.strictObject({
+  enabled: z.boolean().default(true).describe('Whether the model is offered this tool.'),
+  autoExecute: verdict.optional().describe('Inside the project, in place of allow or ask. It never lifts a deny.'),
+  outsideWorkspace: verdict
+    .optional()
+    .describe('Outside the project, in place of allow or ask. It never lifts a deny.'),
+})
+
+const texts = z.array(z.string().trim().min(1)).default([])
+
+const commandsSchema = z.strictObject({
+  allow: texts.describe('Leading words of commands that run unasked; * stands for one word.'),
+  deny: texts.describe('Leading words of commands that never run.'),
+  allowReadOnly: z.boolean().default(true).describe('Whether ls, rg, git status and the like run unasked.'),
+})
+
+const sandboxSchema = z.strictObject({
+  mode: z
+    .enum(['off', 'workspace'])
+    .default('off')
+    .describe('With workspace, commands run unasked in the system’s sandbox.'),
+  allowHosts: texts.describe('Hosts that sandboxed commands may reach.'),
+  allowWrite: texts.describe('More folders that sandboxed commands may write in.'),
+})
+
 const shellSchema = z.strictObject({
   program: z.string().min(1).optional(),
   args: z.array(z.string()).optional(),
@@ -39,17 +64,28 @@ const shellSchema = z.strictObject({
 
 /** Strict, so that the loader can name unknown keys; it warns of them and goes on. */
 export const settingsSchema = z.strictObject({
+  $schema: z.string().optional(),
   model: z
     .string()
     .regex(/^[^/]+\/.+$/, 'expected PROVIDER/ID')
-    .optional(),
-  providers: z.record(z.string(), providerSchema).default({}),
-  permissions: permissionsSchema.prefault({}),
-  encoding: z.string().min(1).default('auto'),
-  shell: shellSchema.prefault({}),
+    .optional()
+    .describe('PROVIDER/ID, split at the first slash.'),
+  providers: z.record(z.string(), providerSchema).default({}).describe('Model servers, by a name of your choice.'),
+  permissions: permissionsSchema
+    .prefault({})
+    .describe('cwd is inside the project, global is outside. No key implies another.'),
+  tools: z.record(z.string(), toolSchema).default({}).describe('By the name of the tool, such as write_file.'),
+  commands: commandsSchema.prefault({}),
+  sandbox: sandboxSchema.prefault({}),
+  additionalDirectories: texts.describe('Folders that count as inside the project.'),
+  secretFiles: texts.describe('Globs of files that ask before they are read, beside the built-in ones.'),
+  encoding: z.string().min(1).default('auto').describe('For new files, and for files that are not detected as UTF.'),
+  shell: shellSchema.prefault({}).describe('The shell for commands. Default: bash, or PowerShell on Windows.'),
   theme: z.enum(['system', 'light', 'dark']).default('system'),
 })
 
 export type Settings = z.output<typeof settingsSchema>
 export type ProviderSettings = z.output<typeof providerSchema>
+/** Where a value comes from. One with no source is a default. */
+export type Source = 'user' | 'project' | 'saved' | 'flags'
 export type PermissionKey = keyof Settings['permissions']

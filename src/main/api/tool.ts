@@ -52,8 +52,12 @@ export interface Environment {
 
 export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   name: string
+  /** Its name for people. */
+  label: Phrase
   description: string
   schema: Schema
+  /** Every kind of need that its calls can have, from which the settings page knows what to offer for it. */
+  uses: Need['kind'][]
   /** Added to the system prompt while the tool is offered. */
   guidance?: string | ((environment: Environment) => string)
   /** Other agents' names for this tool, each with the arguments that it implies. Never advertised. */

@@ -3,15 +3,18 @@ import { ensureHome, homeFolder } from '../settings/home'
 import { loadSettings, userSettingsFile } from '../settings/load'
 import { findConversation, listConversations, readEntries } from '../store/conversations'
 import { nextNumber, openDatabase } from '../store/database'
+import { addRules, deleteRule, listRules } from '../store/grants'
 import { listProjects, touchProject } from '../store/projects'
 import { createTerminal } from '../terminal'
 
+import { coreTools } from '../tools'
 import { openBlobs } from '../workspace/write/blobs'
 import { recoverAll } from '../workspace/write/recovery'
 import { storedDocument } from '../workspace/write/state'
 import { endAbandonedTurn } from './abandoned'
 import type { Core } from './core'
 import { conversationOf, findProjectRoot, realFolder } from './projects'
+import { setTrust, settingsFor } from './settings'
 import { startTurn } from './turn'
 
 export async function openCore(folder = homeFolder()): Promise<Core> {
@@ -44,7 +47,12 @@ export async function openCore(folder = homeFolder()): Promise<Core> {
       return readEntries(db, id)
     },
     dataVersion: () => db.dataVersion(),
-    settings: (overrides) => loadSettings(home, overrides),
+    settings: (root, flags) => settingsFor(storage, root, flags),
+    tools: () => coreTools.map(({ name, label, description, uses }) => ({ name, label, description, uses })),
+    setTrust: (root, digest) => setTrust(storage, root, digest),
+    rules: (root) => listRules(db, root),
+    saveRules: (root, rules) => addRules(db, root, rules),
+    removeRule: (root, id) => deleteRule(db, root, id),
     saveSettings: (edits) => editSettingsFile(userSettingsFile(home), edits),
     storedText: async (content) =>
       (await storedDocument(storage.blobs, content, loadSettings(home).settings.encoding))?.text,

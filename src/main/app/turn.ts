@@ -1,17 +1,18 @@
 import { basename } from 'node:path'
 import type { Conversation, Entry, EntryBody, ToolCall } from '@shared/conversation'
-import { phraseOf, UsageError, UserError } from '@shared/errors'
+import { phraseOf, UserError } from '@shared/errors'
 import type { TurnEnd, TurnEvent } from '@shared/events'
-import { say, type Phrase } from '@shared/i18n'
-import type { Settings } from '@shared/settings'
+import type { Phrase } from '@shared/i18n'
+
 import { runLoop } from '../agent/loop'
 import { systemPrompt } from '../agent/prompt'
 import { startOf } from '../api/limits'
 import { keyVariables, openModel } from '../models'
 import type { Model } from '../models/model'
 
+import type { Grants } from '../runtime/path-judge'
 import { createRuntime } from '../runtime/runtime'
-import { loadSettings } from '../settings/load'
+
 import {
   appendEntry,
   createConversation,
@@ -20,6 +21,7 @@ import {
   readEntries,
   setOwner,
 } from '../store/conversations'
+import { addRules } from '../store/grants'
 import { shellName, type Terminal } from '../terminal'
 import { coreTools } from '../tools'
 import { withoutImpliedFolders } from '../workspace/describe'
@@ -30,13 +32,14 @@ import { changesOfTurn } from '../workspace/write/journal'
 import { closeOpenCalls } from './abandoned'
 import type { StartedTurn, TurnRequest } from './core'
 import { conversationOf, realFolder } from './projects'
+import { followGrants } from './settings'
 
 const MAX_TITLE_BYTES = 120
 
 interface Scene {
   storage: Storage
   terminal: Terminal
-  settings: Settings
+  grants: () => Grants
   model: Model
   conversation: Conversation
   turn: number
@@ -61,7 +64,8 @@ function claim({ db }: Storage, { in: place, text = '' }: TurnRequest): { conver
 }
 
 async function play(scene: Scene, request: TurnRequest, emit: (event: TurnEvent) => void, log: Log): Promise<TurnEnd> {
-  const { storage, terminal, settings, model, conversation, turn } = scene
+  const { storage, terminal, grants, model, conversation, turn } = scene
+  const { settings } = grants()
   const { id: conversationId, root } = conversation
   const { signal, ask, yes, text, maxSteps = Infinity } = request
   const { entries, append } = log
@@ -70,7 +74,7 @@ async function play(scene: Scene, request: TurnRequest, emit: (event: TurnEvent)
 
   closeOpenCalls(entries).forEach(append)
   const runtime = createRuntime({
-    ...{ tools, root, settings, storage, model, turn, entries, signal, ask, yes, append, onCallStart },
+    ...{ tools, root, grants, storage, model, turn, entries, signal, ask, yes, append, onCallStart },
     commands: terminal.commandsFor({
       conversationId,
       root,
@@ -78,6 +82,7 @@ async function play(scene: Scene, request: TurnRequest, emit: (event: TurnEvent)
       shell: settings.shell,
       hiddenVariables: keyVariables(settings),
     }),
+    saveRules: (rules) => addRules(storage.db, root, rules),
     holder: `the conversation "${conversation.title}" in ${basename(root)} (process ${process.pid})`,
   })
   await runtime.begin()
@@ -89,7 +94,7 @@ async function play(scene: Scene, request: TurnRequest, emit: (event: TurnEvent)
     shell: shellName(settings.shell),
     startedAt: conversation.createdAt,
   }
-  const system = systemPrompt(tools, facts)
+  const system = systemPrompt(runtime.offered, facts)
   const { notice, ...end } = await runLoop({
     model,
     system,
@@ -139,12 +144,11 @@ async function runTurn(scene: Scene, request: TurnRequest): Promise<TurnEnd> {
 
 export async function startTurn(storage: Storage, terminal: Terminal, request: TurnRequest): Promise<StartedTurn> {
   realFolder(request.in.root)
-  const { settings, unreadable, errors } = loadSettings(storage.home, request.overrides)
-  if (unreadable) throw new UsageError('error.verbatim', { text: errors.map(say).join(' ') })
-  const model = await openModel(settings, storage.home)
+  const grants = followGrants(storage, request.in.root, request.flags)
+  const model = await openModel(grants().settings, storage.home)
   const claimed = claim(storage, request)
   return {
     conversation: claimed.conversation,
-    ended: runTurn({ storage, terminal, settings, model, ...claimed }, request),
+    ended: runTurn({ storage, terminal, grants, model, ...claimed }, request),
   }
 }

@@ -1,11 +1,13 @@
 // The window's questions, on a terminal.
-import { createInterface } from 'node:readline/promises'
+import { createInterface, type Interface } from 'node:readline/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { styleText } from 'node:util'
 import { structuredPatch } from 'diff'
 import { say, t } from '@shared/i18n'
 import type { Ask, Question } from '@shared/questions'
+import type { Rule } from '@shared/trust'
 import type { FileDiff, PathState } from '@shared/views'
+import { formatSize } from '../api/limits'
 import type { Core } from '../app/core'
 import { printable } from './printable'
 import { tell } from './report'
@@ -39,12 +41,27 @@ async function show(core: Core, question: Question): Promise<void> {
   tell('')
   if (question.kind === 'review') {
     for (const file of question.files) await showFile(core, file)
+    const lost = question.files.flatMap(({ before, after }) =>
+      before.kind === 'file' && after.kind === 'absent' ? before.size : [],
+    )
+    if (lost.length > 0)
+      paint('bold', t('cli.ask.lost', { count: lost.length, size: formatSize(lost.reduce((sum, size) => sum + size)) }))
   } else if (question.subject.kind === 'command') {
     paint('bold', t('cli.ask.command', question.subject))
   } else {
     paint('bold', [say(question.title), ...question.subject.paths].join('\n  '))
   }
   for (const reason of question.reasons) tell(say(reason))
+}
+
+async function editRules(keyboard: Interface, rules: Rule[], signal: AbortSignal): Promise<Rule[]> {
+  const edited: Rule[] = []
+  for (const rule of rules) {
+    const typed = keyboard.question(t(`cli.ask.rule.${rule.kind}`), { signal })
+    keyboard.write(printable(rule.text).replaceAll('\n', ' '))
+    edited.push({ ...rule, text: await typed })
+  }
+  return edited
 }
 
 /** `interrupt` is called for Ctrl+C, which sends no signal while a question reads the keyboard. */
@@ -58,7 +75,12 @@ export function askOnTerminal(core: Core, interrupt: () => void): Ask {
     keyboard.on('SIGINT', interrupt).on('close', interrupt)
     try {
       for (;;) {
-        const typed = await keyboard.question(t(`cli.ask.${question.kind}`), { signal })
+        const rules = question.kind === 'approval' ? question.rules : undefined
+        const typed = await keyboard.question(t(rules ? 'cli.ask.approvalOrRule' : `cli.ask.${question.kind}`), {
+          signal,
+        })
+        if (rules && /^\s*a(lways)?\s*$/i.test(typed))
+          return { allow: true, rules: await editRules(keyboard, rules, signal) }
         if (/^\s*y(es)?\s*$/i.test(typed)) return { allow: true }
         const refusal = /^\s*no?(?:[\s,:]+(.*))?$/i.exec(typed)
         if (refusal) return { allow: false, note: refusal[1] }

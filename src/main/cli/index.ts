@@ -8,6 +8,7 @@ type Subcommand = (args: string[], appRoot: string) => Promise<number>
 
 const subcommands = new Map<string, () => Promise<Subcommand>>([
   ['open', async () => (await import('./open')).open],
+  ['trust', async () => (await import('./trust')).trust],
   ['run', async () => (await import('./run')).run],
 ])
 

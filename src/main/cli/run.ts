@@ -1,3 +1,4 @@
+import { resolve } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { codeOf, phraseOf, UsageError, UserError } from '@shared/errors'
 import { say } from '@shared/i18n'
@@ -8,6 +9,8 @@ import { jsonReporter, printJson, printJsonEnd, tell, textReporter } from './rep
 
 const OPTIONS = {
   model: { type: 'string' },
+  allow: { type: 'string', multiple: true },
+  settings: { type: 'string' },
   continue: { type: 'boolean' },
   'max-steps': { type: 'string' },
   strict: { type: 'boolean' },
@@ -38,8 +41,9 @@ function stepsOf(flag: string | undefined): number | undefined {
 async function runTurn(core: Core, flags: Flags, text: string, maxSteps?: number): Promise<number> {
   for (const note of core.recovered) tell(say(note))
   const project = projectOf(core, flags.project)
-  const overrides = flags.model === undefined ? {} : { model: flags.model }
-  const { errors, warnings } = core.settings(overrides)
+  const values = { ...(flags.model !== undefined && { model: flags.model }), commands: { allow: flags.allow ?? [] } }
+  const settings = { file: flags.settings === undefined ? undefined : resolve(flags.settings), values }
+  const { errors, warnings } = core.settings(project.root, settings)
   for (const warning of warnings) tell(say(warning))
   if (errors.length > 0) throw new UsageError('error.verbatim', { text: errors.map(say).join('\n') })
   const place = flags.continue ? core.conversations(project.id)[0] : project
@@ -60,7 +64,7 @@ async function runTurn(core: Core, flags: Flags, text: string, maxSteps?: number
   const isAttended = process.stdin.isTTY && process.stdin.readable && process.stderr.isTTY
   const report = flags.json ? jsonReporter() : textReporter()
   const { ended } = await core.startTurn({
-    ...{ in: place, text, overrides, maxSteps, yes: flags.yes, signal: stop.signal },
+    ...{ in: place, text, flags: settings, maxSteps, yes: flags.yes, signal: stop.signal },
     ask: isAttended ? (await import('./ask')).askOnTerminal(core, interrupt) : undefined,
     onEvent: (event, conversation) => report(event, conversation.id),
   })

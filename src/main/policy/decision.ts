@@ -1,5 +1,6 @@
 import type { Phrase } from '@shared/i18n'
 import type { Verdict } from '@shared/settings'
+import type { Rule } from '@shared/trust'
 
 export interface Decision {
   verdict: Verdict
@@ -9,4 +10,8 @@ export interface Decision {
   personOnly?: boolean
   /** It is about reading, so nothing that the call learned may reach the model before the answer. */
   guardsContent?: boolean
+  /** A command asks only because no rule covers it. The sandbox and `autoExecute` lift these, and no others. */
+  byDefault?: boolean
+  /** Saving this would settle the question for good. */
+  rule?: Rule
 }

@@ -1,6 +1,9 @@
 // One call: guard, judge, ask, run, and judge again by what it would change.
+import { isDeepStrictEqual } from 'node:util'
 import type { ToolResult } from '@shared/conversation'
+import type { Phrase } from '@shared/i18n'
 import type { Answer, Question } from '@shared/questions'
+import type { CommandRequest } from '../api/commands'
 import type { ChangeSet } from '../api/files'
 import { ToolError, type ToolContext, type ToolOutput } from '../api/tool'
 import type { Decision } from '../policy/decision'
@@ -9,10 +12,12 @@ import { createSearch } from '../workspace/search'
 import type { Stage } from '../workspace/stage'
 import { textEditing } from '../workspace/text'
 import { assertWritable } from '../workspace/write/plan'
-import { reasonsOf, refusalByUser, skipped, subjectOf, weigh, type Refusal } from './consent'
+import { reasonsOf, refusalByUser, Refused, rulesOf, skipped, subjectOf, weigh, type Refusal } from './consent'
+import type { Judge } from './judge'
 import type { PreparedCall, RunnableCall } from './prepare'
 import { failureOf, resultOf } from './result'
 import type { Turn } from './runtime'
+import { confine } from './sandbox'
 
 export interface ReplyState {
   turn: Turn
@@ -63,33 +68,63 @@ export function refuse(
   return resultOf(prepared, 'denied', { text, summary: reason, view })
 }
 
-function contextOf({ turn, stage }: ReplyState): ToolContext {
-  const { signal, commands, model, judge } = turn
-  const search = createSearch({ stage, signal, mayShow: (path, top) => judge.mayShow(path, top) })
-  return { signal, commands, model, search, files: createFiles(stage, signal), text: textEditing }
+function contextOf(state: ReplyState, prepared: RunnableCall, { settings, paths, mayShow }: Judge): ToolContext {
+  const { turn, stage } = state
+  const { signal, model } = turn
+  async function offer(
+    { command, cwd = '.' }: CommandRequest,
+    reason: Phrase,
+  ): Promise<'granted' | 'refused' | 'nobody'> {
+    if (!turn.ask) return 'nobody'
+    const subject = subjectOf(turn.root, [{ kind: 'command', command, cwd }])
+    const answer = await askPerson(state, { kind: 'approval', title: prepared.title, subject, reasons: [reason] })
+    return answer.allow ? 'granted' : 'refused'
+  }
+  const commands = confine(turn.commands, { settings, paths, signal, offer })
+  return {
+    signal,
+    commands,
+    model,
+    search: createSearch({ stage, signal, mayShow }),
+    files: createFiles(stage, signal),
+    text: textEditing,
+  }
 }
 
 async function approve(state: ReplyState, prepared: RunnableCall, open: Decision[]): Promise<ToolResult | undefined> {
   if (open.length === 0) return undefined
-  const { title, needs } = prepared
+  const { turn } = state
+  const [subject, rules] = [subjectOf(turn.root, prepared.needs), rulesOf(open)]
   const answer = await askPerson(state, {
     kind: 'approval',
-    title,
-    subject: subjectOf(state.turn.root, needs),
+    title: prepared.title,
+    subject,
     reasons: reasonsOf(open),
+    rules,
   })
-  return answer.allow ? undefined : refuse(state, prepared, refusalByUser('call', answer.note))
+  if (!answer.allow) return refuse(state, prepared, refusalByUser('call', answer.note))
+  if (rules && answer.rules) turn.saveRules(answer.rules)
+  // The answer may have been long in coming, and was given for those paths and under those settings.
+  if (!isDeepStrictEqual(subject, subjectOf(turn.root, prepared.needs)))
+    throw new ToolError('A path of this call leads elsewhere than when it was approved. Call it again.')
+  const { refusal } = weigh(await turn.judgeFor(prepared.tool.name).needs(prepared.needs), turn)
+  return refusal && refuse(state, prepared, refusal)
 }
 
-async function runTool(state: ReplyState, prepared: RunnableCall, open: Decision[]): Promise<Proposal | ToolResult> {
+async function runTool(
+  state: ReplyState,
+  prepared: RunnableCall,
+  judge: Judge,
+  open: Decision[],
+): Promise<Proposal | ToolResult> {
   const { turn } = state
   const startedAt = Date.now()
   let result: ToolResult
   try {
-    const output = await prepared.tool.run(prepared.args, contextOf(state))
+    const output = await prepared.tool.run(prepared.args, contextOf(state, prepared, judge))
     const { changes = [] } = output
     if (changes.length > 0) {
-      const weighed = weigh([...open, ...turn.judge.changes(prepared.tool.name, changes)], turn)
+      const weighed = weigh([...open, ...judge.changes(changes)], turn)
       if (weighed.refusal) return refuse(state, prepared, weighed.refusal)
       changes.forEach(assertWritable)
       return { prepared, output, changes, open: weighed.open, startedAt }
@@ -97,6 +132,7 @@ async function runTool(state: ReplyState, prepared: RunnableCall, open: Decision
     result = resultOf(prepared, output.failed ? 'error' : 'ok', output)
   } catch (error) {
     turn.signal.throwIfAborted()
+    if (error instanceof Refused) return refuse(state, prepared, error)
     result = failureOf(prepared, error)
   }
   // There is no review to stand for the question, and even a failed edit can quote the file.
@@ -123,11 +159,12 @@ export async function runCall(state: ReplyState, prepared: PreparedCall): Promis
       turn.guard.record(prepared, result, Date.now())
       return result
     }
-    const { refusal, open } = weigh(await turn.judge.needs(prepared.tool.name, prepared.needs), turn)
+    const judge = turn.judgeFor(prepared.tool.name)
+    const { refusal, open } = weigh(await judge.needs(prepared.needs), turn)
     if (refusal) return refuse(state, prepared, refusal)
     // A call asks once, so a change carries its questions into its review.
-    if (isChange(prepared)) return await runTool(state, prepared, open)
-    return (await approve(state, prepared, open)) ?? (await runTool(state, prepared, []))
+    if (isChange(prepared)) return await runTool(state, prepared, judge, open)
+    return (await approve(state, prepared, open)) ?? (await runTool(state, prepared, judge, []))
   } catch (error) {
     turn.signal.throwIfAborted()
     return failureOf(prepared, error)

@@ -1,6 +1,7 @@
 // From the policy's decisions to a yes, a refusal, or a question for a person.
 import { phrase, say, type Phrase } from '@shared/i18n'
 import type { Ask, Subject } from '@shared/questions'
+import type { Rule } from '@shared/trust'
 import type { Need } from '../api/tool'
 import type { Decision } from '../policy/decision'
 import { realPath, showPath } from '../workspace/paths'
@@ -18,10 +19,22 @@ export interface Refusal {
   reason: Phrase
 }
 
+/** Thrown from within a running call, to end it as refused. */
+export class Refused extends Error implements Refusal {
+  constructor(
+    readonly text: string,
+    readonly reason: Phrase,
+  ) {
+    super(text)
+  }
+}
+
 const NO_WORKAROUND = 'Do not work around this. Go on with what you can do, and tell the user what was refused.'
 
+const MAX_REASONS = 8
+
 const distinct = (decisions: Decision[]): Decision[] => [
-  ...new Map(decisions.map((decision) => [JSON.stringify(decision.reason), decision])).values(),
+  ...new Map(decisions.map((decision) => [JSON.stringify([decision.reason, decision.rule]), decision])).values(),
 ]
 
 /** What is left to put to a person, unless the call is refused outright. */
@@ -30,9 +43,11 @@ export function weigh(decisions: Decision[], { ask, yes }: Attendance): { refusa
   if (denial) return { refusal: { text: `${say(denial.reason)} ${NO_WORKAROUND}`, reason: denial.reason }, open: [] }
 
   const open = distinct(decisions.filter(({ verdict, personOnly }) => verdict === 'ask' && (personOnly || !yes)))
+  // What only a person can allow is named first, so that no number of other reasons can crowd it out.
+  open.sort((a, b) => Number(b.personOnly ?? false) - Number(a.personOnly ?? false))
   const [first] = open
   if (!first || ask) return { open }
-  const reasons = open.map(({ reason }) => say(reason)).join(' ')
+  const reasons = reasonsOf(open).map(say).join(' ')
   return {
     refusal: {
       text: `This needs approval, and nobody is here to give it. ${reasons} ${NO_WORKAROUND}`,
@@ -42,7 +57,14 @@ export function weigh(decisions: Decision[], { ask, yes }: Attendance): { refusa
   }
 }
 
-export const reasonsOf = (decisions: Decision[]): Phrase[] => distinct(decisions).map(({ reason }) => reason)
+export const reasonsOf = (decisions: Decision[]): Phrase[] =>
+  [...new Map(decisions.map(({ reason }) => [say(reason), reason])).values()].slice(0, MAX_REASONS)
+
+/** What `Always allow` would save, if rules can settle every one of these. */
+export function rulesOf(open: Decision[]): Rule[] | undefined {
+  const rules = open.flatMap(({ rule }) => rule ?? [])
+  return rules.length === open.length ? [...new Map(rules.map((rule) => [rule.text, rule])).values()] : undefined
+}
 
 export function refusalByUser(what: 'call' | 'change', note?: string): Refusal {
   const refused =

@@ -22,7 +22,7 @@ export interface InstructionSource {
   encoding: string
   /** The conversation so far. A file that it holds unchanged is not sent again. */
   entries: readonly EntryBody[]
-  mayShow(path: string): boolean
+  isSecret(path: string): boolean
 }
 
 export function createInstructions({ root, encoding, entries, ...source }: InstructionSource): Instructions {
@@ -38,7 +38,7 @@ export function createInstructions({ root, encoding, entries, ...source }: Instr
     })
     try {
       const real = realPath(root, file)
-      if (!isWithin(root, real) || !source.mayShow(real)) return [warning('outside')]
+      if (!isWithin(root, real) || source.isSecret(real)) return [warning('outside')]
       const stats = await stat(real)
       const content =
         stats.isFile() && stats.size <= MAX_FILE_BYTES ? decode(await readFile(real), encoding)?.text.trim() : undefined

@@ -1,41 +1,58 @@
-// Turns needs and change sets into the facts that the policy decides on.
-import { phrase } from '@shared/i18n'
+// Turns needs and change sets into questions for the policy.
 import type { Settings } from '@shared/settings'
+import { phrase } from '@shared/i18n'
+import type { Commands } from '../api/commands'
 import type { ChangeSet } from '../api/files'
-import type { FileAccess, Need } from '../api/tool'
+import type { Need } from '../api/tool'
+import { judgeEnabled, judgeInput, judgeRun } from '../policy/calls'
 import type { Decision } from '../policy/decision'
-import { judgeFile } from '../policy/files'
-import { isWithin, realPath } from '../workspace/paths'
+import { realPath } from '../workspace/paths'
+import { createPathJudge, type PathJudge, type Surroundings } from './path-judge'
 
+/** For one call, under the settings of the moment. */
 export interface Judge {
-  /** Before a call starts: by what it reads or runs. */
-  needs(tool: string, needs: Need[]): Promise<Decision[]>
+  settings: Settings
+  paths: PathJudge
+  /** Before the call starts: by what it reads or runs. */
+  needs(needs: Need[]): Promise<Decision[]>
   /** Before the commit. */
-  changes(tool: string, changes: ChangeSet): Decision[]
-  /** Whether a file that a search found under `top` may be shown without a question of its own. */
-  mayShow(path: string, top: string): boolean
+  changes(changes: ChangeSet): Decision[]
+  /** Whether a file that a search found under `top`, which has been judged, may be shown with no question of its own. */
+  mayShow: (path: string, top: string) => boolean
 }
 
-/** `fullOutputs` are the files that results have named as their full output. */
-export function createJudge(root: string, settings: Settings, fullOutputs: Set<string>): Judge {
-  const file = (access: FileAccess, path: string): Decision =>
-    judgeFile(settings, { access, inside: isWithin(root, path) })
+export function createJudge(tool: string, surroundings: Surroundings, commands: Commands, signal: AbortSignal): Judge {
+  const { root, settings } = surroundings
+  const paths = createPathJudge(tool, surroundings)
 
-  function need(need: Need): Decision[] {
-    if (need.kind === 'command' || need.kind === 'input') return [{ verdict: 'ask', reason: phrase('policy.command') }]
+  async function judgeNeed(need: Need): Promise<Decision[]> {
+    if (need.kind === 'input') return [judgeInput(settings, tool, commands.isSandboxed(need.id))]
+    if (need.kind === 'command') {
+      const { judgeCommand } = await import('./command-judge')
+      const cwd = realPath(root, need.cwd)
+      const byRules = await judgeCommand({ command: need.command, cwd, settings, paths, signal })
+      return judgeRun(settings, tool, byRules, paths.isInside(cwd) ? undefined : cwd)
+    }
     if (need.recursive) return [{ verdict: 'ask', reason: phrase('policy.recursive') }]
-    const path = realPath(root, need.path, need)
-    return need.kind === 'read' && !fullOutputs.has(path) ? [file('read', path)] : []
+    // A change is judged later, by its change set.
+    return need.kind === 'read' ? [paths.file('read', realPath(root, need.path, need))] : []
   }
 
   return {
-    needs: (_tool, needs) => Promise.resolve(needs.flatMap(need)),
-    changes: (_tool, changes) =>
-      changes.flatMap(({ path, before, after, movedFrom }) => {
-        if (after.kind === 'absent') return [file(before.kind === 'folder' ? 'removeDir' : 'removeFile', path)]
+    settings,
+    paths,
+    async needs(needs) {
+      const disabled = judgeEnabled(settings, tool)
+      return disabled.length > 0 ? disabled : (await Promise.all(needs.map(judgeNeed))).flat()
+    },
+    changes: (changes) => [
+      ...judgeEnabled(settings, tool),
+      ...changes.flatMap(({ path, before, after, movedFrom }) => {
+        if (after.kind === 'absent') return [paths.file(before.kind === 'folder' ? 'removeDir' : 'removeFile', path)]
         const source = movedFrom ?? (before.kind === 'file' ? path : undefined)
-        return [file('write', path), ...(source === undefined ? [] : [file('read', source)])]
+        return [paths.file('write', path), ...(source === undefined ? [] : [paths.file('read', source)])]
       }),
-    mayShow: () => true,
+    ],
+    mayShow: (path, top) => path === top || (!paths.isSecret(path) && paths.file('read', path).verdict !== 'deny'),
   }
 }

@@ -8,7 +8,7 @@ import { stagedChanges } from '../workspace/stage'
 import { commit } from '../workspace/write/commit'
 import { LockTimeout } from '../workspace/write/locks'
 import { askPerson, refuse, type Proposal, type ReplyState } from './call'
-import { reasonsOf, refusalByUser } from './consent'
+import { reasonsOf, refusalByUser, weigh } from './consent'
 import { failureOf, resultOf } from './result'
 
 function success(
@@ -41,8 +41,10 @@ export async function land(state: ReplyState, proposals: Proposal[]): Promise<To
     if (open.length > 0 && changes.length > 0) {
       const files = proposals.length === 1 ? diffOf(0) : await describeChanges(stage, changes)
       const answer = await askPerson(state, { kind: 'review', files, reasons: reasonsOf(open) })
-      if (!answer.allow) {
-        const refusal = refusalByUser('change', answer.note)
+      // A deny that was saved during the review counts.
+      const rejudged = proposals.flatMap(({ prepared, changes: own }) => turn.judgeFor(prepared.tool.name).changes(own))
+      const refusal = answer.allow ? weigh(rejudged, turn).refusal : refusalByUser('change', answer.note)
+      if (refusal) {
         return proposals.map(({ prepared }, index) =>
           refuse(state, prepared, refusal, { kind: 'diff', files: diffOf(index) }),
         )

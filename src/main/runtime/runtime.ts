@@ -3,7 +3,7 @@ import { dirname } from 'node:path'
 import type { EntryBody, ToolCall, ToolResult } from '@shared/conversation'
 import type { TurnEnd } from '@shared/events'
 import type { Phrase } from '@shared/i18n'
-import type { Settings } from '@shared/settings'
+import type { Rule } from '@shared/trust'
 import type { Commands } from '../api/commands'
 import type { Tool } from '../api/tool'
 import type { ToolSpec } from '../models/model'
@@ -16,13 +16,16 @@ import type { Attendance } from './consent'
 import { createGuard, type Guard } from './guard'
 import { createInstructions } from './instructions'
 import { createJudge, type Judge } from './judge'
+import type { Grants } from './path-judge'
 import { jsonSchemaOf, prepareCall } from './prepare'
 import { runReply } from './reply'
 
 export interface RuntimeOptions extends Attendance {
   tools: Tool[]
   root: string
-  settings: Settings
+  /** What is allowed right now. */
+  grants(): Grants
+  saveRules(rules: Rule[]): void
   storage: Storage
   commands: Commands
   model: { vision: boolean }
@@ -38,12 +41,13 @@ export interface RuntimeOptions extends Attendance {
 
 /** What the parts of the runtime share during a turn. */
 export interface Turn extends RuntimeOptions {
-  judge: Judge
+  judgeFor(tool: string): Judge
   guard: Guard
   refusals: TurnEnd['refusals']
 }
 
 export interface Runtime {
+  offered: Tool[]
   specs: ToolSpec[]
   refusals: TurnEnd['refusals']
   /** Adds the project's instructions, if the conversation lacks them as they are now. */
@@ -56,7 +60,8 @@ const CUT_OFF =
   'Your reply reached the output limit inside this call, so it was not run. Write less at once: make several smaller edits.'
 
 export function createRuntime(options: RuntimeOptions): Runtime {
-  const { tools, root, settings, storage, entries, signal } = options
+  const { tools, root, storage, commands, entries, signal } = options
+  const { settings } = options.grants()
   const known: Known = new Map()
   const fullOutputs = new Set<string>()
   function remember({ seen, fullOutput }: ToolResult): void {
@@ -65,18 +70,26 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   }
   for (const entry of entries) if (entry.type === 'result') remember(entry)
 
-  const judge = createJudge(root, settings, fullOutputs)
+  const judgeFor = (tool: string): Judge =>
+    createJudge(tool, { ...options.grants(), root, home: storage.home, fullOutputs }, commands, signal)
   const { encoding } = settings
   const newStage = (): Stage => ({ root, blobs: storage.blobs, encoding, pending: new Map(), known: new Map(known) })
   const guard = createGuard((time) => changedSince({ stage: newStage(), signal, mayShow: () => true }, time))
-  const turn: Turn = { ...options, judge, guard, refusals: [] }
-  const instructions = createInstructions({ root, encoding, entries, mayShow: (path) => judge.mayShow(path, root) })
+  const turn: Turn = { ...options, judgeFor, guard, refusals: [] }
+  const instructions = createInstructions({
+    root,
+    encoding,
+    entries,
+    isSecret: (path) => judgeFor('').paths.isSecret(path),
+  })
   async function instruct(folders: string[]): Promise<void> {
     for (const entry of await instructions.forFolders(folders)) options.append(entry)
   }
 
+  const offered = tools.filter(({ name }) => settings.tools[name]?.enabled !== false)
   return {
-    specs: tools.map((tool) => ({ name: tool.name, description: tool.description, parameters: jsonSchemaOf(tool) })),
+    offered,
+    specs: offered.map((tool) => ({ name: tool.name, description: tool.description, parameters: jsonSchemaOf(tool) })),
     refusals: turn.refusals,
     begin: () => instruct([root]),
     async run(calls, lastIsCutOff) {

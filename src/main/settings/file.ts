@@ -2,7 +2,9 @@
 import { randomUUID } from 'node:crypto'
 import { existsSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { applyEdits, getNodeValue, modify, parseTree, printParseErrorCode, type ParseError } from 'jsonc-parser'
-import { messageOf, UsageError } from '@shared/errors'
+import { codeOf, messageOf, UsageError } from '@shared/errors'
+
+const MAX_BYTES = 1024 * 1024
 
 export type Json = Record<string, unknown>
 
@@ -18,10 +20,12 @@ export const isObject = (value: unknown): value is Json =>
 /** With its BOM, if it has one. A missing file is an empty one. */
 function readText(file: string): string {
   try {
-    if (!statSync(file, { throwIfNoEntry: false })) return ''
-    if (!statSync(file).isFile()) throw new Error('not a file')
+    const stats = statSync(file, { throwIfNoEntry: false })
+    if (!stats) return ''
+    if (!stats.isFile() || stats.size > MAX_BYTES) throw new Error('not a file of at most 1 MB')
     return new TextDecoder('utf-8', { ignoreBOM: true, fatal: true }).decode(readFileSync(file))
   } catch (error) {
+    if (codeOf(error) === 'ENOTDIR') return ''
     throw new UsageError('settings.unreadable', { file, cause: messageOf(error) })
   }
 }

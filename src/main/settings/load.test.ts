@@ -1,7 +1,9 @@
 import fs from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { z } from 'zod'
 import { say } from '@shared/i18n'
+import { settingsSchema } from '@shared/settings'
 import { createWorld } from '../../../test/support/world'
 import { editSettingsFile } from './file'
 import { loadSettings } from './load'
@@ -43,4 +45,23 @@ test('a file with a syntax error names its line and is never overwritten', async
   expect(file.load().unreadable).toBe(true)
   expect(() => editSettingsFile(file.file, [{ path: ['model'], value: 'a/b' }])).toThrow(/line 3/)
   expect(file.text()).toBe('{\r\n"model": \r\n}')
+})
+
+test('a bad item leaves the rest of its list, and a bad tool setting asks', async () => {
+  const file = await withFile(
+    '{ "commands": { "deny": [1, "a", "", "b"] }, "tools": { "read_file": { "autoExecute": 1 } } }',
+  )
+  const { settings, errors } = file.load()
+  expect([settings.commands.deny, settings.tools.read_file.autoExecute, errors.length]).toEqual([['a', 'b'], 'ask', 3])
+})
+
+// After a change to the settings, `npx vitest run settings --update` writes the file again.
+test('the JSON Schema that ships is that of the settings', async () => {
+  const schema = {
+    title: 'Outrigger settings',
+    allowComments: true,
+    allowTrailingCommas: true,
+    ...z.toJSONSchema(settingsSchema, { io: 'input', target: 'draft-7' }),
+  }
+  await expect(`${JSON.stringify(schema, null, 2)}\n`).toMatchFileSnapshot('../../../resources/settings.schema.json')
 })

@@ -1,70 +1,103 @@
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { phraseOf } from '@shared/errors'
-import { phrase, type Phrase } from '@shared/i18n'
-import { settingsSchema, type Settings } from '@shared/settings'
-import { isObject, readSettingsFile, type Json } from './file'
+import { phraseOf, UsageError } from '@shared/errors'
+import { phrase } from '@shared/i18n'
+import { settingsSchema, type Settings, type Source } from '@shared/settings'
+import type { ProjectOffer } from '@shared/trust'
+import { readSettingsFile, type Json } from './file'
+import { combine, isRefusedToProjects, keyOf, onlyRestricts, valuesOf, type Value } from './layers'
+import { codeFilesOf, digestOf, projectSettingsFile } from './project'
+import { clean, type Report } from './validate'
 
 export type { SettingEdit } from './file'
 
-export interface LoadedSettings {
+export interface FlagSettings {
+  /** A settings file that `--settings` names. */
+  file?: string
+  /** In the shape of a settings file. */
+  values?: Json
+}
+
+/** A project, with what the user's home holds on it. */
+export interface ProjectGrants {
+  root: string
+  trustedDigest?: string
+  commandRules: string[]
+}
+
+export interface LoadedSettings extends Report {
   settings: Settings
+  /** By dotted key, such as `permissions.cwdWriteFile`; an item of a list is `commands.allow[npm test]`. */
+  sources: Record<string, Source>
+  /** The user's own file alone, which is what the settings window edits. */
+  own: Settings
+  /** Absent when the project brings no settings, extensions or servers. */
+  offer?: ProjectOffer
   /** The user's settings file. */
   file: string
-  /** Bad values, each replaced by a safe one. */
-  errors: Phrase[]
-  warnings: Phrase[]
   /** A file could not be parsed, so nobody knows what it denies. No turn starts. */
   unreadable: boolean
 }
 
-type Report = Pick<LoadedSettings, 'errors' | 'warnings'>
+type Loading = Report & { unreadable: boolean }
 
 export const userSettingsFile = (home: string): string => join(home, 'settings.json')
 
-function put(data: Json, path: PropertyKey[], value: unknown): void {
-  const parent = path.slice(0, -1).reduce<unknown>((inner, key) => (inner as Record<PropertyKey, unknown>)[key], data)
-  const key = path.at(-1) ?? ''
-  if (value !== undefined) Reflect.set(parent as object, key, value)
-  else if (Array.isArray(parent)) parent.splice(Number(key), 1)
-  else Reflect.deleteProperty(parent as object, key)
-}
-
-/** Reports unknown keys and bad values, and takes them out of `data`. A bad permission becomes `ask`. */
-function clean(data: Json, file: string, report: Report): Json {
-  for (;;) {
-    const issue = settingsSchema.safeParse(data).error?.issues[0]
-    if (!issue) return data
-    if (issue.code === 'unrecognized_keys') {
-      for (const name of issue.keys) {
-        report.warnings.push(phrase('settings.unknownKey', { file, key: [...issue.path, name].join('.') }))
-        put(data, [...issue.path, name], undefined)
-      }
-    } else {
-      const cause = issue.message.replace(/^Invalid \w+: /, '')
-      report.errors.push(phrase('settings.badValue', { file, key: issue.path.join('.'), cause }))
-      put(data, issue.path, issue.path[0] === 'permissions' && issue.path.length === 2 ? 'ask' : undefined)
-    }
-  }
-}
-
-/** Objects merge by key and lists add up. Otherwise `over` wins, except over a `deny`. */
-function mergeValues(under: unknown, over: unknown): unknown {
-  if (Array.isArray(under) && Array.isArray(over)) return [...(under as unknown[]), ...(over as unknown[])]
-  if (!isObject(under) || !isObject(over)) return over === undefined || under === 'deny' ? under : over
-  return Object.fromEntries(Object.keys({ ...under, ...over }).map((key) => [key, mergeValues(under[key], over[key])]))
-}
-
-export function loadSettings(home: string, overrides: Json = {}): LoadedSettings {
-  const file = userSettingsFile(home)
-  const report: Report = { errors: [], warnings: [] }
-  let user: Json | undefined
+function read(file: string, source: Source, loading: Loading): Value[] {
   try {
-    user = clean(readSettingsFile(file), file, report)
+    if (source === 'flags' && !existsSync(file)) throw new UsageError('settings.missing', { file })
+    return valuesOf(clean(readSettingsFile(file), file, loading), source)
   } catch (error) {
-    report.errors.push(phraseOf(error))
+    loading.errors.push(phraseOf(error))
+    loading.unreadable = true
+    return []
   }
-  const settings = settingsSchema.parse(
-    mergeValues(user, clean(structuredClone(overrides), 'the command line', report)),
-  )
-  return { settings, file, ...report, unreadable: user === undefined }
+}
+
+function readProject(
+  { root, trustedDigest }: ProjectGrants,
+  own: Settings,
+  loading: Loading,
+): { values: Value[]; offer?: ProjectOffer } {
+  const file = projectSettingsFile(root)
+  const values = read(file, 'project', loading).filter(({ path }) => path[0] !== '$schema')
+  const files = codeFilesOf(root)
+  if (files.length === 0 && values.every(onlyRestricts)) return { values }
+
+  const digest = digestOf(root, values, files)
+  const trusted = digest === trustedDigest
+  const isRefused = (item: Value): boolean => isRefusedToProjects(item, own)
+  const changed = !trusted && trustedDigest !== undefined
+  const refusedKeys = [...new Set(values.filter(isRefused).map(keyOf))].join(', ')
+  if (!trusted) loading.warnings.push(phrase('settings.untrusted', { root }))
+  else if (refusedKeys) loading.warnings.push(phrase('settings.refusedToProject', { file, keys: refusedKeys }))
+
+  const settings = values.map((item) => ({
+    key: keyOf(item),
+    value: JSON.stringify(item.value),
+    refused: isRefused(item),
+  }))
+  return {
+    values: values.filter((item) => onlyRestricts(item) || (trusted && !isRefused(item))),
+    offer: { digest, trusted, changed, settings, files },
+  }
+}
+
+/** Flags beat the project's file, which beats the user's. */
+export function loadSettings(home: string, project?: ProjectGrants, flags: FlagSettings = {}): LoadedSettings {
+  const file = userSettingsFile(home)
+  const loading: Loading = { errors: [], warnings: [], unreadable: false }
+  const users = read(file, 'user', loading)
+  const own = settingsSchema.parse(combine(users).data)
+  // With the home as a project's own .outrigger folder, that file is the user's and needs no trust.
+  const { values = [], offer } =
+    project && projectSettingsFile(project.root) !== file ? readProject(project, own, loading) : {}
+  const { data, sources } = combine([
+    ...users,
+    ...values,
+    ...valuesOf({ commands: { allow: project?.commandRules ?? [] } }, 'saved'),
+    ...(flags.file === undefined ? [] : read(flags.file, 'flags', loading)),
+    ...valuesOf(clean(structuredClone(flags.values ?? {}), 'the command line', loading), 'flags'),
+  ])
+  return { settings: settingsSchema.parse(data), sources, own, offer, file, ...loading }
 }

@@ -56,4 +56,15 @@ export const migrations = [
 
   CREATE TABLE counters (name TEXT PRIMARY KEY, value INTEGER NOT NULL) STRICT;
   `,
+  `
+  CREATE TABLE trust (root TEXT PRIMARY KEY, digest TEXT NOT NULL) STRICT;
+
+  CREATE TABLE rules (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    root TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    text TEXT NOT NULL,
+    UNIQUE (root, kind, text)
+  ) STRICT;
+  `,
 ]

@@ -25,6 +25,7 @@ function applyEdits(text: TextEditing, document: TextDocument, edits: z.output<t
 
 export const applyDiff = defineTool({
   name: 'apply_diff',
+  label: phrase('tool.apply_diff.label'),
   description: 'Changes parts of one file, all or nothing. Give either edits, which apply in order, or patch.',
   schema: z
     .object({
@@ -48,6 +49,7 @@ export const applyDiff = defineTool({
       ? { ...Object.fromEntries(others), edits: [Object.fromEntries(own)] }
       : input
   },
+  uses: ['write'],
   title: ({ path }) => phrase('tool.apply_diff', { path }),
   needs: editNeeds,
 

@@ -10,6 +10,7 @@ const NOTHING_NEW = '(no new output)'
 
 export const commandSession = defineTool({
   name: 'command_session',
+  label: phrase('tool.command_session.label'),
   description: 'Read the new output of a running command, type into it, or kill it with its children.',
   schema: z.object({
     id: z.string().describe('cmd-N'),
@@ -22,6 +23,7 @@ export const commandSession = defineTool({
       .optional()
       .describe('Seconds to wait for it to end'),
   }),
+  uses: ['input'],
   title: ({ id, action }) => phrase(`command.${action}`, { id }),
   needs: ({ id, action, input }) => (action === 'write' && input ? [{ kind: 'input', id, input }] : []),
   async run({ id, action, input, wait }, { commands }) {

@@ -6,10 +6,12 @@ import { editNeeds, editOutput, filePath, lineNumber } from './common'
 
 export const deleteCode = defineTool({
   name: 'delete_code',
+  label: phrase('tool.delete_code.label'),
   description: 'Deletes a range of lines, both ends included.',
   schema: z
     .object({ path: filePath, start_line: lineNumber, end_line: lineNumber })
     .refine((args) => args.start_line <= args.end_line, 'end_line is before start_line'),
+  uses: ['write'],
   title: ({ path, start_line, end_line }) => phrase('tool.delete_code', { path, from: start_line, to: end_line }),
   needs: editNeeds,
 

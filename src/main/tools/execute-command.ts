@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { phrase } from '@shared/i18n'
 import { defineTool } from '../api/tool'
 import { commandResult } from './command-result'
 
@@ -6,6 +7,7 @@ const MAX_TIMEOUT = 24 * 60 * 60
 
 export const executeCommand = defineTool({
   name: 'execute_command',
+  label: phrase('tool.execute_command.label'),
   description:
     'Run a shell command on a new terminal. One that is still running (in the background, waiting for input, ' +
     'or past 60 s with no timeout) returns its output so far and an id for command_session.',
@@ -27,6 +29,7 @@ export const executeCommand = defineTool({
     `Commands run in ${shell}; cd and variables do not carry over. Read, search, edit, move and remove files with ` +
     'the file tools, not with commands. In a pipeline prefer rg to grep. Long output is cut for you.',
   aliases: { bash: {}, run_command: {} },
+  uses: ['command'],
   title: ({ command }) => command,
   needs: ({ command, cwd }) => [{ kind: 'command', command, cwd: cwd || '.' }],
   run: async (request, { commands }) => commandResult(await commands.run(request), '(no output)'),

@@ -8,6 +8,7 @@ const MAX_PATHS = 1000
 
 export const findFiles = defineTool({
   name: 'find_files',
+  label: phrase('tool.find_files.label'),
   description: 'Finds files by a glob, dotfiles included.',
   schema: z.object({
     pattern: z.string().min(1).describe('Such as src/**/*.ts. Without a slash it matches names at any depth'),
@@ -15,6 +16,7 @@ export const findFiles = defineTool({
     include_ignored: z.boolean().optional().describe('Also what .gitignore names'),
   }),
   aliases: { find: {}, glob: {} },
+  uses: ['read'],
   title: ({ pattern }) => phrase('tool.find_files', { pattern }),
   needs: ({ path = '.' }) => [{ kind: 'read', path }],
 

@@ -6,10 +6,12 @@ import { editNeeds, editOutput, filePath, lineNumber } from './common'
 
 export const insertCode = defineTool({
   name: 'insert_code',
+  label: phrase('tool.insert_code.label'),
   description: 'Inserts whole lines before a line. The last line + 1 appends.',
   schema: z.object({ path: filePath, line: lineNumber, content: z.string() }),
   guidance:
     'Line numbers in an edit mean the file as you last saw it, plus your own edits since, even in the same reply.',
+  uses: ['write'],
   title: ({ path, line }) => phrase('tool.insert_code', { path, line }),
   needs: editNeeds,
 

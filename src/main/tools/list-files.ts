@@ -5,12 +5,14 @@ import { defineTool } from '../api/tool'
 
 export const listFiles = defineTool({
   name: 'list_files',
+  label: phrase('tool.list_files.label'),
   description: 'Lists a folder, dotfiles included. Folders end in /.',
   schema: z.object({
     path: z.string().optional().describe('Default: the project'),
     depth: z.int().min(1).optional().describe('Default: 1'),
   }),
   aliases: { ls: {} },
+  uses: ['read'],
   title: ({ path }) => phrase('tool.list_files', { path: path || '.' }),
   needs: ({ path = '.' }) => [{ kind: 'read', path }],
 

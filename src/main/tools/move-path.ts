@@ -5,8 +5,10 @@ import { filePath } from './common'
 
 export const movePath = defineTool({
   name: 'move_path',
+  label: phrase('tool.move_path.label'),
   description: 'Moves or renames a file, a link or a folder. It never overwrites.',
   schema: z.object({ from: filePath, to: filePath.describe('The full new path') }),
+  uses: ['write', 'removeFile', 'removeDir'],
   title: (paths) => phrase('tool.move_path', paths),
   needs: ({ from, to }) => [
     { kind: 'read', path: from, link: true },

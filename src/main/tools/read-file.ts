@@ -29,6 +29,7 @@ function numbered(path: string, from: number, { lines, cut, more, total }: Excer
 
 export const readFile = defineTool({
   name: 'read_file',
+  label: phrase('tool.read_file.label'),
   description: 'Reads a text file or a PDF as numbered lines, up to 2,000 at a time, or shows an image.',
   schema: z.object({
     path: filePath,
@@ -37,6 +38,7 @@ export const readFile = defineTool({
   }),
   guidance: 'Read a file before you edit it. The number and tab before each line are not part of the file.',
   aliases: { read: {} },
+  uses: ['read'],
   title: ({ path }) => phrase('tool.read_file', { path }),
   needs: ({ path }) => [{ kind: 'read', path }],
 

@@ -6,8 +6,10 @@ import { filePath } from './common'
 
 export const removeDir = defineTool({
   name: 'remove_dir',
+  label: phrase('tool.remove_dir.label'),
   description: 'Removes an empty folder, or with recursive a folder and all that it holds.',
   schema: z.object({ path: filePath, recursive: z.boolean().optional() }),
+  uses: ['removeDir'],
   title: ({ path }) => phrase('tool.remove_dir', { path }),
   needs: ({ path, recursive }) => [{ kind: 'removeDir', path, link: true, recursive }],
 

@@ -5,9 +5,11 @@ import { filePath } from './common'
 
 export const removeFile = defineTool({
   name: 'remove_file',
+  label: phrase('tool.remove_file.label'),
   description: 'Removes a file, or a link but not its target.',
   schema: z.object({ path: filePath }),
   aliases: { delete_file: {} },
+  uses: ['removeFile'],
   title: ({ path }) => phrase('tool.remove_file', { path }),
   needs: ({ path }) => [{ kind: 'removeFile', path, link: true }],
 

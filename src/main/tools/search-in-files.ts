@@ -62,6 +62,7 @@ async function replaceAll(search: Search, query: SearchQuery, replacement: strin
 
 export const searchInFiles = defineTool({
   name: 'search_in_files',
+  label: phrase('tool.search_in_files.label'),
   description: 'Searches file contents, dotfiles included. With replace, changes every match in every file at once.',
   schema: z.object({
     query: z.string().min(1),
@@ -75,6 +76,7 @@ export const searchInFiles = defineTool({
   }),
   guidance: 'Find code with search_in_files before you read whole files.',
   aliases: { grep: { regex: true } },
+  uses: ['read', 'write'],
   title: ({ query, replace }) =>
     replace === undefined
       ? phrase('tool.search_in_files', { query })

@@ -7,10 +7,12 @@ import { findPlaceholder } from './placeholder'
 
 export const writeFile = defineTool({
   name: 'write_file',
+  label: phrase('tool.write_file.label'),
   description: 'Creates a file and its folders, or replaces the whole text of a file that you have read in full.',
   schema: z.object({ path: filePath, content: z.string() }),
   guidance: 'write_file takes the complete text, never a placeholder such as "rest unchanged".',
   aliases: { write: {} },
+  uses: ['write'],
   title: ({ path }) => phrase('tool.write_file', { path }),
   needs: ({ path }) => [{ kind: 'write', path }],
 

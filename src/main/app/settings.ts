@@ -1,0 +1,38 @@
+// The settings files, joined with what the database holds on a project.
+import { UsageError, UserError } from '@shared/errors'
+import { say } from '@shared/i18n'
+import type { Grants } from '../runtime/path-judge'
+import { loadSettings, type FlagSettings, type LoadedSettings } from '../settings/load'
+import { listRules, setTrustedDigest, trustedDigest } from '../store/grants'
+import type { Storage } from '../workspace/storage'
+
+const rulesOf = ({ db }: Storage, root: string, wanted: 'command' | 'read'): string[] =>
+  listRules(db, root).flatMap(({ kind, text }) => (kind === wanted ? text : []))
+
+export function settingsFor(storage: Storage, root?: string, flags?: FlagSettings): LoadedSettings {
+  const project =
+    root === undefined
+      ? undefined
+      : { root, trustedDigest: trustedDigest(storage.db, root), commandRules: rulesOf(storage, root, 'command') }
+  return loadSettings(storage.home, project, flags)
+}
+
+export function setTrust(storage: Storage, root: string, digest?: string): void {
+  if (digest !== undefined && settingsFor(storage, root).offer?.digest !== digest) throw new UserError('trust.changed')
+  setTrustedDigest(storage.db, root, digest)
+}
+
+/**
+ * Returns a function that gives what is allowed right now, so that an edit applies in the middle of a turn. While a
+ * file is half saved, the last good settings stand. Throws if there are none to begin with.
+ */
+export function followGrants(storage: Storage, root: string, flags?: FlagSettings): () => Grants {
+  const first = settingsFor(storage, root, flags)
+  if (first.unreadable) throw new UsageError('error.verbatim', { text: first.errors.map(say).join(' ') })
+  let { settings } = first
+  return () => {
+    const loaded = settingsFor(storage, root, flags)
+    if (!loaded.unreadable) settings = loaded.settings
+    return { settings, readable: rulesOf(storage, root, 'read') }
+  }
+}

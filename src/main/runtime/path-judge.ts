@@ -1,0 +1,98 @@
+// Gathers the facts about a path that the policy decides on.
+import { closeSync, openSync, readSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import type { Settings } from '@shared/settings'
+import type { FileAccess } from '../api/tool'
+import type { Decision } from '../policy/decision'
+import { judgeFile } from '../policy/files'
+import {
+  isProtected,
+  PRIVATE_KEY_START,
+  PROTECTED_IN_HOME,
+  PROTECTED_IN_PROJECT,
+  SECRET_IN_HOME,
+  secrecyOf,
+} from '../policy/sensitive'
+import { isTracked } from '../workspace/git'
+import { isWithin, lstatIfPresent, realPath, showPath } from '../workspace/paths'
+
+/** For the calls of one tool. Every path is absolute and real. */
+export interface PathJudge {
+  root: string
+  /** In the project, or in one of `additionalDirectories`. */
+  isInside(path: string): boolean
+  isSecret(path: string): boolean
+  file(access: FileAccess, path: string): Decision
+  /** Where Outrigger keeps what no tool or command may read, or write, unasked. They need not exist. */
+  secretPlaces: string[]
+  protectedPlaces: string[]
+}
+
+export interface Grants {
+  settings: Settings
+  /** Folders and files outside the project that `Always allow` has opened for reading. */
+  readable: string[]
+}
+
+export interface Surroundings extends Grants {
+  root: string
+  home: string
+  /** The files that results have named as their full output. */
+  fullOutputs: ReadonlySet<string>
+}
+
+function startsLikePrivateKey(path: string): boolean {
+  try {
+    if (!lstatIfPresent(path)?.isFile()) return false
+    const [file, start] = [openSync(path, 'r'), Buffer.alloc(64)]
+    readSync(file, start)
+    closeSync(file)
+    return PRIVATE_KEY_START.test(start.toString('latin1'))
+  } catch {
+    // What cannot be read here cannot be read by the tool either.
+    return false
+  }
+}
+
+/** A place that cannot be resolved, such as a loop of links, leads nowhere. */
+function realPlaces(base: string, names: string[]): string[] {
+  return names.flatMap((name) => {
+    try {
+      return realPath(base, name)
+    } catch {
+      return join(base, name)
+    }
+  })
+}
+
+export function createPathJudge(tool: string, { root, home, settings, ...granted }: Surroundings): PathJudge {
+  const inside = [root, ...realPlaces(root, settings.additionalDirectories)]
+  const readable = realPlaces(root, granted.readable)
+  // By their real paths too: a settings file is often a link into a dotfiles repository.
+  const secretPlaces = realPlaces(home, SECRET_IN_HOME)
+  const protectedPlaces = [
+    ...secretPlaces,
+    ...realPlaces(home, PROTECTED_IN_HOME),
+    ...realPlaces(root, PROTECTED_IN_PROJECT),
+  ]
+  const secrecy = secrecyOf({ root, userHome: homedir(), places: secretPlaces, globs: settings.secretFiles })
+  const isInside = (path: string): boolean => inside.some((folder) => isWithin(folder, path))
+
+  function isSecret(path: string): boolean {
+    const kind = secrecy(path)
+    if (kind !== 'unlessTracked') return kind === 'secret' || startsLikePrivateKey(path)
+    // A folder of that name is a Python environment.
+    return lstatIfPresent(path)?.isDirectory() !== true && !isTracked(path)
+  }
+
+  const file = (access: FileAccess, path: string): Decision =>
+    judgeFile(settings, {
+      ...{ tool, access, path, shown: showPath(root, path), inside: isInside(path) },
+      isSensitive: access === 'read' ? isSecret(path) : isProtected(path, protectedPlaces),
+      isGranted:
+        access === 'read' && (granted.fullOutputs.has(path) || readable.some((folder) => isWithin(folder, path))),
+    })
+
+  return { root, isInside, isSecret, file, secretPlaces, protectedPlaces }
+}

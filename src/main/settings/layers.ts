@@ -1,0 +1,61 @@
+// Settings as a flat list of values, which makes merging, filtering and naming their sources one step each.
+import { verdicts, type Settings, type Source } from '@shared/settings'
+import { isObject, type Json } from './file'
+
+export interface Value {
+  path: string[]
+  value: unknown
+  /** It is one item of the list at `path`. */
+  isItem: boolean
+  source: Source
+}
+
+/** The one list whose items mean nothing apart, so that a later source replaces it whole. */
+const WHOLE_LIST = 'shell.args'
+
+export const keyOf = ({ path }: Value): string => path.join('.')
+
+export function valuesOf(value: unknown, source: Source, path: string[] = []): Value[] {
+  if (isObject(value)) return Object.entries(value).flatMap(([name, inner]) => valuesOf(inner, source, [...path, name]))
+  if (!Array.isArray(value) || path.join('.') === WHOLE_LIST) return [{ path, value, isItem: false, source }]
+  return (value as unknown[]).map((item) => ({ path, value: item, isItem: true, source }))
+}
+
+/** Objects merge by key and lists add up. Otherwise a later value wins, except over a `deny`. */
+export function combine(values: Value[]): { data: Json; sources: Record<string, Source> } {
+  const data: Json = {}
+  const sources: Record<string, Source> = {}
+  for (const item of values) {
+    const { path, value, isItem, source } = item
+    if (path.includes('__proto__')) continue
+    const childOf = (parent: Json, name: string): Json =>
+      (Object.hasOwn(parent, name) ? parent[name] : (parent[name] = {})) as Json
+    const [parent, name] = [path.slice(0, -1).reduce(childOf, data), path.at(-1) ?? '']
+    if (isItem) {
+      parent[name] = [...new Set([...((parent[name] as unknown[] | undefined) ?? []), value])]
+      sources[`${keyOf(item)}[${String(value)}]`] ??= source
+    } else if (parent[name] !== 'deny') {
+      parent[name] = value
+      sources[keyOf(item)] = source
+    }
+  }
+  return { data, sources }
+}
+
+/** It can only take rights away, so it applies without trust. */
+export const onlyRestricts = (item: Value): boolean =>
+  ['commands.deny', 'secretFiles'].includes(keyOf(item)) ||
+  (item.value === 'deny' && ['permissions', 'tools'].includes(item.path[0] ?? ''))
+
+const strictnessOf = (value: unknown): number =>
+  verdicts.findIndex((verdict) => verdict === (value === true ? 'allow' : value === false ? 'ask' : value))
+
+/** What reaches beyond the project is the user's to grant, whatever they trust. */
+export function isRefusedToProjects({ path, value }: Value, own: Settings): boolean {
+  const [section, name = '', field] = path
+  const loosens = (usersValue: unknown): boolean => strictnessOf(value) < strictnessOf(usersValue)
+  if (section === 'providers' || section === 'additionalDirectories') return true
+  if (section === 'sandbox') return name !== 'mode' || (value === 'off' && own.sandbox.mode !== 'off')
+  if (section === 'permissions') return name.startsWith('global') && loosens(Reflect.get(own.permissions, name))
+  return section === 'tools' && field === 'outsideWorkspace' && loosens(own.tools[name]?.outsideWorkspace ?? 'ask')
+}

@@ -1,0 +1,22 @@
+// What the user has granted to one project. It is kept in their home, by the project's real path.
+
+/** `command`: leading words, with `*` for one word. `read`: an absolute folder or file outside the project. */
+export interface Rule {
+  kind: 'command' | 'read'
+  text: string
+}
+
+export type SavedRule = Rule & { id: number }
+
+/** What a project would bring along if it were trusted. */
+export interface ProjectOffer {
+  /** Of all of the below. Trust is given to this digest, so a change asks again. */
+  digest: string
+  trusted: boolean
+  /** It was trusted once, and has changed since. */
+  changed: boolean
+  /** Each value as JSON. One that is `refused` is ignored even with trust. */
+  settings: { key: string; value: string; refused: boolean }[]
+  /** Extensions and server definitions, relative to the project. */
+  files: string[]
+}
