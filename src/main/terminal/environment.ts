@@ -20,12 +20,16 @@ const OVERRIDES: Variables = {
   VISUAL: 'true',
   GIT_EDITOR: 'true',
   GIT_SEQUENCE_EDITOR: 'true',
+  // A plain `git status` would rewrite the index.
+  GIT_OPTIONAL_LOCKS: '0',
 }
 
 const DROPPED = [
   ...['ELECTRON_RUN_AS_NODE', 'ELECTRON_NO_ATTACH_CONSOLE', 'ELECTRON_RENDERER_URL'],
   // Start-up files by another name.
   ...['BASH_ENV', 'ENV'],
+  // It would lead `cd` elsewhere than the policy has judged.
+  'CDPATH',
   // These describe another terminal or shell.
   ...['COLUMNS', 'LINES', 'TERMCAP', 'TERM_PROGRAM', 'TMUX', 'TMUX_PANE', 'STY', 'WINDOWID', 'GPG_TTY', 'OLDPWD', '_'],
 ]

@@ -1,0 +1,65 @@
+// Judges the paths that a line opens: those of redirects, and those of read-only commands.
+import { resolve } from 'node:path'
+import { phrase, type Phrase } from '@shared/i18n'
+import type { Decision } from '../decision'
+import { isKnown, type Facts, type Word } from './line'
+import type { Reading } from './read-only'
+import { riskyKey } from './read-only-git'
+
+const STREAMS = /^\/dev\/(null|stdout|stderr)$/
+/** These lead to the network, or elsewhere for the command than for us. */
+const SPECIAL = /^\/(proc|dev)\/(?!shm\/)/
+
+export const expanded = (facts: Facts, { text, kind }: Word): string =>
+  kind === 'home' ? facts.userHome + text.slice(1) : text
+
+export function judgePath(facts: Facts, folder: string, access: 'read' | 'write', path: string): Decision[] {
+  if (STREAMS.test(path)) return []
+  const real = SPECIAL.test(resolve(folder, path)) ? undefined : facts.realPath(folder, path)
+  return [
+    real === undefined ? { verdict: 'ask', reason: phrase('shell.pathUnknown', { path }) } : facts.file(access, real),
+  ]
+}
+
+export function judgeRedirect(facts: Facts, folder: string, access: 'read' | 'write', target: Word): Decision[] {
+  if (target.kind === 'pipe') return []
+  if (isKnown(target)) return judgePath(facts, folder, access, expanded(facts, target))
+  // Unknown as it is, the path may plainly lead to a place that is denied or protected.
+  const plain = judgePath(facts, folder, access, target.text.replace(/^(~|\$HOME|\$\{HOME\})(?=\/)/, facts.userHome))
+  return [
+    { verdict: 'ask', reason: phrase('shell.pathUnknown', { path: target.text }) },
+    ...plain.filter(({ verdict, personOnly }) => verdict === 'deny' || personOnly),
+  ]
+}
+
+/** `doubt` says why the command cannot count as read-only in this folder after all. */
+export async function judgeReading(
+  facts: Facts,
+  start: string,
+  command: string,
+  { paths, below, git }: Reading,
+): Promise<{ decisions: Decision[]; doubt?: Phrase }> {
+  const unchecked = phrase('shell.unchecked', { command })
+  const folder = git ? facts.realPath(start, git.folder) : start
+  if (folder === undefined) return { decisions: [], doubt: unchecked }
+  const read = (base: string, names: string[]): Decision[] =>
+    names.flatMap((name) => judgePath(facts, base, 'read', name))
+  const decisions = read(folder, paths)
+  const also = (base: string, names: string[] | undefined) => ({
+    decisions: [...decisions, ...read(base, names ?? []).filter(({ verdict }) => verdict !== 'allow')],
+    doubt: names ? undefined : unchecked,
+  })
+  if (decisions.some(({ verdict }) => verdict === 'deny')) return { decisions }
+  if (below) return also(folder, await facts.secretsFound(folder, [...below, '--', ...paths]))
+  if (!git) return { decisions }
+
+  const repository = await facts.repository(folder)
+  // Without a repository, `git diff` compares any two folders.
+  if (repository === 'none') return { decisions, doubt: git.listing && paths.length > 2 ? unchecked : undefined }
+  if (!repository) return { decisions, doubt: unchecked }
+  decisions.push(...read(repository.top, git.fromTop))
+  const key = riskyKey(repository.keys)
+  if (key !== undefined) return { decisions, doubt: phrase('shell.gitSetting', { command, key }) }
+  if (repository.hasIndexHook) return { decisions, doubt: phrase('shell.gitHook', { command }) }
+  return also(repository.top, await facts.shownByGit(folder, git))
+}

@@ -1,0 +1,54 @@
+// Which variables a line may set unasked. Any program may take orders from a variable, so the harmless are listed.
+import { isKnown, textsOf, type Word } from './line'
+
+const HARMLESS =
+  /^(CI|DEBUG|VERBOSE|PORT|TZ|LANG|LC_(ALL|COLLATE|CTYPE)|COLUMNS|LINES|(NO|FORCE)_COLOR|CLICOLOR|LOG_LEVEL|(NODE|RAILS|RACK|MIX|FLASK)_ENV|NODE_NO_WARNINGS|RUST_(LOG|BACKTRACE)|CARGO_TERM_COLOR|PYTHON(UNBUFFERED|DONTWRITEBYTECODE|HASHSEED|UTF8)|CGO_ENABLED|GOOS|GOARCH|HEADLESS|SEED|FOO|BAR|NAME|[A-Z])$/
+const PROJECTS_OWN = /^(APP|MY|TEST|E2E|FEATURE|VITE|NEXT_PUBLIC|REACT_APP)_\w+$|^[a-z][a-z\d]*$/
+/** In any case, as Windows reads them. */
+const NAMES_CODE =
+  /path|proxy|^(home|shell|env|ifs|comspec)$|(^|_)(cmd|command|bin|binary|exec|options|opts|flags|config|runner|preload)(_|$)/i
+
+export const isHarmless = (name: string): boolean =>
+  HARMLESS.test(name) || (PROJECTS_OWN.test(name) && !(NAMES_CODE.test(name) && name !== 'filepath'))
+
+const nameIn = (word: Word): string => /^(\w+)\+?=(?!\()/.exec(word.text)?.[1] ?? word.text
+
+/** The variables that a command sets through its arguments. What is not plainly a name comes back as it is. */
+export function variablesSetBy([name, ...args]: Word[]): string[] {
+  const texts = textsOf(args)
+  const [first] = args
+  switch (name?.text) {
+    case 'export':
+    case 'declare':
+    case 'typeset':
+    case 'local':
+    case 'readonly':
+    case 'unset':
+    case 'let':
+    case 'getopts':
+    case 'mapfile':
+    case 'readarray':
+      return name.text === 'let' ? texts : args.map(nameIn)
+    case 'read':
+      return texts.filter((text) => text !== '-r')
+    case 'env':
+    case 'sudo':
+    case 'time': {
+      const command = texts.findIndex((text, at) => !/^(-|\w+=)/.test(text) && !/^-[uC]$/.test(texts[at - 1] ?? ''))
+      return args
+        .slice(0, command < 0 ? undefined : command)
+        .flatMap((word) => (/^\w+=/.test(word.text) ? nameIn(word) : []))
+    }
+    case 'printf':
+      if (first && !isKnown(first) && !/^[\w% ]/.test(first.text)) return [first.text]
+      return first?.text.startsWith('-v') ? [first.text.slice(2) || (texts[1] ?? '')] : []
+    default:
+      return []
+  }
+}
+
+/** `test -v 'a[$(x)]'` runs x, and an expansion can supply those words. */
+export function mayEvaluate([name, ...args]: Word[]): boolean {
+  if (!/^(test|\[|wait)$/.test(name?.text ?? '')) return false
+  return args.some((word) => !isKnown(word) || /^-(v|R|n?p)$/.test(word.text))
+}

@@ -1,0 +1,85 @@
+// Gathers the facts about a shell line that the policy decides on.
+import { homedir } from 'node:os'
+import { isAbsolute } from 'node:path'
+import type { Settings } from '@shared/settings'
+import type { Decision } from '../policy/decision'
+import { judgeForeignLine, judgeLine } from '../policy/shell/judge'
+import type { Facts } from '../policy/shell/line'
+import { shellName } from '../terminal/shell'
+import { bashParser } from '../terminal/syntax'
+import { listedByGit, namesBlob, repositoryAt } from '../workspace/git'
+import { realPath } from '../workspace/paths'
+import { ripgrep } from '../workspace/search/ripgrep'
+import type { PathJudge } from './path-judge'
+
+/** Each file is opened to see whether it is a key. Beyond this many, asking is quicker. */
+const MAX_FILES = 20_000
+const MAX_SECRETS = 5
+
+export interface CommandRequest {
+  command: string
+  /** Real and absolute. */
+  cwd: string
+  settings: Settings
+  paths: PathJudge
+  signal: AbortSignal
+}
+
+/** By now a `~` is a name like any other. */
+function resolved(folder: string, path: string): string | undefined {
+  try {
+    return isAbsolute(path) ? realPath(folder, path) : realPath(folder, `${folder}/${path}`)
+  } catch {
+    return undefined
+  }
+}
+
+async function secretsFound({ paths, settings, signal }: CommandRequest, cwd: string, given: string[]) {
+  // The user's own configuration may widen the search.
+  const isConfigured = settings.shell.env.RIPGREP_CONFIG_PATH ?? process.env.RIPGREP_CONFIG_PATH
+  const args = ['--files', '--null', ...(isConfigured ? ['--hidden'] : []), ...given]
+  const secrets: string[] = []
+  let count = 0
+  for await (const names of ripgrep({ cwd, args, signal, problems: [] }, '\0')) {
+    count += names.length
+    const found = names.map((name) => resolved(cwd, name))
+    secrets.push(...found.filter((path) => path !== undefined).filter((path) => paths.isSecret(path)))
+    if (secrets.length >= MAX_SECRETS) break
+    if (count > MAX_FILES || found.includes(undefined)) return secrets.length > 0 ? secrets : undefined
+  }
+  return secrets.slice(0, MAX_SECRETS)
+}
+
+export async function judgeCommand(request: CommandRequest): Promise<Decision[]> {
+  const { command, cwd, settings, paths, signal } = request
+  const shell = shellName(settings.shell)
+  if (shell !== 'bash' && shell !== 'sh') return judgeForeignLine(settings.commands.deny, command, shell)
+
+  const unknown = (): undefined => void signal.throwIfAborted()
+  const repositories = new Map<string, ReturnType<Facts['repository']>>()
+  const parse = await bashParser()
+  const facts: Facts = {
+    settings,
+    userHome: settings.shell.env.HOME ?? homedir(),
+    // To a plain `sh`, `a &>f b` runs b, and `$'` starts no quote.
+    parse: (script) => ({ ...parse(script), ...(shell === 'sh' && /&>|\$'/.test(script) && { broken: true }) }),
+    realPath: resolved,
+    isInside: (path) => paths.isInside(path),
+    file: (access, path) => paths.file(access, path),
+    secretsFound: (folder, args) => secretsFound(request, folder, args).catch(unknown),
+    repository(folder) {
+      const found =
+        repositories.get(folder) ?? repositoryAt(folder, signal).then((it) => it ?? ('none' as const), unknown)
+      repositories.set(folder, found)
+      return found
+    },
+    shownByGit: (folder, { listing, objects }) =>
+      Promise.all([namesBlob(folder, objects, signal), listing ? listedByGit(folder, listing, signal) : []]).then(
+        // The letters of `--name-status` stand between the names.
+        ([isBlob, names]) =>
+          isBlob || names.length > MAX_FILES ? undefined : names.filter((name) => !/^\n?[A-Z]{1,2}\d*$/.test(name)),
+        unknown,
+      ),
+  }
+  return judgeLine(facts, command, [cwd])
+}

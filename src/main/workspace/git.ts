@@ -1,0 +1,99 @@
+// Questions to git that run nothing a repository has configured, and write nothing.
+import { execFile, spawnSync } from 'node:child_process'
+import { basename, dirname, join, resolve } from 'node:path'
+import { gitRootOf, lstatIfPresent } from './paths'
+
+const MAX_SUBMODULE_DEPTH = 5
+const INERT = ['core.fsmonitor=false', 'diff.autoRefreshIndex=false', 'diff.relative=false', 'log.showSignature=false']
+
+const argsFor = (folder: string, args: string[]): string[] => [
+  ...['-C', folder, '--no-pager'],
+  ...INERT.flatMap((setting) => ['-c', setting]),
+  ...args,
+]
+
+const options = () => ({
+  // Not in the repository, where Windows or a relative entry of PATH would find its own `git`.
+  cwd: dirname(process.execPath),
+  env: {
+    ...process.env,
+    ...{ GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined, GIT_CONFIG: undefined },
+    // A partial clone fetches what it lacks, through a program that it may name.
+    ...{ GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none', LC_ALL: 'C' },
+  },
+  timeout: 5000,
+  maxBuffer: 64_000_000,
+  windowsHide: true,
+})
+
+export function isTracked(realPath: string): boolean {
+  const root = gitRootOf(dirname(realPath))
+  if (root === undefined) return false
+  const args = ['--literal-pathspecs', 'ls-files', '-z', '--', basename(realPath)]
+  const { status, stdout } = spawnSync('git', argsFor(dirname(realPath), args), { ...options(), encoding: 'utf8' })
+  return status === 0 && stdout.split('\0').includes(basename(realPath))
+}
+
+function git(folder: string, args: string[], signal: AbortSignal, input = ''): Promise<string> {
+  return new Promise((done, fail) => {
+    const child = execFile('git', argsFor(folder, args), { ...options(), signal }, (error, stdout) =>
+      error ? fail(error) : done(stdout),
+    )
+    child.stdin?.on('error', () => undefined).end(input)
+  })
+}
+
+export interface Repository {
+  top: string
+  /** What it and its submodules set themselves, includes followed. */
+  keys: string[]
+  /** One of them has the hook that git fires when it refreshes its index. */
+  hasIndexHook: boolean
+}
+
+/** Undefined where git finds no repository. Throws for one that cannot be examined, such as a bare one. */
+export async function repositoryAt(folder: string, signal: AbortSignal, depth = 0): Promise<Repository | undefined> {
+  const ask = (...args: string[]): Promise<string> => git(folder, args, signal)
+  const where = await ask('rev-parse', '--is-inside-work-tree', '--show-toplevel', '--git-path', 'hooks').catch(
+    (error: unknown) => {
+      if (/fatal: not a git repository/.test(String(error))) return undefined
+      throw error
+    },
+  )
+  if (where === undefined) return undefined
+  const [inside, top, hooks, ...rest] = where.split('\n')
+  if (inside !== 'true' || !top || !hooks || rest.length !== 1 || depth > MAX_SUBMODULE_DEPTH)
+    throw new Error(`${folder} is not in an ordinary work tree.`)
+
+  const [config, index] = await Promise.all([
+    ask('config', '--list', '--includes', '--show-scope', '--name-only', '-z'),
+    git(top, ['ls-files', '--stage', '-z'], signal),
+  ])
+  const fields = config.split('\0')
+  const repository = {
+    top: resolve(top),
+    keys: fields.filter((_, at) => at % 2 === 1 && ['local', 'worktree'].includes(fields[at - 1] ?? '')),
+    // A relative core.hooksPath is taken from the top of the work tree.
+    hasIndexHook: [folder, top].some((base) => lstatIfPresent(resolve(base, hooks, 'post-index-change'))),
+  }
+  for (const [, name = ''] of index.matchAll(/(?:^|\0)160000 [^\t]*\t([^\0]*)/g)) {
+    if (name.includes('\ufffd')) throw new Error(`The name of the submodule ${name} is not UTF-8.`)
+    if (!lstatIfPresent(join(top, name, '.git'))) continue
+    const inner = await repositoryAt(join(top, name), signal, depth + 1)
+    repository.keys.push(...(inner?.keys ?? []))
+    repository.hasIndexHook ||= inner?.hasIndexHook ?? false
+  }
+  return repository
+}
+
+/** The records of a `-z` listing. Comparing files can run filters, so check the repository's keys first. */
+export async function listedByGit(folder: string, args: string[], signal: AbortSignal): Promise<string[]> {
+  return [...new Set((await git(folder, args, signal)).split('\0').filter((record) => record.trim() !== ''))]
+}
+
+/** Whether one of `names` is the id of a file's content, which tells nothing of its path. */
+export async function namesBlob(folder: string, names: string[], signal: AbortSignal): Promise<boolean> {
+  if (names.length === 0) return false
+  const input = names.flatMap((name) => name.split(/\.{2,3}/)).map((name) => `${name}^{}\n`)
+  return /^blob$/m.test(await git(folder, ['cat-file', '--batch-check=%(objecttype)'], signal, input.join('')))
+}
