@@ -3,7 +3,7 @@ import { ensureBuild } from './setup/build.js'
 import { ensureElectron } from './setup/electron.js'
 import { ensurePackages } from './setup/packages.js'
 import { script, SetupError, step, tool, toolEnvironment } from './setup/run.js'
-import { ensureSystemPackages, withDisplay } from './setup/system.js'
+import { ensureSandboxPackages, ensureSystemPackages, withDisplay } from './setup/system.js'
 
 /** No test may reach the developer's keychain or spend their key. */
 const isolated = () => ({ env: { ...toolEnvironment(), OUTRIGGER_KEYCHAIN: 'off', ANTHROPIC_API_KEY: '' } })
@@ -18,11 +18,13 @@ const parts = {
   },
   unit(args) {
     ensureBuild()
+    ensureSandboxPackages()
     step('Unit testing', [...tool('vitest'), 'run', ...args], isolated())
   },
   e2e(args) {
     ensureBuild()
     ensureSystemPackages(ensureElectron())
+    ensureSandboxPackages()
     step('End-to-end testing', withDisplay([...tool('@playwright/test', 'playwright'), 'test', ...args]), isolated())
   },
   slow(args) {

@@ -1,4 +1,4 @@
-// What Electron needs from Linux. macOS and Windows bring it all.
+// What Electron and the command sandbox need from Linux. macOS and Windows bring it all.
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { isOnPath, outputOf, run, SetupError } from './run.js'
@@ -47,16 +47,28 @@ export function ensureSystemPackages(electron) {
   if (!linux) return
   const libraries = missingLibraries(electron)
   const programs = hasDisplay() ? [] : ['xvfb-run', 'xauth'].filter((name) => !isOnPath(name))
-  const missing = [...new Set([...libraries, ...programs])].join(', ')
+  install([...libraries, ...programs], (manager) => [
+    ...(libraries.length ? manager.libraries : []),
+    ...(programs.length ? manager.xvfb : []),
+  ])
+}
+
+/** The tests run commands in the real sandbox. The app starts without it. */
+export function ensureSandboxPackages() {
+  if (!linux) return
+  const packages = Object.entries({ bwrap: 'bubblewrap', socat: 'socat' })
+    .filter(([program]) => !isOnPath(program))
+    .map(([, name]) => name)
+  install(packages, () => packages)
+}
+
+function install(lacking, packagesOf) {
+  const missing = [...new Set(lacking)].join(', ')
   if (!missing) return
 
   const manager = MANAGERS.find(({ program }) => isOnPath(program))
   if (!manager) throw new SetupError(`This system lacks ${missing}; install them with its package manager.`)
-  const args = [
-    ...manager.install,
-    ...(libraries.length ? manager.libraries : []),
-    ...(programs.length ? manager.xvfb : []),
-  ]
+  const args = [...manager.install, ...packagesOf(manager)]
   if (isRoot && manager.program === 'apt-get') {
     console.error(`Installing the system packages for ${missing}…`)
     const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }

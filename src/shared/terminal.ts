@@ -22,6 +22,8 @@ export interface CommandSession extends TerminalSize {
   cwd: string
   /** `Stop` leaves it running. */
   background: boolean
+  /** It runs in the system's sandbox. */
+  sandboxed?: boolean
   /** It seems to wait for input. */
   waiting?: boolean
   /** Its call has returned while it ran. */

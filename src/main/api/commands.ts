@@ -1,3 +1,4 @@
+import type { Phrase } from '@shared/i18n'
 import type { CommandEnd } from '@shared/terminal'
 
 export interface CommandRequest {
@@ -7,6 +8,31 @@ export interface CommandRequest {
   /** Seconds until its whole process tree is ended. */
   timeout?: number
   background?: boolean
+}
+
+/** What a sandboxed command may touch. Every path is absolute and real. */
+export interface Confinement {
+  /** The project's folders, which are searched for secrets and protected paths. */
+  project: string[]
+  writable: string[]
+  /** Read-only even inside `writable`. They need not exist. */
+  protectedPlaces: string[]
+  secretPlaces: string[]
+  /** `secretFiles`, for those of them that lie outside the project. */
+  secretGlobs: string[]
+  isSecret(path: string): boolean
+  mayReadProject: boolean
+  mayReadOutside: boolean
+  hosts: string[]
+}
+
+/** The sandbox cannot start, and nothing has run. The reason names the cause and the fix. */
+export class SandboxUnavailable extends Error {
+  readonly reason: Phrase
+  constructor(reason: Phrase) {
+    super('The sandbox cannot start.')
+    this.reason = reason
+  }
 }
 
 /** Where a command stands, and what it has printed since the last report. */
@@ -19,16 +45,25 @@ export interface CommandReport {
   /** Set when `output` is cut: the file that has all of it, and what is wrong with that file, if anything. */
   fullOutput?: { path?: string; problem?: string }
   durationMs: number
+  /** Set once, when a sandboxed command has failed on something that the sandbox kept from it. */
+  blocked?: { request: CommandRequest; what: Phrase[] }
+  /** For the model, after the output. */
+  note?: string
 }
 
 /** The commands of one conversation. An unknown id, a missing folder or a missing shell is a `ToolError`. */
 export interface Commands {
-  /** Resolves when the command ends, waits for input, is in the background, or has run a minute with no timeout. */
-  run(request: CommandRequest): Promise<CommandReport>
+  /**
+   * Resolves when the command ends, waits for input, is in the background, or has run a minute with no timeout.
+   * `confinement` is the runtime's to give: what a tool passes there never loosens the sandbox.
+   */
+  run(request: CommandRequest, confinement?: Confinement): Promise<CommandReport>
   /** Waits up to `seconds` for the command to end or to ask something new. */
   read(id: string, seconds: number): Promise<CommandReport>
   /** Types `input`, with a line end as Enter. False if the command is over. */
   write(id: string, input: string): boolean
   /** Resolves once its whole process tree is gone. */
   kill(id: string): Promise<CommandReport>
+  /** False for an unknown id. */
+  isSandboxed(id: string): boolean
 }

@@ -1,5 +1,5 @@
 // What one turn may do with the terminal.
-import type { CommandRequest, Commands } from '../api/commands'
+import type { CommandRequest, Commands, Confinement } from '../api/commands'
 import { ToolError } from '../api/tool'
 import type { Session } from './session'
 import type { Shell } from './shell'
@@ -15,7 +15,7 @@ export interface TurnOptions {
 }
 
 export interface SessionSource {
-  start(request: CommandRequest, turn: TurnOptions): Promise<Session>
+  start(request: CommandRequest, turn: TurnOptions, confinement?: Confinement): Promise<Session>
   sessions: ReadonlyMap<string, Session>
   /** How long a command with no timeout holds the turn. */
   foregroundMs: number
@@ -39,8 +39,8 @@ export function createCommands({ start, sessions, foregroundMs }: SessionSource,
   }
 
   return {
-    async run(request) {
-      const session = await start(request, turn)
+    async run(request, confinement) {
+      const session = await start(request, turn, confinement)
       const stop = () => {
         if (!session.info().background) void session.kill({ reason: 'killed', by: 'user' })
       }
@@ -65,6 +65,10 @@ export function createCommands({ start, sessions, foregroundMs }: SessionSource,
       const session = find(id)
       await session.kill({ reason: 'killed', by: 'model' })
       return session.report()
+    },
+    isSandboxed(id) {
+      const info = sessions.get(id)?.info()
+      return info?.conversationId === conversationId && info.sandboxed === true
     },
   }
 }

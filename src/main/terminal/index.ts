@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { messageOf } from '@shared/errors'
 import type { CommandSession, TerminalSize } from '@shared/terminal'
-import type { CommandRequest, Commands } from '../api/commands'
+import { SandboxUnavailable, type CommandRequest, type Commands, type Confinement } from '../api/commands'
 import { ToolError } from '../api/tool'
 import { createCommands, type TurnOptions } from './commands'
 import { baseVariables, commandVariables, ripgrepFolder, type Variables } from './environment'
@@ -9,8 +9,10 @@ import type { OutputListener } from './feed'
 import { createLedger, recover } from './ledger'
 import { loginVariables } from './login'
 import { removeOldOutputs } from './output'
+import type { Sandbox } from './sandbox'
+import { recoverClaims } from './sandbox/claims'
 import { startSession, type Session } from './session'
-import { launchOf } from './shell'
+import { launchOf, plainLaunchOf } from './shell'
 import { within } from './waiting'
 
 export { shellName } from './shell'
@@ -48,7 +50,7 @@ const FINISHED_KEPT = 50
 
 export function createTerminal({ home, nextId, foregroundMs = 60_000, loginMs = 5000 }: TerminalOptions): Terminal {
   const [outputFolder, runningFolder] = [join(home, 'output'), join(home, 'running')]
-  const tidied = Promise.all([recover(runningFolder), removeOldOutputs(outputFolder)])
+  const tidied = Promise.all([recover(runningFolder).then(() => recoverClaims(home)), removeOldOutputs(outputFolder)])
   const ledger = createLedger(runningFolder)
   const sessions = new Map<string, Session>()
   const listeners = new Set<(session: CommandSession) => void>()
@@ -56,6 +58,7 @@ export function createTerminal({ home, nextId, foregroundMs = 60_000, loginMs = 
   let prepared: Promise<[Variables, string | undefined]> | undefined
   /** New commands start at the size that the pane last gave one. */
   let size: TerminalSize = { cols: 160, rows: 40 }
+  let sandbox: Promise<Sandbox> | undefined
   let closed: Promise<void> | undefined
 
   const prepare = () =>
@@ -75,7 +78,7 @@ export function createTerminal({ home, nextId, foregroundMs = 60_000, loginMs = 
     }
   }
 
-  async function start(request: CommandRequest, turn: TurnOptions): Promise<Session> {
+  async function start(request: CommandRequest, turn: TurnOptions, confinement?: Confinement): Promise<Session> {
     const { command, cwd, timeout, background = false } = request
     const { conversationId, root, shell, hiddenVariables: hidden, signal } = turn
     const ready = await within(prepare(), Infinity, signal)
@@ -87,24 +90,22 @@ export function createTerminal({ home, nextId, foregroundMs = 60_000, loginMs = 
     try {
       const mark = ledger.markFor(id)
       const env = commandVariables(base, { extra: shell.env, hidden, toolFolder, mark })
-      const launch = launchOf(command, cwd || '.', root, shell, env)
       const outputPath = join(outputFolder, `${id}.log`)
       const onChange = () => announce(id)
-      session = startSession({
-        id,
-        conversationId,
-        command,
-        background,
-        timeout,
-        launch,
-        size,
-        mark,
-        outputPath,
-        ledger,
-        onChange,
-      })
+      const options = { id, conversationId, command, background, timeout, size, mark, outputPath, ledger, onChange }
+      if (confinement) {
+        const launch = plainLaunchOf(command, cwd || '.', root, shell, env)
+        const stopped = AbortSignal.any([signal, closing.signal])
+        sandbox ??= Promise.all([import('./sandbox'), tidied]).then(([{ createSandbox }]) => createSandbox(home))
+        session = await (
+          await sandbox
+        ).start({ ...options, launch }, { request, confinement, toolFolder, signal: stopped })
+      } else {
+        session = startSession({ ...options, launch: launchOf(command, cwd || '.', root, shell, env) })
+      }
     } catch (error) {
-      if (error instanceof ToolError) throw error
+      signal.throwIfAborted()
+      if (error instanceof ToolError || error instanceof SandboxUnavailable) throw error
       throw new ToolError(`The command could not be started (${messageOf(error)}). Tell the user.`)
     }
     forgetOld()
@@ -120,6 +121,10 @@ export function createTerminal({ home, nextId, foregroundMs = 60_000, loginMs = 
     const running = [...sessions.values()].map((session) => session.info()).filter((info) => !info.end)
     await Promise.all([tidied, prepared, ...running.map(({ id }) => kill(id))])
     await Promise.all([...sessions.values()].map((session) => session.killed()))
+    await sandbox?.then(
+      (loaded) => loaded.close(),
+      () => {},
+    )
     await ledger.close()
     listeners.clear()
   }

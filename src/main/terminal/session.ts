@@ -22,7 +22,10 @@ const PROMPT_WATCH_MS = 1000
 /** A process that is stuck in the kernel, or another user's, must not hang the turn. */
 const EXIT_WAIT_MS = 2000
 
-export interface SessionOptions extends Pick<CommandSession, 'id' | 'conversationId' | 'command' | 'background'> {
+export interface SessionOptions extends Pick<
+  CommandSession,
+  'id' | 'conversationId' | 'command' | 'background' | 'sandboxed'
+> {
   launch: Launch
   size: TerminalSize
   mark: string
@@ -58,9 +61,9 @@ function endOf(exitCode: number, signal: number): CommandEnd {
 }
 
 export function startSession(options: SessionOptions): Session {
-  const { id, conversationId, command, background, launch, mark, timeout, ledger, size } = options
+  const { id, conversationId, command, background, launch, mark, timeout, ledger, size, sandboxed } = options
   const startedAt = Date.now()
-  let info: CommandSession = { id, conversationId, command, background, cwd: launch.cwd, startedAt, ...size }
+  let info: CommandSession = { id, conversationId, command, background, sandboxed, cwd: launch.cwd, startedAt, ...size }
   const ended = Promise.withResolvers<void>()
   const waiters = new Set<() => void>()
   const output = createOutput(options.outputPath)

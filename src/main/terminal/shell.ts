@@ -41,7 +41,7 @@ export function shellName(shell: Shell): string {
   return kind === 'powershell' || kind === 'pwsh' ? 'PowerShell' : kind
 }
 
-function isProgram(path: string): boolean {
+export function isProgram(path: string): boolean {
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false
   accessSync(path, constants.X_OK)
   return true
@@ -80,16 +80,21 @@ function folderOf(root: string, cwd: string): string {
   throw new ToolError(`cwd "${cwd}" ${problem}. Give a folder, relative to the project, or leave cwd out.`)
 }
 
-export function launchOf(command: string, cwd: string, root: string, shell: Shell, env: Variables): Launch {
+/** The shell alone, with nothing around it. */
+export function plainLaunchOf(command: string, cwd: string, root: string, shell: Shell, env: Variables): Launch {
   const kind = kindOf(programOf(shell))
   const given = shell.args ?? WITHOUT_STARTUP_FILES[kind] ?? []
   const flag = IS_COMMAND_FLAG.test(given.at(-1) ?? '') ? [] : [COMMAND_FLAGS[kind] ?? '-c']
-  const launch = {
+  return {
     cwd: folderOf(root, cwd),
     program: locate(programOf(shell), root, env.PATH),
     args: [...given, ...flag, command],
     env,
   }
+}
+
+export function launchOf(command: string, cwd: string, root: string, shell: Shell, env: Variables): Launch {
+  const launch = plainLaunchOf(command, cwd, root, shell, env)
   return process.platform !== 'win32' && STARTS_A_JOB.test(command) ? underJobControl(launch) : launch
 }
 

@@ -29,9 +29,10 @@ function hasFailed({ state }: CommandReport): boolean {
 }
 
 export function commandResult(report: CommandReport, whenEmpty: string): ToolOutput {
-  const { id, command, state, output, fullOutput, durationMs } = report
+  const { id, command, state, output, fullOutput, durationMs, note } = report
   const { reason, ...values } = state
   const lines = [statusLine(report), output || whenEmpty]
+  if (note) lines.push(note)
   if (fullOutput?.problem) lines.push(fullOutput.problem)
   if (fullOutput?.path) lines.push(`Full output: ${fullOutput.path}`)
   return {

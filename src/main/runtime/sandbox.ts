@@ -1,0 +1,92 @@
+// Puts a call's commands in the sandbox. The one way out is an offer that a person accepts.
+import { phrase, say, type Phrase } from '@shared/i18n'
+import type { Settings } from '@shared/settings'
+import {
+  SandboxUnavailable,
+  type CommandReport,
+  type CommandRequest,
+  type Commands,
+  type Confinement,
+} from '../api/commands'
+import { realPath } from '../workspace/paths'
+import { Refused } from './consent'
+import type { PathJudge } from './path-judge'
+
+export interface ConfineOptions {
+  settings: Settings
+  paths: PathJudge
+  signal: AbortSignal
+  /** Asks a person for one unsandboxed run. */
+  offer(request: CommandRequest, reason: Phrase): Promise<'granted' | 'refused' | 'nobody'>
+}
+
+const NOT_GRANTED = {
+  refused: 'The user refused a run outside the sandbox (sandbox.mode).',
+  nobody: 'Only a person can allow a run outside the sandbox (sandbox.mode), and nobody is here.',
+}
+const NO_WORKAROUND = 'Do not work around this. Go on with what you can do, and tell the user.'
+const RAN_TWICE = 'The sandbox blocked a first run part way, and the user allowed this one run outside it.'
+
+function confinementOf({ sandbox, permissions, ...settings }: Settings, paths: PathJudge): Confinement {
+  const real = (names: string[]): string[] =>
+    names.flatMap((name) => {
+      try {
+        return realPath(paths.root, name)
+      } catch {
+        // A loop of links opens nothing.
+        return []
+      }
+    })
+  const project = [paths.root, ...real(settings.additionalDirectories)]
+  const mayReadProject = permissions.cwdReadFile !== 'deny'
+  const mayWrite = (path: string): boolean =>
+    paths.isInside(path)
+      ? mayReadProject && permissions.cwdWriteFile !== 'deny'
+      : permissions.globalWriteFile !== 'deny'
+  return {
+    project,
+    writable: [...project, ...real(sandbox.allowWrite)].filter(mayWrite),
+    protectedPlaces: [...paths.protectedPlaces, ...project.filter((folder) => !mayWrite(folder))],
+    secretPlaces: paths.secretPlaces,
+    secretGlobs: settings.secretFiles,
+    isSecret: (path) => paths.isSecret(path),
+    mayReadProject,
+    mayReadOutside: permissions.globalReadFile !== 'deny',
+    hosts: sandbox.allowHosts,
+  }
+}
+
+export function confine(commands: Commands, options: ConfineOptions): Commands {
+  const { settings, paths, signal } = options
+  if (settings.sandbox.mode === 'off') return commands
+
+  async function offer(request: CommandRequest, reason: Phrase) {
+    signal.throwIfAborted()
+    return options.offer(request, reason)
+  }
+
+  async function settle(report: CommandReport): Promise<CommandReport> {
+    if (!report.blocked) return report
+    const what = report.blocked.what.map(say).join('; ')
+    const answer = await offer(report.blocked.request, phrase('sandbox.blocked', { what }))
+    if (answer === 'granted') return { ...(await commands.run(report.blocked.request)), note: RAN_TWICE }
+    return { ...report, note: `The sandbox blocked ${what}. ${NOT_GRANTED[answer]} ${NO_WORKAROUND}` }
+  }
+
+  return {
+    ...commands,
+    async run(request) {
+      let report: CommandReport
+      try {
+        report = await commands.run(request, confinementOf(settings, paths))
+      } catch (error) {
+        if (!(error instanceof SandboxUnavailable)) throw error
+        const answer = await offer(request, error.reason)
+        if (answer === 'granted') return commands.run(request)
+        throw new Refused(`Nothing was run. ${say(error.reason)} ${NOT_GRANTED[answer]} ${NO_WORKAROUND}`, error.reason)
+      }
+      return settle(report)
+    },
+    read: async (id, seconds) => settle(await commands.read(id, seconds)),
+  }
+}

@@ -1,0 +1,131 @@
+// Starts commands in the operating system's sandbox, and owns what that takes.
+import * as fs from 'node:fs'
+import { delimiter, dirname, isAbsolute, join } from 'node:path'
+import { messageOf } from '@shared/errors'
+import { phrase } from '@shared/i18n'
+import { SandboxUnavailable, type CommandRequest, type Confinement } from '../../api/commands'
+import { MARK_VARIABLE, type Variables } from '../environment'
+import { startSession, type Session, type SessionOptions } from '../session'
+import { within } from '../waiting'
+import { whatWasBlocked } from './blocked'
+import { makeClaim, release } from './claims'
+import { runtimePath, startHost, type Host } from './host'
+import { filesystemOf, guardedPlaces, rulesOf, type Rules } from './rules'
+import { survey } from './survey'
+import { canResetSignals, innerLine, outerLaunch, probe, trustedPath } from './system'
+
+interface Start {
+  request: CommandRequest
+  confinement: Confinement
+  /** Where the bundled ripgrep lies. */
+  toolFolder?: string
+  signal: AbortSignal
+}
+
+export interface Sandbox {
+  /** Rejects with `SandboxUnavailable` before anything of the command has run. */
+  start(options: SessionOptions, start: Start): Promise<Session>
+  /** Resolves when all is tidied. End the commands first. */
+  close(): Promise<void>
+}
+
+const LOOPBACK = 'localhost,127.0.0.1,::1'
+const START_MS = 60_000
+
+const variablesFor = (path: string, temporary: string, hosts: string[]): Variables => ({
+  PATH: path,
+  TMPDIR: temporary,
+  // The runtime also leaves out private addresses, which an allowed host may have.
+  NO_PROXY: LOOPBACK,
+  no_proxy: LOOPBACK,
+  ...(hosts.length > 0 && { NODE_USE_ENV_PROXY: '1' }),
+  // What these would do on the side is blocked, and would be taken for the cause of a failure.
+  GIT_OPTIONAL_LOCKS: '0',
+  npm_config_logs_dir: temporary,
+  npm_config_update_notifier: 'false',
+})
+
+function unavailable(error: unknown): SandboxUnavailable {
+  const cause = messageOf(error).replace(/\s+/g, ' ').slice(0, 400).replace(/\.$/, '')
+  const kind = /namespace|uid.map|RTM_NEW|setgroups/i.test(cause) ? 'namespaces' : 'other'
+  return new SandboxUnavailable(phrase(`sandbox.unavailable.${kind}`, { cause }))
+}
+
+/** Its report of the command's end waits for the tidying, and says what was blocked. */
+function watched(session: Session, request: CommandRequest, rules: Rules, violations: Promise<string[]>): Session {
+  let told = false
+  return {
+    ...session,
+    async report() {
+      const report = await session.report()
+      const { state, output } = report
+      if (told || ['running', 'background', 'waiting'].includes(state.reason)) return report
+      told = true
+      const seen = await violations
+      // From 129 on, a signal has ended it, such as Ctrl-C.
+      const failed = state.reason === 'exit' && state.exitCode !== 0 && (state.exitCode < 129 || state.exitCode > 143)
+      const what = failed ? whatWasBlocked(output, seen, rules) : []
+      return what.length > 0 ? { ...report, blocked: { request, what } } : report
+    },
+  }
+}
+
+export function createSandbox(home: string): Sandbox {
+  const open = new Set<Promise<void>>()
+
+  async function start(options: SessionOptions, { request, confinement, toolFolder, signal }: Start): Promise<Session> {
+    const { launch, ledger, id } = options
+    const path = launch.env.PATH ?? ''
+    const env = { ...launch.env, PATH: trustedPath(path, [...confinement.project, ...confinement.writable]) }
+    const [found, withSignals] = await Promise.all([survey(confinement, signal), canResetSignals()])
+    signal.throwIfAborted()
+
+    const claim = makeClaim(home, process.platform === 'linux' ? guardedPlaces(confinement) : [])
+    const tidied = Promise.withResolvers<void>()
+    open.add(tidied.promise)
+    let host: Host | undefined
+    async function tidy(): Promise<string[]> {
+      const violations = await host?.close()
+      release(fs, claim)
+      open.delete(tidied.promise)
+      tidied.resolve()
+      return violations ?? []
+    }
+
+    try {
+      const { scratch } = claim
+      const temporary = join(scratch, 'tmp')
+      for (const folder of [scratch, temporary]) fs.mkdirSync(folder, { mode: 0o700 })
+      // A mark of its own: the ledger ends it, but not along with the command.
+      host = startHost(claim, { ...env, [MARK_VARIABLE]: ledger.markFor(`${id}-host`) })
+      const programs = [...path.split(delimiter).filter(isAbsolute), dirname(dirname(runtimePath()))]
+      const rules = rulesOf(confinement, found, { home, scratch, temporary, programs })
+      const wrapping = host.wrap({
+        config: {
+          filesystem: filesystemOf(rules, confinement),
+          network: { allowedDomains: confinement.hosts, deniedDomains: [], allowLocalBinding: true },
+          allowPty: true,
+          // The runtime needs one, to search the host's own empty folder.
+          ripgrep: { command: toolFolder ? join(toolFolder, 'rg') : 'rg' },
+        },
+        lines: [':', innerLine(launch, variablesFor(path, temporary, confinement.hosts), withSignals)],
+      })
+      const [trial, wrapped] = (await within(wrapping, START_MS, signal)) ?? []
+      if (!trial || !wrapped) throw new Error('it did not answer')
+      await probe(outerLaunch(trial, launch.cwd, env, withSignals))
+      signal.throwIfAborted()
+      const session = startSession({
+        ...options,
+        sandboxed: true,
+        launch: outerLaunch(wrapped, launch.cwd, env, withSignals),
+      })
+      return watched(session, request, rules, session.ended.then(tidy))
+    } catch (error) {
+      await tidy()
+      signal.throwIfAborted()
+      throw unavailable(error)
+    }
+  }
+
+  return { start, close: async () => void (await Promise.all(open)) }
+}

@@ -1,0 +1,87 @@
+// From what a command may touch to the lists that the sandbox runtime takes.
+import { existsSync, readdirSync, realpathSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { basename, dirname, join } from 'node:path'
+import type { FilesystemConfig } from '@anthropic-ai/sandbox-runtime'
+import type { Confinement } from '../../api/commands'
+import { isWithin } from '../../workspace/paths'
+import { attempt } from '../processes'
+import { GUARDED_NAMES, type Survey } from './survey'
+
+export interface Rules {
+  project: string[]
+  writable: string[]
+  readOnly: string[]
+  secrets: string[]
+  /** Folders that look empty, but for `shown` and `writable`. */
+  hidden: string[]
+  shown: string[]
+}
+
+export interface Places {
+  home: string
+  scratch: string
+  temporary: string
+  /** The folders of programs that a command needs wherever they lie. */
+  programs: string[]
+}
+
+/** Where people keep files. The rest of the disk is the system, without which nothing runs. */
+const PERSONAL = ['/home', '/Users', '/root', '/mnt', '/media', '/run/media', '/Volumes', '/srv', '/tmp', '/var/tmp']
+
+const existing = (paths: string[]): string[] => [
+  ...new Set(paths.flatMap((path) => attempt(() => realpathSync.native(path)) ?? [])),
+]
+
+export const guardedPlaces = ({ project, writable }: Confinement): string[] =>
+  project
+    .filter((folder) => writable.includes(folder))
+    .flatMap((folder) => GUARDED_NAMES.map((name) => join(folder, name)))
+
+export function rulesOf(confinement: Confinement, found: Survey, { scratch, temporary, ...places }: Places): Rules {
+  const { project, protectedPlaces, secretPlaces, mayReadProject, mayReadOutside } = confinement
+  const home = realpathSync.native(places.home)
+  const writable = [...confinement.writable, temporary]
+  const readOnly = [...guardedPlaces(confinement), ...found.guarded, ...protectedPlaces]
+  const hidden = mayReadProject ? [] : [...project]
+  const shown = [scratch]
+
+  if (![...project, ...writable].some((folder) => isWithin(home, folder))) {
+    // As a whole, since a key file that is saved while the command runs would lie above any mask of its own.
+    hidden.push(home)
+    const entries = readdirSync(home).map((name) => join(home, name))
+    if (mayReadOutside) shown.push(...entries.filter((path) => !confinement.isSecret(path)))
+    if (writable.some((folder) => isWithin(folder, home))) readOnly.push(home)
+  }
+  if (!mayReadOutside) {
+    const personal = existing([...PERSONAL, homedir(), dirname(scratch)]).filter((folder) => folder !== '/')
+    const beside = places.programs.flatMap((folder) => (basename(folder) === 'bin' ? join(dirname(folder), 'lib') : []))
+    hidden.push(...personal.filter((folder) => !project.some((inside) => isWithin(inside, folder))))
+    shown.push(...existing([...places.programs, ...beside]).filter((folder) => !personal.includes(folder)))
+    if (mayReadProject) shown.push(...project)
+  }
+  // The runtime opens these to every command.
+  for (const path of existing(['/tmp/claude', join(homedir(), '.npm/_logs'), join(homedir(), '.claude/debug')])) {
+    if (!writable.some((folder) => isWithin(folder, path) || isWithin(path, folder))) readOnly.push(path)
+  }
+  const secrets = [...found.secrets, ...secretPlaces].filter((path) => process.platform !== 'linux' || existsSync(path))
+  return { project, writable, readOnly, secrets, hidden, shown }
+}
+
+export function filesystemOf(rules: Rules, { secretGlobs }: Confinement): FilesystemConfig {
+  // Or a folder named `[id]` would be read as a pattern.
+  const literal = (paths: string[]) => [...new Set(paths)].map((path) => ({ path, literal: true as const }))
+  // A pattern with no folder to start from would have the whole disk searched.
+  const outsideGlobs = secretGlobs.filter((glob) => /^(~\/|\/[^*?[/]+\/)/.test(glob))
+  // macOS takes patterns, and so covers what a command has yet to create.
+  const patterns = process.platform === 'darwin' ? GUARDED_NAMES.flatMap((name) => [name, `${name}/**`]) : []
+  return {
+    allowWrite: literal(rules.writable),
+    denyWrite: [
+      ...literal(rules.readOnly),
+      ...rules.project.flatMap((folder) => patterns.map((pattern) => `${folder}/**/${pattern}`)),
+    ],
+    denyRead: [...literal([...rules.secrets, ...rules.hidden]), ...outsideGlobs],
+    allowRead: literal(rules.shown),
+  }
+}

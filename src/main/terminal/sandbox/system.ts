@@ -1,0 +1,74 @@
+// The system's programs that make the sandbox, and how they are started on a terminal.
+import { execFile } from 'node:child_process'
+import { realpathSync } from 'node:fs'
+import { delimiter, isAbsolute, join } from 'node:path'
+import { promisify } from 'node:util'
+import { phrase } from '@shared/i18n'
+import { SandboxUnavailable } from '../../api/commands'
+import { isWithin } from '../../workspace/paths'
+import type { Variables } from '../environment'
+import { attempt } from '../processes'
+import { isProgram, type Launch } from '../shell'
+
+const LINUX_PACKAGES = { bwrap: 'bubblewrap', socat: 'socat' }
+const SIGNALS = ['INT', 'QUIT', 'TERM']
+const RESET_SIGNALS = `--default-signal=${SIGNALS.join()}`
+const PROBE_MS = 30_000
+
+const run = promisify(execFile)
+let resetsSignals: Promise<boolean> | undefined
+
+/** GNU's `env` can since version 8.31. */
+export const canResetSignals = (): Promise<boolean> =>
+  (resetsSignals ??= run('/usr/bin/env', [RESET_SIGNALS, '/bin/sh', '-c', ':']).then(
+    () => process.platform === 'linux',
+    () => false,
+  ))
+
+/** The PATH for what runs outside the sandbox: without the folders where a command could leave a `bwrap` of its own. */
+export function trustedPath(path: string | undefined, untrusted: string[]): string {
+  if (process.platform !== 'linux' && process.platform !== 'darwin') {
+    throw new SandboxUnavailable(phrase('sandbox.unavailable.platform'))
+  }
+  const folders = (path ?? '')
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder) && !untrusted.some((place) => isWithin(place, folder)))
+    .flatMap((folder) => attempt(() => realpathSync.native(folder)) ?? [])
+    .filter((folder) => !untrusted.some((place) => isWithin(place, folder)))
+  const missing = Object.entries(process.platform === 'linux' ? LINUX_PACKAGES : {})
+    .filter(([program]) => !folders.some((folder) => attempt(() => isProgram(join(folder, program)))))
+    .map(([, name]) => name)
+  if (missing.length > 0) {
+    throw new SandboxUnavailable(phrase('sandbox.unavailable.missing', { packages: missing.join(' and ') }))
+  }
+  return folders.join(delimiter)
+}
+
+/** The line that runs inside the sandbox. */
+export function innerLine({ program, args }: Launch, variables: Variables, withSignals: boolean): string {
+  const words = [
+    ...(withSignals ? [RESET_SIGNALS] : []),
+    ...Object.entries(variables).map(([name, value]) => `${name}=${value}`),
+    ...[program, ...args],
+  ]
+  return `exec /usr/bin/env ${words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ')}`
+}
+
+/**
+ * The sandbox's own processes ignore the signals that are meant for the command, or Ctrl-C would kill a program that
+ * handles it. The command keeps its terminal, for /dev/tty and Ctrl-C: bubblewrap's `--new-session` guards against
+ * keys pushed to a shell outside, and nothing outside reads this terminal's input.
+ */
+export function outerLaunch(wrapped: string, cwd: string, env: Variables, withSignals: boolean): Launch {
+  const line = process.platform === 'linux' ? `exec ${wrapped.replace(' --new-session ', ' ')}` : wrapped
+  return { program: '/bin/sh', args: ['-c', withSignals ? `trap '' ${SIGNALS.join(' ')}; ${line}` : line], cwd, env }
+}
+
+/** A sandbox that fails to start exits like any failed command, so an empty one goes first. */
+export async function probe({ program, args, cwd, env }: Launch): Promise<void> {
+  try {
+    await run(program, args, { cwd, env, timeout: PROBE_MS, killSignal: 'SIGKILL' })
+  } catch (error) {
+    throw new Error((error as { stderr?: string }).stderr?.trim() || 'a trial run failed', { cause: error })
+  }
+}
