@@ -111,7 +111,7 @@ test('a reload loses neither streamed text nor a pending review', async ({ world
 })
 
 test('one conversation waits while another runs to its end', async ({ world }) => {
-  world.model.push(run('echo first'), { text: 'Second answer' }, { text: 'First answer' })
+  world.model.push(run('mkdir first'), { text: 'Second answer' }, { text: 'First answer' })
   const { button, send, sidebar, conversation } = await world.launch()
   await send('First')
   await expect(sidebar.getByRole('img', { name: 'Waiting for you' })).toBeVisible()

@@ -17,6 +17,23 @@ const report = `Fixed, and the tests pass.
 subtotal([{ price: 250, quantity: 3 }]) // 750
 \`\`\``
 
+function inspector({ page, resize }, testInfo) {
+  async function check(name) {
+    await page.screenshot({ path: testInfo.outputPath(`${name}.png`) })
+    // Electron cannot open the blank page that axe's usual mode needs. Monaco's insides are not ours to fix.
+    const { violations } = await new AxeBuilder({ page }).setLegacyMode().exclude('.monaco-diff-editor').analyze()
+    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    expect.soft(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${name}: ${id}: ${html}`))).toEqual([])
+  }
+
+  async function setWidth(width) {
+    await resize(width, 720)
+    await expect.poll(() => page.evaluate(() => innerWidth)).toBe(width)
+  }
+
+  return { check, setWidth }
+}
+
 for (const theme of ['light', 'dark']) {
   test(`every view is accessible in the ${theme} theme`, async ({ world }, testInfo) => {
     world.connect(world.model.url, { theme })
@@ -30,19 +47,7 @@ for (const theme of ['light', 'dark']) {
       { reasoning: 'The run is green, so I can report.', text: report },
     )
     const { page, button, send, pickFolder, resize, review, conversation, message } = await world.launch([])
-
-    async function check(name) {
-      await page.screenshot({ path: testInfo.outputPath(`${name}.png`) })
-      // Electron cannot open the blank page that axe's usual mode needs. Monaco's insides are not ours to fix.
-      const { violations } = await new AxeBuilder({ page }).setLegacyMode().exclude('.monaco-diff-editor').analyze()
-      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
-      expect.soft(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${name}: ${id}: ${html}`))).toEqual([])
-    }
-
-    async function setWidth(width) {
-      await resize(width, 720)
-      await expect.poll(() => page.evaluate(() => innerWidth)).toBe(width)
-    }
+    const { check, setWidth } = inspector({ page, resize }, testInfo)
 
     await setWidth(1240)
     await expect(page.getByLabel('Provider')).toBeVisible()
@@ -122,6 +127,58 @@ for (const theme of ['light', 'dark']) {
     await check('terminal-narrow')
     await button('Hide terminal').click()
     await check('prompt-narrow')
+  })
+
+  test(`permissions and trust are accessible in the ${theme} theme`, async ({ world }, testInfo) => {
+    const tools = { read_file: { outsideWorkspace: 'deny' } }
+    world.connect(world.model.url, { theme, tools, commands: { deny: ['git push'] } })
+    world.writeProjectSettings({
+      permissions: { cwdWriteFile: 'allow', cwdRemoveFile: 'deny', globalReadFile: 'allow' },
+      commands: { allow: ['npm run lint', 'make'] },
+      shell: { env: { NODE_ENV: 'test' } },
+    })
+    const { page, button, send, resize, review, openSettings } = await world.launch()
+    const { check, setWidth } = inspector({ page, resize }, testInfo)
+    async function checkBothWidths(name) {
+      await setWidth(640)
+      await check(`${name}-narrow`)
+      await setWidth(1240)
+      await check(name)
+    }
+
+    await expect(button('No thanks')).toBeVisible()
+    await checkBothWidths('first-opening')
+    await button('See what it brings').click()
+    await expect(button('Trust this project')).toBeVisible()
+    await checkBothWidths('trust')
+    await button('Trust this project').click()
+
+    world.model.push(run('npm run --if-present clean && mkdir dist'), {
+      name: 'remove_dir',
+      args: { path: 'test', recursive: true },
+    })
+    await send('Start afresh')
+    await expect(button('Always allow')).toBeVisible()
+    await checkBothWidths('rules')
+    world.writeProjectSettings({ permissions: { cwdWriteFile: 'allow', globalRemoveDir: 'deny' } })
+    await expect(page.getByText('has changed since')).toBeVisible()
+    await button('Always allow').click()
+    await expect(review.locator('.view-zones .line-delete').first()).toBeVisible()
+    await checkBothWidths('removal')
+    await button('Reject all').click()
+    await button('See what it brings').click()
+    await button('Trust this project').click()
+
+    await openSettings('Auto Execute')
+    await checkBothWidths('auto-execute')
+    await page.getByText('Search and replace in files').scrollIntoViewIfNeeded()
+    await checkBothWidths('each-tool')
+    for (const tab of ['Tools', 'Permissions']) {
+      await page.getByRole('tab', { name: tab }).click()
+      await checkBothWidths(tab.toLowerCase())
+    }
+    await page.getByRole('searchbox').fill('sandbox')
+    await check('search')
   })
 }
 

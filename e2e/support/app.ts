@@ -35,6 +35,10 @@ function controls(app, page) {
       await expect(button('Send')).toBeEnabled()
       await message.press('Enter')
     },
+    async openSettings(tab) {
+      await button('Settings').click()
+      await page.getByRole('tab', { name: tab }).click()
+    },
     async pickFolder(folder) {
       await app.evaluate(({ dialog }, path) => {
         dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] })
@@ -86,6 +90,10 @@ export const test = base.extend({
       project,
       model,
       writeSettings,
+      writeProjectSettings(settings) {
+        mkdirSync(join(project, '.outrigger'), { recursive: true })
+        writeFileSync(join(project, '.outrigger', 'settings.json'), JSON.stringify(settings))
+      },
       connect,
       launch,
       launchAgain: (args) => execute(electron, [...appArgs, ...args]),

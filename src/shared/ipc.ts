@@ -3,14 +3,46 @@ import { z } from 'zod'
 import type { Conversation, Entry, Project } from './conversation'
 import type { Phrase } from './i18n'
 import type { LiveEvent, LiveTurn } from './live'
-import { providerSchema, settingsSchema, type ProviderSettings, type Settings } from './settings'
+import { presets } from './presets'
+import { oneLine, settingChange } from './setting-changes'
+import { providerSchema, type ProviderSettings, type Settings, type Source } from './settings'
 import type { CommandSession } from './terminal'
+import type { ProjectOffer, SavedRule } from './trust'
 
 export type Activity = 'running' | 'waiting' | 'done'
 
 export interface Notice {
   level: 'info' | 'warning' | 'error'
   text: Phrase
+}
+
+export type ShownSettings = Pick<
+  Settings,
+  'permissions' | 'tools' | 'commands' | 'sandbox' | 'additionalDirectories' | 'secretFiles'
+>
+
+export interface ToolDeclaration {
+  name: string
+  label: Phrase
+  description: string
+  uses: ('read' | 'write' | 'removeFile' | 'removeDir' | 'command' | 'input')[]
+}
+
+export interface SettingsView {
+  /** In force in the open project. */
+  values: ShownSettings
+  /** The user's own file alone, which is what the window edits. */
+  own: ShownSettings
+  sources: Record<string, Source>
+  tools: ToolDeclaration[]
+  rules: SavedRule[]
+  offer?: ProjectOffer
+}
+
+export interface ProjectScript {
+  command: string
+  /** The script's own text as a string, or else a description. */
+  runs: Phrase
 }
 
 /** What surrounds the open conversation. Small enough to send whole whenever any of it changes. */
@@ -22,6 +54,9 @@ export interface Overview {
   theme: Settings['theme']
   settingsFile: string
   settingsProblems: Notice[]
+  settings: SettingsView
+  /** The offer of presets and rules has been neither answered nor dismissed for this project. */
+  firstOpening: boolean
 }
 
 export interface Transcript {
@@ -64,8 +99,11 @@ const connection = z.strictObject({
 })
 export type Connection = z.output<typeof connection>
 
+const projectId = z.int()
+const rules = z.array(z.strictObject({ kind: z.enum(['command', 'read']), text: oneLine }))
+
 const answer = z.union([
-  z.strictObject({ allow: z.literal(true) }),
+  z.strictObject({ allow: z.literal(true), rules: rules.optional() }),
   z.strictObject({ allow: z.literal(false), note: z.string().optional() }),
 ])
 
@@ -78,12 +116,18 @@ export const channels = {
   /** Asks for a `view`. Fails when the core cannot open; asking again tries again. */
   'window.ready': takes(z.void()).gives(),
   'project.pick': takes(z.void()).gives(),
-  'project.open': takes(z.strictObject({ projectId: z.int() })).gives(),
+  'project.open': takes(z.strictObject({ projectId })).gives(),
+  'project.scripts': takes(z.strictObject({ projectId })).gives<ProjectScript[]>(),
+  /** Answers the offer of a first opening. */
+  'project.setUp': takes(z.strictObject({ projectId, preset: z.enum(presets).optional(), rules })).gives(),
+  /** Without a digest: takes the trust back. */
+  'project.trust': takes(z.strictObject({ projectId, digest: id.optional() })).gives(),
+  'rule.remove': takes(z.strictObject({ projectId, ruleId: z.int() })).gives(),
   /** Without an id: a new conversation. */
   'conversation.open': takes(z.strictObject({ conversationId: id.optional() })).gives(),
   /** Without text: go on after a failure. */
   'turn.start': takes(
-    z.strictObject({ projectId: z.int(), conversationId: id.optional(), text: z.string().min(1).optional() }),
+    z.strictObject({ projectId, conversationId: id.optional(), text: z.string().min(1).optional() }),
   ).gives<{ conversationId: string }>(),
   'turn.stop': takes(z.strictObject({ conversationId: id })).gives(),
   'question.answer': takes(z.strictObject({ questionId: id, answer })).gives(),
@@ -100,7 +144,9 @@ export const channels = {
   'models.list': takes(z.void()).gives<ProviderChoice[]>(),
   'models.test': takes(connection).gives<{ models: string[] }>(),
   'models.save': takes(connection).gives<{ keySavedIn?: 'keychain' | 'file' }>(),
-  'theme.save': takes(z.strictObject({ theme: settingsSchema.shape.theme })).gives(),
+  'settings.refresh': takes(z.void()).gives(),
+  'settings.change': takes(settingChange).gives(),
+  'settings.preset': takes(z.strictObject({ preset: z.enum(presets) })).gives(),
 }
 
 export type Channel = keyof typeof channels

@@ -1,11 +1,15 @@
 // What the window has open, and the pushes that keep it up to date.
 import type { Conversation, Project } from '@shared/conversation'
 import { phraseOf, UserError } from '@shared/errors'
-import type { Input, Notice, Overview, Push } from '@shared/ipc'
+import type { Input, Overview, Push } from '@shared/ipc'
+import type { Preset } from '@shared/presets'
+import type { SettingChange } from '@shared/setting-changes'
 import type { Core } from '../app/core'
 import { chosenModelName } from '../models'
+import { watchSettings } from '../settings/watch'
 import type { Launch } from './arguments'
 import { loadPlace, savePlace } from './place'
+import { saveChanges, savePreset, settingsProblems, settingsView } from './settings'
 import { createTerminalFeed } from './terminals'
 import { createTurns } from './turns'
 
@@ -17,6 +21,7 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
   const place = loadPlace(placeFile)
   let project: Project | undefined
   let closed = false
+  let watch: { root?: string; close: () => Promise<void> } | undefined
   let runningElsewhere: string[] = []
   let dataVersion = core.dataVersion()
   /** Pushes that must not be lost, held until a window listens. */
@@ -39,7 +44,8 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
   }
 
   function overview(): Overview {
-    const { settings, file, errors, warnings } = core.settings()
+    const loaded = core.settings(project?.root)
+    const { settings, file } = loaded
     const conversations = project ? core.conversations(project.id).map(listed) : []
     runningElsewhere = conversations.filter(({ runsElsewhere }) => runsElsewhere).map(({ id }) => id)
     return {
@@ -51,15 +57,23 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
       model: chosenModelName(settings),
       theme: settings.theme,
       settingsFile: file,
-      settingsProblems: [
-        ...errors.map((text): Notice => ({ level: 'error', text })),
-        ...warnings.map((text): Notice => ({ level: 'warning', text })),
-      ],
+      settingsProblems: settingsProblems(loaded),
+      settings: settingsView(core, loaded, project?.root),
+      firstOpening: project !== undefined && !place.introduced.includes(project.root),
     }
   }
 
   function pushOverview(): void {
     send({ type: 'overview', overview: overview() })
+  }
+
+  const refresh = () => (closed ? undefined : pushOverview())
+
+  /** Not before a window listens, so that it never delays the start. */
+  function watchOpenProject(): void {
+    if (held || closed || (watch && watch.root === project?.root)) return
+    void watch?.close()
+    watch = { root: project?.root, close: watchSettings(core.settings().file, project?.root, refresh) }
   }
 
   function pushView(): void {
@@ -74,6 +88,7 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
     place.root = project.root
     savePlace(placeFile, place)
     pushView()
+    watchOpenProject()
   }
 
   function openConversation(id?: string): void {
@@ -87,6 +102,14 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
     const found = project?.id === id ? project : core.recentProjects().find((recent) => recent.id === id)
     if (!found) throw new UserError('ui.gone')
     return found
+  }
+
+  function setUp({ projectId, preset, rules }: Input<'project.setUp'>): void {
+    const { root } = projectWith(projectId)
+    if (preset) savePreset(core, preset)
+    core.saveRules(root, rules)
+    place.introduced.push(root)
+    savePlace(placeFile, place)
   }
 
   async function startTurn({ projectId, conversationId, text }: Input<'turn.start'>) {
@@ -135,18 +158,31 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
     openConversation,
     startTurn,
     openProject: (id: number) => openFolder(projectWith(id).root),
-    refresh: () => (closed ? undefined : pushOverview()),
+    rootOf: (id: number) => projectWith(id).root,
+    setUp,
+    saveChange: (change: SettingChange) => saveChanges(core, [change]),
+    savePreset: (preset: Preset) => savePreset(core, preset),
+    refresh,
+    /** Shows the outcome even of a failure, whose cause is often a file that has changed. */
+    change(action: () => void): void {
+      try {
+        action()
+      } finally {
+        refresh()
+      }
+    },
     /** A window has loaded, for the first time or again. */
     greet(): void {
       pushView()
       held?.forEach(send)
       held = undefined
       terminalFeed.greet()
+      watchOpenProject()
     },
     async close(): Promise<void> {
       closed = true
       clearInterval(poll)
-      await core.close()
+      await Promise.all([watch?.close(), core.close()])
     },
   }
 }

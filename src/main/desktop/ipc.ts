@@ -2,6 +2,7 @@ import { BrowserWindow, dialog, ipcMain, type IpcMainInvokeEvent } from 'electro
 import { phraseOf, UserError } from '@shared/errors'
 import { t } from '@shared/i18n'
 import { channels, type Channel, type Input, type Outcome, type Reply } from '@shared/ipc'
+import { projectScripts } from '../app/scripts'
 import type { Desk } from './desk'
 import { isAppPage } from './page'
 
@@ -21,6 +22,12 @@ const handlers: Handlers = {
     if (!canceled && filePaths[0]) desk.openFolder(filePaths[0])
   },
   'project.open': (desk, { projectId }) => desk.openProject(projectId),
+  'project.scripts': (desk, { projectId }) => projectScripts(desk.rootOf(projectId)),
+  'project.setUp': (desk, input) => desk.change(() => desk.setUp(input)),
+  'project.trust': (desk, { projectId, digest }) =>
+    desk.change(() => desk.core.setTrust(desk.rootOf(projectId), digest)),
+  'rule.remove': (desk, { projectId, ruleId }) =>
+    desk.change(() => desk.core.removeRule(desk.rootOf(projectId), ruleId)),
   'conversation.open': (desk, { conversationId }) => desk.openConversation(conversationId),
   'turn.start': (desk, input) => desk.startTurn(input),
   'turn.stop': (desk, { conversationId }) => desk.turns.stop(conversationId),
@@ -35,10 +42,9 @@ const handlers: Handlers = {
   'models.list': async (desk) => (await connections()).listProviders(desk.core),
   'models.test': async (desk, input) => (await connections()).tryConnection(desk.core, input),
   'models.save': async (desk, input) => (await connections()).saveConnection(desk.core, input).finally(desk.refresh),
-  'theme.save': (desk, { theme }) => {
-    desk.core.saveSettings([{ path: ['theme'], value: theme }])
-    desk.refresh()
-  },
+  'settings.refresh': (desk) => desk.refresh(),
+  'settings.change': (desk, change) => desk.change(() => desk.saveChange(change)),
+  'settings.preset': (desk, { preset }) => desk.change(() => desk.savePreset(preset)),
 }
 
 /** The window that sent it, if that is our own page and no frame inside it. */

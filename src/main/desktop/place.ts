@@ -6,6 +6,8 @@ const placeSchema = z.object({
   root: z.string().optional(),
   /** The open conversation of each project, by its id. */
   conversations: z.record(z.string(), z.string().optional()).default({}),
+  /** The projects, by real path, whose first-opening offer was answered or dismissed. */
+  introduced: z.array(z.string()).default([]),
 })
 export type Place = z.output<typeof placeSchema>
 
@@ -13,7 +15,7 @@ export function loadPlace(file: string): Place {
   try {
     return placeSchema.parse(JSON.parse(readFileSync(file, 'utf8')))
   } catch {
-    return { conversations: {} }
+    return placeSchema.parse({})
   }
 }
 

@@ -14,7 +14,7 @@ export function Approval({
   question: Extract<Question, { kind: 'approval' }>
 }) {
   const id = useId()
-  const { title, subject, reasons } = question
+  const { title, subject, reasons, rules } = question
   const isCommand = subject.kind === 'command'
   return (
     <div className="approval" role="dialog" aria-labelledby={`${id}title`} aria-describedby={`${id}subject`}>
@@ -30,7 +30,7 @@ export function Approval({
       {isCommand && subject.cwd !== '.' && subject.cwd !== '' && (
         <p className="muted small">{t('ui.approval.folder', { folder: visible(subject.cwd) })}</p>
       )}
-      <Decision questionId={questionId} reasons={reasons} yes={t('ui.allowOnce')} no={t('ui.deny')} />
+      <Decision questionId={questionId} reasons={reasons} rules={rules} yes={t('ui.allowOnce')} no={t('ui.deny')} />
     </div>
   )
 }

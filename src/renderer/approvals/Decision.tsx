@@ -2,20 +2,23 @@ import './approvals.css'
 
 import { say, t, type Phrase } from '@shared/i18n'
 import type { Answer } from '@shared/questions'
+import type { Rule } from '@shared/trust'
 import { focusComposer } from '../conversation/focus'
 import { act } from '../state/app'
 import { useUnsaved } from '../state/unsaved'
 import { Button, singleClick } from '../ui/Button'
+import { AlwaysAllow } from './AlwaysAllow'
 
 interface Props {
   questionId: string
   reasons: Phrase[]
+  rules?: Rule[]
   yes: string
   no: string
 }
 
 /** The foot of a question. It never takes the focus, so a key meant for the composer cannot answer. */
-export function Decision({ questionId, reasons, yes, no }: Props) {
+export function Decision({ questionId, reasons, rules = [], yes, no }: Props) {
   const [note, setNote] = useUnsaved(`note:${questionId}`, '')
 
   function reply(answer: Answer) {
@@ -45,6 +48,13 @@ export function Decision({ questionId, reasons, yes, no }: Props) {
           {yes}
         </Button>
       </div>
+      {rules.length > 0 && (
+        <AlwaysAllow
+          questionId={questionId}
+          offered={rules}
+          onAllow={(edited) => reply({ allow: true, rules: edited })}
+        />
+      )}
     </div>
   )
 }

@@ -1,5 +1,7 @@
 import type { Project } from '@shared/conversation'
 import { t } from '@shared/i18n'
+import type { Overview } from '@shared/ipc'
+import { FirstOpening } from '../settings/FirstOpening'
 import { ModelForm } from '../settings/ModelForm'
 import { notify } from '../state/app'
 import { appendToDraft, draftKey } from '../state/drafts'
@@ -9,8 +11,8 @@ import { focusComposer } from './focus'
 
 const starters = ['explain', 'tests', 'review'] as const
 
-export function EmptyConversation({ project, model }: { project: Project; model?: string }) {
-  if (!model) {
+export function EmptyConversation({ project, overview }: { project: Project; overview: Overview }) {
+  if (!overview.model) {
     return (
       <div className="centered empty">
         <section className="card stack">
@@ -31,7 +33,7 @@ export function EmptyConversation({ project, model }: { project: Project; model?
 
   return (
     <div className="centered empty">
-      <Logo />
+      {!overview.firstOpening && <Logo />}
       <h2 className="empty-title">{t('ui.empty.title', { project: project.name })}</h2>
       <p className="muted">{t('ui.empty.lead')}</p>
       <div className="cluster empty-starters">
@@ -41,6 +43,7 @@ export function EmptyConversation({ project, model }: { project: Project; model?
           </Button>
         ))}
       </div>
+      {overview.firstOpening && <FirstOpening key={project.id} projectId={project.id} view={overview.settings} />}
     </div>
   )
 }

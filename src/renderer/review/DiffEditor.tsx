@@ -53,5 +53,5 @@ export default function DiffEditor({ path, before, after }: { path: string; befo
     }
   }, [path, before, after])
 
-  return <div ref={host} className="diff-editor" data-was-empty={before === ''} />
+  return <div ref={host} className="diff-editor" data-is-empty={after === ''} data-was-empty={before === ''} />
 }

@@ -1,5 +1,6 @@
 import './review.css'
-import { FileDiff as FileChanged, FileMinus, FilePlus, FileSymlink } from 'lucide-react'
+import { FileDiff as FileChanged, FileMinus, FilePlus, FileSymlink, Folder } from 'lucide-react'
+import { Virtuoso } from 'react-virtuoso'
 import { t } from '@shared/i18n'
 import type { FileDiff } from '@shared/views'
 
@@ -11,39 +12,49 @@ function kindOf({ movedFrom, before, after }: FileDiff): keyof typeof icons {
   return after.kind === 'absent' ? 'removed' : 'changed'
 }
 
-export function FileList({
-  files,
-  selected,
-  onSelect,
-}: {
+/** Beyond this, only the rows in sight are drawn. */
+const LONG = 100
+
+interface Props {
   files: FileDiff[]
   selected?: string
   onSelect: (path: string) => void
-}) {
+}
+
+export function FileList({ files, selected, onSelect }: Props) {
+  function row(file: FileDiff) {
+    const kind = kindOf(file)
+    const Icon = file.before.kind === 'folder' || file.after.kind === 'folder' ? Folder : icons[kind]
+    return (
+      <button
+        className="item"
+        aria-current={file.path === selected}
+        title={file.path}
+        onClick={() => onSelect(file.path)}
+      >
+        <Icon aria-hidden />
+        <span className="file-path">{file.path}</span>
+        <span className="file-kind clip muted small">
+          {kind !== 'changed' && t(`ui.file.${kind}`, { from: file.movedFrom ?? '' })}
+        </span>
+        {file.added > 0 && <span className="count added">+{file.added}</span>}
+        {file.removed > 0 && <span className="count removed">−{file.removed}</span>}
+      </button>
+    )
+  }
+
+  if (files.length > LONG) {
+    return (
+      <div className="files long" role="group" aria-label={t('ui.review.files')}>
+        <Virtuoso data={files} increaseViewportBy={120} itemContent={(_index, file) => row(file)} />
+      </div>
+    )
+  }
   return (
     <ul className="files plain-list" aria-label={t('ui.review.files')}>
-      {files.map((file) => {
-        const kind = kindOf(file)
-        const Icon = icons[kind]
-        return (
-          <li key={file.path}>
-            <button
-              className="item"
-              aria-current={file.path === selected}
-              title={file.path}
-              onClick={() => onSelect(file.path)}
-            >
-              <Icon aria-hidden />
-              <span className="file-path">{file.path}</span>
-              <span className="file-kind clip muted small">
-                {kind !== 'changed' && t(`ui.file.${kind}`, { from: file.movedFrom ?? '' })}
-              </span>
-              {file.added > 0 && <span className="count added">+{file.added}</span>}
-              {file.removed > 0 && <span className="count removed">−{file.removed}</span>}
-            </button>
-          </li>
-        )
-      })}
+      {files.map((file) => (
+        <li key={file.path}>{row(file)}</li>
+      ))}
     </ul>
   )
 }

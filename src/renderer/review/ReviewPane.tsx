@@ -10,6 +10,7 @@ import { Button } from '../ui/Button'
 import { Callout } from '../ui/Callout'
 import { FileChange } from './FileChange'
 import { FileList } from './FileList'
+import { Loss } from './Loss'
 
 /** A change that waits for a decision, or, without a question, one that is only looked at. */
 interface Change {
@@ -18,6 +19,10 @@ interface Change {
   questionId?: string
   reasons?: Phrase[]
 }
+
+/** Folders count only in a change of nothing else. */
+export const countFiles = (files: FileDiff[]): number =>
+  files.filter(({ before, after }) => before.kind !== 'folder' && after.kind !== 'folder').length || files.length
 
 export function useShownChange(): Change | undefined {
   const pending = useQuestion()
@@ -39,10 +44,11 @@ export function ReviewPane({ change: { files, path, questionId, reasons = [] } }
   return (
     <PaneFrame
       title={title}
-      detail={t('ui.review.count', { count: files.length })}
+      detail={t('ui.review.count', { count: countFiles(files) })}
       closeLabel={t(questionId ? 'ui.review.hide' : 'ui.close')}
       onClose={questionId ? hideReview : showReview}
     >
+      {questionId && <Loss files={files} />}
       <FileList files={files} selected={file?.path} onSelect={setSelected} />
       <div className="pane-body">
         <Boundary>{file && <FileChange key={file.path} file={file} />}</Boundary>

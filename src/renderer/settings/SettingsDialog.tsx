@@ -1,95 +1,102 @@
 import './settings.css'
-import { Cpu, Monitor, Moon, Palette, Sun, X } from 'lucide-react'
-import { Dialog, RadioGroup, Tabs } from 'radix-ui'
-import { useState } from 'react'
-import { t, type Phrase } from '@shared/i18n'
+import { Cpu, Palette, Shield, Wrench, Zap } from 'lucide-react'
+import { Tabs } from 'radix-ui'
+import { Fragment, useEffect, useState } from 'react'
+import { t } from '@shared/i18n'
 import type { Overview } from '@shared/ipc'
-import { focusComposer } from '../conversation/focus'
+import { act } from '../state/app'
 import { setSettingsOpen } from '../state/layout'
-import { IconButton } from '../ui/Button'
 import { Callout } from '../ui/Callout'
-import { ModelForm } from './ModelForm'
+import { Modal } from '../ui/Modal'
+import { narrow, sectionsOf, type Section } from './sections'
 
-const themes = [
-  { theme: 'system', Icon: Monitor },
-  { theme: 'light', Icon: Sun },
-  { theme: 'dark', Icon: Moon },
+const tabs = [
+  { tab: 'models', Icon: Cpu },
+  { tab: 'auto', Icon: Zap },
+  { tab: 'tools', Icon: Wrench },
+  { tab: 'permissions', Icon: Shield },
+  { tab: 'appearance', Icon: Palette },
 ] as const
 
-function ThemeChoice({ current }: { current: Overview['theme'] }) {
-  const [error, setError] = useState<Phrase>()
-
-  async function choose(value: string) {
-    const theme = themes.find((choice) => choice.theme === value)?.theme ?? current
-    const outcome = await window.outrigger.request('theme.save', { theme })
-    setError(outcome.ok ? undefined : outcome.error)
-  }
-
-  return (
-    <>
-      <RadioGroup.Root
-        className="themes"
-        aria-label={t('ui.theme')}
-        value={current}
-        onValueChange={(value) => void choose(value)}
-      >
-        {themes.map(({ theme, Icon }) => (
-          <RadioGroup.Item key={theme} value={theme}>
-            <Icon aria-hidden />
-            {t(`ui.theme.${theme}`)}
-          </RadioGroup.Item>
-        ))}
-      </RadioGroup.Root>
-      {error && <Callout level="error" text={error} />}
-    </>
-  )
-}
+const Sections = ({ sections, namesTab }: { sections: Section[]; namesTab?: boolean }) => (
+  <div className="settings-sections">
+    {sections.map(({ tab, title, hint, bare, rows }) => (
+      <section key={tab + title} aria-label={title}>
+        <div>
+          {namesTab && <p className="muted small">{t(`ui.tab.${tab}`)}</p>}
+          <h3>{title}</h3>
+          {hint && <p className="muted">{hint}</p>}
+        </div>
+        <div className={bare ? 'stack' : 'settings-rows'}>
+          {rows.map(({ key, node }) => (
+            <Fragment key={key}>{node}</Fragment>
+          ))}
+        </div>
+      </section>
+    ))}
+  </div>
+)
 
 export default function SettingsDialog({ overview }: { overview: Overview }) {
+  const [openTab, setOpenTab] = useState('models')
+  const [query, setQuery] = useState('')
+  // A running turn may have saved a rule since the last push.
+  useEffect(() => act('settings.refresh', undefined), [])
+  const sections = narrow(sectionsOf(overview), query)
+  const searching = query.trim() !== ''
+
+  function open(tab: string) {
+    setOpenTab(tab)
+    setQuery('')
+  }
+
+  const search = (
+    <input
+      className="input settings-search"
+      type="search"
+      aria-label={t('ui.settings.search')}
+      placeholder={t('ui.settings.search')}
+      value={query}
+      onChange={({ target }) => setQuery(target.value)}
+    />
+  )
+
   return (
-    <Dialog.Root open onOpenChange={setSettingsOpen}>
-      <Dialog.Portal>
-        <Dialog.Overlay className="settings-scrim" />
-        <Dialog.Content className="settings" aria-describedby={undefined} onCloseAutoFocus={focusComposer}>
-          <div className="bar">
-            <Dialog.Title className="grow">{t('ui.settings')}</Dialog.Title>
-            <IconButton icon={X} label={t('ui.close')} onClick={() => setSettingsOpen(false)} />
-          </div>
-          <Tabs.Root className="settings-body" defaultValue="models" orientation="vertical">
-            <Tabs.List className="settings-tabs" aria-label={t('ui.settings')}>
-              <Tabs.Trigger className="item" value="models">
-                <Cpu aria-hidden />
-                {t('ui.models')}
-              </Tabs.Trigger>
-              <Tabs.Trigger className="item" value="appearance">
-                <Palette aria-hidden />
-                {t('ui.appearance')}
-              </Tabs.Trigger>
-            </Tabs.List>
-            <div className="settings-page stack">
-              {overview.settingsProblems.map((problem, index) => (
-                <Callout key={index} {...problem} />
-              ))}
-              <Tabs.Content value="models" tabIndex={-1}>
-                <div className="stack">
-                  <div>
-                    <h3>{t('ui.models.connect')}</h3>
-                    <p className="muted">{t('ui.models.connectHint')}</p>
-                  </div>
-                  <ModelForm model={overview.model} />
-                </div>
-              </Tabs.Content>
-              <Tabs.Content value="appearance" tabIndex={-1}>
-                <div className="stack">
-                  <h3>{t('ui.theme')}</h3>
-                  <ThemeChoice current={overview.theme} />
-                </div>
-              </Tabs.Content>
-              <p className="settings-file muted small">{t('ui.settingsFile', { file: overview.settingsFile })}</p>
-            </div>
-          </Tabs.Root>
-        </Dialog.Content>
-      </Dialog.Portal>
-    </Dialog.Root>
+    <Modal className="settings" title={t('ui.settings')} tools={search} onClose={() => setSettingsOpen(false)}>
+      <Tabs.Root
+        className="settings-body"
+        value={searching ? '' : openTab}
+        onValueChange={open}
+        // Tab passes through the list on its way from the search to the results.
+        activationMode={searching ? 'manual' : 'automatic'}
+        orientation="vertical"
+      >
+        <Tabs.List className="settings-tabs" aria-label={t('ui.settings')}>
+          {tabs.map(({ tab, Icon }) => (
+            <Tabs.Trigger key={tab} className="item" value={tab}>
+              <Icon aria-hidden />
+              {t(`ui.tab.${tab}`)}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+        <div key={searching ? '' : openTab} className="settings-page stack">
+          {overview.settingsProblems.map((problem, index) => (
+            <Callout key={index} {...problem} />
+          ))}
+          {searching && <Sections sections={sections} namesTab />}
+          {sections.length === 0 && (
+            <p className="centered muted" role="status">
+              {t('ui.settings.noMatch', { query: query.trim() })}
+            </p>
+          )}
+          {tabs.map(({ tab }) => (
+            <Tabs.Content key={tab} value={tab} tabIndex={-1}>
+              <Sections sections={sections.filter((section) => section.tab === tab)} />
+            </Tabs.Content>
+          ))}
+          <p className="settings-file muted small">{t('ui.settingsFile', { file: overview.settingsFile })}</p>
+        </div>
+      </Tabs.Root>
+    </Modal>
   )
 }

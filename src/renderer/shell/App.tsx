@@ -13,11 +13,13 @@ import { useShortcuts } from './shortcuts'
 import { Workbench } from './Workbench'
 
 const SettingsDialog = lazy(() => import('../settings/SettingsDialog'))
+const TrustDialog = lazy(() => import('../trust/TrustDialog'))
 
 export function App() {
   const overview = useApp((state) => state.overview)
   const failure = useApp((state) => state.failure)
   const settingsOpen = useLayout((state) => state.settingsOpen)
+  const trustOpen = useLayout((state) => state.trustOpen)
   useShortcuts()
 
   if (failure) {
@@ -39,6 +41,11 @@ export function App() {
         <Welcome overview={overview} />
       )}
       <Suspense>{settingsOpen && <SettingsDialog overview={overview} />}</Suspense>
+      <Suspense>
+        {trustOpen && overview.project && (
+          <TrustDialog key={overview.project.id} project={overview.project} view={overview.settings} />
+        )}
+      </Suspense>
     </Boundary>
   )
 }

@@ -2,6 +2,7 @@ import { X } from 'lucide-react'
 import { say, t } from '@shared/i18n'
 import type { Overview } from '@shared/ipc'
 import { dismiss, useApp } from '../state/app'
+import { TrustBanner } from '../trust/TrustBanner'
 import { IconButton } from '../ui/Button'
 import { Callout } from '../ui/Callout'
 
@@ -10,6 +11,7 @@ export function Notices({ overview }: { overview: Overview }) {
   const notices = useApp((state) => state.notices)
   return (
     <div className="notices">
+      <TrustBanner offer={overview.settings.offer} />
       {overview.settingsProblems.map((problem, index) => (
         <Callout key={index} {...problem} />
       ))}

@@ -7,7 +7,7 @@ import { Approval } from '../approvals/Approval'
 import { Composer } from '../conversation/Composer'
 import { EmptyConversation } from '../conversation/EmptyConversation'
 import { Messages } from '../conversation/Messages'
-import { ReviewPane, ReviewReminder, useShownChange } from '../review/ReviewPane'
+import { countFiles, ReviewPane, ReviewReminder, useShownChange } from '../review/ReviewPane'
 import { useApp, useQuestion } from '../state/app'
 import { hideTerminal, setSidebarOpen, showTerminal, useLayout } from '../state/layout'
 import { PromptReminder } from '../terminal/RunningCommands'
@@ -63,7 +63,7 @@ export function Workbench({ overview, project }: { overview: Overview; project: 
               runsElsewhere={conversation?.runsElsewhere ?? false}
             />
           ) : (
-            <EmptyConversation project={project} model={overview.model} />
+            <EmptyConversation project={project} overview={overview} />
           )}
         </div>
         {change && (
@@ -77,7 +77,7 @@ export function Workbench({ overview, project }: { overview: Overview; project: 
               <Approval key={pending.id} questionId={pending.id} question={pending.question} />
             )}
             {pending?.question.kind === 'review' && !change?.questionId && (
-              <ReviewReminder count={pending.question.files.length} />
+              <ReviewReminder count={countFiles(pending.question.files)} />
             )}
           </div>
           <Composer projectId={project.id} conversationId={conversationId} model={overview.model} />

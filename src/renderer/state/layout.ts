@@ -5,6 +5,7 @@ interface Layout {
   /** The sidebar as an overlay. A wide window always shows it. */
   sidebarOpen: boolean
   settingsOpen: boolean
+  trustOpen: boolean
   /** The user has put a pending review aside to read the conversation. */
   reviewHidden: boolean
   /** An earlier change that the user opened from its tool row. */
@@ -18,12 +19,14 @@ interface Layout {
 export const useLayout = create<Layout>(() => ({
   sidebarOpen: false,
   settingsOpen: false,
+  trustOpen: false,
   reviewHidden: false,
   terminalDismissed: false,
 }))
 
 export const setSidebarOpen = (sidebarOpen: boolean) => useLayout.setState({ sidebarOpen })
 export const setSettingsOpen = (settingsOpen: boolean) => useLayout.setState({ settingsOpen, sidebarOpen: false })
+export const setTrustOpen = (trustOpen: boolean) => useLayout.setState({ trustOpen })
 export const inspect = (files: FileDiff[], path: string) => useLayout.setState({ inspected: { files, path } })
 export const showReview = () => useLayout.setState({ reviewHidden: false, inspected: undefined })
 export const hideReview = () => useLayout.setState({ reviewHidden: true })
@@ -45,4 +48,10 @@ export const offerTerminal = () =>
   }))
 
 export const closePanels = () =>
-  useLayout.setState({ sidebarOpen: false, reviewHidden: false, inspected: undefined, terminal: undefined })
+  useLayout.setState({
+    sidebarOpen: false,
+    trustOpen: false,
+    reviewHidden: false,
+    inspected: undefined,
+    terminal: undefined,
+  })

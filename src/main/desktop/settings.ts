@@ -1,0 +1,61 @@
+// The settings window's side in the main process.
+import type { Notice, SettingsView, ShownSettings } from '@shared/ipc'
+import { presetChanges, type Preset } from '@shared/presets'
+import type { ItemChange, SettingChange } from '@shared/setting-changes'
+import type { Settings } from '@shared/settings'
+import type { Core } from '../app/core'
+import { isObject, readSettingsFile, type Json } from '../settings/file'
+import type { LoadedSettings, SettingEdit } from '../settings/load'
+
+/** The rest, such as the shell's variables, may hold secrets. */
+function shown({ permissions, tools, commands, sandbox, additionalDirectories, secretFiles }: Settings): ShownSettings {
+  return { permissions, tools, commands, sandbox, additionalDirectories, secretFiles }
+}
+
+export function settingsView(core: Core, loaded: LoadedSettings, root?: string): SettingsView {
+  return {
+    values: shown(loaded.settings),
+    own: shown(loaded.own),
+    sources: loaded.sources,
+    tools: core.tools().map(({ name, label, description, uses }) => ({ name, label, description, uses })),
+    rules: root ? core.rules(root) : [],
+    offer: loaded.offer,
+  }
+}
+
+export function settingsProblems({ errors, warnings }: LoadedSettings): Notice[] {
+  return [
+    ...errors.map((text): Notice => ({ level: 'error', text })),
+    ...warnings
+      // The trust banner and its dialog say these in their own words.
+      .filter(
+        (text) => typeof text === 'string' || !['settings.untrusted', 'settings.refusedToProject'].includes(text.key),
+      )
+      .map((text): Notice => ({ level: 'warning', text })),
+  ]
+}
+
+const valueAt = (data: Json, path: string[]): unknown =>
+  path.reduce<unknown>((inner, key) => (isObject(inner) ? inner[key] : undefined), data)
+
+function itemEdits(written: Json, { list, item, present }: ItemChange): SettingEdit[] {
+  const path = list.split('.')
+  const items = valueAt(written, path)
+  if (!Array.isArray(items)) return present ? [{ path, value: [item] }] : []
+  const places = items.flatMap((other, index) => (typeof other === 'string' && other.trim() === item ? index : []))
+  if (present) return places.length > 0 ? [] : [{ path: [...path, items.length], value: item }]
+  return places.reverse().map((index) => ({ path: [...path, index], value: undefined }))
+}
+
+/** Works from the file as it is written, where an item's place may differ from that in the loaded list. */
+export function saveChanges(core: Core, changes: SettingChange[]): void {
+  const written = readSettingsFile(core.settings().file)
+  const edits = changes.flatMap((change): SettingEdit[] => {
+    if ('list' in change) return itemEdits(written, change)
+    return valueAt(written, change.path) === change.value ? [] : [{ path: change.path, value: change.value }]
+  })
+  if (edits.length > 0) core.saveSettings(edits)
+}
+
+export const savePreset = (core: Core, preset: Preset): void =>
+  saveChanges(core, presetChanges(preset, core.settings().own))

@@ -1,0 +1,47 @@
+// Notices edits to settings files. Chokidar loads only when the first watch starts.
+import { realpathSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
+
+/** An editor's save is often several writes. */
+const settleTime = 100
+
+function linkTarget(file: string): string {
+  try {
+    return realpathSync.native(file)
+  } catch {
+    return file
+  }
+}
+
+/** Watches the user's file, and that of the project at `root`. Returns the function that ends it. */
+export function watchSettings(userFile: string, root: string | undefined, onChange: () => void): () => Promise<void> {
+  const files = root ? [userFile, join(root, '.outrigger', 'settings.json')] : [userFile]
+  // Folders are watched, so that a file may appear later or be replaced by a rename. All else in them is ignored.
+  const targets = files.map(linkTarget).filter((target) => !files.includes(target))
+  const tops = [...[userFile, ...targets].map(dirname), ...(root ? [root] : [])]
+  const wanted = new Set([...tops, ...files, ...files.map(dirname), ...targets])
+  let closed = false
+  let timer: NodeJS.Timeout | undefined
+
+  function changed(): void {
+    clearTimeout(timer)
+    if (!closed) timer = setTimeout(onChange, settleTime)
+  }
+
+  const starting = import('chokidar').then(({ watch }) =>
+    closed
+      ? undefined
+      : watch([...new Set(tops)], { ignoreInitial: true, depth: 1, ignored: (path) => !wanted.has(resolve(path)) })
+          .on('all', changed)
+          // For an edit made while it was starting.
+          .on('ready', changed)
+          // Without a watch, the settings are still read before every call and whenever the window gets the focus.
+          .on('error', () => {}),
+  )
+
+  return async () => {
+    closed = true
+    clearTimeout(timer)
+    await (await starting)?.close()
+  }
+}

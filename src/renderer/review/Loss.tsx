@@ -1,0 +1,39 @@
+import { useMemo } from 'react'
+import { phrase, t, type Phrase } from '@shared/i18n'
+import type { FileDiff } from '@shared/views'
+import { visible } from '../terminal/CommandText'
+import { Callout } from '../ui/Callout'
+import { formatSize } from '../ui/size'
+
+const isAbsolute = (path: string): boolean => /^([a-z]:)?[\\/]/i.test(path)
+
+/** The deepest folder that is, or holds, every one of them. */
+function commonFolder(files: FileDiff[]): string {
+  return files
+    .map(({ path, before }) => path.split(/[\\/]/).slice(0, before.kind === 'folder' ? undefined : -1))
+    .reduce((common, parts) => {
+      const fork = common.findIndex((part, index) => part !== parts[index])
+      return fork < 0 ? common : common.slice(0, fork)
+    })
+    .join('/')
+}
+
+function describeLoss(files: FileDiff[]): Phrase | undefined {
+  const gone = files.filter(({ after }) => after.kind === 'absent')
+  const count = gone.filter(({ before }) => before.kind !== 'folder').length
+  if (gone.length === 0) return undefined
+
+  const common = commonFolder(gone)
+  const folder = common
+    ? `${visible(common)}/`
+    : t(gone.some(({ path }) => isAbsolute(path)) ? 'ui.loss.several' : 'ui.loss.project')
+  if (count === 0) return phrase('ui.loss.empty', { count: gone.length, folder })
+  const size = formatSize(gone.reduce((sum, { before }) => sum + (before.kind === 'file' ? before.size : 0), 0))
+  return phrase('ui.loss', { count, number: count.toLocaleString(), size, folder })
+}
+
+/** What accepting a change would remove, if anything. */
+export function Loss({ files }: { files: FileDiff[] }) {
+  const text = useMemo(() => describeLoss(files), [files])
+  return text && <Callout level="warning" text={text} />
+}

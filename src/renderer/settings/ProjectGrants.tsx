@@ -1,0 +1,50 @@
+// What the user has granted to the open project, and the ways to take it back.
+import { t } from '@shared/i18n'
+import type { ProjectOffer, SavedRule } from '@shared/trust'
+import { setTrustOpen } from '../state/layout'
+import { useRequest } from '../state/request'
+import { Button } from '../ui/Button'
+import { Callout } from '../ui/Callout'
+import { ListItem } from './ListSetting'
+
+export function SavedRules({ projectId, rules }: { projectId: number; rules: SavedRule[] }) {
+  const { error, request } = useRequest()
+  return (
+    <div className="list-setting">
+      {rules.length === 0 ? (
+        <p className="muted">{t('ui.rules.none')}</p>
+      ) : (
+        <ul className="plain-list">
+          {rules.map(({ id, kind, text }) => (
+            <ListItem
+              key={id}
+              text={text}
+              note={t(`ui.rules.${kind}`)}
+              onRemove={() => void request('rule.remove', { projectId, ruleId: id })}
+            />
+          ))}
+        </ul>
+      )}
+      {error && <Callout level="error" text={error} />}
+    </div>
+  )
+}
+
+export function TrustState({ projectId, offer }: { projectId: number; offer?: ProjectOffer }) {
+  const { error, request } = useRequest()
+  const state = !offer ? 'nothing' : offer.trusted ? 'trusted' : offer.changed ? 'changed' : 'untrusted'
+  return (
+    <div className="list-setting">
+      <p className={offer ? undefined : 'muted'}>{t(`ui.trust.${state}`)}</p>
+      {offer && (
+        <div className="cluster">
+          <Button onClick={() => setTrustOpen(true)}>{t('ui.trust.look')}</Button>
+          {state !== 'untrusted' && (
+            <Button onClick={() => void request('project.trust', { projectId })}>{t('ui.trust.takeBack')}</Button>
+          )}
+        </div>
+      )}
+      {error && <Callout level="error" text={error} />}
+    </div>
+  )
+}

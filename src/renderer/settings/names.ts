@@ -1,0 +1,32 @@
+// Readable names for the keys and values of a settings file.
+import { say, t, type MessageKey } from '@shared/i18n'
+import type { ToolDeclaration } from '@shared/ipc'
+import { en } from '@shared/locales/en'
+import type { Settings, Verdict } from '@shared/settings'
+
+export type Value = Verdict | boolean | Settings['sandbox']['mode']
+
+const message = (key: string): string | undefined => (Object.hasOwn(en, key) ? t(key as MessageKey) : undefined)
+
+export const valueName = (value: Value): string => t(`ui.value.${value}`)
+
+export const hintOf = (key: string): string | undefined => message(`ui.hint.${key}`)
+
+/** A key that has no name of its own keeps the part that tells it apart. */
+export function labelOf(key: string, tools: ToolDeclaration[] = []): string {
+  const [, name, field] = /^tools\.(.+)\.(enabled|autoExecute|outsideWorkspace)$/.exec(key) ?? []
+  if (name) {
+    const tool = say(tools.find((other) => other.name === name)?.label ?? name)
+    return t('ui.settings.part', { whole: tool, part: labelOf(`tool.${field}`) })
+  }
+  const parts = key.split('.')
+  for (let length = parts.length; length > 0; length--) {
+    const whole = message(`ui.key.${parts.slice(0, length).join('.')}`)
+    if (whole)
+      return length === parts.length ? whole : t('ui.settings.part', { whole, part: parts.slice(length).join('.') })
+  }
+  return key
+}
+
+export const valueAt = (settings: object, path: string[]): unknown =>
+  path.reduce<unknown>((inner, key) => (inner as Record<string, unknown> | undefined)?.[key], settings)

@@ -1,0 +1,207 @@
+// All that the settings window holds, as data, so that the tabs and the search show the same rows.
+import type { ReactNode } from 'react'
+import { say, t } from '@shared/i18n'
+import type { Overview, SettingsView, ToolDeclaration } from '@shared/ipc'
+import { presets } from '@shared/presets'
+import type { ItemChange } from '@shared/setting-changes'
+import { verdicts, type PermissionKey } from '@shared/settings'
+import { fallbackOf } from './fallback'
+import { ListSetting } from './ListSetting'
+import { ModelForm } from './ModelForm'
+import { hintOf, labelOf, valueAt } from './names'
+import { Origin } from './Origin'
+import { Presets } from './Presets'
+import { SavedRules, TrustState } from './ProjectGrants'
+import { Setting, type SettingProps } from './Setting'
+import { ThemeChoice, themes } from './ThemeChoice'
+
+export type Tab = 'models' | 'auto' | 'tools' | 'permissions' | 'appearance'
+
+interface Row {
+  key: string
+  /** What the search looks at, beside the key. */
+  words: (string | undefined)[]
+  node: ReactNode
+}
+
+export interface Section {
+  tab: Tab
+  title: string
+  hint?: string
+  /** Its rows draw their own frames. */
+  bare?: boolean
+  rows: Row[]
+}
+
+function valueRow(props: SettingProps): Row {
+  const key = props.path.join('.')
+  return { key, words: [props.title ?? labelOf(key), props.hint ?? hintOf(key)], node: <Setting {...props} /> }
+}
+
+const listRow = (view: SettingsView, list: ItemChange['list']): Row => ({
+  key: list,
+  words: [labelOf(list), hintOf(list), ...(valueAt(view.values, list.split('.')) as string[])],
+  node: <ListSetting view={view} list={list} />,
+})
+
+function toolRow(view: SettingsView, tool: ToolDeclaration): Row {
+  // A tool that names no path and no folder is never outside the project.
+  const canLeave = tool.uses.some((use) => use !== 'input')
+  const fields = canLeave ? (['autoExecute', 'outsideWorkspace'] as const) : (['autoExecute'] as const)
+  return {
+    key: `tools.${tool.name}`,
+    words: [say(tool.label), ...fields.flatMap((field) => [`tools.${tool.name}.${field}`, labelOf(`tool.${field}`)])],
+    node: (
+      <div className="tool-setting">
+        <div>
+          <p>{say(tool.label)}</p>
+          <code className="muted">{tool.name}</code>
+          {view.values.tools[tool.name]?.enabled === false && (
+            <p className="setting-warning small">{t('ui.settings.toolOff')}</p>
+          )}
+        </div>
+        {fields.map((field) => (
+          <Setting
+            key={field}
+            view={view}
+            path={['tools', tool.name, field]}
+            title={labelOf(`tool.${field}`)}
+            choices={verdicts}
+            initial={fallbackOf(tool, field === 'autoExecute', view.values)}
+          />
+        ))}
+      </div>
+    ),
+  }
+}
+
+const permissionRows = (view: SettingsView, place: 'cwd' | 'global'): Row[] =>
+  (Object.keys(view.values.permissions) as PermissionKey[])
+    .filter((key) => key.startsWith(place))
+    .map((key) =>
+      valueRow({
+        view,
+        path: ['permissions', key],
+        choices: verdicts,
+        initial: key === 'cwdReadFile' ? 'allow' : 'ask',
+      }),
+    )
+
+export function sectionsOf(overview: Overview): Section[] {
+  const { settings: view, project, model } = overview
+  const ofProject = (row: (projectId: number) => Row): Row[] => (project ? [row(project.id)] : [])
+  return [
+    {
+      tab: 'models',
+      title: t('ui.models.connect'),
+      hint: t('ui.models.connectHint'),
+      bare: true,
+      rows: [
+        {
+          key: 'model',
+          words: [model, t('ui.models.provider'), t('ui.models.address'), t('ui.models.key')],
+          node: (
+            <>
+              <ModelForm model={model} />
+              {view.sources.model === 'project' && <Origin source="project" />}
+            </>
+          ),
+        },
+      ],
+    },
+    {
+      tab: 'auto',
+      title: t('ui.section.presets'),
+      bare: true,
+      rows: [
+        { key: 'presets', words: presets.map((preset) => t(`ui.preset.${preset}`)), node: <Presets view={view} /> },
+      ],
+    },
+    {
+      tab: 'auto',
+      title: t('ui.section.rules', { project: project?.name ?? '' }),
+      rows: ofProject((projectId) => ({
+        key: 'rules',
+        words: [t('ui.alwaysAllow'), ...view.rules.map(({ text }) => text)],
+        node: <SavedRules projectId={projectId} rules={view.rules} />,
+      })),
+    },
+    {
+      tab: 'auto',
+      title: t('ui.section.commands'),
+      rows: [
+        valueRow({ view, path: ['commands', 'allowReadOnly'], initial: true }),
+        listRow(view, 'commands.allow'),
+        listRow(view, 'commands.deny'),
+      ],
+    },
+    {
+      tab: 'auto',
+      title: t('ui.section.each'),
+      hint: t('ui.section.each.hint'),
+      rows: view.tools.map((tool) => toolRow(view, tool)),
+    },
+    {
+      tab: 'tools',
+      title: t('ui.section.tools'),
+      hint: t('ui.section.tools.hint'),
+      rows: view.tools.map(({ name, label, description }) =>
+        valueRow({ view, path: ['tools', name, 'enabled'], initial: true, title: say(label), hint: description }),
+      ),
+    },
+    {
+      tab: 'permissions',
+      title: t('ui.section.cwd'),
+      hint: t('ui.section.cwd.hint'),
+      rows: permissionRows(view, 'cwd'),
+    },
+    { tab: 'permissions', title: t('ui.section.global'), rows: permissionRows(view, 'global') },
+    {
+      tab: 'permissions',
+      title: t('ui.section.sandbox'),
+      rows: [
+        valueRow({ view, path: ['sandbox', 'mode'], choices: ['off', 'workspace'], initial: 'off' }),
+        listRow(view, 'sandbox.allowHosts'),
+        listRow(view, 'sandbox.allowWrite'),
+      ],
+    },
+    {
+      tab: 'permissions',
+      title: t('ui.section.places'),
+      rows: [listRow(view, 'additionalDirectories'), listRow(view, 'secretFiles')],
+    },
+    {
+      tab: 'permissions',
+      title: t('ui.section.trust', { project: project?.name ?? '' }),
+      rows: ofProject((projectId) => ({
+        key: 'trust',
+        words: [],
+        node: <TrustState projectId={projectId} offer={view.offer} />,
+      })),
+    },
+    {
+      tab: 'appearance',
+      title: t('ui.section.theme'),
+      bare: true,
+      rows: [
+        {
+          key: 'theme',
+          words: themes.map(({ theme }) => t(`ui.theme.${theme}`)),
+          node: <ThemeChoice overview={overview} />,
+        },
+      ],
+    },
+  ]
+}
+
+/** Keeps the rows that have every word of `query`, and the sections that still have a row. */
+export function narrow(sections: Section[], query: string): Section[] {
+  const wanted = query.toLowerCase().split(/\s+/)
+  const matches = ({ tab, title }: Section, { key, words }: Row) => {
+    const text = [t(`ui.tab.${tab}`), title, key, ...words].join(' ').toLowerCase()
+    return wanted.every((word) => text.includes(word))
+  }
+  return sections
+    .map((section) => ({ ...section, rows: section.rows.filter((row) => matches(section, row)) }))
+    .filter(({ rows }) => rows.length > 0)
+}

@@ -1,0 +1,32 @@
+import './modal.css'
+import { X } from 'lucide-react'
+import { Dialog } from 'radix-ui'
+import type { ReactNode } from 'react'
+import { t } from '@shared/i18n'
+import { focusComposer } from '../conversation/focus'
+import { IconButton } from './Button'
+
+interface Props {
+  title: string
+  className: string
+  /** Beside the title. */
+  tools?: ReactNode
+  onClose: () => void
+  children: ReactNode
+}
+
+export const Modal = ({ title, className, tools, onClose, children }: Props) => (
+  <Dialog.Root open onOpenChange={onClose}>
+    <Dialog.Portal>
+      <Dialog.Overlay className="modal-scrim" />
+      <Dialog.Content className={`modal ${className}`} aria-describedby={undefined} onCloseAutoFocus={focusComposer}>
+        <div className="bar">
+          <Dialog.Title className="grow clip">{title}</Dialog.Title>
+          {tools}
+          <IconButton icon={X} label={t('ui.close')} onClick={onClose} />
+        </div>
+        {children}
+      </Dialog.Content>
+    </Dialog.Portal>
+  </Dialog.Root>
+)

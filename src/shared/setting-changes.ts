@@ -1,0 +1,47 @@
+// The only changes that the window may make to the user's settings file.
+import { z } from 'zod'
+import { settingsSchema, verdicts } from './settings'
+
+const { permissions, sandbox, theme } = settingsSchema.shape
+const is = z.literal
+const toolName = z
+  .string()
+  .regex(/^[\w.-]{1,200}$/)
+  .refine((name) => !(name in Object.prototype))
+
+/** Without a value, the key goes back to its default. */
+const sets = <Path extends z.ZodTuple, Value extends z.ZodType>(path: Path, value: Value) =>
+  z.strictObject({ path, value: value.optional() })
+
+const valueChange = z.union([
+  sets(z.tuple([is('permissions'), permissions.unwrap().keyof()]), z.enum(verdicts)),
+  sets(z.tuple([is('tools'), toolName, is(['autoExecute', 'outsideWorkspace'])]), z.enum(verdicts)),
+  sets(z.tuple([is('tools'), toolName, is('enabled')]), z.boolean()),
+  sets(z.tuple([is('commands'), is('allowReadOnly')]), z.boolean()),
+  sets(z.tuple([is('sandbox'), is('mode')]), sandbox.unwrap().shape.mode.unwrap()),
+  sets(z.tuple([is('theme')]), theme.unwrap()),
+])
+
+export const oneLine = z
+  .string()
+  .trim()
+  .regex(/^[^\r\n]+$/)
+
+const itemChange = z.strictObject({
+  list: z.enum([
+    'commands.allow',
+    'commands.deny',
+    'sandbox.allowHosts',
+    'sandbox.allowWrite',
+    'additionalDirectories',
+    'secretFiles',
+  ]),
+  item: oneLine,
+  present: z.boolean(),
+})
+
+export const settingChange = z.union([valueChange, itemChange])
+
+export type ValueChange = z.output<typeof valueChange>
+export type ItemChange = z.output<typeof itemChange>
+export type SettingChange = ValueChange | ItemChange
