@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto'
 import { existsSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { applyEdits, getNodeValue, modify, parseTree, printParseErrorCode, type ParseError } from 'jsonc-parser'
 import { codeOf, messageOf, UsageError } from '@shared/errors'
+import { removeFromJson } from './json-remove'
 
 const MAX_BYTES = 1024 * 1024
 
@@ -65,7 +66,10 @@ export function editSettingsFile(file: string, edits: SettingEdit[]): void {
   const temporary = `${target}.${randomUUID()}.tmp`
   try {
     const text = edits.reduce(
-      (soFar, { path, value }) => applyEdits(soFar, modify(soFar, path, value, { formattingOptions })),
+      (soFar, { path, value }) =>
+        value === undefined
+          ? removeFromJson(soFar, path)
+          : applyEdits(soFar, modify(soFar, path, value, { formattingOptions })),
       original.slice(bom.length),
     )
     parse(file, text)

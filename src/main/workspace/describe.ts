@@ -1,4 +1,5 @@
 // A change set as people see it.
+import { dirname } from 'node:path'
 import type { FileDiff, PathState } from '@shared/views'
 import type { ChangeSet } from '../api/files'
 import { showPath, upwards } from './paths'
@@ -29,8 +30,11 @@ export async function describeChanges({ root, blobs, encoding }: Stage, changes:
   const movedAway = new Set(sources.values())
 
   const diffs: FileDiff[] = []
-  for (const change of withoutImpliedFolders(changes)) {
-    if (movedAway.has(change.path)) continue
+  const leaves = new Set(withoutImpliedFolders(changes))
+  for (const change of changes) {
+    // The outermost removed folder is named too, since it is what the user is asked to give up.
+    const isOutermost = removed.has(change.path) && !removed.has(dirname(change.path))
+    if (movedAway.has(change.path) || !(leaves.has(change) || isOutermost)) continue
     const source = sources.get(change.path)
     const before = source === undefined ? change.before : (removed.get(source) ?? ABSENT)
     const { after } = change
