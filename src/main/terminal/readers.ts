@@ -62,7 +62,8 @@ function threadAttention(calls: Record<Call, number[]>, device: string, pid: num
   const call = (Object.keys(calls) as Call[]).find((name) => calls[name].includes(Number(number)))
   if (!call) return 'none'
   const files = awaited(pid, call, BigInt(first), BigInt(second)).map((fd) => fileOf(pid, fd))
-  if (!files.includes(device) && !files.includes('/dev/tty')) return 'none'
+  // In the sandbox, a program that opens its terminal by name finds it at /dev/console.
+  if (![device, '/dev/tty', '/dev/console'].some((name) => files.includes(name))) return 'none'
   return tid === pid && files.length === 1 ? 'reading' : 'listening'
 }
 

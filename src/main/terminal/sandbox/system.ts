@@ -13,6 +13,8 @@ import { isProgram, type Launch } from '../shell'
 const LINUX_PACKAGES = { bwrap: 'bubblewrap', socat: 'socat' }
 const SIGNALS = ['INT', 'QUIT', 'TERM']
 const RESET_SIGNALS = `--default-signal=${SIGNALS.join()}`
+/** A job that is only paused, as when its tree is about to be ended, must not take the sandbox down with it. */
+const UNTIL_ENDED = 'code=$?; while ((code > 128)) && jobs %% &>/dev/null; do fg &>/dev/null; code=$?; done; exit $code'
 const PROBE_MS = 30_000
 
 const run = promisify(execFile)
@@ -51,7 +53,9 @@ export function innerLine({ program, args }: Launch, variables: Variables, withS
     ...Object.entries(variables).map(([name, value]) => `${name}=${value}`),
     ...[program, ...args],
   ]
-  return `exec /usr/bin/env ${words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ')}`
+  const line = `/usr/bin/env ${words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ')}`
+  // In a foreground group of its own, or the sandbox's processes would each pass Ctrl-C on to it again.
+  return process.platform === 'linux' ? `set -m; ${line}; ${UNTIL_ENDED}` : `exec ${line}`
 }
 
 /**
