@@ -240,3 +240,82 @@ describe('a project’s own settings', () => {
     }
   })
 })
+
+describe.skipIf(process.platform === 'win32')('no way round', () => {
+  test('the --settings file is protected, and so is a link in place of .outrigger', async () => {
+    const world = await createWorld({ 'ci.json': '{}', 'cfg/settings.json': '{}' })
+    fs.symlinkSync('cfg', world.path('.outrigger'))
+    const steps = [
+      edit('ci.json', '{}', '{ }'),
+      remove('.outrigger'),
+      edit('cfg/settings.json', '{}', '{ }'),
+      write('cfg/other', ''),
+    ]
+    expect(await passes(world, {}, steps, { flags: { file: world.path('ci.json') } })).toEqual([
+      false,
+      false,
+      false,
+      true,
+    ])
+  })
+
+  test('--yes answers for no blind redirect that may be protected or denied, and for no denied read or folder', async () => {
+    const world = await createWorld({ '.git/config': '', '../outside/a': 'a' })
+    const blind = [
+      'd=.git; echo x > $d/m',
+      'pushd .git; echo x > m',
+      'echo x > "$(git rev-parse --git-dir)/m"',
+      'f=m; echo x > $f.gitignore',
+    ]
+    expect(
+      await passes(
+        world,
+        {},
+        blind.map((line) => shell(line)),
+        {},
+      ),
+    ).toEqual([false, false, false, true])
+    const settings = {
+      permissions: { globalWriteFile: 'deny', globalReadFile: 'deny' },
+      tools: { execute_command: { outsideWorkspace: 'deny' } },
+      commands: { deny: ['rm -rf', 'git push'] },
+    }
+    const lines = [
+      'd=..; echo x > $d/m',
+      'cat --show-all ../outside/*',
+      'cd ../outside && touch m',
+      'rm --force -R x',
+      'npm exec -c "rm -rf x"',
+      'git --no-pager grep push',
+    ]
+    expect(
+      await passes(
+        world,
+        settings,
+        lines.map((line) => shell(line)),
+        {},
+      ),
+    ).toEqual([false, false, false, false, false, true])
+  })
+
+  test('a secret is one under the name of its link too, and a glob does not match the folders above the project', async () => {
+    const world = await createWorld({ 'values.txt': 'x', other: 'x' })
+    fs.symlinkSync('values.txt', world.path('.env'))
+    const steps = [read('.env'), shell('cat .env'), read('values.txt'), read('other')]
+    expect(await passes(world, { secretFiles: ['project/', world.path('other')] }, steps)).toEqual([
+      false,
+      false,
+      true,
+      false,
+    ])
+  })
+
+  test('a setting that could never apply is pointed out', async () => {
+    const world = await createWorld()
+    world.configure({ tools: { writefile: { enabled: false } }, commands: { deny: ['git push*'] } })
+    expect((await world.core()).settings().warnings.map(say)).toEqual([
+      expect.stringContaining('tools.writefile'),
+      expect.stringContaining('git push*'),
+    ])
+  })
+})

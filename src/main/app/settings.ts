@@ -1,9 +1,10 @@
 // The settings files, joined with what the database holds on a project.
 import { UsageError, UserError } from '@shared/errors'
-import { say } from '@shared/i18n'
+import { phrase, say } from '@shared/i18n'
 import type { Grants } from '../runtime/path-judge'
 import { loadSettings, type FlagSettings, type LoadedSettings } from '../settings/load'
 import { listRules, setTrustedDigest, trustedDigest } from '../store/grants'
+import { coreTools } from '../tools'
 import type { Storage } from '../workspace/storage'
 
 const rulesOf = ({ db }: Storage, root: string, wanted: 'command' | 'read'): string[] =>
@@ -14,7 +15,15 @@ export function settingsFor(storage: Storage, root?: string, flags?: FlagSetting
     root === undefined
       ? undefined
       : { root, trustedDigest: trustedDigest(storage.db, root), commandRules: rulesOf(storage, root, 'command') }
-  return loadSettings(storage.home, project, flags)
+  const loaded = loadSettings(storage.home, project, flags)
+  const unknown = Object.keys(loaded.settings.tools).filter((name) => !coreTools.some((tool) => tool.name === name))
+  const { allow, deny } = loaded.settings.commands
+  const partlyWild = [...allow, ...deny].filter((rule) => /\S\*|\*\S/.test(rule))
+  loaded.warnings.push(
+    ...unknown.map((name) => phrase('settings.unknownTool', { name })),
+    ...partlyWild.map((rule) => phrase('settings.partlyWild', { rule })),
+  )
+  return loaded
 }
 
 export function setTrust(storage: Storage, root: string, digest?: string): void {
@@ -33,6 +42,6 @@ export function followGrants(storage: Storage, root: string, flags?: FlagSetting
   return () => {
     const loaded = settingsFor(storage, root, flags)
     if (!loaded.unreadable) settings = loaded.settings
-    return { settings, readable: rulesOf(storage, root, 'read') }
+    return { settings, readable: rulesOf(storage, root, 'read'), flagsFile: flags?.file }
   }
 }

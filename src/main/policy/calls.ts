@@ -11,14 +11,14 @@ export function judgeEnabled(settings: Settings, tool: string): Decision[] {
   return isOff ? [{ verdict: 'deny', reason: phrase('policy.disabled', { setting: `tools.${tool}.enabled` }) }] : []
 }
 
-/** `byRules` is what the command rules say of the line. `outsideFolder` is its working folder, if that is outside. */
-export function judgeRun(settings: Settings, tool: string, byRules: Decision[], outsideFolder?: string): Decision[] {
+/** `byRules` is what the command rules say of the line. */
+export function judgeRun(settings: Settings, tool: string, byRules: Decision[]): Decision[] {
   const lift = toolDecision(settings, tool, true) ?? (settings.sandbox.mode === 'workspace' ? sandboxed : undefined)
-  const decisions = lift ? [lift, ...byRules.filter(({ byDefault }) => !byDefault)] : byRules
-  if (outsideFolder === undefined) return decisions
-  const asks: Decision = { verdict: 'ask', reason: phrase('policy.outsideFolder', { path: outsideFolder, tool }) }
-  return [...decisions, toolDecision(settings, tool, false) ?? asks]
+  return lift ? [lift, ...byRules.filter(({ byDefault }) => !byDefault)] : byRules
 }
+
+export const judgeOutsideFolder = (settings: Settings, tool: string, path: string): Decision =>
+  toolDecision(settings, tool, false) ?? { verdict: 'ask', reason: phrase('policy.outsideFolder', { path, tool }) }
 
 export function judgeInput(settings: Settings, tool: string, isSandboxed: boolean): Decision {
   return (

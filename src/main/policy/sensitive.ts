@@ -55,11 +55,16 @@ export function secrecyOf({
   const patterns = globs
     .filter((glob) => !glob.startsWith('!'))
     .map((glob) => glob.replace(/^~(?=\/)/, plain(userHome)).replace(/^\.\//, '/'))
-  const listed = ignore({ allowRelativePaths: true }).add(patterns)
+  const matcher = (lines: string[]) => ignore({ allowRelativePaths: true }).add(lines)
+  // In the project, the folders above it must not match: `tmp/` does not make all of /tmp/project secret.
+  const [anywhere, underRoot] = [matcher(patterns), matcher(patterns.filter((glob) => liesIn(root, plain(glob))))]
   return (realPath) => {
     const path = plain(realPath)
-    const names = [path.replace(/^\/+/, ''), liesIn(root, path) ? path.slice(plain(root).length + 1) : '']
-    const isListed = names.some((name) => name !== '' && listed.ignores(name))
+    const lists = (rules: typeof anywhere, name: string): boolean => name !== '' && rules.ignores(name)
+    const fromTop = path.replace(/^\/+/, '')
+    const isListed = liesIn(root, path)
+      ? lists(anywhere, path.slice(plain(root).length + 1)) || lists(underRoot, fromTop)
+      : lists(anywhere, fromTop)
     if (isListed || PRIVATE_KEY.test(path) || places.some((place) => liesIn(place, path))) return 'secret'
     return ENV_FILE.test(path) && !EXAMPLE.test(path) ? 'unlessTracked' : undefined
   }

@@ -26,9 +26,9 @@ export interface CommandRequest {
 }
 
 /** By now a `~` is a name like any other. */
-function resolved(folder: string, path: string): string | undefined {
+function resolved(folder: string, path: string, options?: { link: boolean }): string | undefined {
   try {
-    return isAbsolute(path) ? realPath(folder, path) : realPath(folder, `${folder}/${path}`)
+    return realPath(folder, isAbsolute(path) ? path : `${folder}/${path}`, options)
   } catch {
     return undefined
   }
@@ -65,7 +65,8 @@ export async function judgeCommand(request: CommandRequest): Promise<Decision[]>
     parse: (script) => ({ ...parse(script), ...(shell === 'sh' && /&>|\$'/.test(script) && { broken: true }) }),
     realPath: resolved,
     isInside: (path) => paths.isInside(path),
-    file: (access, path) => paths.file(access, path),
+    file: (access, path, named) => paths.file(access, path, named),
+    outsideFolder: (path) => paths.outsideFolder(path),
     secretsFound: (folder, args) => secretsFound(request, folder, args).catch(unknown),
     repository(folder) {
       const found =

@@ -29,7 +29,7 @@ export class Refused extends Error implements Refusal {
   }
 }
 
-const NO_WORKAROUND = 'Do not work around this. Go on with what you can do, and tell the user what was refused.'
+export const NO_WORKAROUND = 'Do not work around this. Go on with what you can do, and tell the user what was refused.'
 
 const MAX_REASONS = 8
 

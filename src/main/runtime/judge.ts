@@ -1,4 +1,5 @@
 // Turns needs and change sets into questions for the policy.
+import { basename, join } from 'node:path'
 import type { Settings } from '@shared/settings'
 import { phrase } from '@shared/i18n'
 import type { Commands } from '../api/commands'
@@ -31,11 +32,13 @@ export function createJudge(tool: string, surroundings: Surroundings, commands: 
       const { judgeCommand } = await import('./command-judge')
       const cwd = realPath(root, need.cwd)
       const byRules = await judgeCommand({ command: need.command, cwd, settings, paths, signal })
-      return judgeRun(settings, tool, byRules, paths.isInside(cwd) ? undefined : cwd)
+      return [...judgeRun(settings, tool, byRules), ...(paths.isInside(cwd) ? [] : [paths.outsideFolder(cwd)])]
     }
     if (need.recursive) return [{ verdict: 'ask', reason: phrase('policy.recursive') }]
     // A change is judged later, by its change set.
-    return need.kind === 'read' ? [paths.file('read', realPath(root, need.path, need))] : []
+    return need.kind === 'read'
+      ? [paths.file('read', realPath(root, need.path, need), realPath(root, need.path, { link: true }))]
+      : []
   }
 
   return {
@@ -47,7 +50,12 @@ export function createJudge(tool: string, surroundings: Surroundings, commands: 
     },
     changes: (changes) => [
       ...judgeEnabled(settings, tool),
-      ...changes.flatMap(({ path, before, after, movedFrom }) => {
+      ...changes.flatMap((change) => {
+        const { before, after, movedFrom } = change
+        // A link in place of .outrigger decides what the settings in it are.
+        const isLink = before.kind === 'link' || after.kind === 'link'
+        const path =
+          isLink && /^\.outrigger$/i.test(basename(change.path)) ? join(change.path, 'settings.json') : change.path
         if (after.kind === 'absent') return [paths.file(before.kind === 'folder' ? 'removeDir' : 'removeFile', path)]
         const source = movedFrom ?? (before.kind === 'file' ? path : undefined)
         return [paths.file('write', path), ...(source === undefined ? [] : [paths.file('read', source)])]

@@ -4,6 +4,7 @@ import { homedir } from 'node:os'
 import { join } from 'node:path'
 import type { Settings } from '@shared/settings'
 import type { FileAccess } from '../api/tool'
+import { judgeOutsideFolder } from '../policy/calls'
 import type { Decision } from '../policy/decision'
 import { judgeFile } from '../policy/files'
 import {
@@ -23,7 +24,10 @@ export interface PathJudge {
   /** In the project, or in one of `additionalDirectories`. */
   isInside(path: string): boolean
   isSecret(path: string): boolean
-  file(access: FileAccess, path: string): Decision
+  /** `named` is where the name that led there lies, if that is a link: a `.env` is secret wherever it points. */
+  file(access: FileAccess, path: string, named?: string): Decision
+  /** For a command that works in `path`, outside the project. */
+  outsideFolder(path: string): Decision
   /** Where Outrigger keeps what no tool or command may read, or write, unasked. They need not exist. */
   secretPlaces: string[]
   protectedPlaces: string[]
@@ -33,6 +37,8 @@ export interface Grants {
   settings: Settings
   /** Folders and files outside the project that `Always allow` has opened for reading. */
   readable: string[]
+  /** The file that `--settings` names. */
+  flagsFile?: string
 }
 
 export interface Surroundings extends Grants {
@@ -74,7 +80,7 @@ export function createPathJudge(tool: string, { root, home, settings, ...granted
   const protectedPlaces = [
     ...secretPlaces,
     ...realPlaces(home, PROTECTED_IN_HOME),
-    ...realPlaces(root, PROTECTED_IN_PROJECT),
+    ...realPlaces(root, [...PROTECTED_IN_PROJECT, granted.flagsFile ?? []].flat()),
   ]
   const secrecy = secrecyOf({ root, userHome: homedir(), places: secretPlaces, globs: settings.secretFiles })
   const isInside = (path: string): boolean => inside.some((folder) => isWithin(folder, path))
@@ -86,13 +92,22 @@ export function createPathJudge(tool: string, { root, home, settings, ...granted
     return lstatIfPresent(path)?.isDirectory() !== true && !isTracked(path)
   }
 
-  const file = (access: FileAccess, path: string): Decision =>
+  const file = (access: FileAccess, path: string, named = path): Decision =>
     judgeFile(settings, {
       ...{ tool, access, path, shown: showPath(root, path), inside: isInside(path) },
-      isSensitive: access === 'read' ? isSecret(path) : isProtected(path, protectedPlaces),
+      isSensitive:
+        access === 'read' ? isSecret(path) || (named !== path && isSecret(named)) : isProtected(path, protectedPlaces),
       isGranted:
         access === 'read' && (granted.fullOutputs.has(path) || readable.some((folder) => isWithin(folder, path))),
     })
 
-  return { root, isInside, isSecret, file, secretPlaces, protectedPlaces }
+  return {
+    root,
+    isInside,
+    isSecret,
+    file,
+    outsideFolder: (path) => judgeOutsideFolder(settings, tool, path),
+    secretPlaces,
+    protectedPlaces,
+  }
 }

@@ -9,7 +9,7 @@ import {
   type Confinement,
 } from '../api/commands'
 import { realPath } from '../workspace/paths'
-import { Refused } from './consent'
+import { NO_WORKAROUND, Refused } from './consent'
 import type { PathJudge } from './path-judge'
 
 export interface ConfineOptions {
@@ -24,7 +24,7 @@ const NOT_GRANTED = {
   refused: 'The user refused a run outside the sandbox (sandbox.mode).',
   nobody: 'Only a person can allow a run outside the sandbox (sandbox.mode), and nobody is here.',
 }
-const NO_WORKAROUND = 'Do not work around this. Go on with what you can do, and tell the user.'
+
 const RAN_TWICE = 'The sandbox blocked a first run part way, and the user allowed this one run outside it.'
 
 function confinementOf({ sandbox, permissions, ...settings }: Settings, paths: PathJudge): Confinement {

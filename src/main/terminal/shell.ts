@@ -105,5 +105,5 @@ export function launchOf(command: string, cwd: string, root: string, shell: Shel
 const underJobControl = (launch: Launch): Launch => ({
   ...launch,
   program: '/bin/sh',
-  args: ['-m', '-c', 'trap : TERM; "$@"; exit $?', 'sh', launch.program, ...launch.args],
+  args: ['-m', '-c', 'trap : TERM; "$@"; exit $? 2>&-', 'sh', launch.program, ...launch.args],
 })

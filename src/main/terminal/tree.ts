@@ -70,7 +70,9 @@ export async function endTree(tree: Tree): Promise<void> {
       count = members.length
       if (!(await signalAll('SIGSTOP'))) return
     }
-    for (const signal of ['SIGTERM', 'SIGCONT'] as const) for (const { pid } of members) sendSignal(pid, signal)
+    // Children wake first, so that no shell finds its job stopped.
+    for (const signal of ['SIGTERM', 'SIGCONT'] as const)
+      for (const { pid } of members.toReversed()) sendSignal(pid, signal)
     const deadline = performance.now() + GRACE_MS
     for (let pause = POLL_MS / 4; performance.now() < deadline; pause *= 2) {
       await sleep(Math.min(pause, GRACE_MS / 5))

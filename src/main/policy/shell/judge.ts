@@ -5,7 +5,7 @@ import type { Decision } from '../decision'
 import { roughDenials, unknowable, unwrap } from './denial'
 import { isKnown, textsOf, type Command, type Facts, type Step, type Word } from './line'
 import { isListed, readingOf } from './read-only'
-import { expanded, judgeReading, judgeRedirect } from './reads'
+import { expanded, judgeOperands, judgeReading, judgeRedirect, STREAMS } from './reads'
 import { allows, proposeRule } from './rules'
 import { isHarmless, mayEvaluate, variablesSetBy } from './variables'
 
@@ -23,6 +23,10 @@ interface Walk {
   depth: number
   /** A redirect has written one of the files that make a folder a repository. */
   madeRepository?: boolean
+  /** It has changed to a folder that is not known beforehand. */
+  isLost?: boolean
+  /** The target of a redirect that may write anywhere. */
+  blindWrite?: string
 }
 
 const realFolders = (facts: Facts, folders: string[]): string[] =>
@@ -34,10 +38,12 @@ function judgeVariable(name: string): Decision {
 }
 
 /** Returns where `cd` may lead. */
-function changeFolder({ facts, decisions }: Walk, args: Word[], from: string[], inLoop: boolean): string[] {
+function changeFolder(walk: Walk, args: Word[], from: string[], inLoop: boolean): string[] {
+  const { facts, decisions } = walk
   const [target = { text: '~', kind: 'home' }, ...more] = args[0]?.text === '--' ? args.slice(1) : args
   if (!isKnown(target) || target.text.startsWith('-') || more.length > 0 || inLoop || from.length > MAX_FOLDERS) {
     decisions.push(ask(phrase('shell.folderUnknown', { command: 'cd' })))
+    walk.isLost = true
     return from
   }
   const path = expanded(facts, target)
@@ -46,7 +52,7 @@ function changeFolder({ facts, decisions }: Walk, args: Word[], from: string[], 
   for (const place of places) {
     const real = /^\/(proc|dev)\//.test(place) ? undefined : facts.realPath(place, place)
     const isInside = real !== undefined && facts.isInside(real)
-    decisions.push(isInside ? allow(phrase('shell.cdInside')) : ask(phrase('shell.cdOutside', { path: real ?? place })))
+    decisions.push(isInside ? allow(phrase('shell.cdInside')) : facts.outsideFolder(real ?? place))
   }
   return places
 }
@@ -68,8 +74,13 @@ async function judgeCover({ facts, madeRepository }: Walk, words: Word[], folder
 
   const isEligible = allowReadOnly && isListed(name)
   const reading = isEligible && words.every(isKnown) && readingOf(words.map((word) => expanded(facts, word)))
-  if (!reading || (reading.git && madeRepository))
-    return [byDefault(phrase(isEligible && name !== 'git' ? 'shell.notReadOnly' : 'shell.noRule', { command }))]
+  if (!reading || (reading.git && madeRepository)) {
+    const plain = isEligible ? realFolders(facts, folders).flatMap((folder) => judgeOperands(facts, folder, words)) : []
+    return [
+      byDefault(phrase(isEligible && name !== 'git' ? 'shell.notReadOnly' : 'shell.noRule', { command })),
+      ...plain,
+    ]
+  }
   const decisions: Decision[] = []
   for (const folder of realFolders(facts, folders)) {
     const { decisions: reads, doubt } = await judgeReading(facts, folder, command, reading)
@@ -100,8 +111,10 @@ async function judgeSimple(walk: Walk, { words, input }: Command, folders: strin
     ...commands.flatMap((command) => textsOf(command.slice(0, 1))),
     ...(name.text === 'eval' ? scripts : []),
   ]
-  if (moves.some((text) => /^(cd|pushd|popd)(\s|$)/.test(text)))
+  if (moves.some((text) => /^(cd|pushd|popd)(\s|$)/.test(text))) {
     decisions.push(ask(phrase('shell.folderUnknown', { command: name.text })))
+    walk.isLost = true
+  }
   if (name.text !== 'export' || variables.length === 0) decisions.push(...(await judgeCover(walk, words, folders)))
   return undefined
 }
@@ -116,6 +129,8 @@ async function judgeSteps(walk: Walk, steps: Step[], start: string[]): Promise<v
     else if (step.kind === 'assignment') decisions.push(judgeVariable(step.name))
     else if (step.kind === 'command') moved = await judgeSimple(walk, step, here, loops !== 0)
     else if (step.kind === 'redirect') {
+      const isBlind = step.target.kind === 'dynamic' || (walk.isLost && !STREAMS.test(step.target.text))
+      if (step.access === 'write' && isBlind) walk.blindWrite ??= step.target.text
       walk.madeRepository ||= step.access === 'write' && /(^|\/)(head|\.gitconfig)$/i.test(step.target.text)
       for (const folder of realFolders(facts, here))
         decisions.push(...judgeRedirect(facts, folder, step.access, step.target))
@@ -131,6 +146,14 @@ async function judgeSteps(walk: Walk, steps: Step[], start: string[]): Promise<v
   }
 }
 
+/** Whether a write to an unknown place could be one that `--yes` must not answer for. */
+function mayBeForbidden({ settings: { permissions } }: Facts, source: string): boolean {
+  const hintsAtProtected = /\.gi(t(?![a-z])|[?*[])|git[-_](common-)?(dir|path)|\.outrigger|OUTRIGGER_HOME|\.mcp/i.test(
+    source,
+  )
+  return hintsAtProtected || permissions.cwdWriteFile === 'deny' || permissions.globalWriteFile === 'deny'
+}
+
 export async function judgeLine(facts: Facts, source: string, folders: string[], depth = 0): Promise<Decision[]> {
   const { deny } = facts.settings.commands
   const { steps, broken, unfollowed } = facts.parse(source)
@@ -141,6 +164,9 @@ export async function judgeLine(facts: Facts, source: string, folders: string[],
   if (walk.decisions.length > 0)
     walk.decisions.push(...roughDenials(deny, source).filter(({ verdict }) => verdict === 'deny'))
   await judgeSteps(walk, steps, folders)
+  if (walk.blindWrite !== undefined && mayBeForbidden(facts, source)) {
+    walk.decisions.push({ ...ask(phrase('shell.pathUnknown', { path: brief(walk.blindWrite) })), personOnly: true })
+  }
   // No rule would settle a line that does not parse.
   return broken ? walk.decisions.filter(({ byDefault }) => !byDefault) : walk.decisions
 }

@@ -47,9 +47,10 @@ export interface Facts {
   settings: Settings
   userHome: string
   parse(script: string): Line
-  realPath(folder: string, path: string): string | undefined
+  realPath(folder: string, path: string, options?: { link: boolean }): string | undefined
   isInside(path: string): boolean
-  file(access: 'read' | 'write', path: string): Decision
+  file(access: 'read' | 'write', path: string, named?: string): Decision
+  outsideFolder(path: string): Decision
   /** The secrets among the files that ripgrep finds with these arguments. */
   secretsFound(folder: string, args: string[]): Promise<string[] | undefined>
   repository(folder: string): Promise<{ top: string; keys: string[]; hasIndexHook: boolean } | 'none' | undefined>

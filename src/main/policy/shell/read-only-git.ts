@@ -9,7 +9,7 @@ const LOG = `${DIFF} -# -i -nSG= --max-count= --skip= --since= --until= --after=
 const FLAGS = new Map(
   Object.entries({
     status: '-sbz -u? --short --branch --porcelain? --untracked-files? --ignored?',
-    diff: `${DIFF} --cached --staged --merge-base --check`,
+    diff: `${DIFF} --cached --staged --merge-base --check --quiet --exit-code`,
     log: LOG,
     show: LOG,
     blame: '-wsel -L= --porcelain --line-porcelain --date=',
@@ -84,6 +84,7 @@ const INERT_KEYS = [
   /^submodule\.(.+\.)?(url|active|branch|ignore|recurse)$/,
   /^extensions\.(objectformat|worktreeconfig|refstorage)$/,
   /^lfs\.(repositoryformatversion|.+\.(access|locksverify))$/,
+  /^merge\.(conflictstyle|ff|log)$|^status\.(showuntrackedfiles|short|branch)$|^log\.(date|decorate)$/,
   /^diff\.(algorithm|renames|colormoved|mnemonicprefix)$/,
   /^(branch|user|alias|color|advice|commit|tag|push|pull|fetch|rebase|rerere|init|gc|maintenance|gui|index|http|credential|include|includeif)\./,
 ]

@@ -6,7 +6,7 @@ import { isKnown, type Facts, type Word } from './line'
 import type { Reading } from './read-only'
 import { riskyKey } from './read-only-git'
 
-const STREAMS = /^\/dev\/(null|stdout|stderr)$/
+export const STREAMS = /^\/dev\/(null|stdout|stderr)$/
 /** These lead to the network, or elsewhere for the command than for us. */
 const SPECIAL = /^\/(proc|dev)\/(?!shm\/)/
 
@@ -17,7 +17,9 @@ export function judgePath(facts: Facts, folder: string, access: 'read' | 'write'
   if (STREAMS.test(path)) return []
   const real = SPECIAL.test(resolve(folder, path)) ? undefined : facts.realPath(folder, path)
   return [
-    real === undefined ? { verdict: 'ask', reason: phrase('shell.pathUnknown', { path }) } : facts.file(access, real),
+    real === undefined
+      ? { verdict: 'ask', reason: phrase('shell.pathUnknown', { path }) }
+      : facts.file(access, real, facts.realPath(folder, path, { link: true })),
   ]
 }
 
@@ -30,6 +32,17 @@ export function judgeRedirect(facts: Facts, folder: string, access: 'read' | 'wr
     { verdict: 'ask', reason: phrase('shell.pathUnknown', { path: target.text }) },
     ...plain.filter(({ verdict, personOnly }) => verdict === 'deny' || personOnly),
   ]
+}
+
+/** For a listed program in a form that is not listed: its operands may still plainly name what is denied or secret. */
+export function judgeOperands(facts: Facts, folder: string, [name, ...args]: Word[]): Decision[] {
+  const operands = args
+    .filter(({ text }) => !text.startsWith('-'))
+    .slice(/^(sed|grep|rg)$/.test(name?.text ?? '') ? 1 : 0)
+  if (/^(echo|printf|true|false|basename|dirname|tr|which|git)$/.test(name?.text ?? '')) return []
+  return operands
+    .flatMap((word) => judgePath(facts, folder, 'read', expanded(facts, word)))
+    .filter(({ verdict, guardsContent, rule }) => verdict === 'deny' || (verdict === 'ask' && guardsContent && !rule))
 }
 
 /** `doubt` says why the command cannot count as read-only in this folder after all. */

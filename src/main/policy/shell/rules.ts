@@ -12,7 +12,12 @@ export function allows(rule: string, words: Word[]): boolean {
   return wanted.length > 0 && wanted.every((text, at) => fits(text, words[at]))
 }
 
-function hasOption(option: string, given: string[]): boolean {
+/** Long and short spellings that mean the same to the commands that people deny. */
+const shortened = (text: string): string =>
+  text === '--force' ? '-f' : text === '--recursive' ? '-r' : /^-[a-z]+$/i.test(text) ? text.replaceAll('R', 'r') : text
+
+function hasOption(spelled: string, texts: string[]): boolean {
+  const [option, given] = [shortened(spelled), texts.map(shortened)]
   if (given.some((text) => text === option || text.startsWith(`${option}=`))) return true
   const letters = given.filter((text) => /^-[a-z]+$/i.test(text)).join('')
   return /^-[a-z]+$/i.test(option) && [...option].every((letter) => letters.includes(letter))
@@ -27,7 +32,7 @@ function leadsWith(wanted: string[], words: Word[], fits: (text: string, word: W
     const before = words[at - 1]?.text ?? ''
     if (/^(-C|--git-dir|--work-tree)$/.test(before)) continue
     const next = [...matched].filter((count) => fits(wanted[count] ?? '', word)).map((count) => count + 1)
-    matched = new Set(isOption(before) && !before.includes('=') ? [...matched, ...next] : next)
+    matched = new Set(isOption(before) && !/=|^--no-/.test(before) ? [...matched, ...next] : next)
   }
   return matched.has(wanted.length)
 }

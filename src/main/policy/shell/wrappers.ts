@@ -11,7 +11,7 @@ const WRAPPERS = new Map<string, [valued: string, operands?: number]>(
     ...{ npx: ['p'], bunx: ['p'], uvx: ['p'], 'xvfb-run': ['efnps'], 'cross-env': [''] },
   } satisfies Record<string, [string, number?]>),
 )
-const RUNNERS = /^((npm|pnpm|yarn|bundle) (exec|dlx|x)|(uv|poetry|pipenv|conda) run)$/
+const RUNNERS = /^((pnpm|yarn|bundle) (exec|dlx|x)|(uv|poetry|pipenv|conda) run)$/
 const SHELLS = /^(sh|bash|dash|ash|zsh|ksh|mksh|fish|csh|tcsh|su|script|pwsh|powershell)$/
 const EVALUATES = /^(eval|trap|alias|iex|invoke-expression)$/
 const UNKNOWN: Word = { text: '', kind: 'dynamic' }
@@ -82,6 +82,8 @@ export function innerOf([name, ...args]: Word[], input?: Word): Inner {
     const upToEnd = (words: Word[]): Word[] => words.slice(0, [...textsOf(words), ';'].indexOf(';'))
     return commands(starts.map((at) => filledIn(upToEnd(args.slice(at)), '{}')))
   }
+  if (program === 'npm' && /^(exec|x)$/.test(texts[0] ?? ''))
+    return innerOf([{ text: 'npx', kind: 'literal' }, ...args.slice(1)])
   if (RUNNERS.test(`${program} ${texts[0]}`)) return commands(wrapped(args.slice(1), 'pn'))
 
   const wrapper = WRAPPERS.get(program)

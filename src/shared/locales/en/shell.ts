@@ -20,5 +20,4 @@ export const shell = {
   'shell.pathUnknown': 'Where {{path}} leads is not known beforehand, so permissions cannot be checked.',
   'shell.folderUnknown': 'Where “{{command}}” leads is not known beforehand, and may be outside the project.',
   'shell.cdInside': '“cd” inside the project needs no rule in commands.allow.',
-  'shell.cdOutside': '“cd” may lead to {{path}}, outside the project and additionalDirectories.',
 }
