@@ -86,7 +86,7 @@ describe('tables', () => {
 
   test.each([
     ['npm test -- a', 'npm test'], ['npm run lint --fix', 'npm run lint'], ['git commit -m "a b"', 'git commit'], ['pytest -x a', 'pytest'],
-    ['rm -r out', 'rm -r out'], ['node a.js', 'node a.js'], ['bash', undefined], ['python -c "a b"', undefined], ['rm $X', undefined], ['npm run', undefined],
+    ['rm -r out', undefined], ['node a.js', 'node a.js'], ['bash', undefined], ['python -c "a b"', undefined], ['rm $X', undefined], ['npm run', undefined],
   ])('%s proposes %s', async (line, rule) => {
     expect((await judge(line)).find(({ byDefault }) => byDefault)?.rule?.text).toBe(rule)
   })

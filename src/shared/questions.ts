@@ -7,7 +7,7 @@ export type Subject = { kind: 'command'; command: string; cwd: string } | { kind
 /** What a front end puts to a person. `reasons` say why it asks. */
 export type Question =
   /** `rules` are what `Always allow` would save; absent where no rule can settle the question. */
-  | { kind: 'approval'; title: Phrase; subject: Subject; reasons: Phrase[]; rules?: Rule[] }
+  | { kind: 'approval'; title: Phrase; subject: Subject; reasons: Phrase[]; rules?: Rule[]; warning?: Phrase }
   | { kind: 'review'; files: FileDiff[]; reasons: Phrase[] }
 
 /** `rules` are saved for the project. `note` is passed on to the model. */

@@ -20,3 +20,6 @@ export interface ProjectOffer {
   /** Extensions and server definitions, relative to the project. */
   files: string[]
 }
+
+/** Rules are plain words. One that looks like a list, a shell line or a glob would silently match nothing. */
+export const isOddRule = (text: string): boolean => /\S\*|\*\S|,(\s|$)|(^|\s)[&|;()<>]+(\s|$)|;(\s|$)/.test(text)

@@ -1,6 +1,7 @@
 // The settings files, joined with what the database holds on a project.
 import { UsageError, UserError } from '@shared/errors'
 import { phrase, say } from '@shared/i18n'
+import { isOddRule } from '@shared/trust'
 import type { Grants } from '../runtime/path-judge'
 import { loadSettings, type FlagSettings, type LoadedSettings } from '../settings/load'
 import { listRules, setTrustedDigest, trustedDigest } from '../store/grants'
@@ -18,10 +19,10 @@ export function settingsFor(storage: Storage, root?: string, flags?: FlagSetting
   const loaded = loadSettings(storage.home, project, flags)
   const unknown = Object.keys(loaded.settings.tools).filter((name) => !coreTools.some((tool) => tool.name === name))
   const { allow, deny } = loaded.settings.commands
-  const partlyWild = [...allow, ...deny].filter((rule) => /\S\*|\*\S/.test(rule))
+  const odd = [...allow, ...deny].filter(isOddRule)
   loaded.warnings.push(
     ...unknown.map((name) => phrase('settings.unknownTool', { name })),
-    ...partlyWild.map((rule) => phrase('settings.partlyWild', { rule })),
+    ...odd.map((rule) => phrase('settings.oddRule', { rule })),
   )
   return loaded
 }

@@ -52,6 +52,7 @@ async function show(core: Core, question: Question): Promise<void> {
     paint('bold', [say(question.title), ...question.subject.paths].join('\n  '))
   }
   for (const reason of question.reasons) tell(say(reason))
+  if (question.kind === 'approval' && question.warning) paint('bold', say(question.warning))
 }
 
 async function editRules(keyboard: Interface, rules: Rule[], signal: AbortSignal): Promise<Rule[]> {

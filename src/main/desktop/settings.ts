@@ -3,8 +3,9 @@ import type { Notice, SettingsView, ShownSettings } from '@shared/ipc'
 import { presetChanges, type Preset } from '@shared/presets'
 import type { ItemChange, SettingChange } from '@shared/setting-changes'
 import type { Settings } from '@shared/settings'
+import { valueAt } from '@shared/value-at'
 import type { Core } from '../app/core'
-import { isObject, readSettingsFile, type Json } from '../settings/file'
+import { readSettingsFile, type Json } from '../settings/file'
 import type { LoadedSettings, SettingEdit } from '../settings/load'
 
 /** The rest, such as the shell's variables, may hold secrets. */
@@ -34,9 +35,6 @@ export function settingsProblems({ errors, warnings }: LoadedSettings): Notice[]
       .map((text): Notice => ({ level: 'warning', text })),
   ]
 }
-
-const valueAt = (data: Json, path: string[]): unknown =>
-  path.reduce<unknown>((inner, key) => (isObject(inner) ? inner[key] : undefined), data)
 
 function itemEdits(written: Json, { list, item, present }: ItemChange): SettingEdit[] {
   const path = list.split('.')

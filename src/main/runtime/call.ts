@@ -1,7 +1,7 @@
 // One call: guard, judge, ask, run, and judge again by what it would change.
 import { isDeepStrictEqual } from 'node:util'
 import type { ToolResult } from '@shared/conversation'
-import type { Phrase } from '@shared/i18n'
+import { phrase, type Phrase } from '@shared/i18n'
 import type { Answer, Question } from '@shared/questions'
 import type { CommandRequest } from '../api/commands'
 import type { ChangeSet } from '../api/files'
@@ -77,7 +77,13 @@ function contextOf(state: ReplyState, prepared: RunnableCall, { settings, paths,
   ): Promise<'granted' | 'refused' | 'nobody'> {
     if (!turn.ask) return 'nobody'
     const subject = subjectOf(turn.root, [{ kind: 'command', command, cwd }])
-    const answer = await askPerson(state, { kind: 'approval', title: prepared.title, subject, reasons: [reason] })
+    const answer = await askPerson(state, {
+      kind: 'approval',
+      title: prepared.title,
+      subject,
+      reasons: [reason],
+      warning: phrase('sandbox.offer'),
+    })
     return answer.allow ? 'granted' : 'refused'
   }
   const commands = confine(turn.commands, { settings, paths, signal, offer })

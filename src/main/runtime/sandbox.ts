@@ -68,6 +68,9 @@ export function confine(commands: Commands, options: ConfineOptions): Commands {
   async function settle(report: CommandReport): Promise<CommandReport> {
     if (!report.blocked) return report
     const what = report.blocked.what.map(say).join('; ')
+    // A line can hide a failure, as with `| tail`. The model should know, but a success is not worth a question.
+    if (report.state.reason === 'exit' && report.state.exitCode === 0)
+      return { ...report, note: `The sandbox blocked ${what}. ${NO_WORKAROUND}` }
     const answer = await offer(report.blocked.request, phrase('sandbox.blocked', { what }))
     if (answer === 'granted') return { ...(await commands.run(report.blocked.request)), note: RAN_TWICE }
     return { ...report, note: `The sandbox blocked ${what}. ${NOT_GRANTED[answer]} ${NO_WORKAROUND}` }

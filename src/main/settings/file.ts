@@ -1,7 +1,15 @@
 // A settings file: JSON with comments and trailing commas.
 import { randomUUID } from 'node:crypto'
 import { existsSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { applyEdits, getNodeValue, modify, parseTree, printParseErrorCode, type ParseError } from 'jsonc-parser'
+import {
+  applyEdits,
+  getNodeValue,
+  modify,
+  parseTree,
+  printParseErrorCode,
+  type Node,
+  type ParseError,
+} from 'jsonc-parser'
 import { codeOf, messageOf, UsageError } from '@shared/errors'
 import { removeFromJson } from './json-remove'
 
@@ -31,17 +39,28 @@ function readText(file: string): string {
   }
 }
 
+function repeatedKey({ type, children = [] }: Node): Node | undefined {
+  const keys = type === 'object' ? children.flatMap((property) => property.children?.[0] ?? []) : []
+  const seen = new Set<unknown>()
+  return keys.find(({ value }) => seen.size === seen.add(value).size) ?? children.map(repeatedKey).find(Boolean)
+}
+
 function parse(file: string, text: string): Json {
   const errors: ParseError[] = []
   const tree = parseTree(text.replace(/^\ufeff/, ' '), errors, { allowTrailingComma: true, allowEmptyContent: true })
+  const lineOf = ({ offset }: { offset: number }): number => text.slice(0, offset).split(/\r\n?|\n/).length
   const [error] = errors
   if (error) {
-    const line = text.slice(0, error.offset).split(/\r\n?|\n/).length
+    const line = lineOf(error)
     const cause = printParseErrorCode(error.error)
       .replace(/\B[A-Z]/g, ' $&')
       .toLowerCase()
     throw new UsageError('settings.syntax', { file, line, cause })
   }
+  // The second would silently replace the first, and any deny in it.
+  const repeated = tree && repeatedKey(tree)
+  if (repeated)
+    throw new UsageError('settings.repeatedKey', { file, key: String(repeated.value), line: lineOf(repeated) })
   const value: unknown = tree ? getNodeValue(tree) : {}
   if (!isObject(value)) throw new UsageError('settings.notAnObject', { file })
   return value

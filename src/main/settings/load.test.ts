@@ -47,6 +47,11 @@ test('a file with a syntax error names its line and is never overwritten', async
   expect(file.text()).toBe('{\r\n"model": \r\n}')
 })
 
+test('a repeated key is an error, since it could hide a deny', async () => {
+  const { errors } = (await withFile('{ "commands": {\n"deny": ["a"],\n"deny": [] } }')).load()
+  expect(errors.map(say)).toEqual([expect.stringMatching(/"deny" twice.*line 3/)])
+})
+
 test('a bad item leaves the rest of its list, and a bad tool setting asks', async () => {
   const file = await withFile(
     '{ "commands": { "deny": [1, "a", "", "b"] }, "tools": { "read_file": { "autoExecute": 1 } } }',

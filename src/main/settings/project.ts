@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import type { Value } from './layers'
 
 /** Code that the project could have Outrigger run. */
-const CODE_PLACES = ['.outrigger/extensions', '.mcp.json']
+export const CODE_PLACES = ['.outrigger/extensions', '.mcp.json']
 const MAX_HASHED_BYTES = 10 * 1024 * 1024
 
 export const projectSettingsFile = (root: string): string => join(root, '.outrigger', 'settings.json')

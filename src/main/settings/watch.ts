@@ -1,6 +1,7 @@
 // Notices edits to settings files. Chokidar loads only when the first watch starts.
 import { realpathSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
+import { dirname, join, resolve, sep } from 'node:path'
+import { CODE_PLACES } from './project'
 
 /** An editor's save is often several writes. */
 const settleTime = 100
@@ -13,13 +14,16 @@ function linkTarget(file: string): string {
   }
 }
 
-/** Watches the user's file, and that of the project at `root`. Returns the function that ends it. */
+/** Watches the user's file, and whatever the project at `root` needs trust for. Returns the function that ends it. */
 export function watchSettings(userFile: string, root: string | undefined, onChange: () => void): () => Promise<void> {
   const files = root ? [userFile, join(root, '.outrigger', 'settings.json')] : [userFile]
   // Folders are watched, so that a file may appear later or be replaced by a rename. All else in them is ignored.
   const targets = files.map(linkTarget).filter((target) => !files.includes(target))
   const tops = [...[userFile, ...targets].map(dirname), ...(root ? [root] : [])]
   const wanted = new Set([...tops, ...files, ...files.map(dirname), ...targets])
+  const code = root ? CODE_PLACES.map((name) => join(root, name)) : []
+  const isWanted = (path: string): boolean =>
+    wanted.has(path) || code.some((place) => `${path}${sep}`.startsWith(place + sep))
   let closed = false
   let timer: NodeJS.Timeout | undefined
 
@@ -31,7 +35,7 @@ export function watchSettings(userFile: string, root: string | undefined, onChan
   const starting = import('chokidar').then(({ watch }) =>
     closed
       ? undefined
-      : watch([...new Set(tops)], { ignoreInitial: true, depth: 1, ignored: (path) => !wanted.has(resolve(path)) })
+      : watch([...new Set(tops)], { ignoreInitial: true, depth: 3, ignored: (path) => !isWanted(resolve(path)) })
           .on('all', changed)
           // For an edit made while it was starting.
           .on('ready', changed)

@@ -1,6 +1,6 @@
 import { Fragment, useId } from 'react'
 import { t } from '@shared/i18n'
-import type { Rule } from '@shared/trust'
+import { isOddRule, type Rule } from '@shared/trust'
 import { useUnsaved } from '../state/unsaved'
 import { Button, singleClick } from '../ui/Button'
 
@@ -14,7 +14,10 @@ interface Props {
 export function AlwaysAllow({ questionId, offered, onAllow }: Props) {
   const id = useId()
   const [rules, setRules] = useUnsaved(`rules:${questionId}`, offered)
-  const hasBlank = rules.some(({ text }) => !text.trim())
+  // Of several rules, a blank one is simply not saved.
+  const kept = rules.filter(({ text }) => text.trim())
+  const odd = kept.find(({ kind, text }) => kind === 'command' && isOddRule(text))
+  const problem = odd ? t('settings.oddRule', { rule: odd.text }) : kept.length === 0 && t('ui.rule.blank')
   const hint = rules.some(({ kind }) => kind === 'command') ? 'ui.rule.hint' : 'ui.rule.hint.read'
   return (
     <div className="always">
@@ -26,17 +29,17 @@ export function AlwaysAllow({ questionId, offered, onAllow }: Props) {
           <input
             id={id + index}
             className="input code"
-            aria-invalid={!text.trim()}
+            aria-invalid={kept.length === 0 || text === odd?.text}
             value={text}
             onChange={({ target }) => setRules((current) => current.with(index, { kind, text: target.value }))}
           />
         </Fragment>
       ))}
-      <Button disabled={hasBlank} aria-describedby={`${id}hint`} onClick={singleClick(() => onAllow(rules))}>
+      <Button disabled={Boolean(problem)} aria-describedby={`${id}hint`} onClick={singleClick(() => onAllow(kept))}>
         {t('ui.alwaysAllow')}
       </Button>
-      <p id={`${id}hint`} className={`small ${hasBlank ? 'status-error' : 'muted'}`}>
-        {t(hasBlank ? 'ui.rule.blank' : hint)}
+      <p id={`${id}hint`} className={`small ${problem ? 'status-error' : 'muted'}`}>
+        {problem || t(hint)}
       </p>
     </div>
   )

@@ -3,6 +3,7 @@ import { useId } from 'react'
 import { say, t } from '@shared/i18n'
 import type { Question } from '@shared/questions'
 import { CommandText, visible } from '../terminal/CommandText'
+import { Callout } from '../ui/Callout'
 import { Decision } from './Decision'
 
 /** Not modal: the conversation, the other conversations and Stop all stay usable while it is open. */
@@ -14,7 +15,7 @@ export function Approval({
   question: Extract<Question, { kind: 'approval' }>
 }) {
   const id = useId()
-  const { title, subject, reasons, rules } = question
+  const { title, subject, reasons, rules, warning } = question
   const isCommand = subject.kind === 'command'
   return (
     <div className="approval" role="dialog" aria-labelledby={`${id}title`} aria-describedby={`${id}subject`}>
@@ -30,6 +31,7 @@ export function Approval({
       {isCommand && subject.cwd !== '.' && subject.cwd !== '' && (
         <p className="muted small">{t('ui.approval.folder', { folder: visible(subject.cwd) })}</p>
       )}
+      {warning && <Callout level="warning" text={warning} />}
       <Decision questionId={questionId} reasons={reasons} rules={rules} yes={t('ui.allowOnce')} no={t('ui.deny')} />
     </div>
   )

@@ -3,11 +3,12 @@ import { useId, useState } from 'react'
 import { t } from '@shared/i18n'
 import type { SettingsView } from '@shared/ipc'
 import type { ItemChange } from '@shared/setting-changes'
+import { valueAt } from '@shared/value-at'
 import { useRequest } from '../state/request'
 import { visible } from '../terminal/CommandText'
 import { Button, IconButton, singleClick } from '../ui/Button'
 import { Callout } from '../ui/Callout'
-import { hintOf, labelOf, valueAt } from './names'
+import { hintOf, labelOf } from './names'
 
 /** A line of a list, which can be removed if it is the user's. */
 export const ListItem = ({ text, note, onRemove }: { text: string; note: string; onRemove?: () => void }) => (

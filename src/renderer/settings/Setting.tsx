@@ -4,11 +4,12 @@ import { useId } from 'react'
 import { t } from '@shared/i18n'
 import type { SettingsView } from '@shared/ipc'
 import type { ValueChange } from '@shared/setting-changes'
+import { valueAt } from '@shared/value-at'
 import { useRequest } from '../state/request'
 import { IconButton } from '../ui/Button'
 import { Callout } from '../ui/Callout'
 import type { Fallback } from './fallback'
-import { hintOf, labelOf, valueAt, valueName, type Value } from './names'
+import { hintOf, labelOf, valueName, type Value } from './names'
 
 export interface SettingProps {
   view: SettingsView

@@ -27,6 +27,3 @@ export function labelOf(key: string, tools: ToolDeclaration[] = []): string {
   }
   return key
 }
-
-export const valueAt = (settings: object, path: string[]): unknown =>
-  path.reduce<unknown>((inner, key) => (inner as Record<string, unknown> | undefined)?.[key], settings)

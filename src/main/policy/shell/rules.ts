@@ -65,6 +65,8 @@ export function proposeRule(words: Word[]): string | undefined {
   const texts = textsOf(words)
   const [program, second = ''] = [programOf(texts[0] ?? ''), texts[1]]
   const isOpen = (name: string): boolean => OPEN_ENDED.test(name) || (isWrapper(name) && !HAS_SUBCOMMANDS.test(name))
+  // Any rule would also cover whatever else is added to the line.
+  if (/^(rm|rmdir)$/.test(program)) return undefined
   let count = HAS_SUBCOMMANDS.test(program) ? (TAKES_A_NAME.test(second) ? 3 : 2) : 1
   if (/^python[\d.]*$/.test(program) && second === '-m' && /^(pytest|unittest|mypy)$/.test(texts[2] ?? '')) count = 3
   else if (texts.slice(0, count).some((text) => isOption(text) || isOpen(programOf(text)))) count = words.length

@@ -30,7 +30,13 @@ export function variablesSetBy([name, ...args]: Word[]): string[] {
     case 'readarray':
       return name.text === 'let' ? texts : args.map(nameIn)
     case 'read':
-      return texts.filter((text) => text !== '-r')
+      // What these options take is no name. Any other option, -a above all, comes back as it is and so asks.
+      return args
+        .filter(
+          (word, at) =>
+            !(isKnown(word) && (/^-[rse]*[ptnNdu]?$/.test(word.text) || /^-[rse]*[ptnNdu]$/.test(texts[at - 1] ?? ''))),
+        )
+        .map(({ text }) => text)
     case 'env':
     case 'sudo':
     case 'time': {

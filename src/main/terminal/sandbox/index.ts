@@ -63,8 +63,8 @@ function watched(session: Session, request: CommandRequest, rules: Rules, violat
       told = true
       const seen = await violations
       // From 129 on, a signal has ended it, such as Ctrl-C.
-      const failed = state.reason === 'exit' && state.exitCode !== 0 && (state.exitCode < 129 || state.exitCode > 143)
-      const what = failed ? whatWasBlocked(output, seen, rules) : []
+      const exited = state.reason === 'exit' && (state.exitCode < 129 || state.exitCode > 143)
+      const what = exited ? whatWasBlocked(output, seen, rules) : []
       return what.length > 0 ? { ...report, blocked: { request, what } } : report
     },
   }

@@ -6,6 +6,7 @@ export const sandbox = {
   'sandbox.unavailable.namespaces':
     'The sandbox cannot start: {{cause}}. Let bubblewrap create user namespaces (Ubuntu 24.04 and containers restrict them), or set sandbox.mode to "off".',
   'sandbox.unavailable.other': 'The sandbox cannot start: {{cause}}. Put that right, or set sandbox.mode to "off".',
+  'sandbox.offer': 'Allowing this runs the whole command outside the sandbox, once, with all your rights.',
   'sandbox.blocked':
     'The sandbox blocked {{what}}. The command has already run in part, and another run would start from the beginning.',
   'sandbox.blocked.write': 'a write to {{path}} (sandbox.allowWrite)',

@@ -94,7 +94,7 @@ export const settings = {
   'ui.hint.commands.allow': 'In every project. Give the leading words; * stands for one word.',
   'ui.hint.commands.deny': 'These go before anything that allows them.',
   'ui.hint.sandbox.mode': 'They write only in the project and a temporary folder, and read no secret.',
-  'ui.hint.sandbox.allowHosts': 'With none, they reach no other computer.',
+  'ui.hint.sandbox.allowHosts': 'With none, they have no network beyond this computer.',
   'ui.hint.sandbox.allowWrite': 'Such as a package cache.',
   'ui.hint.additionalDirectories': 'The permissions for files in the project apply to these too.',
   'ui.hint.secretFiles': 'Globs. Reading one always asks, as it does for .env and private keys.',
@@ -114,7 +114,7 @@ export const settings = {
   'ui.preset.edits': 'Accept edits',
   'ui.preset.edits.hint': 'Edits in the project land unasked. Removals and commands ask.',
   'ui.preset.sandbox': 'Accept edits with sandboxed commands',
-  'ui.preset.sandbox.hint': 'Commands also run unasked, in a sandbox.',
+  'ui.preset.sandbox.hint': 'Commands also run unasked, in a sandbox. They can change and delete files in the project.',
   'ui.preset.inForce': 'In force',
   'ui.preset.custom': 'Your own mix is in force.',
   'ui.preset.scope':
