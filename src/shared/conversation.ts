@@ -17,6 +17,10 @@ export interface Conversation {
   title: string
   createdAt: number
   updatedAt: number
+  pinned: boolean
+  archived: boolean
+  /** Edits inside the project land without a review, in this conversation. */
+  acceptsEdits: boolean
   /** A turn runs in it, in this process or another. */
   running: boolean
 }
@@ -73,8 +77,17 @@ export interface ToolResult {
   fullOutput?: string
 }
 
+export type Attachment = { kind: 'text'; name: string; text: string } | ({ kind: 'image'; name: string } & Image)
+
+export interface Message {
+  text: string
+  attachments?: Attachment[]
+}
+
 export type EntryBody =
-  | { type: 'user'; text: string }
+  | ({ type: 'user' } & Message)
+  /** What the user did in a review that no call waited for. The model reads `text`, and people `title`. */
+  | { type: 'feedback'; title: Phrase; text: string }
   /** A project's instruction file. The model reads `text` as if the user had sent it. */
   | { type: 'instructions'; path: string; text: string }
   /** `partial`: a stop or a failure ended its stream. */
@@ -83,4 +96,10 @@ export type EntryBody =
   /** For people only. */
   | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: Phrase }
 
-export type Entry = EntryBody & { id: number; turn: number; createdAt: number }
+export type Entry = EntryBody & {
+  id: number
+  turn: number
+  createdAt: number
+  /** Where the conversation branches: the ids of this entry and its alternatives, oldest first. */
+  branches?: number[]
+}

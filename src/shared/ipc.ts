@@ -1,9 +1,15 @@
 // Everything that crosses between the window and the main process. The window imports only the types.
 import { z } from 'zod'
-import type { Conversation, Entry, Project } from './conversation'
+import { composerChannels } from './channels/composer'
+import { conversationChannels } from './channels/conversation'
+import { reviewChannels } from './channels/review'
+import { shellChannels, type ShellPush } from './channels/shell'
+import { id, projectId, takes } from './channels/takes'
+import type { Conversation, Entry, Message, Project } from './conversation'
 import type { Phrase } from './i18n'
 import type { LiveEvent, LiveTurn } from './live'
 import { presets } from './presets'
+import type { Review } from './review'
 import { oneLine, settingChange } from './setting-changes'
 import { providerSchema, type ProviderSettings, type Settings, type Source } from './settings'
 import type { CommandSession } from './terminal'
@@ -52,6 +58,7 @@ export interface Overview {
   conversations: (Conversation & { activity: Activity; runsElsewhere: boolean })[]
   model?: string
   theme: Settings['theme']
+  editor: Settings['editor']
   settingsFile: string
   settingsProblems: Notice[]
   settings: SettingsView
@@ -61,7 +68,11 @@ export interface Overview {
 
 export interface Transcript {
   conversationId: string
+  /** The latest ones. */
   entries: Entry[]
+  hasEarlier: boolean
+  /** The turns that have changed files. */
+  changedTurns: number[]
   /** Present while this process runs a turn in it. */
   live?: LiveTurn
 }
@@ -85,10 +96,13 @@ export type Push =
   | { type: 'turn'; conversationId: string; event: LiveEvent }
   | { type: 'notice'; notice: Notice }
   | { type: 'compose'; text: string }
+  /** Steering messages that a turn ended without taking. They go back into that conversation's draft. */
+  | { type: 'unsent'; conversationId: string; messages: Message[] }
+  /** Every open review of the open conversation. It follows each `view`, and each change to one. */
+  | { type: 'reviews'; conversationId: string; reviews: Review[] }
+  | ShellPush
   | { type: 'commands'; sessions: CommandSession[] }
   | { type: 'output'; screenId: string; bytes: Uint8Array }
-
-const id = z.string().min(1).max(200)
 
 const connection = z.strictObject({
   provider: id.regex(/^[^/]+$/),
@@ -99,20 +113,18 @@ const connection = z.strictObject({
 })
 export type Connection = z.output<typeof connection>
 
-const projectId = z.int()
 const rules = z.array(z.strictObject({ kind: z.enum(['command', 'read']), text: oneLine }))
 
 const answer = z.union([
-  z.strictObject({ allow: z.literal(true), rules: rules.optional() }),
+  z.strictObject({ allow: z.literal(true), rules: rules.optional(), text: z.string().optional() }),
   z.strictObject({ allow: z.literal(false), note: z.string().optional() }),
 ])
 
-/** `reply` exists only as a type; the tuple keeps an `undefined` in it. */
-const takes = <Schema extends z.ZodType>(schema: Schema) => ({
-  gives: <Reply = void>(): { schema: Schema; reply?: [Reply] } => ({ schema }),
-})
-
 export const channels = {
+  ...conversationChannels,
+  ...reviewChannels,
+  ...composerChannels,
+  ...shellChannels,
   /** Asks for a `view`. Fails when the core cannot open; asking again tries again. */
   'window.ready': takes(z.void()).gives(),
   'project.pick': takes(z.void()).gives(),
@@ -123,13 +135,6 @@ export const channels = {
   /** Without a digest: takes the trust back. */
   'project.trust': takes(z.strictObject({ projectId, digest: id.optional() })).gives(),
   'rule.remove': takes(z.strictObject({ projectId, ruleId: z.int() })).gives(),
-  /** Without an id: a new conversation. */
-  'conversation.open': takes(z.strictObject({ conversationId: id.optional() })).gives(),
-  /** Without text: go on after a failure. */
-  'turn.start': takes(
-    z.strictObject({ projectId, conversationId: id.optional(), text: z.string().min(1).optional() }),
-  ).gives<{ conversationId: string }>(),
-  'turn.stop': takes(z.strictObject({ conversationId: id })).gives(),
   'question.answer': takes(z.strictObject({ questionId: id, answer })).gives(),
   'stored.text': takes(z.strictObject({ hash: id.regex(/^[0-9a-f]+$/), encoding: id.optional() })).gives<
     string | undefined

@@ -9,9 +9,11 @@ export type Question =
   /** `rules` are what `Always allow` would save; absent where no rule can settle the question. */
   | { kind: 'approval'; title: Phrase; subject: Subject; reasons: Phrase[]; rules?: Rule[]; warning?: Phrase }
   | { kind: 'review'; files: FileDiff[]; reasons: Phrase[] }
+  /** From `ask_user`. The answer is a `text`, an option or the person's own words; a refusal skips it. */
+  | { kind: 'question'; text: string; options: string[] }
 
 /** `rules` are saved for the project. `note` is passed on to the model. */
-export type Answer = { allow: true; rules?: Rule[] } | { allow: false; note?: string }
+export type Answer = { allow: true; rules?: Rule[]; text?: string } | { allow: false; note?: string }
 
 /** Rejects when `signal` aborts, and takes the question away. */
 export type Ask = (question: Question, signal: AbortSignal) => Promise<Answer>

@@ -81,6 +81,12 @@ export const settingsSchema = z.strictObject({
   secretFiles: texts.describe('Globs of files that ask before they are read, beside the built-in ones.'),
   encoding: z.string().min(1).default('auto').describe('For new files, and for files that are not detected as UTF.'),
   shell: shellSchema.prefault({}).describe('The shell for commands. Default: bash, or PowerShell on Windows.'),
+  editor: z
+    .union([z.enum(['auto', 'vscode', 'cursor', 'zed', 'jetbrains']), z.array(z.string().min(1)).min(1)], {
+      error: 'expected auto, vscode, cursor, zed, jetbrains, or a list of a program and its arguments',
+    })
+    .default('auto')
+    .describe('What opens path:line. In a list of your own, {path} and {line} are filled in.'),
   theme: z.enum(['system', 'light', 'dark']).default('system'),
 })
 

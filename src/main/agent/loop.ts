@@ -13,6 +13,8 @@ export interface Loop {
   entries: readonly EntryBody[]
   append(entry: EntryBody): void
   onDelta(delta: Delta): void
+  /** Appends what the user has sent meanwhile, and says whether there was anything. */
+  steer(): boolean
   /** The most model requests. */
   maxSteps: number
   signal: AbortSignal
@@ -74,6 +76,7 @@ export async function runLoop(
 
   try {
     for (let step = 0; step < loop.maxSteps; step++) {
+      loop.steer()
       const { parts, cutOff, usage: used } = await requestReply(loop)
       usage.inputTokens += used.inputTokens
       usage.outputTokens += used.outputTokens
@@ -82,6 +85,7 @@ export async function runLoop(
 
       const calls = callsOf(parts)
       if (calls.length === 0) {
+        if (!loop.signal.aborted && loop.steer()) continue
         if (cutOff) return end('done', 'warning', phrase('turn.cutOff'))
         return answer.trim() ? end('done') : end('done', 'warning', phrase('turn.emptyReply'))
       }

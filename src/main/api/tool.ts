@@ -25,6 +25,8 @@ export interface ToolContext {
   search: Search
   commands: Commands
   model: { vision: boolean }
+  /** Absent when nobody can answer. Gives undefined if the person skips the question. */
+  ask?: (question: string, options: string[]) => Promise<string | undefined>
 }
 
 export interface ToolOutput {
@@ -58,6 +60,8 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   schema: Schema
   /** Every kind of need that its calls can have, from which the settings page knows what to offer for it. */
   uses: Need['kind'][]
+  /** It is offered only when someone can answer. */
+  needsPerson?: boolean
   /** Added to the system prompt while the tool is offered. */
   guidance?: string | ((environment: Environment) => string)
   /** Other agents' names for this tool, each with the arguments that it implies. Never advertised. */

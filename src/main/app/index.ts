@@ -1,19 +1,23 @@
 import { editSettingsFile } from '../settings/file'
 import { ensureHome, homeFolder } from '../settings/home'
 import { loadSettings, userSettingsFile } from '../settings/load'
-import { findConversation, listConversations, readEntries } from '../store/conversations'
+import { findConversation, listConversations } from '../store/conversations'
 import { nextNumber, openDatabase } from '../store/database'
+import { readEntries } from '../store/entries'
 import { addRules, deleteRule, listRules } from '../store/grants'
 import { listProjects, touchProject } from '../store/projects'
 import { createTerminal } from '../terminal'
 
 import { coreTools } from '../tools'
+import { storedImage } from '../workspace/read/media'
 import { openBlobs } from '../workspace/write/blobs'
 import { recoverAll } from '../workspace/write/recovery'
 import { storedDocument } from '../workspace/write/state'
 import { endAbandonedTurn } from './abandoned'
 import type { Core } from './core'
+import { createHistory } from './history'
 import { conversationOf, findProjectRoot, realFolder } from './projects'
+import { createReviews } from './reviews'
 import { setTrust, settingsFor } from './settings'
 import { startTurn } from './turn'
 
@@ -30,6 +34,9 @@ export async function openCore(folder = homeFolder()): Promise<Core> {
     home,
     recovered,
     terminal,
+    history: createHistory(db),
+    openReviews: (listeners) => createReviews(storage, listeners),
+    storedImage: (hash) => storedImage(storage.blobs, hash),
     openProject: (root) => touchProject(db, realFolder(root)),
     findProjectRoot: (start) =>
       findProjectRoot(

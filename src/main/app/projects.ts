@@ -32,7 +32,16 @@ export function findProjectRoot(folder: string, knownRoots: string[]): string {
   )
 }
 
-export const conversationOf = ({ owner, ...stored }: StoredConversation): Conversation => ({
+export const conversationOf = ({
+  owner,
+  pinned,
+  archived,
+  acceptsEdits,
+  ...stored
+}: StoredConversation): Conversation => ({
   ...stored,
+  pinned: pinned === 1,
+  archived: archived === 1,
+  acceptsEdits: acceptsEdits === 1,
   running: owner !== null && isAlive(owner),
 })

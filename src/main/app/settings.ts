@@ -46,3 +46,10 @@ export function followGrants(storage: Storage, root: string, flags?: FlagSetting
     return { settings, readable: rulesOf(storage, root, 'read'), flagsFile: flags?.file }
   }
 }
+
+/** For a conversation in which the user has accepted edits inside the project. A `deny` stands. */
+export function acceptingEdits({ settings, ...grants }: Grants): Grants {
+  const { permissions } = settings
+  const cwdWriteFile = permissions.cwdWriteFile === 'deny' ? 'deny' : 'allow'
+  return { ...grants, settings: { ...settings, permissions: { ...permissions, cwdWriteFile } } }
+}

@@ -13,14 +13,8 @@ import type { Model } from '../models/model'
 import type { Grants } from '../runtime/path-judge'
 import { createRuntime } from '../runtime/runtime'
 
-import {
-  appendEntry,
-  createConversation,
-  createTurn,
-  findConversation,
-  readEntries,
-  setOwner,
-} from '../store/conversations'
+import { createConversation, createTurn, findConversation, setOwner } from '../store/conversations'
+import { appendEntry, branchBefore, readEntries } from '../store/entries'
 import { addRules } from '../store/grants'
 import { shellName, type Terminal } from '../terminal'
 import { coreTools } from '../tools'
@@ -31,8 +25,9 @@ import type { Storage } from '../workspace/storage'
 import { changesOfTurn } from '../workspace/write/journal'
 import { closeOpenCalls } from './abandoned'
 import type { StartedTurn, TurnRequest } from './core'
-import { conversationOf, realFolder } from './projects'
-import { followGrants } from './settings'
+import { idleConversation } from './history'
+import { realFolder } from './projects'
+import { acceptingEdits, followGrants } from './settings'
 
 const MAX_TITLE_BYTES = 120
 
@@ -50,16 +45,22 @@ interface Log {
   append: (body: EntryBody) => void
 }
 
+/** The first line, cut at a word if it is long. */
+function titleOf({ text = '', attachments }: TurnRequest): string {
+  const line = text.trim().split('\n', 1)[0]?.trim() || (attachments?.[0]?.name ?? '')
+  const start = startOf(line, MAX_TITLE_BYTES)
+  return start === line ? line : `${start.replace(/\s\S{0,20}$/, '')}…`
+}
+
 /** Takes the conversation, new or stored, for this process. */
-function claim({ db }: Storage, { in: place, text = '' }: TurnRequest): { conversation: Conversation; turn: number } {
+function claim({ db }: Storage, request: TurnRequest): { conversation: Conversation; turn: number } {
+  const { in: place, replaces } = request
   return db.write(() => {
-    const title = startOf(text.trim().split('\n', 1)[0] ?? '', MAX_TITLE_BYTES)
-    const id = 'projectId' in place ? place.id : createConversation(db, place, title)
-    const stored = findConversation(db, id)
-    if (!stored) throw new UserError('error.conversationGone')
-    if (conversationOf(stored).running) throw new UserError('error.conversationRunning')
+    const id = 'projectId' in place ? place.id : createConversation(db, place, titleOf(request))
+    const conversation = idleConversation(db, id)
+    if (replaces !== undefined && !branchBefore(db, id, replaces)) throw new UserError('error.conversationGone')
     setOwner(db, id, self)
-    return { conversation: conversationOf({ ...stored, owner: self }), turn: createTurn(db, id) }
+    return { conversation: { ...conversation, running: true }, turn: createTurn(db, id) }
   })
 }
 
@@ -67,14 +68,14 @@ async function play(scene: Scene, request: TurnRequest, emit: (event: TurnEvent)
   const { storage, terminal, grants, model, conversation, turn } = scene
   const { settings } = grants()
   const { id: conversationId, root } = conversation
-  const { signal, ask, yes, text, maxSteps = Infinity } = request
+  const { signal, ask, review, yes, text, attachments, maxSteps = Infinity } = request
   const { entries, append } = log
   const tools = coreTools
   const onCallStart = (call: ToolCall, title: Phrase): void => emit({ type: 'call_start', call, title })
 
   closeOpenCalls(entries).forEach(append)
   const runtime = createRuntime({
-    ...{ tools, root, grants, storage, model, turn, entries, signal, ask, yes, append, onCallStart },
+    ...{ tools, root, grants, storage, model, turn, entries, signal, ask, review, yes, append, onCallStart },
     commands: terminal.commandsFor({
       conversationId,
       root,
@@ -86,7 +87,7 @@ async function play(scene: Scene, request: TurnRequest, emit: (event: TurnEvent)
     holder: `the conversation "${conversation.title}" in ${basename(root)} (process ${process.pid})`,
   })
   await runtime.begin()
-  if (text !== undefined) append({ type: 'user', text })
+  if (text !== undefined) append({ type: 'user', text, attachments })
 
   const facts = {
     root,
@@ -102,6 +103,12 @@ async function play(scene: Scene, request: TurnRequest, emit: (event: TurnEvent)
     entries,
     append,
     onDelta: emit,
+    steer() {
+      const sent = request.inbox?.() ?? []
+      sent.forEach(append)
+      if (sent.length > 0) runtime.heardFromUser()
+      return sent.length > 0
+    },
     maxSteps,
     signal,
   })
@@ -147,8 +154,12 @@ export async function startTurn(storage: Storage, terminal: Terminal, request: T
   const grants = followGrants(storage, request.in.root, request.flags)
   const model = await openModel(grants().settings, storage.home)
   const claimed = claim(storage, request)
+  const acceptsEdits = (): boolean => findConversation(storage.db, claimed.conversation.id)?.acceptsEdits === 1
   return {
     conversation: claimed.conversation,
-    ended: runTurn({ storage, terminal, grants, model, ...claimed }, request),
+    ended: runTurn(
+      { storage, terminal, grants: () => (acceptsEdits() ? acceptingEdits(grants()) : grants()), model, ...claimed },
+      request,
+    ),
   }
 }

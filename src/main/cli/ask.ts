@@ -39,6 +39,11 @@ async function showFile(core: Core, { path, movedFrom, before, after }: FileDiff
 
 async function show(core: Core, question: Question): Promise<void> {
   tell('')
+  if (question.kind === 'question')
+    return paint(
+      'bold',
+      [question.text, ...question.options.map((option, index) => `${index + 1}. ${option}`)].join('\n  '),
+    )
   if (question.kind === 'review') {
     for (const file of question.files) await showFile(core, file)
     const lost = question.files.flatMap(({ before, after }) =>
@@ -75,6 +80,10 @@ export function askOnTerminal(core: Core, interrupt: () => void): Ask {
     const keyboard = createInterface({ input: process.stdin, output: process.stderr })
     keyboard.on('SIGINT', interrupt).on('close', interrupt)
     try {
+      if (question.kind === 'question') {
+        const typed = (await keyboard.question(t('cli.ask.question'), { signal })).trim()
+        return typed ? { allow: true, text: question.options[Number(typed) - 1] ?? typed } : { allow: false }
+      }
       for (;;) {
         const rules = question.kind === 'approval' ? question.rules : undefined
         const typed = await keyboard.question(t(rules ? 'cli.ask.approvalOrRule' : `cli.ask.${question.kind}`), {

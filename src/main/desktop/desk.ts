@@ -1,7 +1,8 @@
 // What the window has open, and the pushes that keep it up to date.
-import type { Conversation, Project } from '@shared/conversation'
+import type { Conversation, EntryBody, Project } from '@shared/conversation'
 import { phraseOf, UserError } from '@shared/errors'
 import type { Input, Overview, Push } from '@shared/ipc'
+import type { LiveEvent } from '@shared/live'
 import type { Preset } from '@shared/presets'
 import type { SettingChange } from '@shared/setting-changes'
 import type { Core } from '../app/core'
@@ -9,11 +10,21 @@ import { chosenModelName } from '../models'
 import { watchSettings } from '../settings/watch'
 import type { Launch } from './arguments'
 import { loadPlace, savePlace } from './place'
+import { createReviewWatch } from './review-watch'
 import { saveChanges, savePreset, settingsProblems, settingsView } from './settings'
 import { createTerminalFeed } from './terminals'
 import { createTurns } from './turns'
 
 const pollInterval = 1000
+
+type Attention = 'waiting' | 'done' | 'failed'
+type AttentionListener = (conversation: Conversation, why: Attention) => void
+
+function attentionFor(event: LiveEvent): Attention | undefined {
+  if (event.type === 'questions') return event.questions.length > 0 ? 'waiting' : undefined
+  if (event.type !== 'turn_end' || event.reason === 'stopped') return undefined
+  return event.reason === 'done' ? 'done' : 'failed'
+}
 
 export type Desk = ReturnType<typeof createDesk>
 
@@ -31,11 +42,39 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
   const deliver = (push: Push) => (held ? void held.push(push) : send(push))
 
   const terminalFeed = createTerminalFeed(core.terminal, send)
-  const turns = createTurns(core, (conversationId, event) => {
-    if (closed) return
-    if (conversationId === openId()) send({ type: 'turn', conversationId, event })
-    if (['turn_start', 'questions', 'turn_end'].includes(event.type)) pushOverview()
+  const attentive: AttentionListener[] = []
+  const reviews = core.openReviews({ tell, changed: (id) => id === openId() && pushReviews() })
+  const watchReviewed = createReviewWatch((path) => {
+    // The review may have closed meanwhile, and it looks at the disk again before it writes.
+    reviews.noticeSave(openId() ?? '', path).catch(() => {})
   })
+  const turns = createTurns(core, reviews, {
+    event(conversation, event) {
+      if (closed) return
+      if (conversation.id === openId()) send({ type: 'turn', conversationId: conversation.id, event })
+      if (['turn_start', 'questions', 'turn_end'].includes(event.type)) pushOverview()
+      const why = attentionFor(event)
+      if (why) for (const listener of attentive) listener(core.conversation(conversation.id) ?? conversation, why)
+    },
+    leftOver(conversationId, messages, feedback) {
+      for (const body of feedback) tell(conversationId, body)
+      if (messages.length > 0 && !closed) send({ type: 'unsent', conversationId, messages })
+    },
+  })
+
+  /** At the running turn's next step, or else straight into the conversation. */
+  function tell(conversationId: string, body: EntryBody): void {
+    if (turns.tell(conversationId, body)) return
+    core.history.append(conversationId, body)
+    if (conversationId === openId() && !closed) pushView()
+  }
+
+  function pushReviews(): void {
+    if (closed) return
+    const conversationId = openId()
+    if (conversationId) send({ type: 'reviews', conversationId, reviews: reviews.list(conversationId) })
+    void watchReviewed(conversationId ? reviews.paths(conversationId) : [])
+  }
 
   function listed(conversation: Conversation): Overview['conversations'][number] {
     const runsElsewhere = conversation.running && !turns.live(conversation.id)
@@ -56,6 +95,7 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
       conversations,
       model: chosenModelName(settings),
       theme: settings.theme,
+      editor: settings.editor,
       settingsFile: file,
       settingsProblems: settingsProblems(loaded),
       settings: settingsView(core, loaded, project?.root),
@@ -79,8 +119,16 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
   function pushView(): void {
     const id = openId()
     const transcript =
-      id && core.conversation(id) ? { conversationId: id, entries: core.entries(id), live: turns.live(id) } : undefined
+      id && core.conversation(id)
+        ? {
+            conversationId: id,
+            ...core.history.page(id),
+            changedTurns: core.history.changedTurns(id),
+            live: turns.live(id),
+          }
+        : undefined
     send({ type: 'view', overview: overview(), transcript })
+    pushReviews()
   }
 
   function openFolder(folder: string): void {
@@ -91,7 +139,21 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
     watchOpenProject()
   }
 
+  function conversationWith(id: string): Conversation {
+    const conversation = core.conversation(id)
+    if (!conversation) throw new UserError('ui.gone')
+    return conversation
+  }
+
+  function deleteConversation(id: string): void {
+    core.history.delete(id)
+    if (id === openId()) openConversation()
+    else pushOverview()
+  }
+
   function openConversation(id?: string): void {
+    const root = id && conversationWith(id).root
+    if (root && root !== project?.root) openFolder(root)
     if (!project) return
     place.conversations[project.id] = id
     savePlace(placeFile, place)
@@ -112,12 +174,14 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
     savePlace(placeFile, place)
   }
 
-  async function startTurn({ projectId, conversationId, text }: Input<'turn.start'>) {
-    const target = conversationId ? core.conversation(conversationId) : projectWith(projectId)
-    if (!target) throw new UserError('ui.gone')
+  async function startTurn({ projectId, conversationId, message, replaces }: Input<'turn.start'>) {
+    const target = conversationId ? conversationWith(conversationId) : projectWith(projectId)
+    if (message ? !message.text.trim() && !message.attachments?.length : !conversationId || replaces !== undefined)
+      throw new UserError('ui.badRequest')
     const before = openId()
     try {
-      const { id } = await turns.start(target, text)
+      const { id } = await turns.start({ in: target, ...message, replaces })
+      if (replaces !== undefined) pushView()
       // Unless the user has gone elsewhere meanwhile.
       if (!conversationId && project?.id === projectId && openId() === before) openConversation(id)
       return { conversationId: id }
@@ -152,7 +216,12 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
   return {
     core,
     turns,
+    reviews,
     terminalFeed,
+    conversationWith,
+    deleteConversation,
+    refreshView: pushView,
+    onAttention: (listener: AttentionListener) => void attentive.push(listener),
     launch,
     openFolder,
     openConversation,
@@ -182,7 +251,7 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
     async close(): Promise<void> {
       closed = true
       clearInterval(poll)
-      await Promise.all([watch?.close(), core.close()])
+      await Promise.all([watch?.close(), watchReviewed([]), core.close()])
     },
   }
 }

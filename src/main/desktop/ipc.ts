@@ -3,16 +3,19 @@ import { phraseOf, UserError } from '@shared/errors'
 import { t } from '@shared/i18n'
 import { channels, type Channel, type Input, type Outcome, type Reply } from '@shared/ipc'
 import { projectScripts } from '../app/scripts'
+import { composerHandlers } from './composer-handlers'
+import { conversationHandlers } from './conversation-handlers'
 import type { Desk } from './desk'
+import type { Handlers } from './handlers'
 import { isAppPage } from './page'
-
-type Handlers = {
-  [C in Channel]: (desk: Desk, input: Input<C>, window: BrowserWindow) => Reply<C> | Promise<Reply<C>>
-}
+import { shellHandlers } from './shell-handlers'
 
 const connections = () => import('./connections')
 
 const handlers: Handlers = {
+  ...conversationHandlers,
+  ...composerHandlers,
+  ...shellHandlers,
   'window.ready': (desk) => desk.greet(),
   'project.pick': async (desk, _input, window) => {
     const { canceled, filePaths } = await dialog.showOpenDialog(window, {
@@ -28,9 +31,6 @@ const handlers: Handlers = {
     desk.change(() => desk.core.setTrust(desk.rootOf(projectId), digest)),
   'rule.remove': (desk, { projectId, ruleId }) =>
     desk.change(() => desk.core.removeRule(desk.rootOf(projectId), ruleId)),
-  'conversation.open': (desk, { conversationId }) => desk.openConversation(conversationId),
-  'turn.start': (desk, input) => desk.startTurn(input),
-  'turn.stop': (desk, { conversationId }) => desk.turns.stop(conversationId),
   'question.answer': (desk, { questionId, answer }) => desk.turns.answer(questionId, answer),
   'stored.text': (desk, content) => desk.core.storedText(content),
   'command.attach': (desk, { id, screenId }) => desk.terminalFeed.attach(id, screenId),

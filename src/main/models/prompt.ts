@@ -6,7 +6,7 @@ import type {
   LanguageModelV4ToolResultPart,
   SharedV4ProviderOptions,
 } from '@ai-sdk/provider'
-import type { EntryBody, ReplyPart, ToolResult } from '@shared/conversation'
+import type { EntryBody, Message, ReplyPart, ToolResult } from '@shared/conversation'
 import type { Image } from '@shared/views'
 
 export interface Dialect {
@@ -31,12 +31,12 @@ export function toPrompt(system: string, entries: readonly EntryBody[], target: 
   const prompt: LanguageModelV4Prompt = system ? [{ role: 'system', content: system.toWellFormed() }] : []
   // What lies between two replies is gathered, because the results must come first.
   let results: ToolResult[] = []
-  let said: string[] = []
+  let said: Message[] = []
   let joinsNext = false
 
   function flush(): void {
     if (results.length > 0) prompt.push(...resultMessages(results, target))
-    for (const value of said) prompt.push({ role: 'user', content: [text(value)] })
+    for (const message of said) prompt.push(userMessage(message, target))
     results = []
     said = []
     joinsNext = false
@@ -48,13 +48,28 @@ export function toPrompt(system: string, entries: readonly EntryBody[], target: 
       flush()
       if (!isEmpty(entry.parts)) prompt.push({ role: 'assistant', content: assistantParts(entry.parts, target) })
     } else if (entry.type !== 'notice') {
-      said.push(joinsNext ? `${said.pop()}\n\n${entry.text}` : entry.text)
+      said.push(joinsNext ? { ...entry, text: `${said.pop()?.text}\n\n${entry.text}` } : entry)
       // Instructions that came with results were sent before the user could write again.
       joinsNext = entry.type === 'instructions' && results.length === 0
     }
   }
   flush()
   return prompt
+}
+
+function userMessage({ text: typed, attachments = [] }: Message, { vision }: Target): LanguageModelV4Message {
+  const written = attachments.flatMap((attachment) => {
+    const name = JSON.stringify(attachment.name)
+    if (attachment.kind === 'text') return `<attachment name=${name}>\n${attachment.text}\n</attachment>`
+    return vision
+      ? `(The image ${name} is attached.)`
+      : `(The image ${name} is left out: this model cannot see images.)`
+  })
+  const images = attachments.filter((attachment) => attachment.kind === 'image')
+  return {
+    role: 'user',
+    content: [text([typed, ...written].filter(Boolean).join('\n\n')), ...(vision ? images.map(file) : [])],
+  }
 }
 
 const isBlank = (part: ReplyPart) => part.type === 'text' && !/\S/.test(part.text)

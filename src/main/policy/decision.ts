@@ -12,6 +12,8 @@ export interface Decision {
   guardsContent?: boolean
   /** A command asks only because no rule covers it. The sandbox and `autoExecute` lift these, and no others. */
   byDefault?: boolean
+  /** Only `cwdWriteFile` asks, which a conversation can be set to answer. */
+  isPlainEdit?: boolean
   /** Saving this would settle the question for good. */
   rule?: Rule
 }

@@ -38,7 +38,7 @@ export function judgeFile(settings: Settings, request: FileRequest): Decision {
   if (access !== 'read') {
     return isSensitive
       ? { verdict: 'ask', reason: phrase('policy.protected', { path: shown }), personOnly: true }
-      : (byTool ?? byKey)
+      : (byTool ?? { ...byKey, isPlainEdit: key === 'cwdWriteFile' })
   }
   if (isSensitive) return { verdict: 'ask', reason: phrase('policy.secret', { path: shown }), guardsContent: true }
   if (isGranted && !inside) return { verdict: 'allow', reason: phrase('policy.granted', { path: shown }) }

@@ -12,7 +12,7 @@ import { createSearch } from '../workspace/search'
 import type { Stage } from '../workspace/stage'
 import { textEditing } from '../workspace/text'
 import { assertWritable } from '../workspace/write/plan'
-import { reasonsOf, refusalByUser, Refused, rulesOf, skipped, subjectOf, weigh, type Refusal } from './consent'
+import { noteOf, reasonsOf, refusalByUser, Refused, rulesOf, skipped, subjectOf, weigh, type Refusal } from './consent'
 import type { Judge } from './judge'
 import type { PreparedCall, RunnableCall } from './prepare'
 import { failureOf, resultOf } from './result'
@@ -51,7 +51,7 @@ export function askPerson(state: ReplyState, question: Question): Promise<Answer
   const answered = state.questions.then(async (): Promise<Answer> => {
     signal.throwIfAborted()
     const answer: Answer = (await ask?.(question, signal)) ?? { allow: false }
-    state.refusedByUser ||= !answer.allow
+    state.refusedByUser ||= !answer.allow && question.kind !== 'question'
     return answer
   })
   state.questions = answered.catch(() => undefined)
@@ -86,9 +86,14 @@ function contextOf(state: ReplyState, prepared: RunnableCall, { settings, paths,
     })
     return answer.allow ? 'granted' : 'refused'
   }
+  async function ask(text: string, options: string[]): Promise<string | undefined> {
+    const answer = await askPerson(state, { kind: 'question', text, options })
+    return answer.allow ? answer.text : undefined
+  }
   const commands = confine(turn.commands, { settings, paths, signal, offer })
   return {
     signal,
+    ask: turn.ask && ask,
     commands,
     model,
     search: createSearch({ stage, signal, mayShow }),
@@ -108,7 +113,7 @@ async function approve(state: ReplyState, prepared: RunnableCall, open: Decision
     reasons: reasonsOf(open),
     rules,
   })
-  if (!answer.allow) return refuse(state, prepared, refusalByUser('call', answer.note))
+  if (!answer.allow) return refuse(state, prepared, refusalByUser('call', noteOf(answer.note)))
   if (rules && answer.rules) turn.saveRules(answer.rules)
   // The answer may have been long in coming, and was given for those paths and under those settings.
   if (!isDeepStrictEqual(subject, subjectOf(turn.root, prepared.needs)))

@@ -2,11 +2,25 @@
 import { phrase, say, type Phrase } from '@shared/i18n'
 import type { Ask, Subject } from '@shared/questions'
 import type { Rule } from '@shared/trust'
+import type { FileDiff } from '@shared/views'
+import type { ChangeSet } from '../api/files'
 import type { Need } from '../api/tool'
 import type { Decision } from '../policy/decision'
 import { realPath, showPath } from '../workspace/paths'
+import type { ReviewOutcome } from '../workspace/review/outcome'
+
+export interface ReviewRequest {
+  turn: number
+  changes: ChangeSet
+  files: FileDiff[]
+  reasons: Phrase[]
+  /** Accepting edits inside the project would have spared this review. */
+  offersAuto: boolean
+}
 
 export interface Attendance {
+  /** For a front end that lets the person take a change apart. Without it, a review is a question for `ask`. */
+  review?: (request: ReviewRequest, signal: AbortSignal) => Promise<ReviewOutcome>
   /** Absent when no person is there. */
   ask?: Ask
   /** Says yes wherever a person is not required. */
@@ -66,11 +80,15 @@ export function rulesOf(open: Decision[]): Rule[] | undefined {
   return rules.length === open.length ? [...new Map(rules.map((rule) => [rule.text, rule])).values()] : undefined
 }
 
-export function refusalByUser(what: 'call' | 'change', note?: string): Refusal {
+export const noteOf = (note?: string): string => (note?.trim() ? `The user's note: ${note.trim()}` : '')
+
+export function refusalByUser(what: 'call' | 'change', said: string): Refusal {
   const refused =
-    what === 'call' ? 'The user refused this call.' : 'The user rejected this change, and nothing was written.'
-  const next = note?.trim() ? `Their note: ${note.trim()}` : 'Ask them what they would like instead.'
-  return { text: `${refused} Do not work around this. ${next}`, reason: phrase('refusal.byUser') }
+    what === 'call' ? 'The user refused this call.' : 'The user rejected this change, and it was not written.'
+  return {
+    text: `${refused} Do not work around this. ${said || 'Ask them what they would like instead.'}`,
+    reason: phrase('refusal.byUser'),
+  }
 }
 
 export const skipped: Refusal = {

@@ -2,13 +2,18 @@
 import type { ToolResult } from '@shared/conversation'
 import { phrase } from '@shared/i18n'
 import type { FileDiff } from '@shared/views'
-import { describeChanges } from '../workspace/describe'
+import type { ChangeSet } from '../api/files'
+import { ToolError } from '../api/tool'
+import type { Decision } from '../policy/decision'
+import { describeChanges, withoutImpliedFolders } from '../workspace/describe'
 import { showPath } from '../workspace/paths'
+import type { ReviewOutcome } from '../workspace/review/outcome'
 import { stagedChanges } from '../workspace/stage'
 import { commit } from '../workspace/write/commit'
 import { LockTimeout } from '../workspace/write/locks'
+import { sameContent } from '../workspace/write/state'
 import { askPerson, refuse, type Proposal, type ReplyState } from './call'
-import { reasonsOf, refusalByUser, weigh } from './consent'
+import { noteOf, reasonsOf, refusalByUser, weigh, type Refusal } from './consent'
 import { failureOf, resultOf } from './result'
 
 function success(
@@ -16,6 +21,7 @@ function success(
   files: FileDiff[],
   merged: string[],
   root: string,
+  said: string,
 ): ToolResult {
   const total = (side: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[side], 0)
   const [added, removed] = [total('added'), total('removed')]
@@ -24,32 +30,59 @@ function success(
     .map(({ path }) => `${showPath(root, path)} was saved meanwhile, and your change was merged into it.`)
   return resultOf(prepared, 'ok', {
     ...output,
-    text: [output.text, ...notes].join('\n'),
+    text: [output.text, ...notes].join('\n') + said,
     summary: output.summary ?? (added + removed > 0 ? phrase('summary.lineCounts', { added, removed }) : undefined),
     view: { kind: 'diff', files },
   })
 }
 
+async function review(
+  state: ReplyState,
+  changes: ChangeSet,
+  files: FileDiff[],
+  open: Decision[],
+): Promise<ReviewOutcome> {
+  const { turn } = state
+  const reasons = reasonsOf(open)
+  if (turn.review) {
+    const offersAuto = open.every(({ isPlainEdit }) => isPlainEdit)
+    const outcome = await turn.review({ turn: turn.turn, changes, files, reasons, offersAuto }, turn.signal)
+    state.refusedByUser ||= outcome.refusedAny
+    return outcome
+  }
+  const answer = await askPerson(state, { kind: 'review', files, reasons })
+  return answer.allow
+    ? { changes, refusedAny: false, report: '' }
+    : { changes: [], refusedAny: true, report: noteOf(answer.note) }
+}
+
 /** Returns a result for each proposal. Rejects only when the turn is stopped before anything is written. */
 export async function land(state: ReplyState, proposals: Proposal[]): Promise<ToolResult[]> {
   const { turn, stage } = state
-  const changes = stagedChanges(stage)
+  const staged = stagedChanges(stage)
   const open = proposals.flatMap((proposal) => proposal.open)
+  let outcome: ReviewOutcome = { changes: staged, refusedAny: false, report: '' }
   try {
     const diffs = await Promise.all(proposals.map((proposal) => describeChanges(stage, proposal.changes)))
     const diffOf = (index: number): FileDiff[] => diffs[index] ?? []
-    if (open.length > 0 && changes.length > 0) {
-      const files = proposals.length === 1 ? diffOf(0) : await describeChanges(stage, changes)
-      const answer = await askPerson(state, { kind: 'review', files, reasons: reasonsOf(open) })
+    const deny = (index: number, refusal: Refusal): ToolResult =>
+      refuse(state, (proposals[index] as Proposal).prepared, refusal, { kind: 'diff', files: diffOf(index) })
+
+    if (open.length > 0 && staged.length > 0) {
+      outcome = await review(
+        state,
+        staged,
+        proposals.length === 1 ? diffOf(0) : await describeChanges(stage, staged),
+        open,
+      )
       // A deny that was saved during the review counts.
-      const rejudged = proposals.flatMap(({ prepared, changes: own }) => turn.judgeFor(prepared.tool.name).changes(own))
-      const refusal = answer.allow ? weigh(rejudged, turn).refusal : refusalByUser('change', answer.note)
-      if (refusal) {
-        return proposals.map(({ prepared }, index) =>
-          refuse(state, prepared, refusal, { kind: 'diff', files: diffOf(index) }),
-        )
-      }
+      const { refusal } = weigh(
+        proposals.flatMap(({ prepared, changes: own }) => turn.judgeFor(prepared.tool.name).changes(own)),
+        turn,
+      )
+      if (refusal) return proposals.map((_, index) => deny(index, refusal))
     }
+    const { changes, refusedAny, report } = outcome
     turn.signal.throwIfAborted()
     const { merged } = await commit(turn.storage, changes, {
       turn: turn.turn,
@@ -58,9 +91,38 @@ export async function land(state: ReplyState, proposals: Proposal[]): Promise<To
       encoding: stage.encoding,
       onRecovery: (text) => turn.append({ type: 'notice', level: 'warning', text }),
     })
-    turn.guard.reset()
-    return proposals.map((proposal, index) => success(proposal, diffOf(index), merged, turn.root))
+    if (changes.length > 0) turn.guard.reset()
+
+    const written = new Map(changes.map((change) => [change.path, change]))
+    const altered = new Set(
+      staged
+        .filter(({ path, after }) => !written.has(path) || !sameContent(after, written.get(path)?.after ?? after))
+        .map(({ path }) => path),
+    )
+    return await Promise.all(
+      proposals.map(async (proposal, index) => {
+        // The review is told once, with its last call.
+        const said =
+          report && (index === proposals.length - 1 ? `\n${report}` : '\nThe last edit of this review has the details.')
+        const own = withoutImpliedFolders(proposal.changes)
+        if (!own.some(({ path }) => altered.has(path))) return success(proposal, diffOf(index), merged, turn.root, said)
+        const kept = own.flatMap(({ path }) => written.get(path) ?? [])
+        if (kept.length === 0 && refusedAny) return deny(index, refusalByUser('change', said.trim()))
+        if (kept.length === 0)
+          return failureOf(
+            proposal.prepared,
+            new ToolError(`Nothing of this change was left to write after its review.${said}`),
+          )
+        const output = {
+          ...proposal.output,
+          text: 'The change did not land as you proposed it. Do not bring back what the user left out.',
+          summary: phrase('summary.altered'),
+        }
+        return success({ ...proposal, output }, await describeChanges(stage, kept), merged, turn.root, said)
+      }),
+    )
   } catch (error) {
+    outcome.reopen?.()
     turn.signal.throwIfAborted()
     return proposals.map(({ prepared, startedAt }) => {
       const result = failureOf(prepared, error)

@@ -52,6 +52,8 @@ export interface Runtime {
   refusals: TurnEnd['refusals']
   /** Adds the project's instructions, if the conversation lacks them as they are now. */
   begin(): Promise<void>
+  /** The user has spoken, so a call that kept failing may be tried again. */
+  heardFromUser(): void
   /** Appends a result for each call, in order. After an abort, those that did not finish have none. */
   run(calls: ToolCall[], lastIsCutOff: boolean): Promise<void>
 }
@@ -86,11 +88,14 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     for (const entry of await instructions.forFolders(folders)) options.append(entry)
   }
 
-  const offered = tools.filter(({ name }) => settings.tools[name]?.enabled !== false)
+  const offered = tools.filter(
+    ({ name, needsPerson }) => settings.tools[name]?.enabled !== false && (!needsPerson || options.ask),
+  )
   return {
     offered,
     specs: offered.map((tool) => ({ name: tool.name, description: tool.description, parameters: jsonSchemaOf(tool) })),
     refusals: turn.refusals,
+    heardFromUser: () => guard.reset(),
     begin: () => instruct([root]),
     async run(calls, lastIsCutOff) {
       const prepared = calls.map((call, index) =>

@@ -10,14 +10,14 @@ export interface Value {
   source: Source
 }
 
-/** The one list whose items mean nothing apart, so that a later source replaces it whole. */
-const WHOLE_LIST = 'shell.args'
+/** Their items mean nothing apart, so a later source replaces them whole. */
+const WHOLE_LISTS = ['shell.args', 'editor']
 
 export const keyOf = ({ path }: Value): string => path.join('.')
 
 export function valuesOf(value: unknown, source: Source, path: string[] = []): Value[] {
   if (isObject(value)) return Object.entries(value).flatMap(([name, inner]) => valuesOf(inner, source, [...path, name]))
-  if (!Array.isArray(value) || path.join('.') === WHOLE_LIST) return [{ path, value, isItem: false, source }]
+  if (!Array.isArray(value) || WHOLE_LISTS.includes(path.join('.'))) return [{ path, value, isItem: false, source }]
   return (value as unknown[]).map((item) => ({ path, value: item, isItem: true, source }))
 }
 
@@ -54,7 +54,7 @@ const strictnessOf = (value: unknown): number =>
 export function isRefusedToProjects({ path, value }: Value, own: Settings): boolean {
   const [section, name = '', field] = path
   const loosens = (usersValue: unknown): boolean => strictnessOf(value) < strictnessOf(usersValue)
-  if (section === 'providers' || section === 'additionalDirectories') return true
+  if (section === 'providers' || section === 'editor' || section === 'additionalDirectories') return true
   if (section === 'sandbox') return name !== 'mode' || (value === 'off' && own.sandbox.mode !== 'off')
   if (section === 'permissions') return name.startsWith('global') && loosens(Reflect.get(own.permissions, name))
   return section === 'tools' && field === 'outsideWorkspace' && loosens(own.tools[name]?.outsideWorkspace ?? 'ask')

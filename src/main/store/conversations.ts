@@ -1,11 +1,14 @@
 import { randomUUID } from 'node:crypto'
-import type { Conversation, Entry, EntryBody, Project } from '@shared/conversation'
+import type { Conversation, Project } from '@shared/conversation'
 import type { Database } from './database'
 
-/** `owner` is the process that runs a turn in it, or did when it died. */
-export type StoredConversation = Omit<Conversation, 'running'> & { owner: string | null }
+type Flag = 'pinned' | 'archived' | 'acceptsEdits'
 
-const SELECT = `SELECT id, project_id AS projectId, root, title, created_at AS createdAt, updated_at AS updatedAt, owner
+/** `owner` is the process that runs a turn in it, or did when it died. */
+export type StoredConversation = Omit<Conversation, 'running' | Flag> & Record<Flag, number> & { owner: string | null }
+
+const SELECT = `SELECT id, project_id AS projectId, root, title, created_at AS createdAt, updated_at AS updatedAt, owner,
+                  pinned, archived, accepts_edits AS acceptsEdits
                 FROM conversations`
 
 export const findConversation = (db: Database, id: string): StoredConversation | undefined =>
@@ -14,7 +17,7 @@ export const findConversation = (db: Database, id: string): StoredConversation |
 export const listConversations = (db: Database, projectId: number): StoredConversation[] =>
   db.sql<StoredConversation>(`${SELECT} WHERE project_id = ? ORDER BY updated_at DESC, rowid DESC`).all(projectId)
 
-export function createConversation(db: Database, project: Project, title: string): string {
+export function createConversation(db: Database, project: Pick<Project, 'id' | 'root'>, title: string): string {
   const [id, now] = [randomUUID(), Date.now()]
   db.sql(
     'INSERT INTO conversations (id, project_id, root, title, created_at, updated_at) VALUES (?, ?, ?, ?, ?, ?)',
@@ -31,29 +34,27 @@ export function createTurn(db: Database, conversationId: string): number {
   return Number(insert.run(conversationId, Date.now()).lastInsertRowid)
 }
 
-/** Adds an entry under the current leaf, and makes it the leaf. */
-export function appendEntry(db: Database, conversationId: string, turn: number, body: EntryBody): Entry {
-  const insert = db.sql(
-    `INSERT INTO entries (conversation_id, parent_id, turn_id, created_at, body)
-     SELECT id, leaf_id, ?, ?, ? FROM conversations WHERE id = ?`,
+export type ConversationChange = Partial<Pick<Conversation, 'title' | Flag>>
+
+export function updateConversation(
+  db: Database,
+  id: string,
+  { title, pinned, archived, acceptsEdits }: ConversationChange,
+): void {
+  db.sql(
+    `UPDATE conversations SET title = coalesce(?, title), pinned = coalesce(?, pinned),
+       archived = coalesce(?, archived), accepts_edits = coalesce(?, accepts_edits) WHERE id = ?`,
+  ).run(
+    title ?? null,
+    ...[pinned, archived, acceptsEdits].map((flag) => (flag === undefined ? null : Number(flag))),
+    id,
   )
-  const advance = db.sql('UPDATE conversations SET leaf_id = ?, updated_at = ? WHERE id = ?')
-  const createdAt = Date.now()
-  return db.write(() => {
-    const id = Number(insert.run(turn, createdAt, JSON.stringify(body), conversationId).lastInsertRowid)
-    advance.run(id, createdAt, conversationId)
-    return { ...body, id, turn, createdAt }
-  })
 }
 
-/** The path from the first entry to the current leaf. */
-export function readEntries(db: Database, conversationId: string): Entry[] {
-  const path = db.sql<{ id: number; turn: number; createdAt: number; body: string }>(
-    `WITH RECURSIVE path (id) AS (
-       SELECT leaf_id FROM conversations WHERE id = ?
-       UNION ALL SELECT parent_id FROM entries JOIN path USING (id)
-     )
-     SELECT id, turn_id AS turn, created_at AS createdAt, body FROM entries JOIN path USING (id) ORDER BY id`,
+/** Its entries, turns and reviews go with it. A commit that is under way keeps its journal row, for recovery. */
+export function deleteConversation(db: Database, id: string): void {
+  db.sql('DELETE FROM journal WHERE owner IS NULL AND turn_id IN (SELECT id FROM turns WHERE conversation_id = ?)').run(
+    id,
   )
-  return path.all(conversationId).map(({ body, ...row }) => ({ ...(JSON.parse(body) as EntryBody), ...row }))
+  db.sql('DELETE FROM conversations WHERE id = ?').run(id)
 }

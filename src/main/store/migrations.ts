@@ -67,4 +67,18 @@ export const migrations = [
     UNIQUE (root, kind, text)
   ) STRICT;
   `,
+  `
+  ALTER TABLE conversations ADD COLUMN pinned INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE conversations ADD COLUMN archived INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE conversations ADD COLUMN accepts_edits INTEGER NOT NULL DEFAULT 0;
+
+  DROP INDEX entries_by_conversation;
+  CREATE INDEX entries_by_parent ON entries (conversation_id, parent_id);
+
+  CREATE TABLE reviews (
+    id TEXT PRIMARY KEY,
+    conversation_id TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE,
+    body TEXT NOT NULL
+  ) STRICT;
+  `,
 ]

@@ -1,5 +1,6 @@
 import type { Tool } from '../api/tool'
 import { applyDiff } from './apply-diff'
+import { askUser } from './ask-user'
 import { commandSession } from './command-session'
 import { deleteCode } from './delete-code'
 import { executeCommand } from './execute-command'
@@ -27,4 +28,5 @@ export const coreTools: Tool[] = [
   movePath,
   executeCommand,
   commandSession,
+  askUser,
 ]

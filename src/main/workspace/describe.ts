@@ -15,7 +15,10 @@ export function withoutImpliedFolders(changes: ChangeSet): ChangeSet {
   return changes.filter(({ path }) => !parents.has(path))
 }
 
-export async function describeChanges({ root, blobs, encoding }: Stage, changes: ChangeSet): Promise<FileDiff[]> {
+export async function describeChanges(
+  { root, blobs, encoding }: Pick<Stage, 'root' | 'blobs' | 'encoding'>,
+  changes: ChangeSet,
+): Promise<FileDiff[]> {
   const textOf = async (state: PathState): Promise<string | undefined> =>
     state.kind === 'file' ? (await storedDocument(blobs, state, encoding))?.text : ''
   const removed = new Map(

@@ -1,7 +1,9 @@
 import { messageOf } from '@shared/errors'
+import type { Image } from '@shared/views'
 import type { FileContent, PathInfo } from '../../api/files'
 import { formatSize } from '../../api/limits'
 import { ToolError } from '../../api/tool'
+import type { Blobs } from '../write/blobs'
 
 /** Hosted models scale anything larger down themselves. */
 const MAX_IMAGE_EDGE = 1568
@@ -46,4 +48,12 @@ export async function readPdf(info: PathInfo, bytes: () => Promise<Buffer>): Pro
   } catch (error) {
     throw unreadable(info, 'a PDF', error)
   }
+}
+
+/** A stored version, for people to look at. Undefined unless it is an image. */
+export async function storedImage(blobs: Blobs, hash: string): Promise<Image | undefined> {
+  const size = blobs.sizeOf(hash)
+  if (size === undefined) return undefined
+  const content = await readImage({ path: blobs.pathOf(hash), shown: hash, kind: 'file', size }).catch(() => undefined)
+  return content?.kind === 'image' ? content.image : undefined
 }

@@ -18,18 +18,18 @@ function reachOf(hunk: Hunk, before: string[], after: string[]): Hunk {
 }
 
 /**
- * Makes the change from `base` to `ours` in `theirs`, whose other bytes stay. Undefined if both changed the same
- * lines differently; changes to neighbouring lines are no conflict.
+ * Returns a function that finds the place in `theirLines` for a hunk from `baseLines` to `ourLines`. It is `made` if
+ * they have made it too, and a `conflict` if they changed the same lines differently; neighbouring lines are none.
  */
-export function merge(base: string, ours: string, theirs: TextDocument): TextDocument | undefined {
-  const [baseLines, ourLines, theirLines] = [splitLines(base), splitLines(ours), splitLines(theirs.text)]
+export function carrier(
+  baseLines: string[],
+  ourLines: string[],
+  theirLines: string[],
+): (hunk: Hunk) => { start: number; end: number } | 'made' | 'conflict' {
   const theirHunks = hunksOf(baseLines, theirLines)
-  const starts = startsOf(theirLines)
-  const replacements: Replacement[] = []
-
-  for (const hunk of hunksOf(baseLines, ourLines)) {
+  const isOpen = (line?: string): boolean => line !== undefined && !line.endsWith('\n')
+  return (hunk) => {
     const added = ourLines.slice(hunk.newStart, hunk.newEnd)
-    const text = added.join('')
     const reach = reachOf(hunk, baseLines, ourLines)
     // Next to each other, the same new line on both sides is one change made twice.
     const repeats = (other: Hunk): boolean =>
@@ -38,17 +38,31 @@ export function merge(base: string, ours: string, theirs: TextDocument): TextDoc
     const rival = theirHunks.find((other) => collide(hunk, other) || collide(reach, other) || repeats(other))
     if (rival) {
       const sameLines = rival.start === hunk.start && rival.end === hunk.end
-      if (sameLines && theirLines.slice(rival.newStart, rival.newEnd).join('') === text) continue
-      return undefined
+      return sameLines && theirLines.slice(rival.newStart, rival.newEnd).join('') === added.join('')
+        ? 'made'
+        : 'conflict'
     }
     const last = theirHunks.findLast((other) => other.end <= hunk.start)
     const shift = last ? last.newEnd - last.end : 0
-    const [start = 0, end = 0] = [starts[hunk.start + shift], starts[hunk.end + shift]]
+    const [start, end] = [hunk.start + shift, hunk.end + shift]
     // One side dropped the final newline and the other added lines after it: they would run together.
-    const joinsBefore = start > 0 && theirs.text[start - 1] !== '\n'
-    const joinsAfter = text !== '' && !text.endsWith('\n') && end < theirs.text.length
-    if (joinsBefore || joinsAfter) return undefined
-    replacements.push({ start, end, text })
+    return isOpen(theirLines[start - 1]) || (isOpen(added.at(-1)) && end < theirLines.length)
+      ? 'conflict'
+      : { start, end }
+  }
+}
+
+/** Makes the change from `base` to `ours` in `theirs`, whose other bytes stay. Undefined on a conflict. */
+export function merge(base: string, ours: string, theirs: TextDocument): TextDocument | undefined {
+  const [baseLines, ourLines, theirLines] = [splitLines(base), splitLines(ours), splitLines(theirs.text)]
+  const carry = carrier(baseLines, ourLines, theirLines)
+  const starts = startsOf(theirLines)
+  const replacements: Replacement[] = []
+  for (const hunk of hunksOf(baseLines, ourLines)) {
+    const place = carry(hunk)
+    if (place === 'conflict') return undefined
+    const text = ourLines.slice(hunk.newStart, hunk.newEnd).join('')
+    if (place !== 'made') replacements.push({ start: starts[place.start] ?? 0, end: starts[place.end] ?? 0, text })
   }
   return applyReplacements(theirs, replacements)
 }

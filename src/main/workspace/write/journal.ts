@@ -41,3 +41,11 @@ export function changesOfTurn(db: Database, turn: number): Change[] {
   const rows = db.sql<{ steps: string }>('SELECT steps FROM journal WHERE turn_id = ? AND owner IS NULL ORDER BY id')
   return rows.all(turn).flatMap(({ steps }) => JSON.parse(steps) as Step[])
 }
+
+export function changedTurnsOf(db: Database, conversationId: string): number[] {
+  const turns = db.sql<{ id: number }>(
+    `SELECT id FROM turns WHERE conversation_id = ?
+     AND EXISTS (SELECT 1 FROM journal WHERE turn_id = turns.id AND owner IS NULL) ORDER BY id`,
+  )
+  return turns.all(conversationId).map(({ id }) => id)
+}

@@ -57,7 +57,8 @@ function needsInPlace(path: string, { nlink, uid, gid }: Stats): boolean {
   return nlink > 1 || !canKeepOwner || !mayWrite(dirname(path))
 }
 
-async function mergeChange(
+/** Makes `change` in `current`. Undefined unless all are text, and they do not collide. */
+export async function mergeChange(
   blobs: Blobs,
   { before, after }: Change,
   current: PathState,

@@ -1,11 +1,29 @@
 import { cli } from './cli'
+import { composer } from './composer'
+import { conversation } from './conversation'
 import { core } from './core'
 import { models } from './models'
+import { review } from './review'
 import { sandbox } from './sandbox'
 import { settings } from './settings'
 import { shell } from './shell'
 import { terminal } from './terminal'
 import { tools } from './tools'
 import { ui } from './ui'
+import { workbench } from './workbench'
 
-export const en = { ...core, ...tools, ...terminal, ...models, ...cli, ...ui, ...shell, ...sandbox, ...settings }
+export const en = {
+  ...core,
+  ...tools,
+  ...terminal,
+  ...models,
+  ...cli,
+  ...ui,
+  ...shell,
+  ...sandbox,
+  ...settings,
+  ...review,
+  ...composer,
+  ...conversation,
+  ...workbench,
+}

@@ -1,0 +1,91 @@
+// What a front end does with stored conversations between turns.
+import type { Conversation, Entry, EntryBody } from '@shared/conversation'
+import { UserError } from '@shared/errors'
+import { say, t } from '@shared/i18n'
+import {
+  createConversation,
+  createTurn,
+  deleteConversation,
+  findConversation,
+  updateConversation,
+  type ConversationChange,
+} from '../store/conversations'
+import type { Database } from '../store/database'
+import { appendEntry, copyEntries, followBranch, readEntries } from '../store/entries'
+import { changedTurnsOf } from '../workspace/write/journal'
+import { closeOpenCalls, endAbandonedTurn } from './abandoned'
+import { conversationOf } from './projects'
+
+const PAGE = 100
+
+export interface History {
+  /** The latest entries, or those before one. */
+  page(id: string, before?: number): { entries: Entry[]; hasEarlier: boolean }
+  find(id: string, query: string): number[]
+  /** Oldest first. */
+  changedTurns(id: string): number[]
+  update(id: string, change: ConversationChange): void
+  /** Returns the id of a new conversation that holds everything up to and including that entry. */
+  fork(id: string, entryId: number): string
+  /** These three throw a `UserError` while a turn runs. */
+  follow(id: string, entryId: number): void
+  append(id: string, body: EntryBody): void
+  delete(id: string): void
+}
+
+/** Throws a `UserError` if it is gone or running. Call it inside a write transaction. */
+export function idleConversation(db: Database, id: string): Conversation {
+  const stored = findConversation(db, id)
+  if (!stored) throw new UserError('error.conversationGone')
+  const conversation = conversationOf(stored)
+  if (conversation.running) throw new UserError('error.conversationRunning')
+  return conversation
+}
+
+/** What people see of an entry. */
+function textOf(entry: Entry): string {
+  if (entry.type === 'reply') return entry.parts.map((part) => (part.type === 'call' ? '' : part.text)).join('\n')
+  if (entry.type === 'result') return `${say(entry.title)}\n${entry.text}`
+  return say(entry.text)
+}
+
+export function createHistory(db: Database): History {
+  const whileIdle = (id: string, work: () => void): void => db.write(() => (idleConversation(db, id), work()))
+  return {
+    page(id, before) {
+      endAbandonedTurn(db, id)
+      const own = before === undefined ? 0 : 1
+      const read = readEntries(db, id, { upTo: before, limit: PAGE + own + 1 })
+      const earlier = read.slice(0, read.length - own)
+      return { entries: earlier.slice(-PAGE), hasEarlier: earlier.length > PAGE }
+    },
+    find: (id, query) =>
+      readEntries(db, id)
+        .filter((entry) => textOf(entry).toLowerCase().includes(query.toLowerCase()))
+        .map((entry) => entry.id),
+    changedTurns: (id) => changedTurnsOf(db, id),
+    update: (id, change) => updateConversation(db, id, change),
+    fork: (id, entryId) =>
+      db.write(() => {
+        const [source, entries] = [findConversation(db, id), readEntries(db, id, { upTo: entryId })]
+        if (!source || entries.length === 0) throw new UserError('error.conversationGone')
+        const fork = createConversation(
+          db,
+          { id: source.projectId, root: source.root },
+          t('conversation.forkTitle', { title: source.title }),
+        )
+        copyEntries(db, entries, fork)
+        return fork
+      }),
+    follow: (id, entryId) => whileIdle(id, () => followBranch(db, id, entryId)),
+    append(id, body) {
+      endAbandonedTurn(db, id)
+      whileIdle(id, () => {
+        const entries = readEntries(db, id, { limit: PAGE })
+        const turn = entries.at(-1)?.turn ?? createTurn(db, id)
+        for (const next of [...closeOpenCalls(entries), body]) appendEntry(db, id, turn, next)
+      })
+    },
+    delete: (id) => whileIdle(id, () => deleteConversation(db, id)),
+  }
+}

@@ -1,0 +1,159 @@
+// What can happen to one file of a review: it is shown, decided, edited, commented on, or saved in the user's editor.
+import { UserError } from '@shared/errors'
+import type { Choice, ReviewText, Span } from '@shared/review'
+import type { PathState } from '@shared/views'
+import type { TextDocument } from '../../api/text'
+import { documentOf, encode, guessLike, toLf } from '../text/codec'
+import { countChanges, splitLines } from '../text/lines'
+import type { Blobs } from '../write/blobs'
+import { captureState, sameContent, storedDocument } from '../write/state'
+import { targetOf, type Draft, type DraftFile } from './draft'
+import { editHunks, hunksBetween, lineMover, moveHunks, spansOf, withHunks } from './hunks'
+
+export interface Reviewing {
+  blobs: Blobs
+  /** The `encoding` setting. */
+  encoding: string
+  draft: Draft
+}
+
+/** An absent file reads as an empty one, in the encoding of what would be written there. */
+export async function documentFor(
+  { blobs, encoding, draft }: Reviewing,
+  file: DraftFile,
+  state: PathState,
+): Promise<TextDocument | undefined> {
+  if (state.kind === 'file') return storedDocument(blobs, state, encoding)
+  const target = targetOf(draft, file)
+  return state.kind === 'absent'
+    ? documentOf(Buffer.alloc(0), (target.kind === 'file' && target.encoding) || 'utf-8')
+    : undefined
+}
+
+/** Gives the file its hunks, if it can have any. Returns the text that they count in. */
+export async function openFile(reviewing: Reviewing, file: DraftFile): Promise<string | undefined> {
+  const base = (await documentFor(reviewing, file, file.base))?.text
+  if (file.hunks !== undefined) return base
+  const { diff, choice } = file
+  const target = (await documentFor(reviewing, file, targetOf(reviewing.draft, file)))?.text
+  const isEdit =
+    !diff.movedFrom &&
+    diff.after.kind === 'file' &&
+    (diff.before.kind === 'file' || reviewing.draft.kind === 'proposed')
+  const hunks = isEdit && base !== undefined && target !== undefined ? hunksBetween(base, target) : []
+  file.hunks = hunks.length > 0 ? hunks.map((hunk) => ({ ...hunk, choice })) : null
+  file.lastHunkId = hunks.length
+  return base
+}
+
+/** The left-hand and the right-hand side. */
+function sidesOf({ kind }: Draft, disk: string, written: string): [string, string] {
+  return kind === 'proposed' ? [disk, written] : [written, disk]
+}
+
+export async function textOf(reviewing: Reviewing, file: DraftFile): Promise<ReviewText | undefined> {
+  const { draft } = reviewing
+  const base = await openFile(reviewing, file)
+  const { version, hunks, conflicts } = file
+  const written =
+    hunks && base !== undefined
+      ? withHunks(base, hunks)
+      : (await documentFor(reviewing, file, targetOf(draft, file)))?.text
+  if (base === undefined || written === undefined) return undefined
+  const [original, modified] = sidesOf(draft, base, written)
+  const spans = spansOf(hunks ?? [])
+  const shown = (hunks ?? []).map(({ id, start, end, choice, edited = false }, index) => {
+    const [disk, span]: [Span, Span] = [[start, end], spans[index] ?? [0, 0]]
+    return {
+      id,
+      choice,
+      edited,
+      ...(draft.kind === 'proposed' ? { original: disk, modified: span } : { original: span, modified: disk }),
+    }
+  })
+  return {
+    version,
+    original,
+    modified,
+    conflicts,
+    hunks: shown,
+    editable: draft.kind === 'proposed' && Boolean(hunks) && !file.blocked,
+  }
+}
+
+export function choose(file: DraftFile, choice: Choice | undefined, hunkId?: number): void {
+  if (hunkId === undefined) file.choice = choice
+  for (const hunk of file.hunks ?? []) if (hunkId === undefined || hunk.id === hunkId) hunk.choice = choice
+}
+
+export async function comment(reviewing: Reviewing, file: DraftFile, line: number, text: string): Promise<void> {
+  const quote = splitLines((await textOf(reviewing, file))?.modified ?? '')[line - 1]?.trim() ?? ''
+  const others = file.comments.filter((other) => other.line !== line)
+  file.comments = [...others, ...(text.trim() ? [{ line, text, quote }] : [])].sort((a, b) => a.line - b.line)
+}
+
+/** Keeps comments, conflicts and counts with the text, as its sides change from `before` to `after`. */
+function follow(file: DraftFile, before: [string, string], after: [string, string]): void {
+  const move = lineMover(before[1], after[1])
+  for (const mark of [...file.comments, ...file.conflicts]) mark.line = move(mark.line)
+  Object.assign(file.diff, countChanges(...after))
+  file.edited = true
+  file.version++
+}
+
+export async function edit(reviewing: Reviewing, file: DraftFile, given: string): Promise<void> {
+  const base = await openFile(reviewing, file)
+  if (base === undefined || !file.hunks || reviewing.draft.kind !== 'proposed')
+    throw new UserError('review.notEditable')
+  const [before, text] = [withHunks(base, file.hunks), toLf(given)]
+  if (text === before) return
+  const { encoding = 'utf-8' } = (await documentFor(reviewing, file, file.base)) ?? {}
+  const hunks = editHunks(base, file.hunks, text, () => ++file.lastHunkId)
+  try {
+    for (const hunk of hunks) encode(hunk.text.replaceAll('\ufffd', ''), encoding)
+  } catch {
+    throw new UserError('review.cannotEncode', { path: file.diff.path, encoding })
+  }
+  file.hunks = hunks
+  follow(file, [base, before], [base, text])
+}
+
+/** Moves the file's change onto what the disk holds now. Says whether that changed anything. */
+export async function catchUp(
+  reviewing: Reviewing,
+  file: DraftFile,
+  expected: (path: string) => PathState | undefined,
+): Promise<boolean> {
+  const { blobs, draft } = reviewing
+  const states = await Promise.all(file.paths.map((path) => captureState(blobs, path).catch(() => undefined)))
+  const [current] = states
+  const wasBlocked = file.blocked === true
+  const isAsExpected = (state: PathState | undefined, index: number): boolean => {
+    const wanted = file.paths.length === 1 ? file.base : expected(file.paths[index] ?? '')
+    return state !== undefined && wanted !== undefined && sameContent(state, wanted)
+  }
+  file.blocked = !states.every(isAsExpected)
+  if (!file.blocked) return wasBlocked
+
+  const base = await openFile(reviewing, file)
+  const old = await documentFor(reviewing, file, file.base)
+  const saved =
+    old &&
+    file.base.kind === 'file' &&
+    current?.kind === 'file' &&
+    (await storedDocument(blobs, current, guessLike(old, reviewing.encoding)))
+  if (!saved || !file.hunks || base === undefined) return !wasBlocked
+
+  const { moved, collided } = moveHunks(base, file.hunks, saved.text)
+  const [before, after] = [
+    sidesOf(draft, base, withHunks(base, file.hunks)),
+    sidesOf(draft, saved.text, withHunks(saved.text, moved)),
+  ]
+  follow(file, before, after)
+  const toShown = lineMover(base, after[1])
+  // What was not going to be written conflicts with nothing.
+  const wanted = collided.filter(({ choice }) => choice !== (draft.kind === 'proposed' ? 'rejected' : 'accepted'))
+  file.conflicts.push(...wanted.map(({ start, text }) => ({ line: toShown(start + 1), text })))
+  Object.assign(file, { hunks: moved, base: { ...current, encoding: saved.encoding }, blocked: false })
+  return true
+}

@@ -1,0 +1,134 @@
+// From a finished review to the changes to write, and to what the model is told.
+import { createPatch } from 'diff'
+import { messageOf, UserError } from '@shared/errors'
+import type { Choice } from '@shared/review'
+import type { Change, ChangeSet } from '../../api/files'
+import { upwards } from '../paths'
+import { applyReplacements } from '../text/edit'
+import { splitLines, startsOf } from '../text/lines'
+import { sameContent } from '../write/state'
+import { targetOf, writingChoice, type DraftFile } from './draft'
+import { documentFor, type Reviewing } from './file'
+
+const DIFF_TIME_LIMIT_MS = 1000
+
+export interface ReviewOutcome {
+  changes: ChangeSet
+  /** The user turned down all or part of what was proposed. */
+  refusedAny: boolean
+  /** For the model: all that did not go as it proposed, and the user's comments. Empty if there is nothing to say. */
+  report: string
+  /** Opens the review again, so that a commit that fails does not lose what the user decided and typed. */
+  reopen?: () => void
+}
+
+interface FileOutcome {
+  changes: ChangeSet
+  /** How much of it the user chose to write. */
+  taken: 'all' | 'some' | 'none'
+  lines: string[]
+}
+
+const hunksOnly = (before: string, after: string): string =>
+  createPatch('', before, after, '', '', { context: 2, timeout: DIFF_TIME_LIMIT_MS })
+    ?.replace(/^[^]*?(?=^@@)/m, '')
+    .trimEnd() ?? '(Too much to show. Read the file.)'
+
+/** The file with only the chosen hunks, spliced into its bytes like any other edit. */
+async function withChosen(
+  reviewing: Reviewing,
+  file: DraftFile,
+  change: Change,
+  isChosen: (choice?: Choice) => boolean,
+): Promise<{ changes: ChangeSet; text: string }> {
+  const base = await documentFor(reviewing, file, file.base)
+  if (!base) throw new UserError('review.lost', { path: file.diff.path })
+  const starts = startsOf(splitLines(base.text))
+  const chosen = (file.hunks ?? []).filter(({ choice }) => isChosen(choice))
+  if (chosen.length === 0) return { changes: [], text: base.text }
+  try {
+    const result = applyReplacements(
+      base,
+      chosen.map(({ start, end, text }) => ({ start: starts[start] ?? 0, end: starts[end] ?? 0, text })),
+    )
+    const mode = file.base.kind === 'file' ? file.base.mode : undefined
+    const after = { kind: 'file', ...reviewing.blobs.put(result.bytes), encoding: result.encoding, mode } as const
+    return { changes: [{ path: change.path, before: file.base, after }], text: result.text }
+  } catch (error) {
+    throw new UserError('review.cannotWrite', { path: file.diff.path, cause: messageOf(error).split('. ')[0] ?? '' })
+  }
+}
+
+async function outcomeOfFile(
+  reviewing: Reviewing,
+  file: DraftFile,
+  own: ChangeSet,
+  rest: Choice,
+): Promise<FileOutcome> {
+  const { draft } = reviewing
+  const { path } = file.diff
+  const isProposed = draft.kind === 'proposed'
+  const isChosen = (choice = rest): boolean => choice === writingChoice(draft)
+  const choices = file.hunks ? file.hunks.map(({ choice }) => isChosen(choice)) : [isChosen(file.choice)]
+  const count = choices.filter(Boolean).length
+  const taken = count === choices.length ? 'all' : count > 0 ? 'some' : 'none'
+  const lines = file.comments.map(
+    ({ line, quote, text }) => `Comment on ${path}:${line} (${JSON.stringify(quote.slice(0, 200))}): ${text}`,
+  )
+  const [change] = own
+
+  if (taken === 'none')
+    return { changes: [], taken, lines: [...lines, ...(isProposed ? [`${path}: rejected, and left as it was.`] : [])] }
+  if (file.blocked || !change)
+    return {
+      changes: [],
+      taken,
+      lines: [...lines, ...(isProposed ? [`${path}: not written, because it has changed since. Read it again.`] : [])],
+    }
+  if (taken === 'all' && !file.edited)
+    return { changes: own, taken, lines: [...lines, ...(isProposed ? [] : [`${path}: your change was reverted.`])] }
+
+  const { changes, text } = await withChosen(reviewing, file, change, isChosen)
+  const known = (await documentFor(reviewing, file, isProposed ? targetOf(draft, file) : file.base))?.text ?? ''
+  const facts = [
+    `${count} of ${choices.length} hunks ${isProposed ? 'accepted' : 'reverted'}`,
+    ...(file.hunks?.some(({ edited, choice }) => edited && isChosen(choice)) ? ['with edits by the user'] : []),
+    ...(!sameContent(file.base, change.before) ? ['on top of what the user saved meanwhile'] : []),
+    ...(file.conflicts.length > 0 ? [`and ${file.conflicts.length} more left out for colliding with that`] : []),
+  ]
+  if (text !== known)
+    lines.push(`${path}: ${facts.join(', ')}. From your version to what the file holds now:\n${hunksOnly(known, text)}`)
+  return { changes, taken, lines }
+}
+
+/** `rest` decides what is still undecided. */
+export async function outcomeOf(reviewing: Reviewing, rest: Choice): Promise<ReviewOutcome> {
+  const { draft } = reviewing
+  const byPath = new Map(draft.changes.map((change) => [change.path, change]))
+  const outcomes: FileOutcome[] = []
+  for (const file of draft.files)
+    outcomes.push(
+      await outcomeOfFile(
+        reviewing,
+        file,
+        file.paths.flatMap((path) => byPath.get(path) ?? []),
+        rest,
+      ),
+    )
+
+  // A new folder comes with the first thing in it, and an old one goes only if all in it does.
+  const chosen = new Map(outcomes.flatMap(({ changes }) => changes).map((change) => [change.path, change]))
+  const listed = new Set(draft.files.flatMap(({ paths }) => paths))
+  const above = (paths: string[]): Set<string> => new Set(paths.flatMap((path) => upwards(path).slice(1)))
+  const [needed, stillUsed] = [above([...chosen.keys()]), above([...listed].filter((path) => !chosen.has(path)))]
+  const changes = draft.changes.flatMap((change): ChangeSet => {
+    const { path, before, after } = change
+    if (before.kind === 'folder' && after.kind === 'absent')
+      return !stillUsed.has(path) && (chosen.has(path) || (!listed.has(path) && needed.has(path))) ? [change] : []
+    return [chosen.get(path) ?? (needed.has(path) && after.kind === 'folder' ? change : [])].flat()
+  })
+
+  const note = draft.note.trim() ? [`The user's note: ${draft.note.trim()}`] : []
+  const refusedAny = draft.kind === 'proposed' && outcomes.some(({ taken }) => taken !== 'all')
+  return { changes, refusedAny, report: [...note, ...outcomes.flatMap(({ lines }) => lines)].join('\n') }
+}

@@ -1,0 +1,67 @@
+import { z } from 'zod'
+import type { Entry } from '../conversation'
+import { id, projectId, takes } from './takes'
+
+export const ATTACHMENT_LIMIT = { count: 20, textLength: 1_000_000, imageBase64Length: 5_000_000 }
+
+const name = z.string().max(1000)
+const attachment = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('text'), name, text: z.string().max(ATTACHMENT_LIMIT.textLength) }),
+  z.strictObject({
+    kind: z.literal('image'),
+    name,
+    mediaType: z.enum(['image/png', 'image/jpeg', 'image/gif', 'image/webp']),
+    base64: z.base64().max(ATTACHMENT_LIMIT.imageBase64Length),
+  }),
+])
+const message = z.strictObject({
+  text: z.string(),
+  attachments: z.array(attachment).max(ATTACHMENT_LIMIT.count).optional(),
+})
+
+const conversationId = id
+const entryId = z.int()
+
+export const conversationChannels = {
+  /** Without an id: a new conversation. One of another project opens that project. */
+  'conversation.open': takes(z.strictObject({ conversationId: id.optional() })).gives(),
+  /** The page of entries before that one, oldest first. */
+  'conversation.earlier': takes(z.strictObject({ conversationId, before: entryId })).gives<{
+    entries: Entry[]
+    hasEarlier: boolean
+  }>(),
+  /** The ids of the entries, loaded or not, whose text holds `query`, ignoring case. Oldest first. */
+  'conversation.find': takes(z.strictObject({ conversationId, query: z.string().min(1) })).gives<number[]>(),
+  /** Shows the branch that goes through that entry, one of some entry's `branches`. */
+  'conversation.branch': takes(z.strictObject({ conversationId, entryId })).gives(),
+  /** Opens a new conversation that holds everything up to and including that entry. */
+  'conversation.fork': takes(z.strictObject({ conversationId, entryId })).gives(),
+  'conversation.update': takes(
+    z.strictObject({
+      conversationId,
+      title: z.string().trim().min(1).max(200).optional(),
+      pinned: z.boolean().optional(),
+      archived: z.boolean().optional(),
+      acceptsEdits: z.boolean().optional(),
+    }),
+  ).gives(),
+  /** Fails while it runs. */
+  'conversation.delete': takes(z.strictObject({ conversationId })).gives(),
+  /**
+   * Without a message: go on after a failure. With `replaces`, the message takes the place of that user entry, on a
+   * new branch: an edit, or with the same text a retry.
+   */
+  'turn.start': takes(
+    z.strictObject({
+      projectId,
+      conversationId: id.optional(),
+      message: message.optional(),
+      replaces: entryId.optional(),
+    }),
+  ).gives<{ conversationId: string }>(),
+  /** Queues a message for the running turn's next step. False if the turn has just ended: start one instead. */
+  'turn.steer': takes(z.strictObject({ conversationId, message })).gives<boolean>(),
+  /** False if the model has it already. */
+  'turn.takeBack': takes(z.strictObject({ conversationId, messageId: id })).gives<boolean>(),
+  'turn.stop': takes(z.strictObject({ conversationId })).gives(),
+}

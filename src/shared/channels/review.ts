@@ -1,0 +1,39 @@
+import { z } from 'zod'
+import type { ReviewText } from '../review'
+import type { Image } from '../views'
+import { id, takes } from './takes'
+
+const choice = z.enum(['accepted', 'rejected'])
+const path = z.string()
+
+const action = z.discriminatedUnion('type', [
+  /** Without `hunkId`, all of the file. Without `choice`, undecided again. */
+  z.strictObject({ type: z.literal('choose'), path, hunkId: z.int().optional(), choice: choice.optional() }),
+  /** The whole right-hand side. If `version` is not the latest because of a save, the edit is merged onto it. */
+  z.strictObject({ type: z.literal('edit'), path, version: z.int(), text: z.string() }),
+  /** An empty text removes the comment on that line. */
+  z.strictObject({ type: z.literal('comment'), path, line: z.int().min(1), text: z.string() }),
+  z.strictObject({ type: z.literal('note'), text: z.string() }),
+])
+export type ReviewAction = z.output<typeof action>
+
+/** Requests take effect in their order, and each is followed by a `reviews` push. */
+export const reviewChannels = {
+  /** Undefined for a file that is not text. */
+  'review.text': takes(z.strictObject({ reviewId: id, path })).gives<ReviewText | undefined>(),
+  /** Gives the file's version after the action. */
+  'review.act': takes(z.strictObject({ reviewId: id, action })).gives<{ version?: number }>(),
+  /**
+   * Decides what is still undecided, writes, tells the model and closes the review. Fails, leaving it open, if a
+   * conflict has turned up that the user has not seen.
+   */
+  'review.finish': takes(z.strictObject({ reviewId: id, rest: choice, acceptEdits: z.boolean().optional() })).gives(),
+  /** Drops a review that no turn waits for, with nothing written or told. */
+  'review.discard': takes(z.strictObject({ reviewId: id })).gives(),
+  /** Opens what one turn, or the whole conversation, has changed. Fails if that is nothing. */
+  'review.applied': takes(z.strictObject({ conversationId: id, turn: z.int().optional() })).gives<{
+    reviewId: string
+  }>(),
+  /** Undefined unless those bytes are an image. */
+  'stored.image': takes(z.strictObject({ hash: id.regex(/^[0-9a-f]+$/) })).gives<Image | undefined>(),
+}

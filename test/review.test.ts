@@ -1,0 +1,161 @@
+import fs from 'node:fs'
+import { describe, expect, test } from 'vitest'
+import { textOf } from './support/model-server'
+import { call, createWorld, edit, read, shell, write } from './support/world'
+
+const lines = (...words) => words.map((word) => `${word}\r\n`).join('')
+const THREE_HUNKS = [read('a'), write('a', 'ONE\nb\nTWO\nd\nTHREE\n')]
+
+async function setUp(files = { a: lines('one', 'b', 'two', 'd', 'three') }) {
+  const world = await createWorld(files)
+  const core = await world.core()
+  const open = () => core.openReviews({ changed() {}, tell: (id, body) => core.history.append(id, body) })
+  const reviews = open()
+  const latest = () => core.conversations(core.openProject(world.root).id)[0]
+  const controls = (held, { id }) => ({
+    text: (path = 'a') => held.text(id, path),
+    choose: (choice, hunkId, path = 'a') => held.act(id, { type: 'choose', path, hunkId, choice }),
+    act: (action) => held.act(id, { path: 'a', version: 0, ...action }),
+    finish: (rest = 'accepted', auto) => held.finish(id, rest, auto),
+    state: () => held.list(latest().id).find((review) => review.id === id),
+  })
+  /** Runs a turn in which `decide` plays the user of each review. */
+  const turn = (steps, decide, options) =>
+    world.turn(steps, {
+      ask: () => ({ allow: true }),
+      async review(request, signal) {
+        const outcome = reviews.propose(latest(), request, signal)
+        return (await Promise.all([outcome, decide(controls(reviews, reviews.list(latest().id).at(-1)))]))[0]
+      },
+      ...options,
+    })
+  return { ...world, core, reviews, open, latest, controls, turn, plainTurn: world.turn }
+}
+
+describe('a proposal', () => {
+  test('lands hunk by hunk, with the user’s edits, and the model is told exactly that', async () => {
+    const { turn, text, tree } = await setUp()
+    const { results } = await turn([THREE_HUNKS[0], [THREE_HUNKS[1], shell('touch b')]], async (review) => {
+      await review.choose('rejected', (await review.text()).hunks[1].id)
+      await review.act({ type: 'comment', line: 3, text: 'Not this one.' })
+      await review.act({ type: 'edit', text: 'top\nONE\nb\nTWO\nd\n3\n' })
+      expect(review.state().files[0]).toMatchObject({ choice: 'mixed', comments: [{ line: 4 }] })
+      await review.finish()
+    })
+    expect([text('a'), tree()]).toEqual([lines('top', 'ONE', 'b', 'two', 'd', '3'), ['a']])
+    for (const told of ['Comment on a:4 ("TWO"): Not this one.', '2 of 3 hunks accepted', '-TWO\n+two', '-THREE\n+3'])
+      expect(results[1]).toContain(told)
+    expect(results[2]).toMatch(/^Denied: Skipped/)
+  })
+
+  test('moves onto a save, keeps decisions, and never writes over a conflict', async () => {
+    const { turn, text, put } = await setUp()
+    const { last } = await turn(THREE_HUNKS, async (review) => {
+      await review.choose('rejected', (await review.text()).hunks[0].id)
+      put('a', lines('mine', 'x', 'one', 'b', 'two', 'd', 'mine too'))
+      await expect(review.finish()).rejects.toThrow(/conflicts/)
+      expect(await review.text()).toMatchObject({
+        hunks: [{ choice: 'rejected', original: [2, 3] }, {}],
+        conflicts: [{ line: 7, text: 'THREE\n' }],
+      })
+      await review.finish()
+    })
+    expect(text('a')).toBe(lines('mine', 'x', 'one', 'b', 'TWO', 'd', 'mine too'))
+    expect(last).toContain('left out for colliding')
+  })
+
+  test('an edit typed on the text from before a save does not undo the save', async () => {
+    const { turn, text, put, reviews, latest, path } = await setUp()
+    await turn(THREE_HUNKS, async (review) => {
+      await review.text()
+      put('a', lines('one', 'b', 'two', 'mine', 'three'))
+      await reviews.noticeSave(latest().id, path('a'))
+      for (const word of ['1', '11']) await review.act({ type: 'edit', text: `${word}\nb\nTWO\nd\nTHREE\n` })
+      await review.finish()
+    })
+    expect(text('a')).toBe(lines('11', 'b', 'TWO', 'mine', 'THREE'))
+  })
+
+  test('a rejected file takes its new folders along, and keeps the folder that was to go', async () => {
+    const { turn, tree } = await setUp({ 'old/x/a': 'a', 'old/y/b': 'b', m: 'm' })
+    const reply = [
+      write('new/a', 'a'),
+      write('other/deep/b', 'b'),
+      call('remove_dir', { path: 'old', recursive: true }),
+      call('move_path', { from: 'm', to: 'to/m' }),
+    ]
+    const { results } = await turn([reply], async (review) => {
+      for (const path of ['new/a', 'old/x/a', 'to/m']) await review.choose('rejected', undefined, path)
+      await review.finish()
+    })
+    expect(tree()).toEqual(['m', 'old', 'old/x', 'old/x/a', 'other', 'other/deep', 'other/deep/b'])
+    expect(results.map((result) => result.split(' ')[0])).toEqual(['Denied:', 'Created', 'The', 'Denied:'])
+  })
+
+  test('outlives a stop and a restart with its decisions, and the model hears how it ended', async () => {
+    const { turn, text, open, latest, controls, plainTurn, server } = await setUp()
+    const stop = new AbortController()
+    const decide = async (review) => (await review.choose('accepted', (await review.text()).hunks[2].id), stop.abort())
+    await turn(THREE_HUNKS, decide, { signal: stop.signal })
+    const reloaded = open()
+    await controls(reloaded, reloaded.list(latest().id)[0]).finish('rejected')
+    expect([text('a'), open().list(latest().id)]).toEqual([lines('one', 'b', 'two', 'd', 'THREE'), []])
+    await plainTurn([], { in: latest() })
+    expect(server.requests.at(-1).messages.map(textOf).join()).toContain('1 of 3 hunks accepted')
+  })
+
+  test('stays open when its commit fails', async () => {
+    const { turn, path, reviews, latest } = await setUp()
+    const { last } = await turn(
+      THREE_HUNKS,
+      async (review) => (
+        await review.act({ type: 'note', text: 'Kept.' }),
+        fs.chmodSync(path('a'), 0o444),
+        review.finish()
+      ),
+    )
+    expect(last).toMatch(/^Error:.*read-only/)
+    expect(reviews.list(latest().id)).toMatchObject([{ waits: false, note: 'Kept.' }])
+  })
+
+  test('can accept the edits of the rest of the conversation, but no removal and no other conversation’s', async () => {
+    const { turn } = await setUp()
+    const offers = []
+    const decide = (review) => (offers.push(review.state().offersAuto), review.finish('accepted', true))
+    await turn([write('b', 'b'), write('c', 'c'), call('remove_file', { path: 'c' })], decide)
+    await turn([write('d', 'd')], decide)
+    expect(offers).toEqual([true, false, true])
+  })
+})
+
+test('changes that have landed open together without the user’s own, and any of them can be reverted', async () => {
+  const { plainTurn, put, text, tree, reviews, latest, controls, core } = await setUp({
+    a: lines('one', 'b', 'two', 'd', 'three'),
+    gone: 'gone',
+    m: 'm',
+  })
+  await plainTurn([
+    edit('a', 'one', 'ONE'),
+    write('new/b', 'b'),
+    call('remove_file', { path: 'gone' }),
+    call('move_path', { from: 'm', to: 'n' }),
+  ])
+  put('a', lines('ONE', 'b', 'mine', 'd', 'three'))
+  await plainTurn([edit('a', 'three', 'THREE')], { in: latest() })
+  expect(core.history.changedTurns(latest().id)).toHaveLength(2)
+
+  const review = controls(reviews, { id: await reviews.openApplied(latest()) })
+  const shown = await review.text()
+  expect(shown).toMatchObject({
+    original: 'one\nb\nmine\nd\nthree\n',
+    modified: 'ONE\nb\nmine\nd\nTHREE\n',
+    editable: false,
+  })
+  await review.choose('rejected', shown.hunks[1].id)
+  for (const path of ['new/b', 'gone', 'n']) await review.choose('rejected', undefined, path)
+  await review.finish()
+  expect([text('a'), tree()]).toEqual([lines('ONE', 'b', 'mine', 'd', 'three'), ['a', 'gone', 'm']])
+  expect(core.entries(latest().id).at(-1).text).toMatch(
+    /1 of 2 hunks reverted[^]*-THREE\n\+three[^]*new\/b: your change was reverted/,
+  )
+})
