@@ -44,6 +44,8 @@ function controls(app, page) {
         dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] })
       }, folder)
     },
+    /** Clicks an item of the native menus. */
+    menu: (id) => app.evaluate(({ Menu }, item) => Menu.getApplicationMenu().getMenuItemById(item).click(), id),
     resize: (width, height) =>
       app.evaluate(
         ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0].setContentSize(...size),
@@ -69,12 +71,12 @@ export const test = base.extend({
     mkdirSync(home)
     connect()
 
-    async function launch(args = [project]) {
+    async function launch(args = [project], variables = {}) {
       const app = await _electron.launch({
         executablePath: electron,
         args: [...appArgs, ...args],
         cwd: folder,
-        env,
+        env: { ...env, ...variables },
         colorScheme: null,
       })
       apps.push(app)

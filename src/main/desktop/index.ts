@@ -9,11 +9,15 @@ import { homeFolder } from '../settings/home'
 import { packLaunch, parseLaunch, unpackLaunch, type Launch } from './arguments'
 import type { Desk } from './desk'
 import { handleRequests } from './ipc'
+import { installMenu } from './menu'
+import { createNotifier } from './notifications'
 import { registerPageScheme, servePage } from './page'
+import { askBeforeClosing } from './quitting'
 import { createWindow } from './window'
 
 let window: BrowserWindow | undefined
 let opening: Promise<Desk> | undefined
+let opened: Desk | undefined
 /** What a start asked for, until there is a desk to take it. */
 const launches: Launch[] = []
 
@@ -28,7 +32,19 @@ async function loadDesk(): Promise<Desk> {
   const [{ openCore }, { createDesk }] = await Promise.all([import('../app'), import('./desk')])
   const core = await openCore()
   nativeTheme.themeSource = core.settings().settings.theme
-  return createDesk(core, join(app.getPath('userData'), 'place.json'), send)
+  const desk = createDesk(core, join(app.getPath('userData'), 'place.json'), send)
+  desk.onAttention(
+    createNotifier(
+      () => window,
+      ({ id }) => {
+        raise()
+        // It may have been deleted since.
+        if (core.conversation(id)) desk.openConversation(id)
+      },
+    ),
+  )
+  opened = desk
+  return desk
 }
 
 /** After a failure the next call tries again. */
@@ -42,13 +58,22 @@ async function openDesk(): Promise<Desk> {
   return desk
 }
 
+function raise(): void {
+  if (window?.isMinimized()) window.restore()
+  window?.show()
+}
+
 function show(launch: Launch): void {
   launches.push(launch)
   if (window) {
-    if (window.isMinimized()) window.restore()
-    window.show()
+    raise()
   } else {
+    installMenu(
+      (command) => send({ type: 'run', command }),
+      () => window?.close(),
+    )
     window = createWindow()
+    askBeforeClosing(window, () => opened)
     // The settings file may have been edited meanwhile.
     window.on(
       'focus',

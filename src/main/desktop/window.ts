@@ -1,28 +1,28 @@
 import { join } from 'node:path'
-import { app, BrowserWindow, Menu, nativeTheme, session, shell } from 'electron'
+import { app, BrowserWindow, nativeTheme, session, shell, type WebContents } from 'electron'
 import { isExternalLink } from '@shared/links'
 import { isAppPage, pageUrl } from './page'
+import { loadWindowPlace, rememberWindowPlace } from './window-place'
 
 function openInBrowser(url: string): void {
   // A desktop without a browser has already told the user so.
   if (isExternalLink(url)) shell.openExternal(url).catch(() => {})
 }
 
-export function createWindow(): BrowserWindow {
-  session.defaultSession.setPermissionRequestHandler((_contents, _permission, grant) => grant(false))
-  session.defaultSession.setPermissionCheckHandler(() => false)
-  Menu.setApplicationMenu(
-    Menu.buildFromTemplate([
-      { role: process.platform === 'darwin' ? 'appMenu' : 'fileMenu' },
-      { role: 'editMenu' },
-      { role: 'viewMenu' },
-      { role: 'windowMenu' },
-    ]),
-  )
+/** Our page may copy text, and nothing more. */
+const isAllowed = (contents: WebContents | null, permission: string): boolean =>
+  permission === 'clipboard-sanitized-write' && contents !== null && isAppPage(contents.getURL())
 
+export function createWindow(): BrowserWindow {
+  session.defaultSession.setPermissionRequestHandler((contents, permission, grant) =>
+    grant(isAllowed(contents, permission)),
+  )
+  session.defaultSession.setPermissionCheckHandler(isAllowed)
+
+  const placeFile = join(app.getPath('userData'), 'bounds.json')
+  const { bounds, maximized } = loadWindowPlace(placeFile)
   const window = new BrowserWindow({
-    width: 1280,
-    height: 820,
+    ...bounds,
     minWidth: 480,
     minHeight: 480,
     autoHideMenuBar: true,
@@ -38,6 +38,9 @@ export function createWindow(): BrowserWindow {
       spellcheck: false,
     },
   })
+
+  if (maximized) window.maximize()
+  rememberWindowPlace(placeFile, window)
 
   const contents = window.webContents
   contents.setWindowOpenHandler(({ url }) => {

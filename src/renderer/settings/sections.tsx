@@ -6,6 +6,7 @@ import { presets } from '@shared/presets'
 import type { ItemChange } from '@shared/setting-changes'
 import { verdicts, type PermissionKey } from '@shared/settings'
 import { valueAt } from '@shared/value-at'
+import { EditorChoice, editors } from './EditorChoice'
 import { fallbackOf } from './fallback'
 import { ListSetting } from './ListSetting'
 import { ModelForm } from './ModelForm'
@@ -189,6 +190,17 @@ export function sectionsOf(overview: Overview): Section[] {
           key: 'theme',
           words: themes.map(({ theme }) => t(`ui.theme.${theme}`)),
           node: <ThemeChoice overview={overview} />,
+        },
+      ],
+    },
+    {
+      tab: 'appearance',
+      title: t('editor.section'),
+      rows: [
+        {
+          key: 'editor',
+          words: [t('editor.label'), ...editors.map((editor) => t(`editor.${editor}`))],
+          node: <EditorChoice overview={overview} />,
         },
       ],
     },

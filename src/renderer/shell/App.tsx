@@ -9,6 +9,10 @@ import { Callout } from '../ui/Callout'
 import { Logo } from '../ui/Logo'
 import { Loading } from '../ui/Spinner'
 import { Welcome } from '../welcome/Welcome'
+import { ConversationDialogs } from './ConversationDialogs'
+import { useOverlays } from './overlays'
+// Not lazy: what is typed while it loads would go to the composer.
+import { Palette } from './Palette'
 import { useShortcuts } from './shortcuts'
 import { Workbench } from './Workbench'
 
@@ -20,6 +24,7 @@ export function App() {
   const failure = useApp((state) => state.failure)
   const settingsOpen = useLayout((state) => state.settingsOpen)
   const trustOpen = useLayout((state) => state.trustOpen)
+  const paletteOpen = useOverlays((state) => state.palette)
   useShortcuts()
 
   if (failure) {
@@ -40,6 +45,8 @@ export function App() {
       ) : (
         <Welcome overview={overview} />
       )}
+      <ConversationDialogs />
+      {paletteOpen && <Palette overview={overview} />}
       <Suspense>{settingsOpen && <SettingsDialog overview={overview} />}</Suspense>
       <Suspense>
         {trustOpen && overview.project && (

@@ -3,24 +3,13 @@ import { useEffect, useRef } from 'react'
 import type { Project } from '@shared/conversation'
 import { t } from '@shared/i18n'
 import type { Overview } from '@shared/ipc'
-import { focusComposer } from '../conversation/focus'
-import { act } from '../state/app'
-import { setSettingsOpen, setSidebarOpen, useLayout } from '../state/layout'
+import { setSettingsOpen, useLayout } from '../state/layout'
 import { RunningCommands } from '../terminal/RunningCommands'
 import { IconButton } from '../ui/Button'
-import { ActivityMark } from './ActivityMark'
+import { ConversationList } from './ConversationList'
+import { openConversation } from './conversations'
+import { withShortcut } from './keys'
 import { ProjectSwitcher } from './ProjectSwitcher'
-import { newConversation, shortcutLabel } from './shortcuts'
-
-const time = new Intl.DateTimeFormat(undefined, { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' })
-const day = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' })
-const when = (at: number) => (new Date(at).toDateString() === new Date().toDateString() ? time : day).format(at)
-
-function open(conversationId: string): void {
-  act('conversation.open', { conversationId })
-  setSidebarOpen(false)
-  focusComposer()
-}
 
 export function Sidebar({
   overview,
@@ -44,23 +33,12 @@ export function Sidebar({
         <IconButton
           icon={SquarePen}
           label={t('ui.newConversation')}
-          title={`${t('ui.newConversation')} (${shortcutLabel('n')})`}
-          onClick={newConversation}
+          title={withShortcut(t('ui.newConversation'), 'newConversation')}
+          onClick={() => openConversation()}
         />
       </div>
       <h2 className="sidebar-heading">{t('ui.conversations')}</h2>
-      <ul className="sidebar-list plain-list">
-        {overview.conversations.map(({ id, title, activity, updatedAt }) => (
-          <li key={id}>
-            <button className="item" aria-current={id === conversationId} title={title} onClick={() => open(id)}>
-              <ActivityMark activity={activity} />
-              <span className="grow clip">{title || t('ui.newConversation')}</span>
-              <span className="muted small">{when(updatedAt)}</span>
-            </button>
-          </li>
-        ))}
-        {overview.conversations.length === 0 && <li className="sidebar-empty muted">{t('ui.noConversations')}</li>}
-      </ul>
+      <ConversationList conversations={overview.conversations} openId={conversationId} />
       <RunningCommands />
       <button className="item" onClick={() => setSettingsOpen(true)}>
         <Settings aria-hidden />

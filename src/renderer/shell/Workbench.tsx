@@ -1,20 +1,20 @@
-import { PanelLeft, SquareTerminal } from 'lucide-react'
 import { useEffect } from 'react'
 import type { Project } from '@shared/conversation'
 import { t } from '@shared/i18n'
 import type { Overview } from '@shared/ipc'
 import { Approval } from '../approvals/Approval'
-import { Composer } from '../conversation/Composer'
+import { Composer } from '../composer/Composer'
 import { EmptyConversation } from '../conversation/EmptyConversation'
 import { Messages } from '../conversation/Messages'
-import { countFiles, ReviewPane, ReviewReminder, useShownChange } from '../review/ReviewPane'
+import { ReviewPane, ReviewReminder, useShownChange } from '../review/ReviewPane'
 import { useApp, useQuestion } from '../state/app'
-import { hideTerminal, setSidebarOpen, showTerminal, useLayout } from '../state/layout'
+import { setSidebarOpen, useArrangement, useLayout } from '../state/layout'
 import { PromptReminder } from '../terminal/RunningCommands'
 import { TerminalPane, useTerminalOffer } from '../terminal/TerminalPane'
-import { IconButton } from '../ui/Button'
+import { Header } from './Header'
 import { Notices } from './Notices'
 import { Sidebar } from './Sidebar'
+import { Splitter } from './Splitter'
 
 export function Workbench({ overview, project }: { overview: Overview; project: Project }) {
   const conversationId = useApp((state) => state.transcript?.conversationId)
@@ -22,6 +22,8 @@ export function Workbench({ overview, project }: { overview: Overview; project: 
   const pending = useQuestion()
   const change = useShownChange()
   const showsTerminal = useLayout((state) => state.terminal !== undefined) && !change
+  const hasPane = change !== undefined || showsTerminal
+  const collapsed = useArrangement((state) => state.sidebarCollapsed)
   useTerminalOffer(conversationId)
   const conversation = overview.conversations.find(({ id }) => id === conversationId)
 
@@ -30,28 +32,12 @@ export function Workbench({ overview, project }: { overview: Overview; project: 
   }, [project.name])
 
   return (
-    <div className="workbench" data-sidebar={sidebarOpen} data-pane={change !== undefined || showsTerminal}>
+    <div className="workbench" data-sidebar={sidebarOpen} data-collapsed={collapsed} data-pane={hasPane}>
       <Sidebar overview={overview} project={project} conversationId={conversationId} />
       <div className="sidebar-scrim" onClick={() => setSidebarOpen(false)} />
       <main className="work">
         <header className="work-header">
-          <div className="bar">
-            <IconButton
-              className="sidebar-toggle"
-              icon={PanelLeft}
-              label={t('ui.showSidebar')}
-              aria-expanded={sidebarOpen}
-              onClick={() => setSidebarOpen(true)}
-            />
-            <h1 className="grow clip">{conversation?.title || t('ui.newConversation')}</h1>
-            <IconButton
-              icon={SquareTerminal}
-              label={t('ui.terminal')}
-              title={`${t('ui.terminal')} (Ctrl+\`)`}
-              aria-pressed={showsTerminal}
-              onClick={() => (showsTerminal ? hideTerminal() : showTerminal())}
-            />
-          </div>
+          <Header conversation={conversation} showsTerminal={showsTerminal} />
           <Notices overview={overview} />
         </header>
         <div className="work-messages">
@@ -66,9 +52,8 @@ export function Workbench({ overview, project }: { overview: Overview; project: 
             <EmptyConversation project={project} overview={overview} />
           )}
         </div>
-        {change && (
-          <ReviewPane key={change.questionId ?? `${change.path}:${JSON.stringify(change.files)}`} change={change} />
-        )}
+        {hasPane && <Splitter />}
+        {change && <ReviewPane change={change} />}
         {showsTerminal && <TerminalPane />}
         <div className="work-dock column">
           <div aria-live="polite">
@@ -76,9 +61,7 @@ export function Workbench({ overview, project }: { overview: Overview; project: 
             {pending?.question.kind === 'approval' && (
               <Approval key={pending.id} questionId={pending.id} question={pending.question} />
             )}
-            {pending?.question.kind === 'review' && !change?.questionId && (
-              <ReviewReminder count={countFiles(pending.question.files)} />
-            )}
+            <ReviewReminder />
           </div>
           <Composer projectId={project.id} conversationId={conversationId} model={overview.model} />
         </div>

@@ -1,36 +1,41 @@
+// Runs commands from the keyboard and from the native menus, and tells the menus which ones apply.
 import { useEffect } from 'react'
-import { focusComposer } from '../conversation/focus'
-import { act } from '../state/app'
-import { setSettingsOpen, setSidebarOpen, toggleTerminal } from '../state/layout'
+import { useShallow } from 'zustand/react/shallow'
+import type { CommandId } from '@shared/app-commands'
+import { useApp } from '../state/app'
+import { setSidebarOpen } from '../state/layout'
+import { availableCommands, runCommand } from './commands'
+import { commandOf } from './keys'
+import { useOverlays } from './overlays'
 
-const isMac = navigator.userAgent.includes('Macintosh')
-
-export function newConversation(): void {
-  act('conversation.open', {})
-  setSidebarOpen(false)
-  focusComposer()
+/** Nothing happens behind a dialog. The palette's own keys close it. */
+function runInFront(id: CommandId): void {
+  const closesPalette = id === 'palette' && useOverlays.getState().palette
+  if (closesPalette || !document.querySelector('.modal')) runCommand(id)
 }
-
-/** By the key that is pressed with Command or Control. */
-const shortcuts: Record<string, () => void> = {
-  n: newConversation,
-  o: () => act('project.pick', undefined),
-  l: focusComposer,
-  ',': () => setSettingsOpen(true),
-}
-
-export const shortcutLabel = (key: string): string => `${isMac ? '⌘' : 'Ctrl+'}${key.toUpperCase()}`
 
 function onKeyDown(event: KeyboardEvent): void {
+  if (event.defaultPrevented || event.isComposing) return
   if (event.key === 'Escape') return setSidebarOpen(false)
-  if (event.key === '`' && event.ctrlKey) return toggleTerminal()
-  const run = shortcuts[event.key]
-  if (!run || !(isMac ? event.metaKey : event.ctrlKey) || event.altKey || event.shiftKey) return
+  const id = commandOf(event)
+  if (!id) return
+  const inTerminal = event.target instanceof Element && event.target.closest('.xterm') !== null
+  if (inTerminal && event.ctrlKey && id !== 'terminal') return
   event.preventDefault()
-  run()
+  if (!event.repeat) runInFront(id)
 }
 
+// Once for the page, and not in an effect: the bridge keeps every listener.
+window.outrigger.listen((push) => {
+  if (push.type === 'run') runInFront(push.command)
+})
+
 export function useShortcuts(): void {
+  const enabled = useApp(useShallow(availableCommands))
+  useEffect(() => {
+    if (enabled.length > 0) void window.outrigger.request('menu.update', { enabled })
+  }, [enabled])
+
   useEffect(() => {
     window.addEventListener('keydown', onKeyDown)
     return () => window.removeEventListener('keydown', onKeyDown)

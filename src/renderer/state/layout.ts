@@ -1,8 +1,9 @@
 import { create } from 'zustand'
+import { persist } from 'zustand/middleware'
 import type { FileDiff } from '@shared/views'
 
 interface Layout {
-  /** The sidebar as an overlay. A wide window always shows it. */
+  /** The sidebar as an overlay. A wide window goes by `sidebarCollapsed`. */
   sidebarOpen: boolean
   settingsOpen: boolean
   trustOpen: boolean
@@ -23,6 +24,22 @@ export const useLayout = create<Layout>(() => ({
   reviewHidden: false,
   terminalDismissed: false,
 }))
+
+interface Arrangement {
+  sidebarCollapsed: boolean
+  /** The pane's width, in percent of what the sidebar leaves. */
+  paneShare: number
+}
+
+export const paneShares = { least: 30, usual: 56, most: 70 }
+
+/** The part of the layout that outlives a restart. */
+export const useArrangement = create<Arrangement>()(
+  persist((): Arrangement => ({ sidebarCollapsed: false, paneShare: paneShares.usual }), { name: 'arrangement' }),
+)
+
+export const setPaneShare = (share: number) =>
+  useArrangement.setState({ paneShare: Math.min(paneShares.most, Math.max(paneShares.least, share)) })
 
 export const setSidebarOpen = (sidebarOpen: boolean) => useLayout.setState({ sidebarOpen })
 export const setSettingsOpen = (settingsOpen: boolean) => useLayout.setState({ settingsOpen, sidebarOpen: false })

@@ -1,0 +1,56 @@
+// A conversation as a Markdown document for people: what was said, and one line for each tool call.
+import type { Attachment, Conversation, Entry } from '@shared/conversation'
+import { say, t } from '@shared/i18n'
+
+/** Titles and file names are not Markdown. */
+const plain = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>]/g, '\\$&')
+
+function fenced(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
+  const fence = '`'.repeat(longest + 1)
+  return `${fence}\n${text.trimEnd()}\n${fence}`
+}
+
+function attached(attachment: Attachment): string[] {
+  const name = t('export.attached', { name: plain(attachment.name) })
+  return attachment.kind === 'text' ? [name, fenced(attachment.text)] : [name]
+}
+
+function blocksOf(entry: Entry): string[] {
+  switch (entry.type) {
+    case 'user':
+      return [entry.text, ...(entry.attachments ?? []).flatMap(attached)]
+    case 'feedback':
+      return [`> ${plain(say(entry.title))}`]
+    case 'reply':
+      return entry.parts.flatMap((part) => (part.type === 'text' ? part.text : []))
+    case 'result': {
+      const outcome = entry.summary ? say(entry.summary) : t(`ui.status.${entry.status}`)
+      return [`- ${plain(say(entry.title))} · ${plain(outcome)}`]
+    }
+    case 'notice':
+      return [`> ${plain(say(entry.text))}`]
+    case 'instructions':
+      return []
+  }
+}
+
+export function toMarkdown({ title }: Conversation, entries: Entry[]): string {
+  const blocks = [`# ${plain(title || t('ui.conversation'))}`]
+  let lastSpeaker: string | undefined
+  for (const entry of entries) {
+    const own = blocksOf(entry).filter((block) => block.trim() !== '')
+    if (own.length === 0) continue
+    const speaker = t(entry.type === 'user' || entry.type === 'feedback' ? 'export.user' : 'export.agent')
+    if (speaker !== lastSpeaker) blocks.push(`## ${speaker}`)
+    lastSpeaker = speaker
+    blocks.push(...own.map((block) => block.trimEnd()))
+  }
+  return `${blocks.join('\n\n')}\n`
+}
+
+/** A name that every file system takes. */
+export function exportName({ title }: Conversation): string {
+  const words = title.match(/[\p{L}\p{M}\p{N}]+/gu)?.join('-') ?? t('ui.conversation')
+  return `${[...words].slice(0, 60).join('')}.md`
+}

@@ -1,0 +1,55 @@
+import { app, Menu, type MenuItemConstructorOptions as Item } from 'electron'
+import { appCommands, type CommandId } from '@shared/app-commands'
+import { t } from '@shared/i18n'
+
+const separator: Item = { type: 'separator' }
+const roles = (...names: Item['role'][]): Item[] => names.map((role) => ({ role }))
+
+export function installMenu(run: (command: CommandId) => void, quit: () => void): void {
+  const commandsIn = (menu: (typeof appCommands)[number]['menu']): Item[] =>
+    appCommands
+      .filter((command) => command.menu === menu)
+      .map(({ id, keys }) => ({
+        id,
+        label: t(`do.${id}`),
+        accelerator: keys.at(0)?.replace('Mod', 'CmdOrCtrl'),
+        // The page handles the keys, since only it knows whether a terminal has the focus. macOS ignores this
+        // option, but passes a menu only the keys that the page has left alone.
+        registerAccelerator: false,
+        click: () => run(id),
+      }))
+
+  const isMac = process.platform === 'darwin'
+  // Not the role, which would quit without the question.
+  const quitItems = [separator, { id: 'quit', label: t('menu.quit'), accelerator: 'CmdOrCtrl+Q', click: quit }]
+  const macMenu = {
+    label: app.name,
+    submenu: [...roles('about', 'services'), separator, ...roles('hide', 'hideOthers', 'unhide'), ...quitItems],
+  }
+  Menu.setApplicationMenu(
+    Menu.buildFromTemplate([
+      ...(isMac ? [macMenu] : []),
+      { label: t('menu.file'), submenu: [...commandsIn('file'), ...(isMac ? roles('close') : quitItems)] },
+      { label: t('menu.edit'), role: 'editMenu' },
+      {
+        label: t('menu.view'),
+        submenu: [
+          ...commandsIn('view'),
+          separator,
+          ...roles('resetZoom', 'zoomIn', 'zoomOut', 'togglefullscreen'),
+          separator,
+          ...roles('reload', 'toggleDevTools'),
+        ],
+      },
+      { label: t('menu.conversation'), submenu: commandsIn('conversation') },
+      { label: t('menu.window'), role: 'windowMenu' },
+    ]),
+  )
+}
+
+export function enableCommands(enabled: string[]): void {
+  for (const { id } of appCommands) {
+    const item = Menu.getApplicationMenu()?.getMenuItemById(id)
+    if (item) item.enabled = enabled.includes(id)
+  }
+}

@@ -1,0 +1,43 @@
+// The window's position and size. Losing them costs a drag, so no failure here is reported.
+import { readFileSync, writeFileSync } from 'node:fs'
+import { screen, type BrowserWindow, type Rectangle } from 'electron'
+import { z } from 'zod'
+
+const size = z.int32().positive()
+const placeSchema = z.object({
+  bounds: z.object({ x: z.int32(), y: z.int32(), width: size, height: size }),
+  maximized: z.boolean(),
+})
+
+/** All of it on the nearest display: the one that it was on may be gone. */
+function onScreen(bounds: Rectangle): Rectangle {
+  const area = screen.getDisplayMatching(bounds).workArea
+  const width = Math.min(bounds.width, area.width)
+  const height = Math.min(bounds.height, area.height)
+  return {
+    x: Math.max(area.x, Math.min(bounds.x, area.x + area.width - width)),
+    y: Math.max(area.y, Math.min(bounds.y, area.y + area.height - height)),
+    width,
+    height,
+  }
+}
+
+export function loadWindowPlace(file: string): { bounds: Partial<Rectangle>; maximized: boolean } {
+  try {
+    const { bounds, maximized } = placeSchema.parse(JSON.parse(readFileSync(file, 'utf8')))
+    return { bounds: onScreen(bounds), maximized }
+  } catch {
+    const { width, height } = screen.getPrimaryDisplay().workArea
+    return { bounds: { width: Math.min(1280, width), height: Math.min(820, height) }, maximized: false }
+  }
+}
+
+export function rememberWindowPlace(file: string, window: BrowserWindow): void {
+  window.on('close', () => {
+    try {
+      writeFileSync(file, JSON.stringify({ bounds: window.getNormalBounds(), maximized: window.isMaximized() }))
+    } catch {
+      // See above.
+    }
+  })
+}

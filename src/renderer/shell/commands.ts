@@ -1,0 +1,61 @@
+// What each of the app's commands does.
+import { appCommands, type CommandId } from '@shared/app-commands'
+import type { Conversation } from '@shared/conversation'
+import { openFind } from '../conversation/find'
+import { focusComposer } from '../conversation/focus'
+import { act, useApp } from '../state/app'
+import { setSettingsOpen, toggleTerminal } from '../state/layout'
+import { openApplied } from '../state/reviews'
+import { conversationActions, inListOrder, openConversation } from './conversations'
+import { toggleSidebar, useOverlays } from './overlays'
+
+type Action = (() => void) | undefined
+
+/** A command that makes no sense just now has no action. */
+export function currentActions(): Record<CommandId, Action> {
+  const { overview, transcript } = useApp.getState()
+  const conversations = overview?.conversations ?? []
+  const open = conversations.find(({ id }) => id === transcript?.conversationId)
+  const when = (condition: unknown, action: Action): Action => (condition ? action : undefined)
+  const onOpen = (action: (conversation: Conversation) => unknown): Action => open && (() => void action(open))
+
+  function step(by: 1 | -1): Action {
+    const listed = inListOrder(conversations)
+    const place = listed.findIndex((conversation) => conversation === open)
+    const target = listed.at(place < 0 ? Math.min(by, 0) : (place + by) % listed.length)
+    return when(target && target !== open, () => openConversation(target?.id))
+  }
+
+  return {
+    newConversation: when(overview?.project, () => openConversation()),
+    openFolder: when(overview, () => act('project.pick', undefined)),
+    settings: when(overview, () => setSettingsOpen(true)),
+    palette: when(overview, () => useOverlays.setState(({ palette }) => ({ palette: !palette }))),
+    sidebar: when(overview?.project, toggleSidebar),
+    terminal: when(overview?.project, toggleTerminal),
+    changes: when(
+      transcript?.changedTurns.length,
+      onOpen(({ id }) => openApplied(id)),
+    ),
+    composer: when(overview?.project, focusComposer),
+    find: onOpen(() => openFind()),
+    stop: when(
+      transcript?.live,
+      onOpen(({ id }) => act('turn.stop', { conversationId: id })),
+    ),
+    next: step(1),
+    previous: step(-1),
+    rename: onOpen(conversationActions.rename),
+    pin: onOpen(conversationActions.pin),
+    archive: onOpen(conversationActions.archive),
+    export: onOpen(conversationActions.export),
+    delete: when(open?.activity === 'done', onOpen(conversationActions.delete)),
+  }
+}
+
+export function availableCommands(): CommandId[] {
+  const actions = currentActions()
+  return appCommands.map(({ id }) => id).filter((id) => actions[id])
+}
+
+export const runCommand = (id: CommandId): void => currentActions()[id]?.()

@@ -1,0 +1,24 @@
+// The one list behind the palette, the native menus and the shortcuts.
+
+/** `Mod` is Command on macOS and Control elsewhere. The first of `keys` is the one that is shown. */
+export const appCommands = [
+  { id: 'newConversation', menu: 'file', keys: ['Mod+N'] },
+  { id: 'openFolder', menu: 'file', keys: ['Mod+O'] },
+  { id: 'settings', menu: 'file', keys: ['Mod+,'] },
+  { id: 'palette', menu: 'view', keys: ['Mod+K', 'Mod+Shift+P'] },
+  { id: 'sidebar', menu: 'view', keys: ['Mod+B'] },
+  { id: 'terminal', menu: 'view', keys: ['Ctrl+`'] },
+  { id: 'changes', menu: 'view', keys: ['Mod+Shift+D'] },
+  { id: 'composer', menu: 'conversation', keys: ['Mod+L'] },
+  { id: 'find', menu: 'conversation', keys: ['Mod+F'] },
+  { id: 'stop', menu: 'conversation', keys: ['Mod+.'] },
+  { id: 'next', menu: 'conversation', keys: ['Ctrl+PageDown'] },
+  { id: 'previous', menu: 'conversation', keys: ['Ctrl+PageUp'] },
+  { id: 'rename', menu: 'conversation', keys: [] },
+  { id: 'pin', menu: 'conversation', keys: [] },
+  { id: 'archive', menu: 'conversation', keys: [] },
+  { id: 'export', menu: 'conversation', keys: [] },
+  { id: 'delete', menu: 'conversation', keys: [] },
+] as const
+
+export type CommandId = (typeof appCommands)[number]['id']
