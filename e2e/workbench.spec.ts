@@ -101,7 +101,12 @@ test('opens a file at its line in the editor, with no shell between', async ({ w
   const file = join(world.project, name)
   writeFileSync(file, '')
   const ui = await world.launch([world.project], { PATH: bin + delimiter + process.env.PATH })
+  world.model.push({ text: 'Done. See `src/cart.js:8`.' })
   await converse(ui, 'Hello')
+  await expect(ui.sidebar.getByRole('img', { name: 'Done' })).toBeVisible()
+  await ui.conversation.getByRole('link', { name: 'src/cart.js:8' }).click()
+  await expect.poll(() => textIn(record)).toBe(`code\n--goto\n${join(world.project, 'src/cart.js')}:8\n`)
+
   const open = (path) =>
     ui.page.evaluate(async (target) => {
       const [{ id }] = (await window.outrigger.request('conversation.all')).value
