@@ -1,4 +1,4 @@
-import { contextBridge, ipcRenderer } from 'electron'
+import { contextBridge, ipcRenderer, webUtils } from 'electron'
 import type { Bridge, Push } from '@shared/ipc'
 
 const bridge: Bridge = {
@@ -6,4 +6,4 @@ const bridge: Bridge = {
   listen: (listener) => void ipcRenderer.on('push', (_event, push: Push) => listener(push)),
 }
 
-contextBridge.exposeInMainWorld('outrigger', bridge)
+contextBridge.exposeInMainWorld('outrigger', { ...bridge, pathOf: (file: File) => webUtils.getPathForFile(file) })

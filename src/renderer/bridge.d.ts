@@ -2,6 +2,9 @@ import type { Bridge } from '@shared/ipc'
 
 declare global {
   interface Window {
-    outrigger: Bridge
+    outrigger: Bridge & {
+      /** Where a dropped, pasted or picked file lies. Empty if it is not on the disk. */
+      pathOf(file: File): string
+    }
   }
 }

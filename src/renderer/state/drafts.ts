@@ -1,30 +1,82 @@
-// What the user has typed and not sent, by conversation. It outlives a reload and a restart.
+// What the user has written and the model does not have yet, by conversation. It outlives a restart and a crash.
 import { create } from 'zustand'
-import { persist } from 'zustand/middleware'
+import type { Attachment, Message } from '@shared/conversation'
+import { openShelf } from '../composer/shelf'
 
-export const useDrafts = create<{ drafts: Record<string, string> }>()(
-  persist(() => ({ drafts: {} }), { name: 'drafts' }),
-)
+/** A copy of a message that waits in a running turn. `after` is the last entry that cannot be its delivery. */
+export interface Steered {
+  message: Message
+  after: number
+}
+
+/** Stored apart, so that a keystroke does not write the images again. */
+interface Parts {
+  text: string
+  attachments: Attachment[]
+  steered: Steered[]
+}
+type Draft = Partial<Parts>
+
+export const useDrafts = create<{ drafts: Record<string, Draft>; unsaved: boolean }>(() => ({
+  drafts: {},
+  unsaved: false,
+}))
 
 export const draftKey = (projectId?: number, conversationId?: string): string => conversationId ?? `new:${projectId}`
 
-const draftOf = (key: string): string => useDrafts.getState().drafts[key] ?? ''
+export const draftOf = (key: string): Parts => ({
+  text: '',
+  attachments: [],
+  steered: [],
+  ...useDrafts.getState().drafts[key],
+})
 
-export function setDraft(key: string, text: string): void {
-  useDrafts.setState(({ drafts }) => ({
-    drafts: Object.fromEntries(Object.entries({ ...drafts, [key]: text }).filter(([, draft]) => draft !== '')),
-  }))
+const shelf = openShelf('drafts')
+const markUnsaved = () => useDrafts.setState({ unsaved: true })
+
+const show = (key: string, change: Draft) =>
+  useDrafts.setState(({ drafts }) => ({ drafts: { ...drafts, [key]: { ...drafts[key], ...change } } }))
+
+export function changeDraft(key: string, change: Draft): void {
+  show(key, change)
+  shelf
+    .write(Object.entries(change).map(([part, value]) => [[key, part], value.length > 0 ? value : undefined]))
+    .catch(markUnsaved)
 }
 
-export function appendToDraft(key: string, text: string): void {
-  const draft = draftOf(key)
-  setDraft(key, `${draft}${/\S$/.test(draft) ? ' ' : ''}${text} `)
+export const draftsLoaded: Promise<void> = shelf.readAll().then((records) => {
+  // Only `changeDraft` writes to this shelf.
+  for (const [[key, part], value] of records as [[string, keyof Parts], string & Attachment[] & Steered[]][]) {
+    const early = draftOf(key)[part]
+    if (early.length === 0) show(key, { [part]: value })
+    else changeDraft(key, { [part]: typeof early === 'string' ? `${value} ${early}` : [...value, ...early] })
+  }
+}, markUnsaved)
+
+export function appendToDraft(key: string, addition: string): void {
+  const { text } = draftOf(key)
+  changeDraft(key, { text: `${text}${/\S$/.test(text) ? ' ' : ''}${addition} ` })
 }
 
-/** Takes a stored message out of its draft. Whatever was typed meanwhile moves to the conversation it went to. */
-export function settleDraft(key: string, sent: string, conversationId: string): void {
-  const draft = draftOf(key)
-  const rest = draft.startsWith(sent) ? draft.slice(sent.length) : draft
-  setDraft(key, '')
-  setDraft(conversationId, rest + draftOf(conversationId))
+/** Takes a stored message out of its draft. Whatever was added meanwhile moves to the conversation it went to. */
+export function settleDraft(key: string, sent: Required<Message>, conversationId: string): void {
+  const { text, attachments } = draftOf(key)
+  changeDraft(key, { text: '', attachments: [] })
+  const target = draftOf(conversationId)
+  changeDraft(conversationId, {
+    text: (text.startsWith(sent.text) ? text.slice(sent.text.length) : text) + target.text,
+    attachments: [...attachments.filter((other) => !sent.attachments.includes(other)), ...target.attachments],
+  })
+}
+
+const contentOf = (attachment: Attachment): string => (attachment.kind === 'text' ? attachment.text : attachment.base64)
+
+/** The draft with `messages` before what it holds. What it holds already is not added twice. */
+export function withReturned(key: string, messages: Message[]): Draft {
+  const { text, attachments } = draftOf(key)
+  const texts = messages.map((message) => message.text).filter((one) => !`\n\n${text}\n\n`.includes(`\n\n${one}\n\n`))
+  const returned = messages
+    .flatMap((message) => message.attachments ?? [])
+    .filter((one) => !attachments.some((other) => other.name === one.name && contentOf(other) === contentOf(one)))
+  return { text: [...texts, text].filter(Boolean).join('\n\n'), attachments: [...returned, ...attachments] }
 }

@@ -1,0 +1,53 @@
+import { MessageCircleQuestion } from 'lucide-react'
+import { useId } from 'react'
+import { t } from '@shared/i18n'
+import type { Answer } from '@shared/questions'
+import { focusComposer } from '../conversation/focus'
+import { act } from '../state/app'
+import { useUnsaved } from '../state/unsaved'
+import { Button, singleClick } from '../ui/Button'
+import { isComposing } from './MessageBox'
+
+/** From `ask_user`. It never takes the focus, so a key meant for the composer cannot answer. */
+export function AskedQuestion({ questionId, text, options }: { questionId: string; text: string; options: string[] }) {
+  const id = useId()
+  const [own, setOwn] = useUnsaved(`answer:${questionId}`, '')
+
+  function reply(answer: Answer) {
+    act('question.answer', { questionId, answer })
+    focusComposer()
+  }
+  const replyOwn = () => own.trim() && reply({ allow: true, text: own.trim() })
+
+  return (
+    <div className="composer-question" role="group" aria-labelledby={id}>
+      <div className="composer-question-text">
+        <MessageCircleQuestion aria-hidden />
+        <p id={id}>{text}</p>
+      </div>
+      {options.map((option, index) => (
+        <Button key={index} onClick={singleClick(() => reply({ allow: true, text: option }))}>
+          {option}
+        </Button>
+      ))}
+      <div className="cluster">
+        <input
+          className="input"
+          aria-label={t('composer.question.own')}
+          placeholder={t('composer.question.own')}
+          value={own}
+          onChange={({ target }) => setOwn(() => target.value)}
+          onKeyDown={(event) => {
+            if (event.key !== 'Enter' || isComposing(event)) return
+            event.preventDefault()
+            replyOwn()
+          }}
+        />
+        <Button onClick={singleClick(() => reply({ allow: false }))}>{t('composer.question.skip')}</Button>
+        <Button look="primary" disabled={!own.trim()} onClick={singleClick(replyOwn)}>
+          {t('composer.question.answer')}
+        </Button>
+      </div>
+    </div>
+  )
+}

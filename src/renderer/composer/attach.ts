@@ -1,0 +1,68 @@
+// Turns what the user pastes, drops or picks into attachments, or into mentions where those serve better.
+import { ATTACHMENT_LIMIT } from '@shared/channels/conversation'
+import type { Attachment } from '@shared/conversation'
+import { phrase, t, type Phrase } from '@shared/i18n'
+import { useApp } from '../state/app'
+import { appendToDraft, changeDraft, draftOf } from '../state/drafts'
+import { fitImage } from './image'
+
+/** A bigger file would crowd the model's context. It can read the parts that it needs. */
+const MAX_INLINE_BYTES = 100_000
+const LONG_PASTE = { lines: 20, length: 2000 }
+
+export const countLines = (text: string): number => text.trimEnd().split('\n').length
+
+export const isLongPaste = (text: string): boolean =>
+  text.length > LONG_PASTE.length || countLines(text) > LONG_PASTE.lines
+
+export const mentionOf = (path: string): string => (/\s/.test(path) ? `\`${path}\`` : path)
+
+const tooLong = (name: string): Phrase =>
+  phrase('composer.tooLong', { name, limit: ATTACHMENT_LIMIT.textLength.toLocaleString() })
+
+/** Why these cannot be sent. */
+export function problemWith(attachments: Attachment[]): Phrase | undefined {
+  if (attachments.length > ATTACHMENT_LIMIT.count) return phrase('composer.tooMany', { limit: ATTACHMENT_LIMIT.count })
+  const long = attachments.find((one) => one.kind === 'text' && one.text.length > ATTACHMENT_LIMIT.textLength)
+  return long && tooLong(long.name)
+}
+
+function add(key: string, attachment: Attachment): Phrase | undefined {
+  const attachments = [...draftOf(key).attachments, attachment]
+  const problem = problemWith(attachments)
+  if (!problem) changeDraft(key, { attachments })
+  return problem
+}
+
+export const attachPaste = (key: string, text: string): Phrase | undefined =>
+  add(key, { kind: 'text', name: t('composer.pasted'), text: text.replaceAll('\r\n', '\n') })
+
+function fromRoot(path: string): string {
+  const root = useApp.getState().overview?.project?.root
+  if (!root || !path.startsWith(root) || !/[\\/]/.test(path.charAt(root.length))) return path
+  const inner = path.slice(root.length + 1)
+  return root.startsWith('/') ? inner : inner.replaceAll('\\', '/')
+}
+
+async function textOf(projectId: number, file: File): Promise<string | undefined> {
+  // A folder cannot be read.
+  const buffer = await file.arrayBuffer().catch(() => undefined)
+  if (!buffer?.byteLength) return undefined
+  const outcome = await window.outrigger.request('composer.decode', { projectId, bytes: new Uint8Array(buffer) })
+  return outcome.ok ? outcome.value : undefined
+}
+
+/** Says why, if it was refused. */
+export async function attachFile(projectId: number, key: string, file: File): Promise<Phrase | undefined> {
+  const path = window.outrigger.pathOf(file)
+  const name = path ? fromRoot(path) : file.name
+  const image = file.type.startsWith('image/') ? await fitImage(file) : undefined
+  if (image) return add(key, { kind: 'image', name: file.name, ...image })
+
+  // Without a path there is nothing to mention, so all that may fit is read: a character takes up to four bytes.
+  const fits = file.size <= (path ? MAX_INLINE_BYTES : 4 * ATTACHMENT_LIMIT.textLength)
+  const text = fits ? await textOf(projectId, file) : undefined
+  if (text !== undefined) return add(key, { kind: 'text', name, text })
+  if (!path) return fits ? phrase('composer.unreadable', { name }) : tooLong(name)
+  appendToDraft(key, mentionOf(name))
+}

@@ -1,0 +1,21 @@
+import { z } from 'zod'
+import type { Phrase } from '../i18n'
+import { projectId, takes } from './takes'
+
+/** The user's own slash command, or why its file was skipped. */
+export type Prompt = { name: string; description?: string; body: string } | { name: string; warning: Phrase }
+
+export interface PathMatch {
+  /** From the project's root, with forward slashes. A folder's ends in one. */
+  path: string
+  /** Which of its characters matched. */
+  indexes: number[]
+}
+
+export const composerChannels = {
+  /** The best few. Without a query, the top of the project. */
+  'composer.paths': takes(z.strictObject({ projectId, query: z.string().max(500) })).gives<PathMatch[]>(),
+  'composer.prompts': takes(z.strictObject({ projectId })).gives<Prompt[]>(),
+  /** Takes bytes and no path, so the window can read only what the user gave it. Undefined for a binary file. */
+  'composer.decode': takes(z.strictObject({ projectId, bytes: z.instanceof(Uint8Array) })).gives<string | undefined>(),
+}
