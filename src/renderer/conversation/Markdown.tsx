@@ -1,46 +1,96 @@
 import './markdown.css'
 import { Image } from 'lucide-react'
 import { memo, useDeferredValue, type ReactNode } from 'react'
-import ReactMarkdown, { type Components } from 'react-markdown'
+import ReactMarkdown, { type Components, type ExtraProps } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
 import { t } from '@shared/i18n'
 import { isExternalLink } from '@shared/links'
+import { splitBlocks } from './blocks'
+import { CodeBlock } from './CodeBlock'
+import { PlaceLink } from './PlaceLink'
+import { placeOfLink, splitPlaces } from './places'
 
-/** The main process turns the new window into a visit in the user's browser. */
-function Link({ href, children }: { href?: string; children: ReactNode }) {
-  if (!href || !isExternalLink(href)) return <span>{children}</span>
-  return (
-    <a href={href} title={href} target="_blank" rel="noreferrer">
-      {children}
-    </a>
-  )
+type Element = NonNullable<ExtraProps['node']>
+
+/** The main process turns the new window into a visit in the user's browser. No other address reaches the page. */
+function Link({ href = '', children }: { href?: string; children: ReactNode }) {
+  if (isExternalLink(href)) {
+    return (
+      <a href={href} title={href} target="_blank" rel="noreferrer">
+        {children}
+      </a>
+    )
+  }
+  const place = placeOfLink(href)
+  return place ? <PlaceLink place={place}>{children}</PlaceLink> : <span>{children}</span>
+}
+
+function linkPlaces(parent: Pick<Element, 'children'>): void {
+  parent.children = parent.children.flatMap((node): Element['children'] => {
+    if (node.type === 'element' && node.tagName !== 'a' && node.tagName !== 'pre') linkPlaces(node)
+    if (node.type !== 'text') return [node]
+    return splitPlaces(node.value).map(({ text: value, place }) =>
+      place
+        ? {
+            type: 'element',
+            tagName: 'a',
+            properties: { dataPath: place.path, dataLine: place.line },
+            children: [{ type: 'text', value }],
+          }
+        : { type: 'text', value },
+    )
+  })
+}
+
+function Pre({ node }: ExtraProps) {
+  const [code] = node?.children ?? []
+  if (code?.type !== 'element') return null
+  const text = code.children.map((child) => (child.type === 'text' ? child.value : '')).join('')
+  const language = /language-([\w+#-]+)/.exec(String(code.properties.className))?.[1]
+  return <CodeBlock code={text.replace(/\n$/, '')} language={language} />
 }
 
 const components: Components = {
-  a: ({ href, children }) => <Link href={href}>{children}</Link>,
+  a: ({ node, href, children }) => {
+    const { dataPath: path, dataLine: line } = node?.properties ?? {}
+    if (typeof path === 'string') return <PlaceLink place={{ path, line: Number(line) }}>{children}</PlaceLink>
+    return <Link href={href}>{children}</Link>
+  },
   // Loading an image would send its address, and whatever a model put in it, to that server.
   img: ({ src, alt }) => (
     <Link href={src}>
       <Image aria-hidden /> {alt || t('ui.image')}
     </Link>
   ),
-  pre: ({ children }) => <pre tabIndex={0}>{children}</pre>,
+  pre: Pre,
   table: ({ children }) => <table tabIndex={0}>{children}</table>,
   input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label={t('ui.task')} />,
 }
 
-const plugins = [remarkGfm]
+const remarkPlugins = [remarkGfm]
+const rehypePlugins = [() => linkPlaces]
+/** The default would take `a.ts:3` for an unknown scheme and drop it. `Link` judges every address. */
+const keep = (address: string) => address
 
 // Without a plugin for it, HTML in the text is shown as text.
-const Parsed = memo(function Parsed({ text }: { text: string }) {
+const Block = memo(function Block({ text }: { text: string }) {
   return (
-    <ReactMarkdown remarkPlugins={plugins} components={components}>
+    <ReactMarkdown
+      remarkPlugins={remarkPlugins}
+      rehypePlugins={rehypePlugins}
+      urlTransform={keep}
+      components={components}
+    >
       {text}
     </ReactMarkdown>
   )
 })
 
+const Blocks = memo(function Blocks({ text }: { text: string }) {
+  return splitBlocks(text).map((block, index) => <Block key={index} text={block} />)
+})
+
 /** When deltas come faster than they can be parsed, the ones in between are skipped and typing stays smooth. */
 export default function Markdown({ text }: { text: string }) {
-  return <Parsed text={useDeferredValue(text)} />
+  return <Blocks text={useDeferredValue(text)} />
 }

@@ -1,59 +1,68 @@
-import { Ban, Check, ChevronRight, FileText, Hand, Lightbulb, SquareTerminal, X } from 'lucide-react'
-import { lazy, memo, Suspense, type ReactNode } from 'react'
+import {
+  Ban,
+  Check,
+  FileDiff,
+  FileText,
+  Hand,
+  Lightbulb,
+  MessageSquareText,
+  RotateCw,
+  Search,
+  SquareTerminal,
+  X,
+} from 'lucide-react'
+import { lazy, memo, Suspense, use } from 'react'
 import { say, t } from '@shared/i18n'
+import { act } from '../state/app'
+import { openApplied } from '../state/reviews'
+import { Button, singleClick } from '../ui/Button'
 import { Callout } from '../ui/Callout'
 import { Spinner } from '../ui/Spinner'
+import { BranchSwitcher, ForkButton } from './Branching'
+import { ListContext } from './context'
+import { Fold, hasMatch } from './Fold'
 import { ResultDetails } from './ResultDetails'
-import type { Row } from './rows'
+import type { Target } from './reveal'
+import { titleOfLookups, type Row } from './rows'
+import { UserMessage } from './UserMessage'
 
 const Markdown = lazy(() => import('./Markdown'))
 
 const statusIcons = { ok: Check, error: X, denied: Ban }
 
-interface FoldProps {
-  icon: ReactNode
-  title: string
-  summary?: string
-  open: boolean
-  onToggle: () => void
-  children: ReactNode
-}
-
-function Fold({ icon, title, summary, open, onToggle, children }: FoldProps) {
-  return (
-    <>
-      <button className="line" aria-expanded={open} title={title} onClick={onToggle}>
-        {icon}
-        <span className="clip">{title}</span>
-        {summary && <span className="clip line-summary">{summary}</span>}
-        <ChevronRight aria-hidden className="line-chevron" />
-      </button>
-      {open && <div className="line-details">{children}</div>}
-    </>
-  )
+function holds(row: Row, target: Target): boolean {
+  if (row.kind === 'lookups') return row.rows.some((inner) => holds(inner, target))
+  return row.entryId === target.entryId && (row.kind !== 'reasoning' || hasMatch(row.text, target))
 }
 
 interface Props {
   row: Row
-  index: number
-  open: boolean
-  onToggle: (index: number) => void
-  /** A button for a notice. */
-  action?: ReactNode
+  /** Stays the same when what was streamed is stored. */
+  id: string
+  /** It shows the conversation's last entry. */
+  isLast?: boolean
 }
 
-export const MessageRow = memo(function MessageRow({ row, index, open, onToggle, action }: Props) {
-  const fold = { open, onToggle: () => onToggle(index) }
+export const MessageRow = memo(function MessageRow({ row, id, isLast }: Props) {
+  const { projectId, conversationId, idle } = use(ListContext)
+  const fold = { id, holds: (target: Target) => holds(row, target) }
   switch (row.kind) {
     case 'user':
-      return <p className="user-message">{row.text}</p>
+      return <UserMessage entryId={row.entryId} message={row.message} />
     case 'text':
       return (
-        <div className="markdown">
-          <Suspense fallback={<p>{row.text}</p>}>
-            <Markdown text={row.text} />
-          </Suspense>
-        </div>
+        <>
+          <div className="markdown">
+            <Suspense fallback={<p>{row.text}</p>}>
+              <Markdown text={row.text} />
+            </Suspense>
+          </div>
+          {idle && (
+            <div className="row-actions">
+              <ForkButton entryId={row.entryId} />
+            </div>
+          )}
+        </>
       )
     case 'reasoning':
       return (
@@ -62,11 +71,24 @@ export const MessageRow = memo(function MessageRow({ row, index, open, onToggle,
         </Fold>
       )
     case 'instructions':
+    case 'feedback': {
+      const Icon = row.kind === 'feedback' ? MessageSquareText : FileText
       return (
-        <Fold {...fold} icon={<FileText aria-hidden />} title={t('ui.instructions', { path: row.path })}>
+        <Fold {...fold} icon={<Icon aria-hidden />} title={say(row.title)}>
           <pre className="output" tabIndex={0}>
             {row.text}
           </pre>
+        </Fold>
+      )
+    }
+    case 'lookups':
+      return (
+        <Fold {...fold} className="lookups" icon={<Search aria-hidden />} title={say(titleOfLookups(row.rows))}>
+          {row.rows.map((inner) => (
+            <div key={inner.entryId} data-entry={inner.entryId}>
+              <MessageRow row={inner} id={`entry:${inner.entryId}`} />
+            </div>
+          ))}
         </Fold>
       )
     case 'result': {
@@ -77,6 +99,7 @@ export const MessageRow = memo(function MessageRow({ row, index, open, onToggle,
       return (
         <Fold
           {...fold}
+          id={`entry:${row.entryId}`}
           icon={<Icon className={goesOn ? undefined : `status-${status}`} role="img" aria-label={label} />}
           title={say(title)}
           summary={summary ? say(summary) : status === 'ok' ? undefined : label}
@@ -85,6 +108,15 @@ export const MessageRow = memo(function MessageRow({ row, index, open, onToggle,
         </Fold>
       )
     }
+    case 'branches':
+      return <BranchSwitcher entryId={row.entryId} branches={row.branches} />
+    case 'changes':
+      return (
+        <button className="line" onClick={() => openApplied(conversationId, row.turn)}>
+          <FileDiff aria-hidden />
+          {t('conversation.changes')}
+        </button>
+      )
     case 'progress':
       return (
         <div className="line" role="status">
@@ -94,6 +126,15 @@ export const MessageRow = memo(function MessageRow({ row, index, open, onToggle,
         </div>
       )
     case 'notice':
-      return <Callout {...row.notice}>{action}</Callout>
+      return (
+        <Callout {...row.notice}>
+          {isLast && row.notice.level === 'error' && (
+            <Button onClick={singleClick(() => act('turn.start', { projectId, conversationId }))}>
+              <RotateCw aria-hidden />
+              {t('ui.retry')}
+            </Button>
+          )}
+        </Callout>
+      )
   }
 })

@@ -1,3 +1,4 @@
+import type { MouseEvent } from 'react'
 import type { ToolResult } from '@shared/conversation'
 import { t } from '@shared/i18n'
 import type { View } from '@shared/views'
@@ -5,10 +6,11 @@ import { FileList } from '../review/FileList'
 import { inspect } from '../state/layout'
 import { CommandText } from '../terminal/CommandText'
 import { formatDuration } from '../ui/duration'
+import { Linked, openPlace, PlaceLink } from './PlaceLink'
 
 const Output = ({ text }: { text: string }) => (
   <pre className="output" tabIndex={0}>
-    {text.trimEnd() || t('ui.noOutput')}
+    <Linked text={text.trimEnd() || t('ui.noOutput')} />
   </pre>
 )
 
@@ -19,13 +21,25 @@ function ViewDetails({ view }: { view: View }) {
     case 'code': {
       const text = view.text.replace(/\n$/, '')
       const numbers = text.split('\n').map((_, index) => view.startLine + index)
+      const place = { path: view.path, line: view.startLine }
+      const openLine = ({ target }: MouseEvent) => {
+        if (target instanceof HTMLElement && target.dataset.line)
+          openPlace({ ...place, line: Number(target.dataset.line) })
+      }
       return (
-        <pre className="output numbered" tabIndex={0}>
-          <span aria-hidden className="line-numbers">
-            {numbers.join('\n')}
-          </span>
-          <code>{text}</code>
-        </pre>
+        <>
+          <code className="command-bar">
+            <PlaceLink place={place}>{`${view.path}:${view.startLine}-${numbers.at(-1)}`}</PlaceLink>
+          </code>
+          <pre className="output numbered" tabIndex={0}>
+            <span aria-hidden className="line-numbers" onClick={openLine}>
+              {numbers.map((line) => (
+                <span key={line} data-line={line} />
+              ))}
+            </span>
+            <code>{text}</code>
+          </pre>
+        </>
       )
     }
     case 'diff':
@@ -36,9 +50,7 @@ function ViewDetails({ view }: { view: View }) {
         <pre className="output" tabIndex={0}>
           {view.locations.map(({ path, line, text }, index) => (
             <span key={index} className="location">
-              <span className={text === undefined ? undefined : 'muted'}>
-                {line === undefined ? path : `${path}:${line}`}
-              </span>
+              <PlaceLink place={{ path, line }}>{line === undefined ? path : `${path}:${line}`}</PlaceLink>
               {text?.trim()}
             </span>
           ))}
@@ -72,7 +84,7 @@ export function ResultDetails({ result: { view, status, text } }: { result: Tool
       {view && <ViewDetails view={view} />}
       {needsText && (
         <p className="result-text" tabIndex={0}>
-          {text}
+          <Linked text={text} />
         </p>
       )}
     </>

@@ -1,23 +1,35 @@
-// What the conversation shows, one row a thing. Rows are only added at the end, so an index identifies one.
-import type { Entry, ToolResult } from '@shared/conversation'
+// What the conversation shows, one row a thing.
+import type { Entry, Message, ToolResult } from '@shared/conversation'
 import { phrase, type Phrase } from '@shared/i18n'
 import type { Notice } from '@shared/ipc'
 import type { LiveTurn } from '@shared/live'
 
-export type Row =
-  | { kind: 'user' | 'text'; text: string }
+type RowBody =
+  | { kind: 'user'; message: Message }
+  | { kind: 'text'; text: string }
   | { kind: 'reasoning'; text: string; streaming?: boolean }
-  | { kind: 'instructions'; path: string; text: string }
+  | { kind: 'instructions' | 'feedback'; title: Phrase; text: string }
   | { kind: 'result'; result: ToolResult }
+  /** A run of reads and searches, with the thinking between them. */
+  | { kind: 'lookups'; rows: Row[] }
+  | { kind: 'branches'; branches: number[] }
+  | { kind: 'changes'; turn: number }
   | { kind: 'progress'; title: Phrase; waiting?: boolean }
   | { kind: 'notice'; notice: Notice }
 
-export function rowsOfEntry(entry: Entry): Row[] {
+/** `entryId` is the last entry that the row shows, and never falls along the list. */
+export type Row = RowBody & { entryId: number }
+
+export const NOT_STORED = Infinity
+
+function bodiesOf(entry: Entry): RowBody[] {
   switch (entry.type) {
     case 'user':
-      return [{ kind: 'user', text: entry.text }]
+      return [{ kind: 'user', message: { text: entry.text, attachments: entry.attachments } }]
+    case 'feedback':
+      return [{ kind: 'feedback', title: entry.title, text: entry.text }]
     case 'instructions':
-      return [{ kind: 'instructions', path: entry.path, text: entry.text }]
+      return [{ kind: 'instructions', title: phrase('ui.instructions', { path: entry.path }), text: entry.text }]
     case 'reply':
       // A call is shown by its result.
       return entry.parts.flatMap((part) =>
@@ -30,10 +42,45 @@ export function rowsOfEntry(entry: Entry): Row[] {
   }
 }
 
-export function rowsOfLiveTurn({ reasoning, text, calls, questions }: LiveTurn): Row[] {
+/** A failure stays in sight. */
+const isLookup = (row?: Row): row is Row =>
+  row?.kind === 'lookups' ||
+  (row?.kind === 'result' && row.result.status === 'ok' && ['code', 'locations'].includes(row.result.view?.kind ?? ''))
+
+function append(rows: Row[], row: Row): void {
+  const runAt = rows.at(-1)?.kind === 'reasoning' ? -2 : -1
+  if (!isLookup(row) || !isLookup(rows.at(runAt))) return void rows.push(row)
+  const run = rows.splice(runAt).flatMap((earlier) => (earlier.kind === 'lookups' ? earlier.rows : [earlier]))
+  rows.push({ kind: 'lookups', rows: [...run, row], entryId: row.entryId })
+}
+
+export function rowsOfEntries(entries: Entry[], changedTurns: number[], running: boolean): Row[] {
   const rows: Row[] = []
+  const lastOfTurn = new Map(entries.map(({ turn, id }) => [turn, id]))
+  for (const entry of entries) {
+    const { id: entryId, turn, branches } = entry
+    const bodies = bodiesOf(entry)
+    if (branches && branches.length > 1) bodies.splice(entry.type === 'user' ? 1 : 0, 0, { kind: 'branches', branches })
+    const endsTurn = lastOfTurn.get(turn) === entryId && !(running && entry === entries.at(-1))
+    if (endsTurn && changedTurns.includes(turn)) bodies.push({ kind: 'changes', turn })
+    for (const body of bodies) append(rows, { ...body, entryId })
+  }
+  return rows
+}
+
+export function titleOfLookups(rows: Row[]): Phrase {
+  const views = rows.map((row) => (row.kind === 'result' ? row.result.view : undefined))
+  const count = new Set(views.flatMap((view) => (view?.kind === 'code' ? [view.path] : []))).size
+  const searches = views.filter((view) => view?.kind === 'locations').length
+  if (count === 0) return phrase('conversation.searched', { count: searches })
+  return phrase(searches === 0 ? 'conversation.read' : 'conversation.readAndSearched', { count, searches })
+}
+
+export function rowsOfLiveTurn({ reasoning, text, calls, questions }: LiveTurn): Row[] {
+  const rows: RowBody[] = []
   if (reasoning.trim()) rows.push({ kind: 'reasoning', text: reasoning, streaming: !text })
   if (text.trim()) rows.push({ kind: 'text', text })
   for (const { title } of calls) rows.push({ kind: 'progress', title, waiting: questions.length > 0 })
-  return rows.length > 0 ? rows : [{ kind: 'progress', title: phrase('ui.working') }]
+  if (rows.length === 0) rows.push({ kind: 'progress', title: phrase('ui.working') })
+  return rows.map((row) => ({ ...row, entryId: NOT_STORED }))
 }

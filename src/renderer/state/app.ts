@@ -5,7 +5,7 @@ import type { Channel, Input, Notice, Overview, Push, Transcript } from '@shared
 import { advance, type LiveEvent } from '@shared/live'
 import { receiveOutput, receiveSessions } from './commands'
 import { appendToDraft, draftKey } from './drafts'
-import { closePanels, showReview } from './layout'
+import { closePanels } from './layout'
 
 interface AppState {
   overview?: Overview
@@ -47,24 +47,53 @@ function leaveProject(): void {
 }
 
 function withEvent(transcript: Transcript, event: LiveEvent): Transcript {
-  const { entries } = transcript
-  const isNew = event.type === 'entry' && !entries.some((entry) => entry.id === event.entry.id)
-  return { ...transcript, entries: isNew ? [...entries, event.entry] : entries, live: advance(transcript.live, event) }
+  const { entries, changedTurns } = transcript
+  const next = { ...transcript, live: advance(transcript.live, event) }
+  if (event.type === 'entry' && !entries.some(({ id }) => id === event.entry.id)) {
+    next.entries = [...entries, event.entry]
+  }
+  const turn = entries.at(-1)?.turn
+  if (event.type === 'turn_end' && event.changedFiles.length > 0 && turn !== undefined) {
+    next.changedTurns = [...changedTurns, turn]
+  }
+  return next
+}
+
+/** A snapshot holds only the latest entries. The earlier ones that lead up to it stay, and so does the reader's place. */
+function withEarlier(next: Transcript | undefined, shown: Transcript | undefined): Transcript | undefined {
+  if (!next?.hasEarlier || next.conversationId !== shown?.conversationId) return next
+  const overlap = shown.entries.findIndex(({ id }) => id === next.entries[0]?.id)
+  if (overlap < 0) return next
+  return { ...next, entries: [...shown.entries.slice(0, overlap), ...next.entries], hasEarlier: shown.hasEarlier }
+}
+
+/** Deltas come faster than frames, and are drawn once a frame. */
+const deltas: LiveEvent[] = []
+
+function flushDeltas(): void {
+  const { transcript } = useApp.getState()
+  const events = deltas.splice(0)
+  if (transcript && events.length > 0) useApp.setState({ transcript: events.reduce(withEvent, transcript) })
 }
 
 export function receive(push: Push): void {
+  if (push.type === 'turn' && push.conversationId !== useApp.getState().transcript?.conversationId) return
+  if (push.type === 'turn' && 'delta' in push.event) {
+    if (deltas.push(push.event) === 1) requestAnimationFrame(flushDeltas)
+    return
+  }
+  if (push.type === 'turn' || push.type === 'view') flushDeltas()
+
   const { overview, transcript } = useApp.getState()
   switch (push.type) {
     case 'view':
       if (push.overview.project?.id !== overview?.project?.id) leaveProject()
       else if (push.transcript?.conversationId !== transcript?.conversationId) closePanels()
-      return useApp.setState({ overview: push.overview, transcript: push.transcript })
+      return useApp.setState({ overview: push.overview, transcript: withEarlier(push.transcript, transcript) })
     case 'overview':
       return useApp.setState({ overview: push.overview })
     case 'turn':
-      if (push.conversationId !== transcript?.conversationId) return
-      if (push.event.type === 'questions' && push.event.questions[0]?.question.kind === 'review') showReview()
-      return useApp.setState({ transcript: withEvent(transcript, push.event) })
+      return useApp.setState({ transcript: transcript && withEvent(transcript, push.event) })
     case 'notice':
       return notify(push.notice)
     case 'commands':

@@ -1,0 +1,177 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import AxeBuilder from '@axe-core/playwright'
+import { textOf } from '../test/support/model-server'
+import { expect, test } from './support/app'
+import { edit, fix, read, run } from './support/repository'
+
+const lastPrompts = ({ requests }) =>
+  requests
+    .at(-1)
+    .messages.filter(({ role }) => role === 'user')
+    .map(textOf)
+
+async function inspect({ page, resize }, testInfo, name) {
+  for (const [colorScheme, width] of [
+    ['dark', 640],
+    ['light', 1240],
+  ]) {
+    await page.emulateMedia({ colorScheme })
+    await resize(width, 800)
+    await expect.poll(() => page.evaluate(() => innerWidth)).toBe(width)
+    const { violations } = await new AxeBuilder({ page }).setLegacyMode().include('.transcript').analyze()
+    await page.screenshot({ path: testInfo.outputPath(`${name}-${colorScheme}.png`) })
+    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    expect.soft(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([])
+  }
+}
+
+test('editing, retrying, switching and forking keep every branch and change no file', async ({ world }, testInfo) => {
+  world.model.push({ text: 'Hello.' }, edit, { text: 'Fixed it.' }, { text: 'Explained.' })
+  const window = await world.launch()
+  const { page, send, button, conversation } = window
+  await send('Hi')
+  await expect(button('Edit')).toBeVisible()
+  await send('Fix the cart')
+  await expect(button('Accept all')).toBeVisible()
+  await expect(button('Edit')).toHaveCount(0)
+  await button('Accept all').click()
+  await expect(button('See what this turn changed')).toBeVisible()
+
+  const field = page.getByRole('textbox', { name: 'Edited prompt' })
+  await button('Edit').last().press('Enter')
+  await field.press('Escape')
+  await expect(button('Edit').last()).toBeFocused()
+  await page.keyboard.press('Enter')
+  await field.fill('Explain the cart')
+  await inspect(window, testInfo, 'editing')
+  await field.press('Enter')
+  await expect(conversation).toContainText('Explained.')
+  await expect(conversation).not.toContainText('Fixed it.')
+  expect(lastPrompts(world.model)).toEqual(['Hi', 'Explain the cart'])
+
+  world.model.push({ text: 'Once more.' })
+  await button('Retry from here').last().click()
+  await expect(conversation).toContainText('Once more.')
+  await expect(conversation).toContainText('3/3')
+  await button('Previous version').press('Enter')
+  await expect(conversation).toContainText('Explained.')
+  await page.keyboard.press('Enter')
+  await expect(conversation).toContainText('Fixed it.')
+  await conversation.getByText('Fix the cart').hover()
+  await inspect(window, testInfo, 'branches')
+
+  await button('Fork from here').nth(1).click()
+  await expect(conversation).not.toContainText('Fix the cart')
+  await send('Another way')
+  await expect(conversation).toContainText('Done.')
+  expect(lastPrompts(world.model)).toEqual(['Hi', 'Another way'])
+  expect(readFileSync(join(world.project, 'src/cart.js'), 'utf8')).toContain(fix)
+})
+
+test('lookups fold, code is coloured and copied, places open, and HTML stays text', async ({ world }, testInfo) => {
+  const opened = join(world.folder, 'opened')
+  const note = 'fs.writeFileSync(process.argv[1], process.argv[2])'
+  world.connect(world.model.url, { editor: [process.execPath, '-e', note, opened, '{path}:{line}'] })
+  const html = '<img src=x onerror=document.title=1><script>document.title=1</script>'
+  const code = 'const total = subtotal([{ price: 250, name: "tea" }]) // cents'
+  const text = `See src/cart.js:8, \`src/cart.js:13-17\` and [the test](test/cart.test.js#L5), not example.com:80 at 10:30.\n\n\`\`\`js\n${code}\n\`\`\`\n\n${html}`
+  world.model.push(
+    [read, { name: 'read_file', args: { path: 'package.json' } }],
+    { name: 'search_in_files', args: { query: 'SHIPPING =' } },
+    run(`node -p "'${html} at src/cart.js:' + 4"`),
+    { reasoning: 'Time to answer.', text },
+  )
+  const window = await world.launch()
+  const { app, page, send, button, conversation } = window
+  await send('Where is the sum?')
+  await button('Allow once').click()
+  await expect(conversation.locator('.markdown')).toContainText(html)
+  await expect(conversation).not.toContainText('Time to answer.')
+  await expect(conversation.locator('.hljs-keyword')).toHaveText('const')
+  await expect(conversation.getByRole('link')).toHaveText(['src/cart.js:8', 'src/cart.js:13-17', 'the test'])
+  await button('Copy code').click()
+  await expect.soft(button('Copied')).toBeVisible()
+  expect.soft(await app.evaluate(({ clipboard }) => clipboard.readText())).toBe(code)
+
+  await button('Read 2 files · searched 1').click()
+  await conversation.getByRole('button', { name: /SHIPPING/ }).click()
+  await conversation.getByRole('button', { name: /package\.json/ }).click()
+  await conversation.getByRole('button', { name: /node -p/ }).click()
+  await expect(conversation.locator('.output').last()).toContainText(html)
+  await expect(conversation.locator('img, script')).toHaveCount(0)
+  expect(await page.title()).not.toBe('1')
+  await inspect(window, testInfo, 'answer')
+
+  for (const [name, place] of [
+    ['src/cart.js:8', 'src/cart.js:8'],
+    ['src/cart.js:13-17', 'src/cart.js:13'],
+    ['the test', 'test/cart.test.js:5'],
+    ['src/cart.js:2', 'src/cart.js:2'],
+    ['package.json:1-1', 'package.json:1'],
+    ['src/cart.js:4', 'src/cart.js:4'],
+  ]) {
+    await conversation.getByRole('link', { name, exact: true }).click()
+    await expect.poll(() => existsSync(opened) && readFileSync(opened, 'utf8')).toBe(join(world.project, place))
+  }
+})
+
+test('earlier entries load on the way up, and find reaches those that are not loaded', async ({ world }, testInfo) => {
+  for (let step = 1; step <= 120; step++) {
+    world.model.push(({ say }) => say(`Step ${step}${[2, 118].includes(step) ? ' has a Needle' : ''}.`), {
+      name: 'search_in_files',
+      args: { query: `nothing${step}` },
+    })
+  }
+  const window = await world.launch()
+  const { page, send, button, conversation } = window
+  await send('Go far')
+  await expect(conversation.getByText('Done.')).toBeInViewport({ timeout: 90_000 })
+
+  await page.reload()
+  await expect(conversation.getByText('Done.')).toBeInViewport()
+  await expect(async () => {
+    await conversation.evaluate((list) => list.scrollTo({ top: 0 }))
+    await expect(conversation.getByText('Go far')).toBeInViewport({ timeout: 500 })
+  }).toPass({ intervals: [100] })
+
+  await page.reload()
+  await expect(conversation.getByText('Done.')).toBeInViewport()
+  await page.keyboard.press('ControlOrMeta+f')
+  await page.getByRole('textbox', { name: 'Find in the conversation' }).fill('needle')
+  const count = page.getByRole('search').getByRole('status')
+  const marked = () =>
+    page.evaluate(() => [...CSS.highlights.get('current-match')].map((range) => range.startContainer.nodeValue))
+  await expect(count).toHaveText('2 of 2')
+  await button('Previous match').click()
+  await expect(count).toHaveText('1 of 2')
+  await expect(conversation.getByText('Step 2 has')).toBeInViewport()
+  await expect.poll(marked).toEqual(['Step 2 has a Needle.'])
+  await inspect(window, testInfo, 'find')
+  await button('Next match').click()
+  await expect(conversation.getByText('Step 118 has')).toBeInViewport()
+  await page.keyboard.press('Escape')
+  await expect(page.getByRole('search')).toBeHidden()
+})
+
+test('the list follows a stream only while it is at its end', async ({ world }) => {
+  const stream = Promise.withResolvers()
+  world.model.push(({ say, closed }) => {
+    stream.resolve(say)
+    return closed
+  })
+  const { page, send, button, conversation } = await world.launch()
+  await send('Write a lot')
+  const say = await stream.promise
+  say(`${'A paragraph.\n\n'.repeat(80)}First end.\n\n`)
+  await expect(conversation.getByText('First end.')).toBeInViewport()
+  await conversation.hover()
+  await page.mouse.wheel(0, -5000)
+  await expect(conversation.getByText('Write a lot')).toBeInViewport()
+  say('Second end.')
+  await expect(conversation).toContainText('Second end.')
+  await expect(conversation.getByText('Write a lot')).toBeInViewport()
+  await button('Go to the end').click()
+  await expect(conversation.getByText('Second end.')).toBeInViewport()
+  await button('Stop').click()
+})

@@ -1,0 +1,35 @@
+import { memo, type MouseEvent, type ReactNode } from 'react'
+import { t } from '@shared/i18n'
+import { act, useApp } from '../state/app'
+import { splitPlaces, type Place } from './places'
+
+export function openPlace(place: Place): void {
+  const conversationId = useApp.getState().transcript?.conversationId
+  if (conversationId) act('editor.open', { conversationId, ...place })
+}
+
+export function PlaceLink({ place, children }: { place: Place; children: ReactNode }) {
+  function open(event: MouseEvent) {
+    event.preventDefault()
+    openPlace(place)
+  }
+  const title = t('conversation.openInEditor', { place: place.line ? `${place.path}:${place.line}` : place.path })
+  return (
+    <a href="#" className="place" title={title} draggable={false} onClick={open}>
+      {children}
+    </a>
+  )
+}
+
+/** Plain text in which every `path:line` opens in the editor. */
+export const Linked = memo(function Linked({ text }: { text: string }) {
+  return splitPlaces(text).map(({ text, place }, index) =>
+    place ? (
+      <PlaceLink key={index} place={place}>
+        {text}
+      </PlaceLink>
+    ) : (
+      text
+    ),
+  )
+})
