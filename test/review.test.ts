@@ -159,3 +159,63 @@ test('changes that have landed open together without the user’s own, and any o
     /1 of 2 hunks reverted[^]*-THREE\n\+three[^]*new\/b: your change was reverted/,
   )
 })
+
+describe('nothing is lost', () => {
+  const move = (from, to) => call('move_path', { from, to })
+
+  test.each([
+    [[move('b', 'c'), move('a', 'b')], 'c'],
+    [[move('a', 't'), move('b', 'a'), move('t', 'b')], 'a'],
+  ])('moves that depend on each other are decided together', async (reply, rejected) => {
+    const { turn, tree, text } = await setUp({ a: 'A', b: 'B' })
+    await turn([reply], async (review) => (await review.choose('rejected', undefined, rejected), review.finish()))
+    expect(tree().map((name) => name + text(name))).toEqual(['aA', 'bB'])
+  })
+
+  test('a file that was moved twice goes back to where it began, and the user’s file keeps its folder', async () => {
+    const { plainTurn, put, tree, reviews, latest, controls } = await setUp({ a: 'A' })
+    await plainTurn([move('a', 'b'), move('b', 'd/c')])
+    put('d/mine', '')
+    await controls(reviews, { id: await reviews.openApplied(latest()) }).finish('rejected')
+    expect(tree()).toEqual(['a', 'd', 'd/mine'])
+  })
+
+  test('hunks come back when a save is undone, as after a moment of emptiness', async () => {
+    const { turn, text, put } = await setUp()
+    const original = text('a')
+    await turn(THREE_HUNKS, async (review) => {
+      await review.act({ type: 'edit', text: 'typed\nb\nTWO\nd\nTHREE\n' })
+      for (const passing of ['', original.replace('two', 'TWO'), original]) {
+        put('a', passing)
+        await review.text()
+      }
+      expect(review.state().files[0].conflict).toBe(false)
+      await review.finish()
+    })
+    expect(text('a')).toBe(lines('typed', 'b', 'TWO', 'd', 'THREE'))
+  })
+
+  test('an edit goes by the version that it was typed on, whatever was fetched since, and revives no rejected hunk', async () => {
+    const { turn, text, put } = await setUp()
+    await turn(THREE_HUNKS, async (review) => {
+      await review.choose('rejected', (await review.text()).hunks[1].id)
+      put('a', lines('one', 'b', 'two', 'd', 'three', 'mine'))
+      await review.text()
+      await review.act({ type: 'edit', version: 0, text: '1\nb\nTWO \nd\nTHREE\n' })
+      await review.finish()
+    })
+    expect(text('a')).toBe(lines('1', 'b', 'two', 'd', 'THREE', 'mine'))
+  })
+
+  test.each([
+    ['x\ny\nz\n', '\ufeffx\r\ny\r\nz\r\n'],
+    ['', '\ufeff'],
+  ])('a new file edited to %j keeps the form that it was proposed in', async (typed, expected) => {
+    const { turn, text } = await setUp({})
+    await turn(
+      [write('a', '\ufeffx\r\ny\r\n')],
+      async (review) => (await review.act({ type: 'edit', text: typed }), review.finish()),
+    )
+    expect(text('a')).toBe(expected)
+  })
+})

@@ -9,7 +9,14 @@ import { truncate } from '../runtime/result'
 import { createTurn, updateConversation } from '../store/conversations'
 import { deleteReview, readReviews, writeReview } from '../store/reviews'
 import { describeChanges } from '../workspace/describe'
-import { createDraft, reviewOf, writingChoice, type Draft, type DraftFile } from '../workspace/review/draft'
+import {
+  conflictsOf,
+  createDraft,
+  reviewOf,
+  writingChoice,
+  type Draft,
+  type DraftFile,
+} from '../workspace/review/draft'
 import { catchUp, choose, comment, edit, openFile, textOf, type Reviewing } from '../workspace/review/file'
 import { netChanges } from '../workspace/review/net'
 import { outcomeOf, type ReviewOutcome } from '../workspace/review/outcome'
@@ -26,6 +33,11 @@ export interface ReviewListeners {
   tell(conversationId: string, feedback: EntryBody): void
 }
 
+const REMEMBERED_VERSIONS = 8
+
+const isUntouched = (draft: Draft): boolean =>
+  draft.note === '' && reviewOf(draft, false).files.every(({ choice, comments }) => !choice && comments.length === 0)
+
 export type Reviews = ReturnType<typeof createReviews>
 
 export function createReviews(storage: Storage, listeners: ReviewListeners) {
@@ -33,8 +45,8 @@ export function createReviews(storage: Storage, listeners: ReviewListeners) {
   const drafts = new Map<string, Draft>()
   const loaded = new Set<string>()
   const waiting = new Map<string, (outcome: ReviewOutcome) => void>()
-  /** The right-hand side as the window last had it, and its version. */
-  const shown = new WeakMap<DraftFile, { version: number; text: string }>()
+  /** The right-hand side as the window has it, by the version that it goes by. */
+  const shown = new WeakMap<DraftFile, Map<number, string>>()
   let queue: Promise<unknown> = Promise.resolve()
 
   function draftsOf(conversationId: string): Draft[] {
@@ -79,7 +91,7 @@ export function createReviews(storage: Storage, listeners: ReviewListeners) {
   /** Returns whether that brought a conflict to light. */
   async function catchUpAll(reviewing: Reviewing, files: DraftFile[]): Promise<boolean> {
     const expected = new Map(reviewing.draft.changes.map(({ path, before }) => [path, before]))
-    const troubleOf = ({ blocked, conflicts }: DraftFile): number => conflicts.length + Number(blocked === true)
+    const troubleOf = (file: DraftFile): number => conflictsOf(file).length + Number(file.blocked === true)
     let [changed, conflicted] = [false, false]
     for (const file of files) {
       const trouble = troubleOf(file)
@@ -90,21 +102,32 @@ export function createReviews(storage: Storage, listeners: ReviewListeners) {
     return conflicted
   }
 
+  function remember(file: DraftFile, version: number, text: string): void {
+    const others = [...(shown.get(file) ?? [])].filter(([other]) => other !== version)
+    shown.set(file, new Map([...others.slice(-REMEMBERED_VERSIONS), [version, text]]))
+  }
+
   /** Returns the version that the window's text now stands for. */
-  async function takeEdit(reviewing: Reviewing, file: DraftFile, text: string): Promise<number> {
-    const last = shown.get(file)
+  async function takeEdit(
+    reviewing: Reviewing,
+    file: DraftFile,
+    { version, text }: { version: number; text: string },
+  ): Promise<number> {
     const current = (await textOf(reviewing, file))?.modified ?? ''
-    if (!last || last.text === current) {
-      await edit(reviewing, file, text)
-      shown.set(file, { version: file.version, text })
-      return file.version
-    }
-    // A save has come between, which the window has yet to fetch.
-    const merged = merge(last.text, text, documentOf(Buffer.from(current), 'utf-8'))
-    if (!merged) throw new UserError('review.editCollides', { path: file.diff.path })
-    await edit(reviewing, file, merged.text)
-    shown.set(file, { ...last, text })
-    return last.version
+    const typedOn = version === file.version ? current : shown.get(file)?.get(version)
+    // If these differ, a save has come between that the window does not show yet.
+    const merged =
+      typedOn === current
+        ? text
+        : typedOn === undefined
+          ? undefined
+          : merge(typedOn, text, documentOf(Buffer.from(current), 'utf-8'))?.text
+    if (merged === undefined) throw new UserError('review.editCollides', { path: file.diff.path })
+    await edit(reviewing, file, merged)
+    remember(file, version, text)
+    if (typedOn !== current) return version
+    remember(file, file.version, text)
+    return file.version
   }
 
   async function commitAlone({ draft, encoding }: Reviewing, { changes, report }: ReviewOutcome): Promise<void> {
@@ -171,6 +194,7 @@ export function createReviews(storage: Storage, listeners: ReviewListeners) {
       )
       const earlier = draftsOf(conversationId).filter(({ kind }) => kind === 'applied')
       const same = earlier.find((other) => JSON.stringify(other.changes) === JSON.stringify(draft.changes))
+      for (const other of earlier) if (other !== same && isUntouched(other)) remove(other)
       if (!same) save(draft)
       const { id } = same ?? draft
       await inOrder(id, (reviewing) => catchUpAll(reviewing, reviewing.draft.files))
@@ -182,7 +206,7 @@ export function createReviews(storage: Storage, listeners: ReviewListeners) {
         const file = fileIn(reviewing.draft, path)
         await catchUpAll(reviewing, [file])
         const text = await textOf(reviewing, file)
-        if (text) shown.set(file, { version: text.version, text: text.modified })
+        if (text) remember(file, text.version, text.modified)
         return text
       }),
 
@@ -194,9 +218,9 @@ export function createReviews(storage: Storage, listeners: ReviewListeners) {
         else {
           const file = fileIn(draft, action.path)
           if (action.type === 'choose' && action.hunkId !== undefined) await openFile(reviewing, file)
-          if (action.type === 'choose') choose(file, action.choice, action.hunkId)
+          if (action.type === 'choose') choose(draft, file, action.choice, action.hunkId)
           if (action.type === 'comment') await comment(reviewing, file, action.line, action.text)
-          version = action.type === 'edit' ? await takeEdit(reviewing, file, action.text) : file.version
+          version = action.type === 'edit' ? await takeEdit(reviewing, file, action) : file.version
         }
         save(draft)
         return { version }

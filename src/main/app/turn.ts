@@ -38,6 +38,8 @@ interface Scene {
   model: Model
   conversation: Conversation
   turn: number
+  /** What the user did to the files on the branch that this turn leaves. It is still true, so the model must know. */
+  carried: EntryBody[]
 }
 
 interface Log {
@@ -53,14 +55,18 @@ function titleOf({ text = '', attachments }: TurnRequest): string {
 }
 
 /** Takes the conversation, new or stored, for this process. */
-function claim({ db }: Storage, request: TurnRequest): { conversation: Conversation; turn: number } {
+function claim({ db }: Storage, request: TurnRequest): Pick<Scene, 'conversation' | 'turn' | 'carried'> {
   const { in: place, replaces } = request
   return db.write(() => {
     const id = 'projectId' in place ? place.id : createConversation(db, place, titleOf(request))
     const conversation = idleConversation(db, id)
+    const left = replaces === undefined ? [] : readEntries(db, id).filter((entry) => entry.id > replaces)
+    const carried = left.flatMap((entry) =>
+      entry.type === 'feedback' ? { type: entry.type, title: entry.title, text: entry.text } : [],
+    )
     if (replaces !== undefined && !branchBefore(db, id, replaces)) throw new UserError('error.conversationGone')
     setOwner(db, id, self)
-    return { conversation: { ...conversation, running: true }, turn: createTurn(db, id) }
+    return { conversation: { ...conversation, running: true }, turn: createTurn(db, id), carried }
   })
 }
 
@@ -88,6 +94,7 @@ async function play(scene: Scene, request: TurnRequest, emit: (event: TurnEvent)
   })
   await runtime.begin()
   if (text !== undefined) append({ type: 'user', text, attachments })
+  scene.carried.forEach(append)
 
   const facts = {
     root,

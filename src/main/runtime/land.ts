@@ -83,7 +83,7 @@ export async function land(state: ReplyState, proposals: Proposal[]): Promise<To
       if (refusal) return proposals.map((_, index) => deny(index, refusal))
     }
     const { changes, refusedAny, report } = outcome
-    turn.signal.throwIfAborted()
+    if (changes.length > 0) turn.signal.throwIfAborted()
     const { merged } = await commit(turn.storage, changes, {
       turn: turn.turn,
       holder: turn.holder,

@@ -6,6 +6,15 @@ import type { FileDiff, PathState } from '@shared/views'
 import type { ChangeSet } from '../../api/files'
 import type { DraftHunk } from './hunks'
 
+export interface ParkedHunk {
+  hunk: DraftHunk
+  /** The version that it counts in. */
+  base: PathState
+  isConflict: boolean
+  /** In the right-hand side. */
+  line: number
+}
+
 export interface DraftFile {
   /** As the model changed it. */
   diff: FileDiff
@@ -22,8 +31,10 @@ export interface DraftFile {
   edited?: boolean
   /** The disk holds something that this change cannot move onto at all. */
   blocked?: boolean
-  /** `line` counts in the right-hand side. */
-  conflicts: { line: number; text: string }[]
+  /** Files with the same unit pass content among them, as in a swap. Taking only some would lose one. */
+  unit?: number
+  /** Hunks that a save has collided with or made itself. Each is tried again at the next save, which may undo that. */
+  parked: ParkedHunk[]
   comments: (LineComment & { quote: string })[]
   version: number
 }
@@ -52,21 +63,47 @@ function reversed(changes: ChangeSet): ChangeSet {
   }))
 }
 
+export const conflictsOf = ({ parked }: DraftFile): { line: number; text: string }[] =>
+  parked.filter(({ isConflict }) => isConflict).map(({ line, hunk }) => ({ line, text: hunk.text }))
+
+function joinUnits(files: DraftFile[], changes: ChangeSet): void {
+  const hashOf = (state: PathState): string | undefined =>
+    state.kind === 'file' && state.size > 0 ? state.hash : undefined
+  const byPath = new Map(files.flatMap((file) => file.paths.map((path) => [path, file])))
+  const unmoved = files.filter(({ diff }) => !diff.movedFrom)
+  const byOldContent = new Map(unmoved.map((file) => [hashOf(file.diff.before), file]))
+  const pairs = [
+    ...changes.map(({ path, movedFrom = '' }) => [byPath.get(path), byPath.get(movedFrom)]),
+    ...unmoved.map((file) => [file, hashOf(file.diff.after) ? byOldContent.get(hashOf(file.diff.after)) : undefined]),
+  ]
+  pairs.forEach(([one, other], unit) => {
+    if (!one || !other || one === other) return
+    const joined = [one.unit ?? unit, other.unit ?? unit]
+    for (const file of files)
+      if (file === one || file === other || joined.includes(file.unit ?? -1)) Object.assign(file, { unit, hunks: null })
+  })
+}
+
+export const unitOf = ({ files }: Draft, file: DraftFile): DraftFile[] =>
+  file.unit === undefined ? [file] : files.filter(({ unit }) => unit === file.unit)
+
 export function createDraft(about: Omit<Draft, 'id' | 'note' | 'files'>, diffs: FileDiff[]): Draft {
   const isProposed = about.kind === 'proposed'
-  const files = diffs.map((diff) => ({
+  const files = diffs.map((diff): DraftFile => ({
     diff,
     paths: [diff.path, diff.movedFrom ?? []].flat().map((path) => resolve(about.root, path)),
     base: isProposed ? diff.before : diff.after,
-    ...{ lastHunkId: 0, conflicts: [], comments: [], version: 0 },
+    ...{ lastHunkId: 0, parked: [], comments: [], version: 0 },
   }))
+  joinUnits(files, about.changes)
   return { ...about, id: randomUUID(), note: '', changes: isProposed ? about.changes : reversed(about.changes), files }
 }
 
-function summaryOf({ diff, hunks, choice, blocked, conflicts, comments, version }: DraftFile): ReviewFile {
+function summaryOf(file: DraftFile): ReviewFile {
+  const { diff, hunks, choice, blocked, comments, version } = file
   const choices = [...new Set(hunks?.length ? hunks.map((hunk) => hunk.choice) : [choice])]
   return {
-    ...{ ...diff, version, conflict: blocked === true || conflicts.length > 0 },
+    ...{ ...diff, version, conflict: blocked === true || conflictsOf(file).length > 0 },
     choice: choices.length > 1 ? 'mixed' : choices[0],
     comments: comments.map(({ line, text }) => ({ line, text })),
   }

@@ -7,8 +7,8 @@ import { documentOf, encode, guessLike, toLf } from '../text/codec'
 import { countChanges, splitLines } from '../text/lines'
 import type { Blobs } from '../write/blobs'
 import { captureState, sameContent, storedDocument } from '../write/state'
-import { targetOf, type Draft, type DraftFile } from './draft'
-import { editHunks, hunksBetween, lineMover, moveHunks, spansOf, withHunks } from './hunks'
+import { conflictsOf, targetOf, unitOf, writingChoice, type Draft, type DraftFile, type ParkedHunk } from './draft'
+import { editHunks, hunksBetween, lineMover, moveHunks, spansOf, withHunks, type DraftHunk } from './hunks'
 
 export interface Reviewing {
   blobs: Blobs
@@ -54,7 +54,8 @@ function sidesOf({ kind }: Draft, disk: string, written: string): [string, strin
 export async function textOf(reviewing: Reviewing, file: DraftFile): Promise<ReviewText | undefined> {
   const { draft } = reviewing
   const base = await openFile(reviewing, file)
-  const { version, hunks, conflicts } = file
+  const { version, hunks } = file
+  const conflicts = conflictsOf(file)
   const written =
     hunks && base !== undefined
       ? withHunks(base, hunks)
@@ -81,8 +82,8 @@ export async function textOf(reviewing: Reviewing, file: DraftFile): Promise<Rev
   }
 }
 
-export function choose(file: DraftFile, choice: Choice | undefined, hunkId?: number): void {
-  if (hunkId === undefined) file.choice = choice
+export function choose(draft: Draft, file: DraftFile, choice: Choice | undefined, hunkId?: number): void {
+  if (hunkId === undefined) for (const member of unitOf(draft, file)) member.choice = choice
   for (const hunk of file.hunks ?? []) if (hunkId === undefined || hunk.id === hunkId) hunk.choice = choice
 }
 
@@ -95,7 +96,13 @@ export async function comment(reviewing: Reviewing, file: DraftFile, line: numbe
 /** Keeps comments, conflicts and counts with the text, as its sides change from `before` to `after`. */
 function follow(file: DraftFile, before: [string, string], after: [string, string]): void {
   const move = lineMover(before[1], after[1])
-  for (const mark of [...file.comments, ...file.conflicts]) mark.line = move(mark.line)
+  for (const mark of [...file.comments, ...file.parked]) mark.line = move(mark.line)
+  // After the file was empty for a moment, only its text says where a comment belongs.
+  const lines = file.comments.length > 0 ? splitLines(after[1]).map((line) => line.trim()) : []
+  for (const mark of file.comments) {
+    const at = lines.indexOf(mark.quote)
+    if (at >= 0 && at === lines.lastIndexOf(mark.quote)) mark.line = at + 1
+  }
   Object.assign(file.diff, countChanges(...after))
   file.edited = true
   file.version++
@@ -144,16 +151,30 @@ export async function catchUp(
     (await storedDocument(blobs, current, guessLike(old, reviewing.encoding)))
   if (!saved || !file.hunks || base === undefined) return !wasBlocked
 
-  const { moved, collided } = moveHunks(base, file.hunks, saved.text)
-  const [before, after] = [
-    sidesOf(draft, base, withHunks(base, file.hunks)),
-    sidesOf(draft, saved.text, withHunks(saved.text, moved)),
-  ]
-  follow(file, before, after)
-  const toShown = lineMover(base, after[1])
-  // What was not going to be written conflicts with nothing.
-  const wanted = collided.filter(({ choice }) => choice !== (draft.kind === 'proposed' ? 'rejected' : 'accepted'))
-  file.conflicts.push(...wanted.map(({ start, text }) => ({ line: toShown(start + 1), text })))
-  Object.assign(file, { hunks: moved, base: { ...current, encoding: saved.encoding }, blocked: false })
+  const hunks: DraftHunk[] = []
+  const parked: (Omit<ParkedHunk, 'line'> & { from: string })[] = []
+  const candidates = [...file.hunks.map((hunk) => ({ hunk, base: file.base })), ...file.parked]
+  for (const group of Map.groupBy(candidates, (candidate) => JSON.stringify(candidate.base)).values()) {
+    const state = group[0]?.base ?? file.base
+    const from = (await documentFor(reviewing, file, state))?.text ?? ''
+    const own = group.map(({ hunk }) => hunk).sort((a, b) => a.start - b.start || a.end - b.end)
+    const { moved, made } = moveHunks(from, own, saved.text)
+    const free = moved.filter(
+      ({ start, end }) => !hunks.some((other) => start === other.start || (start < other.end && other.start < end)),
+    )
+    hunks.push(...free)
+    for (const hunk of own.filter(({ id }) => !free.some((other) => other.id === id))) {
+      // What was not going to be written conflicts with nothing.
+      const isConflict = !made.includes(hunk) && (hunk.choice ?? writingChoice(draft)) === writingChoice(draft)
+      parked.push({ hunk, base: state, isConflict, from })
+    }
+  }
+  hunks.sort((a, b) => a.start - b.start || a.end - b.end)
+
+  const after = sidesOf(draft, saved.text, withHunks(saved.text, hunks))
+  follow(file, sidesOf(draft, base, withHunks(base, file.hunks)), after)
+  const movers = new Map([...new Set(parked.map(({ from }) => from))].map((from) => [from, lineMover(from, after[1])]))
+  file.parked = parked.map(({ from, ...rest }) => ({ ...rest, line: movers.get(from)?.(rest.hunk.start + 1) ?? 1 }))
+  Object.assign(file, { hunks, base: { ...current, encoding: saved.encoding }, blocked: false })
   return true
 }

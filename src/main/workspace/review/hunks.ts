@@ -86,24 +86,28 @@ export function editHunks(base: string, hunks: DraftHunk[], edited: string, newI
     if (own.length === group.length) return own
     const [end, text] = [to - shift.byHunks, lines.slice(newStart, to + shift.byEdits).join('')]
     if (text === baseLines.slice(start, end).join('')) return []
-    const choice = own.length > 0 && own.every((hunk) => hunk.choice === 'accepted') ? 'accepted' : undefined
+    // A stray key must not bring back what was rejected.
+    const choice =
+      own.find((hunk) => hunk.choice === 'rejected')?.choice ??
+      (own.every((hunk) => hunk.choice) ? own[0]?.choice : undefined)
     return [{ id: own[0]?.id ?? newId(), start, end, text, choice, edited: true }]
   })
 }
 
-/** Moves the hunks onto what the user has saved. One that the save has made already just goes. */
+/** Moves the hunks onto what the user has saved.  */
 export function moveHunks(
   base: string,
   hunks: DraftHunk[],
   saved: string,
-): { moved: DraftHunk[]; collided: DraftHunk[] } {
+): { moved: DraftHunk[]; collided: DraftHunk[]; made: DraftHunk[] } {
   const carry = carrier(splitLines(base), splitLines(withHunks(base, hunks)), splitLines(saved))
-  const outcome: ReturnType<typeof moveHunks> = { moved: [], collided: [] }
+  const outcome: ReturnType<typeof moveHunks> = { moved: [], collided: [], made: [] }
   spansOf(hunks).forEach(([newStart, newEnd], index) => {
     const hunk = hunks[index] as DraftHunk
     const place = carry({ start: hunk.start, end: hunk.end, newStart, newEnd })
     if (place === 'conflict') outcome.collided.push(hunk)
-    else if (place !== 'made') outcome.moved.push({ ...hunk, ...place })
+    else if (place === 'made') outcome.made.push(hunk)
+    else outcome.moved.push({ ...hunk, ...place })
   })
   return outcome
 }

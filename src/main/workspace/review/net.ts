@@ -14,7 +14,12 @@ export async function netChanges(blobs: Blobs, commits: Change[], encoding: stri
       start =
         (await mergeChange(blobs, { path, before: earlier.after, after: before }, earlier.before, encoding)) ?? before
     }
-    net.set(path, { path, before: start, after, movedFrom: movedFrom ?? earlier?.movedFrom })
+    net.set(path, {
+      path,
+      before: start,
+      after,
+      movedFrom: movedFrom === undefined ? earlier?.movedFrom : (net.get(movedFrom)?.movedFrom ?? movedFrom),
+    })
   }
   return [...net.values()].filter(({ before, after }) => !sameContent(before, after))
 }

@@ -1,14 +1,17 @@
 // From a finished review to the changes to write, and to what the model is told.
+import { readdirSync } from 'node:fs'
+import { join } from 'node:path'
 import { createPatch } from 'diff'
 import { messageOf, UserError } from '@shared/errors'
 import type { Choice } from '@shared/review'
 import type { Change, ChangeSet } from '../../api/files'
-import { upwards } from '../paths'
-import { applyReplacements } from '../text/edit'
+import { lstatIfPresent, upwards } from '../paths'
+import { applyReplacements, rewrite } from '../text/edit'
 import { splitLines, startsOf } from '../text/lines'
 import { sameContent } from '../write/state'
-import { targetOf, writingChoice, type DraftFile } from './draft'
+import { conflictsOf, targetOf, unitOf, writingChoice, type DraftFile } from './draft'
 import { documentFor, type Reviewing } from './file'
+import { withHunks } from './hunks'
 
 const DIFF_TIME_LIMIT_MS = 1000
 
@@ -45,12 +48,16 @@ async function withChosen(
   if (!base) throw new UserError('review.lost', { path: file.diff.path })
   const starts = startsOf(splitLines(base.text))
   const chosen = (file.hunks ?? []).filter(({ choice }) => isChosen(choice))
-  if (chosen.length === 0) return { changes: [], text: base.text }
+  // A new file keeps the line ends and the BOM that it was proposed with.
+  const proposed = file.base.kind === 'absent' ? await documentFor(reviewing, file, change.after) : undefined
+  if (chosen.length === 0 && !proposed) return { changes: [], text: base.text }
   try {
-    const result = applyReplacements(
-      base,
-      chosen.map(({ start, end, text }) => ({ start: starts[start] ?? 0, end: starts[end] ?? 0, text })),
-    )
+    const result = proposed
+      ? rewrite(proposed, withHunks('', chosen))
+      : applyReplacements(
+          base,
+          chosen.map(({ start, end, text }) => ({ start: starts[start] ?? 0, end: starts[end] ?? 0, text })),
+        )
     const mode = file.base.kind === 'file' ? file.base.mode : undefined
     const after = { kind: 'file', ...reviewing.blobs.put(result.bytes), encoding: result.encoding, mode } as const
     return { changes: [{ path: change.path, before: file.base, after }], text: result.text }
@@ -69,7 +76,7 @@ async function outcomeOfFile(
   const { path } = file.diff
   const isProposed = draft.kind === 'proposed'
   const isChosen = (choice = rest): boolean => choice === writingChoice(draft)
-  const choices = file.hunks ? file.hunks.map(({ choice }) => isChosen(choice)) : [isChosen(file.choice)]
+  const choices = file.hunks?.length ? file.hunks.map(({ choice }) => isChosen(choice)) : [isChosen(file.choice)]
   const count = choices.filter(Boolean).length
   const taken = count === choices.length ? 'all' : count > 0 ? 'some' : 'none'
   const lines = file.comments.map(
@@ -79,22 +86,30 @@ async function outcomeOfFile(
 
   if (taken === 'none')
     return { changes: [], taken, lines: [...lines, ...(isProposed ? [`${path}: rejected, and left as it was.`] : [])] }
-  if (file.blocked || !change)
+  const isBlocked = unitOf(draft, file).some(({ blocked }) => blocked)
+  // Closing would drop what the user typed, or look as if a revert had worked.
+  if (isBlocked && (!isProposed || file.hunks?.some(({ edited }) => edited)))
+    throw new UserError(`review.blocked.${draft.kind}`, { path })
+  if (isBlocked || !change)
     return {
       changes: [],
       taken,
       lines: [...lines, ...(isProposed ? [`${path}: not written, because it has changed since. Read it again.`] : [])],
     }
   if (taken === 'all' && !file.edited)
-    return { changes: own, taken, lines: [...lines, ...(isProposed ? [] : [`${path}: your change was reverted.`])] }
+    return {
+      changes: own,
+      taken,
+      lines: [...lines, ...(isProposed ? [] : [`${path}: your change was reverted. Read it before you rely on it.`])],
+    }
 
   const { changes, text } = await withChosen(reviewing, file, change, isChosen)
   const known = (await documentFor(reviewing, file, isProposed ? targetOf(draft, file) : file.base))?.text ?? ''
   const facts = [
-    `${count} of ${choices.length} hunks ${isProposed ? 'accepted' : 'reverted'}`,
+    `${file.hunks?.length ? count : 0} of ${file.hunks?.length ?? 0} hunks ${isProposed ? 'accepted' : 'reverted'}`,
     ...(file.hunks?.some(({ edited, choice }) => edited && isChosen(choice)) ? ['with edits by the user'] : []),
     ...(!sameContent(file.base, change.before) ? ['on top of what the user saved meanwhile'] : []),
-    ...(file.conflicts.length > 0 ? [`and ${file.conflicts.length} more left out for colliding with that`] : []),
+    ...(conflictsOf(file).length > 0 ? [`and ${conflictsOf(file).length} more left out for colliding with that`] : []),
   ]
   if (text !== known)
     lines.push(`${path}: ${facts.join(', ')}. From your version to what the file holds now:\n${hunksOnly(known, text)}`)
@@ -121,6 +136,12 @@ export async function outcomeOf(reviewing: Reviewing, rest: Choice): Promise<Rev
   const listed = new Set(draft.files.flatMap(({ paths }) => paths))
   const above = (paths: string[]): Set<string> => new Set(paths.flatMap((path) => upwards(path).slice(1)))
   const [needed, stillUsed] = [above([...chosen.keys()]), above([...listed].filter((path) => !chosen.has(path)))]
+  // A folder that holds something of the user's stays.
+
+  for (const { path, before } of draft.changes) {
+    const names = before.kind === 'folder' && lstatIfPresent(path)?.isDirectory() ? readdirSync(path) : []
+    if (names.some((name) => !byPath.has(join(path, name)))) for (const folder of upwards(path)) stillUsed.add(folder)
+  }
   const changes = draft.changes.flatMap((change): ChangeSet => {
     const { path, before, after } = change
     if (before.kind === 'folder' && after.kind === 'absent')
