@@ -1,57 +1,63 @@
-import { useEffect, useRef } from 'react'
-import { t } from '@shared/i18n'
-import { editor, languageOf } from './monaco'
+import { useEffectEvent, useImperativeHandle, useLayoutEffect, useRef, useState, type Ref } from 'react'
+import { useDiffLayout } from '../state/reviews'
+import { createDiffView, type DiffView, type Sides } from './diff-view'
+import { InsertLayer, type Insert } from './InsertLayer'
 
-const options: editor.IStandaloneDiffEditorConstructionOptions = {
-  readOnly: true,
-  automaticLayout: true,
-  fontSize: 12,
-  lineHeight: 20,
-  lineNumbersMinChars: 3,
-  lineDecorationsWidth: 20,
-  guides: { indentation: false },
-  wordWrap: 'on',
-  contextmenu: false,
-  glyphMargin: false,
-  folding: false,
-  minimap: { enabled: false },
-  scrollbar: { verticalScrollbarSize: 8, horizontalScrollbarSize: 8, useShadows: false },
-  scrollBeyondLastLine: false,
-  renderLineHighlight: 'none',
-  renderOverviewRuler: false,
-  overviewRulerLanes: 0,
-  renderGutterMenu: false,
-  renderMarginRevertIcon: false,
-  // A review must show everything that would be written, a change of indentation included.
-  ignoreTrimWhitespace: false,
-  hideUnchangedRegions: { enabled: true, contextLineCount: 6 },
+export interface DiffHandle {
+  reveal: (line: number) => void
+  cursorLine: () => number
 }
 
-export default function DiffEditor({ path, before, after }: { path: string; before: string; after: string }) {
+interface Props {
+  ref?: Ref<DiffHandle>
+  path: string
+  sides: Sides
+  inserts?: Insert[]
+  /** Without it, the right-hand side is read-only. */
+  onEdit?: (text: string) => void
+  onLineClick?: (line: number) => void
+}
+
+export default function DiffEditor({ ref, path, sides, inserts, onEdit, onLineClick }: Props) {
   const host = useRef<HTMLDivElement>(null)
+  const [view, setView] = useState<DiffView>()
+  const inline = useDiffLayout((state) => state.inline)
+  const wasEmpty = sides.original === ''
+  const isEmpty = sides.modified === ''
+  // A new or removed file has only one side worth the space.
+  const sideBySide = !inline && !wasEmpty && !isEmpty
+  const readOnly = !onEdit
 
-  useEffect(() => {
-    if (!host.current) return
-    const language = languageOf(path)
-    const original = editor.createModel(before, language)
-    const modified = editor.createModel(after, language)
-    const diff = editor.createDiffEditor(host.current, {
-      ...options,
-      fontFamily: getComputedStyle(host.current).getPropertyValue('--font-code'),
-      // A new or removed file has only one side worth the space.
-      renderSideBySide: before !== '' && after !== '',
-      compactMode: before === '',
-      originalAriaLabel: t('ui.review.before', { path }),
-      modifiedAriaLabel: t('ui.review.after', { path }),
-    })
-    const model = diff.createViewModel({ original, modified })
-    diff.setModel(model)
-    diff.revealFirstDiff()
+  const edited = useEffectEvent((text: string) => onEdit?.(text))
+  const clicked = useEffectEvent((line: number) => onLineClick?.(line))
+  const create = useEffectEvent((element: HTMLElement) =>
+    createDiffView(element, path, sides, { onEdit: (text) => edited(text), onLineClick: (line) => clicked(line) }),
+  )
+
+  useLayoutEffect(() => {
+    let created: DiffView | undefined
+    // In a task of its own: loading Monaco and setting it up are each long enough.
+    const timer = setTimeout(() => setView((created = host.current ? create(host.current) : undefined)))
     return () => {
-      diff.setModel(null)
-      for (const part of [model, diff, original, modified]) part.dispose()
+      clearTimeout(timer)
+      created?.dispose()
     }
-  }, [path, before, after])
+  }, [])
+  useLayoutEffect(() => view?.configure(sideBySide, readOnly), [view, sideBySide, readOnly])
+  useLayoutEffect(() => view?.show(sides), [view, sides])
 
-  return <div ref={host} className="diff-editor" data-is-empty={after === ''} data-was-empty={before === ''} />
+  useImperativeHandle(ref, () => ({
+    reveal(lineNumber) {
+      view?.code.setPosition({ lineNumber, column: 1 })
+      view?.code.revealLineInCenter(lineNumber)
+    },
+    cursorLine: () => view?.code.getPosition()?.lineNumber ?? 1,
+  }))
+
+  return (
+    <div className="diff-editor" data-is-empty={isEmpty} data-was-empty={wasEmpty} data-comments={Boolean(onLineClick)}>
+      <div ref={host} className="diff-host" />
+      {view && inserts && <InsertLayer code={view.code} inserts={inserts} />}
+    </div>
+  )
 }

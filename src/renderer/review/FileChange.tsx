@@ -1,8 +1,9 @@
-import { lazy, Suspense, useEffect, useState } from 'react'
+import { lazy, Suspense, useEffect, useMemo, useState } from 'react'
 import { t } from '@shared/i18n'
 import type { Outcome } from '@shared/ipc'
-import type { FileDiff, PathState } from '@shared/views'
+import type { FileDiff, Image, PathState } from '@shared/views'
 import { Callout } from '../ui/Callout'
+import { formatSize } from '../ui/size'
 import { Loading } from '../ui/Spinner'
 
 const DiffEditor = lazy(() => import('./DiffEditor'))
@@ -16,33 +17,63 @@ function textOf(state: PathState): Promise<Side> {
 }
 
 function describe(state: PathState): string {
-  if (state.kind === 'file') return t('ui.state.file', { count: state.size, size: state.size.toLocaleString() })
-  return state.kind === 'link' ? t('ui.state.link', { target: state.target }) : t(`ui.state.${state.kind}`)
+  if (state.kind === 'file') return t('review.state.file', { size: formatSize(state.size) })
+  return state.kind === 'link' ? t('review.state.link', { target: state.target }) : t(`review.state.${state.kind}`)
 }
 
-export function FileChange({ file }: { file: FileDiff }) {
-  const [sides, setSides] = useState<[Side, Side]>()
+function StateCard({ side, path, state }: { side: 'before' | 'after'; path: string; state: PathState }) {
+  const [image, setImage] = useState<Image>()
+  const hash = state.kind === 'file' ? state.hash : undefined
   useEffect(() => {
-    void Promise.all([textOf(file.before), textOf(file.after)]).then(setSides)
-  }, [file])
+    if (hash) void window.outrigger.request('stored.image', { hash }).then((got) => got.ok && setImage(got.value))
+  }, [hash])
+  return (
+    <figure className="card state-card">
+      <figcaption>
+        <h3>{t(`review.side.${side}`)}</h3>
+        <p className="muted">{describe(state)}</p>
+      </figcaption>
+      {image && <img alt={t(`review.${side}`, { path })} src={`data:${image.mediaType};base64,${image.base64}`} />}
+    </figure>
+  )
+}
 
-  if (!sides) return <Loading />
-  const [before, after] = sides
-  if (!before.ok) return <Callout level="error" text={before.error} />
-  if (!after.ok) return <Callout level="error" text={after.error} />
-  if (before.value === undefined || after.value === undefined || before.value === after.value) {
-    return (
-      <div className="centered">
-        <p>{t('ui.state.change', { before: describe(file.before), after: describe(file.after) })}</p>
-        <p className="muted">
-          {t(before.value === after.value && before.value !== undefined ? 'ui.review.sameText' : 'ui.review.noText')}
-        </p>
+/** Both sides of a change that has no lines to compare: an image, a binary file, a folder, a link or a plain move. */
+export function WithoutText({ file, sameText }: { file: FileDiff; sameText: boolean }) {
+  const { path, movedFrom } = file
+  return (
+    <div className="centered" role="group" aria-label={path} tabIndex={0}>
+      {movedFrom && <p className="file-path">{t('review.moved', { from: movedFrom, path })}</p>}
+      <div className="state-cards">
+        <StateCard side="before" path={movedFrom ?? path} state={file.before} />
+        <StateCard side="after" path={path} state={file.after} />
       </div>
-    )
-  }
+      <p className="muted small">{t(sameText ? 'review.sameText' : 'review.noText')}</p>
+    </div>
+  )
+}
+
+function StoredChange({ file }: { file: FileDiff }) {
+  const [{ before, after }] = useState(file)
+  const [texts, setTexts] = useState<[Side, Side]>()
+  useEffect(() => void Promise.all([textOf(before), textOf(after)]).then(setTexts), [before, after])
+  const sides = useMemo(() => {
+    const [original, modified] = texts?.map((text) => (text.ok ? text.value : undefined)) ?? []
+    return original === undefined || modified === undefined ? undefined : { original, modified }
+  }, [texts])
+
+  if (!texts) return <Loading />
+  const failure = texts.find((text) => !text.ok)
+  if (failure) return <Callout level="error" text={failure.error} />
+  if (!sides || sides.original === sides.modified) return <WithoutText file={file} sameText={sides !== undefined} />
   return (
     <Suspense fallback={<Loading />}>
-      <DiffEditor path={file.path} before={before.value} after={after.value} />
+      <DiffEditor path={file.path} sides={sides} />
     </Suspense>
   )
 }
+
+/** A change as it is stored, to look at only. */
+export const FileChange = ({ file }: { file: FileDiff }) => (
+  <StoredChange key={JSON.stringify([file.before, file.after])} file={file} />
+)

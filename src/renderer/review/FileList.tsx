@@ -1,28 +1,28 @@
+import './controls.css'
 import './review.css'
-import { FileDiff as FileChanged, FileMinus, FilePlus, FileSymlink, Folder } from 'lucide-react'
+import { FileDiff as FileChanged, FileMinus, FilePlus, FileSymlink, Folder, MessageSquare } from 'lucide-react'
 import { Virtuoso } from 'react-virtuoso'
 import { t } from '@shared/i18n'
+import type { Review, ReviewFile } from '@shared/review'
 import type { FileDiff } from '@shared/views'
+import { kindOf } from './files'
 
 const icons = { changed: FileChanged, created: FilePlus, removed: FileMinus, moved: FileSymlink }
-
-function kindOf({ movedFrom, before, after }: FileDiff): keyof typeof icons {
-  if (movedFrom) return 'moved'
-  if (before.kind === 'absent') return 'created'
-  return after.kind === 'absent' ? 'removed' : 'changed'
-}
 
 /** Beyond this, only the rows in sight are drawn. */
 const LONG = 100
 
+type Listed = FileDiff & Partial<ReviewFile>
+
 interface Props {
-  files: FileDiff[]
+  files: Listed[]
+  kind?: Review['kind']
   selected?: string
   onSelect: (path: string) => void
 }
 
-export function FileList({ files, selected, onSelect }: Props) {
-  function row(file: FileDiff) {
+export function FileList({ files, kind: reviewKind = 'proposed', selected, onSelect }: Props) {
+  function row(file: Listed) {
     const kind = kindOf(file)
     const Icon = file.before.kind === 'folder' || file.after.kind === 'folder' ? Folder : icons[kind]
     return (
@@ -35,8 +35,15 @@ export function FileList({ files, selected, onSelect }: Props) {
         <Icon aria-hidden />
         <span className="file-path">{file.path}</span>
         <span className="file-kind clip muted small">
-          {kind !== 'changed' && t(`ui.file.${kind}`, { from: file.movedFrom ?? '' })}
+          {kind !== 'changed' && t(`review.file.${kind}`, { from: file.movedFrom ?? '' })}
         </span>
+        {file.comments && file.comments.length > 0 && (
+          <MessageSquare role="img" aria-label={t('review.comments', { count: file.comments.length })} />
+        )}
+        {file.conflict && <span className="review-state conflict">{t('review.state.conflict')}</span>}
+        {file.choice && (
+          <span className={`review-state ${file.choice}`}>{t(`review.${reviewKind}.state.${file.choice}`)}</span>
+        )}
         {file.added > 0 && <span className="count added">+{file.added}</span>}
         {file.removed > 0 && <span className="count removed">−{file.removed}</span>}
       </button>
@@ -45,13 +52,13 @@ export function FileList({ files, selected, onSelect }: Props) {
 
   if (files.length > LONG) {
     return (
-      <div className="files long" role="group" aria-label={t('ui.review.files')}>
+      <div className="files long" role="group" aria-label={t('review.files')}>
         <Virtuoso data={files} increaseViewportBy={120} itemContent={(_index, file) => row(file)} />
       </div>
     )
   }
   return (
-    <ul className="files plain-list" aria-label={t('ui.review.files')}>
+    <ul className="files plain-list" aria-label={t('review.files')}>
       {files.map((file) => (
         <li key={file.path}>{row(file)}</li>
       ))}

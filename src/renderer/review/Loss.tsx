@@ -1,5 +1,6 @@
 import { useMemo } from 'react'
 import { phrase, t, type Phrase } from '@shared/i18n'
+import type { ReviewFile } from '@shared/review'
 import type { FileDiff } from '@shared/views'
 import { visible } from '../terminal/CommandText'
 import { Callout } from '../ui/Callout'
@@ -18,22 +19,22 @@ function commonFolder(files: FileDiff[]): string {
     .join('/')
 }
 
-function describeLoss(files: FileDiff[]): Phrase | undefined {
-  const gone = files.filter(({ after }) => after.kind === 'absent')
+function describeLoss(files: ReviewFile[]): Phrase | undefined {
+  const gone = files.filter(({ after, choice }) => after.kind === 'absent' && choice !== 'rejected')
   const count = gone.filter(({ before }) => before.kind !== 'folder').length
   if (gone.length === 0) return undefined
 
   const common = commonFolder(gone)
   const folder = common
     ? `${visible(common)}/`
-    : t(gone.some(({ path }) => isAbsolute(path)) ? 'ui.loss.several' : 'ui.loss.project')
-  if (count === 0) return phrase('ui.loss.empty', { count: gone.length, folder })
+    : t(gone.some(({ path }) => isAbsolute(path)) ? 'review.loss.several' : 'review.loss.project')
+  if (count === 0) return phrase('review.loss.empty', { count: gone.length, folder })
   const size = formatSize(gone.reduce((sum, { before }) => sum + (before.kind === 'file' ? before.size : 0), 0))
-  return phrase('ui.loss', { count, number: count.toLocaleString(), size, folder })
+  return phrase('review.loss', { count, number: count.toLocaleString(), size, folder })
 }
 
 /** What accepting a change would remove, if anything. */
-export function Loss({ files }: { files: FileDiff[] }) {
+export function Loss({ files }: { files: ReviewFile[] }) {
   const text = useMemo(() => describeLoss(files), [files])
   return text && <Callout level="warning" text={text} />
 }

@@ -1,67 +1,65 @@
 import { useState } from 'react'
-import { phrase, t, type Phrase } from '@shared/i18n'
+import { t } from '@shared/i18n'
+import type { Review } from '@shared/review'
 import type { FileDiff } from '@shared/views'
-import { Decision } from '../approvals/Decision'
 import { PaneFrame } from '../shell/PaneFrame'
-import { useQuestion } from '../state/app'
-import { hideReview, showReview, useLayout } from '../state/layout'
+import { showReview, useLayout } from '../state/layout'
+import { useOpenReviews, useReviews } from '../state/reviews'
 import { Boundary } from '../ui/Boundary'
-import { Button } from '../ui/Button'
-import { Callout } from '../ui/Callout'
+import { FileBar } from './FileBar'
 import { FileChange } from './FileChange'
 import { FileList } from './FileList'
-import { Loss } from './Loss'
+import { countFiles, pickFile } from './files'
+import { OpenReview } from './OpenReview'
+import { Reminder } from './Reminder'
 
-/** A change that waits for a decision, or, without a question, one that is only looked at. */
-interface Change {
+/** An earlier change that is only looked at. */
+interface Inspected {
   files: FileDiff[]
-  path?: string
-  questionId?: string
-  reasons?: Phrase[]
+  path: string
 }
 
-/** Folders count only in a change of nothing else. */
-export const countFiles = (files: FileDiff[]): number =>
-  files.filter(({ before, after }) => before.kind !== 'folder' && after.kind !== 'folder').length || files.length
+type Change = Review | Inspected
 
 export function useShownChange(): Change | undefined {
-  const pending = useQuestion()
+  const reviews = useOpenReviews()
+  const openId = useReviews((state) => state.openId)
   const inspected = useLayout((state) => state.inspected)
   const hidden = useLayout((state) => state.reviewHidden)
   if (inspected) return inspected
-  if (hidden || pending?.question.kind !== 'review') return undefined
-  return { files: pending.question.files, reasons: pending.question.reasons, questionId: pending.id }
+  return hidden ? undefined : (reviews.find(({ id }) => id === openId) ?? reviews.find(({ waits }) => waits))
 }
 
-export function ReviewPane({ change: { files, path, questionId, reasons = [] } }: { change: Change }) {
+function InspectedChange({ files, path }: Inspected) {
   const [selected, setSelected] = useState(path)
-  // New folders come before the files in them, and have nothing to show.
-  const file =
-    files.find((other) => other.path === selected) ??
-    files.find(({ before, after }) => before.kind === 'file' || after.kind === 'file') ??
-    files[0]
-  const title = t(questionId ? 'ui.review' : 'ui.changes')
+  const file = pickFile(files, selected)
   return (
     <PaneFrame
-      title={title}
-      detail={t('ui.review.count', { count: countFiles(files) })}
-      closeLabel={t(questionId ? 'ui.review.hide' : 'ui.close')}
-      onClose={questionId ? hideReview : showReview}
+      title={t('review.title.inspected')}
+      detail={t('review.count', { count: countFiles(files) })}
+      closeLabel={t('ui.close')}
+      onClose={showReview}
     >
-      {questionId && <Loss files={files} />}
       <FileList files={files} selected={file?.path} onSelect={setSelected} />
+      {file && <FileBar file={file} />}
       <div className="pane-body">
-        <Boundary>{file && <FileChange key={file.path} file={file} />}</Boundary>
+        <Boundary key={file?.path}>{file && <FileChange file={file} />}</Boundary>
       </div>
-      {questionId && (
-        <Decision questionId={questionId} reasons={reasons} yes={t('ui.acceptAll')} no={t('ui.rejectAll')} />
-      )}
     </PaneFrame>
   )
 }
 
-export const ReviewReminder = ({ count }: { count: number }) => (
-  <Callout level="warning" text={phrase('ui.review.waiting', { count })}>
-    <Button onClick={showReview}>{t('ui.review.show')}</Button>
-  </Callout>
-)
+export const ReviewPane = ({ change }: { change: Change }) =>
+  'id' in change ? (
+    <OpenReview key={change.id} review={change} />
+  ) : (
+    <InspectedChange key={`${change.path}:${JSON.stringify(change.files)}`} {...change} />
+  )
+
+/** One line for each open review that the pane does not show. */
+export function ReviewReminder() {
+  const shown = useShownChange()
+  return useOpenReviews()
+    .filter((review) => review !== shown)
+    .map((review) => <Reminder key={review.id} review={review} />)
+}

@@ -6,6 +6,7 @@ import 'monaco-editor/features/codicon/register'
 import 'monaco-editor/features/diffEditor/register'
 import 'monaco-editor/features/find/register'
 import 'monaco-editor/features/unicodeHighlighter/register'
+import 'monaco-editor/features/wordOperations/register'
 import 'monaco-editor/languages/definitions/register.all'
 
 self.MonacoEnvironment = { getWorker: () => new EditorWorker() }

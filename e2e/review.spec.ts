@@ -1,0 +1,203 @@
+import { once } from 'node:events'
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import AxeBuilder from '@axe-core/playwright'
+import sharp from 'sharp'
+import { expect, test } from './support/app'
+
+const path = 'src/prices.js'
+
+/** Sixty lines, of which `changed` gives some another value. */
+const prices = (changed = {}) =>
+  Array.from({ length: 60 }, (_, index) => `export const price${index + 1} = ${changed[index + 1] ?? 0}\r\n`).join('')
+
+const change = (line, value) => ({ old_text: `price${line} = 0`, new_text: `price${line} = ${value}` })
+const readPrices = { name: 'read_file', args: { path } }
+const propose = { name: 'apply_diff', args: { path, edits: [change(5, 555), change(25, 777), change(45, 999)] } }
+
+const disk = (world) => readFileSync(join(world.project, path), 'utf8')
+const save = (world, changed) => writeFileSync(join(world.project, path), prices(changed))
+const told = (world) => JSON.stringify(world.model.requests.at(-1).messages.slice(4))
+const hunk = (page, number) => page.getByRole('group', { name: `Hunk ${number} of` })
+const line = (page, text) => page.locator('.editor.modified .view-lines[role] .view-line').filter({ hasText: text })
+
+/** A review of three hunks in a CRLF file. */
+async function startReview(world) {
+  save(world)
+  world.model.push(readPrices, propose)
+  const ui = await world.launch()
+  await ui.send('Set the prices')
+  await expect(ui.button('Accept hunk')).toHaveCount(3)
+  return ui
+}
+
+async function finish({ button, conversation }, name) {
+  await button(name).click()
+  await expect(conversation).toContainText('Done.')
+}
+
+async function typeAfter(page, text, typed) {
+  await line(page, text).click()
+  await page.keyboard.press('End')
+  await page.keyboard.type(typed)
+}
+
+test('hunks are decided by mouse, reversibly, and the model hears which', async ({ world }) => {
+  const ui = await startReview(world)
+  await ui.button('Reject hunk').nth(0).click()
+  await expect(hunk(ui.page, 1)).toContainText('Rejected')
+  await ui.button('Reject hunk').nth(0).click()
+  await expect(hunk(ui.page, 1)).not.toContainText('Rejected')
+  await ui.button('Reject hunk').nth(2).click()
+  await expect(ui.review.getByRole('list', { name: 'Changed files' })).toContainText('In part')
+  expect(disk(world)).toBe(prices())
+  await finish(ui, 'Accept all')
+  expect(disk(world)).toBe(prices({ 5: 555, 25: 777 }))
+  expect(told(world)).toMatch(/(rejected|refused).*999/i)
+})
+
+test('hunks are decided by keyboard, and never by typing a message', async ({ world }) => {
+  const ui = await startReview(world)
+  await ui.message.pressSequentially('aAr')
+  await expect(ui.review.getByRole('button', { pressed: true, name: /hunk|file/ })).toHaveCount(0)
+  for (const key of ['F6', 'j', 'a', 'a', 'u', 'k', 'k', 'r']) await ui.page.keyboard.press(key)
+  await expect(hunk(ui.page, 1)).toContainText('Rejected')
+  await finish(ui, 'Reject all')
+  expect(disk(world)).toBe(prices({ 25: 777 }))
+})
+
+test('an edited proposal, a comment and the note reach the disk and the model', async ({ world }) => {
+  const ui = await startReview(world)
+  await hunk(ui.page, 2).getByRole('button', { name: 'Comment on this hunk' }).click()
+  await ui.page.getByRole('textbox', { name: 'Comment on line 25' }).pressSequentially('Ask finance\n')
+  await ui.page.getByLabel('Note for the model').fill('Cents, please')
+  await typeAfter(ui.page, '555', ' // a rare price')
+  await finish(ui, 'Accept all')
+  expect(disk(world)).toBe(prices({ 5: '555 // a rare price', 25: 777, 45: 999 }))
+  for (const words of ['a rare price', 'Ask finance', 'Cents, please']) expect(told(world)).toContain(words)
+})
+
+test('a save moves the diff onto the new text, and a conflict is never written', async ({ world }, testInfo) => {
+  const ui = await startReview(world)
+  await ui.button('Reject hunk').nth(1).click()
+  await expect(hunk(ui.page, 2)).toContainText('Rejected')
+  save(world, { 2: 1234 })
+  await expect(line(ui.page, '1234')).toBeVisible()
+  await expect(hunk(ui.page, 2)).toContainText('Rejected')
+
+  save(world, { 2: 1234, 45: 4321 })
+  await expect(ui.review.getByRole('group', { name: 'Conflict' })).toContainText('price45 = 999')
+  await ui.page.screenshot({ path: testInfo.outputPath('conflict.png') })
+  await finish(ui, 'Accept all')
+  expect(disk(world)).toBe(prices({ 2: 1234, 5: 555, 45: 4321 }))
+})
+
+const interruptions = {
+  async 'a reload'(ui) {
+    await ui.page.reload()
+    return ui
+  },
+  async Stop(ui) {
+    await ui.button('Stop').click()
+    await ui.button('Reopen review').click()
+    return ui
+  },
+  async quitting(ui, world) {
+    await ui.app.close()
+    return reopen(world)
+  },
+  async 'a crash'(ui, world) {
+    const child = ui.app.process()
+    child.kill('SIGKILL')
+    await once(child, 'exit')
+    return reopen(world)
+  },
+}
+
+async function reopen(world) {
+  const ui = await world.launch([])
+  await ui.button('Reopen review').click()
+  return ui
+}
+
+for (const [name, interrupt] of Object.entries(interruptions)) {
+  test(`decisions, comments and edits survive ${name}`, async ({ world }) => {
+    const first = await startReview(world)
+    await typeAfter(first.page, '555', '1')
+    await hunk(first.page, 1).getByRole('button', { name: 'Comment on this hunk' }).click()
+    await first.page.getByRole('textbox', { name: 'Comment on line 5' }).fill('Rounded')
+    await first.button('Reject hunk').nth(1).click()
+    await expect(hunk(first.page, 2)).toContainText('Rejected')
+
+    const ui = await interrupt(first, world)
+    await expect(ui.page.getByRole('textbox', { name: 'Comment on line 5' })).toHaveValue('Rounded')
+    expect(disk(world)).toBe(prices())
+    await ui.button('Accept all').click()
+    await expect.poll(() => disk(world)).toBe(prices({ 5: 5551, 45: 999 }))
+  })
+}
+
+test('edits that were accepted automatically can be reverted by hunk', async ({ world }) => {
+  const ui = await startReview(world)
+  world.model.push({ name: 'apply_diff', args: { path, edits: [change(15, 111)] } })
+  await ui.page.getByRole('checkbox', { name: 'for the rest of this conversation' }).check()
+  await finish(ui, 'Accept all')
+  expect(disk(world)).toBe(prices({ 5: 555, 15: 111, 25: 777, 45: 999 }))
+
+  await ui.conversation
+    .getByRole('button', { name: 'See what this turn changed' })
+    .last()
+    .click()
+  await ui.button('Revert hunk').nth(1).click()
+  await ui.button('Keep all').click()
+  await expect.poll(() => disk(world)).toBe(prices({ 5: 555, 25: 777, 45: 999 }))
+  await ui.send('Go on')
+  await expect.poll(() => told(world)).toMatch(/reverted.*111/i)
+})
+
+test('HTML in a file name stays text', async ({ world }) => {
+  test.skip(process.platform === 'win32', 'Windows allows no such name')
+  const name = '<img src=x onerror=alert(1)>.txt'
+  world.model.push({ name: 'write_file', args: { path: name, content: 'Hello\n' } })
+  const { send, review } = await world.launch()
+  await send('Write it')
+  await expect(review.getByRole('heading', { name })).toBeVisible()
+  await expect(review.locator('img')).toHaveCount(0)
+})
+
+for (const theme of ['light', 'dark']) {
+  test(`a review is accessible in the ${theme} theme, wide and narrow`, async ({ world }, testInfo) => {
+    world.connect(world.model.url, { theme })
+    const create = { width: 160, height: 90, channels: 3, background: 'teal' }
+    await sharp({ create }).toFile(join(world.project, 'logo.png'))
+    const ui = await startReview(world)
+    const { page, button } = ui
+    async function check(name, width) {
+      await ui.resize(width, 760)
+      await expect.poll(() => page.evaluate(() => innerWidth)).toBe(width)
+      await expect(button('Accept all')).toBeInViewport()
+      // Electron cannot open the blank page that axe's usual mode needs. Monaco's insides are not ours to fix.
+      const { violations } = await new AxeBuilder({ page }).setLegacyMode().exclude('.monaco-diff-editor').analyze()
+      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      expect.soft(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${name}: ${id}: ${html}`))).toEqual([])
+      await page.screenshot({ path: testInfo.outputPath(`${name}.png`) })
+    }
+
+    await button('Reject hunk').nth(1).click()
+    await button('Accept hunk').nth(0).click()
+    await button('Comment on this hunk').first().click()
+    await page.getByRole('textbox', { name: 'Comment on line 5' }).fill('Is this in cents?')
+    await check('wide', 1240)
+    await button('Show inline').click()
+    await check('narrow', 640)
+
+    world.model.push({ name: 'move_path', args: { from: 'logo.png', to: 'art/logo.png' } })
+    world.model.push({ name: 'write_file', args: { path: 'notes.md', content: '# Notes\n\nPrices are in cents.\n' } })
+    await button('Accept all').click()
+    await expect(ui.review.getByRole('img', { name: 'art/logo.png after the change' })).toBeVisible()
+    await check('image', 640)
+    await button('Accept all').click()
+    await expect(line(page, 'Notes')).toBeVisible()
+    await check('new', 640)
+  })
+}

@@ -1,0 +1,57 @@
+import '../approvals/approvals.css'
+import { useState } from 'react'
+import { say, t } from '@shared/i18n'
+import type { Choice, Review } from '@shared/review'
+import { focusComposer } from '../conversation/focus'
+import { actOn, finishReview } from '../state/reviews'
+import { Button, singleClick } from '../ui/Button'
+
+/** The foot of a review. It never takes the focus, so a key meant for the composer cannot decide. */
+export function Finish({ review }: { review: Review }) {
+  const { id, kind, reasons, offersAuto, files } = review
+  const [note, setNote] = useState(review.note)
+  const [acceptEdits, setAcceptEdits] = useState(false)
+  const [busy, setBusy] = useState(false)
+
+  async function finish(rest: Choice) {
+    setBusy(true)
+    if (await finishReview(id, rest, acceptEdits && offersAuto && rest === 'accepted')) focusComposer()
+    else setBusy(false)
+  }
+
+  return (
+    <div className="decision">
+      {reasons.length > 0 && <p className="muted small">{[...new Set(reasons.map(say))].join(' ')}</p>}
+      {offersAuto && (
+        <label className="cluster small">
+          <input type="checkbox" checked={acceptEdits} onChange={({ target }) => setAcceptEdits(target.checked)} />
+          {t('review.auto')}
+        </label>
+      )}
+      <div className="cluster">
+        <input
+          className="input"
+          aria-label={t('review.note')}
+          placeholder={t('review.note.hint')}
+          value={note}
+          onChange={({ target }) => {
+            setNote(target.value)
+            void actOn(id, { type: 'note', text: target.value })
+          }}
+        />
+        {(['rejected', 'accepted'] as const).map((rest) => (
+          <Button
+            key={rest}
+            look={rest === 'accepted' ? 'primary' : undefined}
+            title={t(`review.${kind}.all.${rest}.hint`)}
+            disabled={busy}
+            onClick={singleClick(() => void finish(rest))}
+          >
+            {t(`review.${kind}.all.${rest}`)}
+          </Button>
+        ))}
+      </div>
+      {files.some(({ choice }) => choice) && <p className="muted small">{t('review.rest')}</p>}
+    </div>
+  )
+}

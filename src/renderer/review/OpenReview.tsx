@@ -1,0 +1,48 @@
+import { useState } from 'react'
+import { t } from '@shared/i18n'
+import type { Review } from '@shared/review'
+import { PaneFrame } from '../shell/PaneFrame'
+import { hideReview } from '../state/layout'
+import { discardReview } from '../state/reviews'
+import { FileList } from './FileList'
+import { FileReview } from './FileReview'
+import { countFiles, pickFile } from './files'
+import { Finish } from './Finish'
+import { Keys } from './Keys'
+import { Loss } from './Loss'
+
+const isUntouched = ({ note, files }: Review): boolean =>
+  !note && files.every(({ choice, comments, version }) => !choice && comments.length === 0 && version <= FIRST_VERSION)
+const FIRST_VERSION = 0
+
+export function OpenReview({ review }: { review: Review }) {
+  const { id, kind, files } = review
+  const [selected, setSelected] = useState<string>()
+  const file = pickFile(files, selected)
+
+  function step(by: number) {
+    const next = file && files[files.indexOf(file) + by]
+    if (next) setSelected(next.path)
+  }
+
+  function close() {
+    hideReview()
+    // A look at what has landed leaves nothing to come back to.
+    if (kind === 'applied' && isUntouched(review)) discardReview(id)
+  }
+
+  return (
+    <PaneFrame
+      title={t(`review.${kind}.title`)}
+      detail={t('review.count', { count: countFiles(files) })}
+      closeLabel={t('review.hide')}
+      onClose={close}
+    >
+      {kind === 'proposed' && <Loss files={files} />}
+      <FileList files={files} kind={kind} selected={file?.path} onSelect={setSelected} />
+      {file && <FileReview key={file.path} review={review} file={file} onStep={step} />}
+      <Keys kind={kind} />
+      <Finish review={review} />
+    </PaneFrame>
+  )
+}

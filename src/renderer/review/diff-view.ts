@@ -1,0 +1,124 @@
+// One Monaco diff editor with its two models.
+import { t } from '@shared/i18n'
+import type { ReviewHunk } from '@shared/review'
+import { editor, languageOf } from './monaco'
+
+export interface Sides {
+  original: string
+  modified: string
+  hunks?: ReviewHunk[]
+}
+
+const options: editor.IStandaloneDiffEditorConstructionOptions = {
+  automaticLayout: true,
+  fontSize: 12,
+  lineHeight: 20,
+  lineNumbersMinChars: 3,
+  lineDecorationsWidth: 20,
+  guides: { indentation: false },
+  wordWrap: 'on',
+  contextmenu: false,
+  glyphMargin: false,
+  folding: false,
+  minimap: { enabled: false },
+  scrollbar: { verticalScrollbarSize: 8, horizontalScrollbarSize: 8, useShadows: false },
+  scrollBeyondLastLine: false,
+  renderLineHighlight: 'none',
+  renderOverviewRuler: false,
+  overviewRulerLanes: 0,
+  renderGutterMenu: false,
+  renderMarginRevertIcon: false,
+  // A review must show everything that would be written, a change of indentation included.
+  ignoreTrimWhitespace: false,
+  // The user's choice holds at any width.
+  useInlineViewWhenSpaceIsLimited: false,
+  selectOnLineNumbers: false,
+  // Nothing is written that the user did not type.
+  autoClosingBrackets: 'never',
+  autoClosingQuotes: 'never',
+}
+
+/** Monaco builds every fold at once, which beyond this many would freeze the window. */
+const MOST_FOLDS = 60
+
+/** Replaces only the stretch that differs, which leaves the cursor, the folds and the scroll position alone. */
+function update(model: editor.ITextModel, text: string): void {
+  const old = model.getValue()
+  if (old === text) return
+  const shorter = Math.min(old.length, text.length)
+  let start = 0
+  while (start < shorter && old[start] === text[start]) start++
+  let tail = 0
+  while (tail < shorter - start && old.at(-1 - tail) === text.at(-1 - tail)) tail++
+  // Whole lines, so that no character is cut in two.
+  start = start === 0 ? 0 : old.lastIndexOf('\n', start - 1) + 1
+  while (tail > 0 && old[old.length - tail] !== '\n') tail--
+  const from = model.getPositionAt(start)
+  const to = model.getPositionAt(old.length - tail)
+  const range = {
+    startLineNumber: from.lineNumber,
+    startColumn: from.column,
+    endLineNumber: to.lineNumber,
+    endColumn: to.column,
+  }
+  model.pushStackElement()
+  model.pushEditOperations(null, [{ range, text: text.slice(start, text.length - tail) }], () => null)
+  model.pushStackElement()
+}
+
+function dimRejected(hunks: ReviewHunk[]): editor.IModelDeltaDecoration[] {
+  return hunks
+    .filter(({ choice, modified: [start, end] }) => choice === 'rejected' && end > start)
+    .map(({ modified: [start, end] }) => ({
+      range: { startLineNumber: start + 1, startColumn: 1, endLineNumber: end, endColumn: Number.MAX_SAFE_INTEGER },
+      options: { inlineClassName: 'rejected-text' },
+    }))
+}
+
+interface Listeners {
+  onEdit: (text: string) => void
+  onLineClick: (line: number) => void
+}
+
+export type DiffView = ReturnType<typeof createDiffView>
+
+export function createDiffView(host: HTMLElement, path: string, sides: Sides, { onEdit, onLineClick }: Listeners) {
+  const language = languageOf(path)
+  const original = editor.createModel(sides.original, language)
+  const modified = editor.createModel(sides.modified, language)
+  const diff = editor.createDiffEditor(host, {
+    ...options,
+    fontFamily: getComputedStyle(host).getPropertyValue('--font-code'),
+    hideUnchangedRegions: { enabled: (sides.hunks?.length ?? 0) <= MOST_FOLDS, contextLineCount: 4 },
+    compactMode: sides.original === '',
+    originalAriaLabel: t('review.before', { path }),
+    modifiedAriaLabel: t('review.after', { path }),
+  })
+  const model = diff.createViewModel({ original, modified })
+  diff.setModel(model)
+  diff.revealFirstDiff()
+  const code = diff.getModifiedEditor()
+  const rejected = code.createDecorationsCollection()
+
+  let isUpdating = false
+  modified.onDidChangeContent(() => isUpdating || onEdit(modified.getValue()))
+  code.onMouseUp(({ target }) => {
+    if (target.type === editor.MouseTargetType.GUTTER_LINE_NUMBERS) onLineClick(target.position.lineNumber)
+  })
+
+  return {
+    code,
+    configure: (renderSideBySide: boolean, readOnly: boolean) => diff.updateOptions({ renderSideBySide, readOnly }),
+    show(next: Sides) {
+      isUpdating = true
+      update(original, next.original)
+      update(modified, next.modified)
+      isUpdating = false
+      rejected.set(dimRejected(next.hunks ?? []))
+    },
+    dispose() {
+      diff.setModel(null)
+      for (const part of [model, diff, original, modified]) part.dispose()
+    },
+  }
+}

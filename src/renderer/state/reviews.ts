@@ -1,0 +1,87 @@
+// The open reviews of the open conversation, and the requests that change them.
+import { create } from 'zustand'
+import { persist } from 'zustand/middleware'
+import type { ReviewAction } from '@shared/channels/review'
+import type { Channel, Input, Outcome, Reply } from '@shared/ipc'
+import type { Choice, Review } from '@shared/review'
+import { notify, useApp } from './app'
+import { showReview } from './layout'
+
+interface Reviews {
+  reviews: Review[]
+  /** The one that the user asked for. Without it, the pane shows the one that a turn waits for. */
+  openId?: string
+  /** Rises when hunks may differ though no version has changed. */
+  revision: number
+}
+
+export const useReviews = create<Reviews>(() => ({ reviews: [], revision: 0 }))
+
+export const useDiffLayout = create<{ inline: boolean }>()(
+  persist((): { inline: boolean } => ({ inline: false }), { name: 'diff-layout' }),
+)
+
+window.outrigger.listen((push) => {
+  if (push.type !== 'reviews') return
+  const known = useReviews.getState().reviews
+  const fresh = push.reviews.some(({ id, waits }) => waits && !known.some((old) => old.id === id && old.waits))
+  useReviews.setState({ reviews: push.reviews })
+  if (fresh) openReview(undefined)
+})
+
+export function useOpenReviews(): Review[] {
+  const conversationId = useApp((state) => state.transcript?.conversationId)
+  return useReviews((state) => state.reviews).filter((review) => review.conversationId === conversationId)
+}
+
+export function openReview(openId: string | undefined): void {
+  useReviews.setState({ openId })
+  showReview()
+}
+
+let queue: Promise<unknown> = Promise.resolve()
+
+/** One at a time, so that a decision never overtakes the typing before it. */
+export function inOrder<Value>(task: () => Promise<Value>): Promise<Value> {
+  const done = queue.then(task)
+  queue = done.catch(() => undefined)
+  return done
+}
+
+export async function request<C extends Channel>(channel: C, input: Input<C>): Promise<Outcome<Reply<C>>> {
+  const outcome = await window.outrigger.request(channel, input)
+  if (!outcome.ok) notify({ level: 'error', text: outcome.error })
+  return outcome
+}
+
+export const refetchHunks = (): void => useReviews.setState(({ revision }) => ({ revision: revision + 1 }))
+
+export async function actOn(reviewId: string, action: ReviewAction): Promise<void> {
+  await inOrder(() => request('review.act', { reviewId, action }))
+  if (action.type === 'choose') refetchHunks()
+}
+
+let failedEdits = 0
+
+export async function sendEdit(reviewId: string, path: string, version: number, text: string) {
+  const outcome = await request('review.act', { reviewId, action: { type: 'edit', path, version, text } })
+  if (!outcome.ok) failedEdits++
+  return outcome.ok ? outcome.value.version : undefined
+}
+
+/** Says whether the review has closed. It stays open if an edit that was on its way did not arrive. */
+export function finishReview(reviewId: string, rest: Choice, acceptEdits: boolean): Promise<boolean> {
+  const failed = failedEdits
+  return inOrder(
+    async () => failed === failedEdits && (await request('review.finish', { reviewId, rest, acceptEdits })).ok,
+  )
+}
+
+export const discardReview = (reviewId: string): void => void inOrder(() => request('review.discard', { reviewId }))
+
+/** Opens what one turn, or the whole conversation, has changed. */
+export function openApplied(conversationId: string, turn?: number): void {
+  void request('review.applied', { conversationId, turn }).then(
+    (outcome) => outcome.ok && openReview(outcome.value.reviewId),
+  )
+}
