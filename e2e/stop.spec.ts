@@ -63,7 +63,8 @@ test('typing cannot answer an approval, and Stop withdraws it', async ({ world }
   await expect(ui.button('Allow once')).toBeVisible()
   await ui.page.keyboard.type('y a\n')
   await ui.page.keyboard.press('ControlOrMeta+Enter')
-  await expect(ui.message).toHaveValue('y a')
+  // Enter sent it as a steering message, and Stop gives it back.
+  await expect(ui.page.getByText('y a', { exact: true })).toBeVisible()
   await expect(ui.button('Allow once')).toBeVisible()
   await stopAndGoOn(ui, world.model)
   await expect(ui.page.getByRole('dialog')).toBeHidden()

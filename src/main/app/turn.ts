@@ -2,7 +2,7 @@ import { basename } from 'node:path'
 import type { Conversation, Entry, EntryBody, ToolCall } from '@shared/conversation'
 import { phraseOf, UserError } from '@shared/errors'
 import type { TurnEnd, TurnEvent } from '@shared/events'
-import type { Phrase } from '@shared/i18n'
+import { phrase, type Phrase } from '@shared/i18n'
 
 import { runLoop } from '../agent/loop'
 import { systemPrompt } from '../agent/prompt'
@@ -93,7 +93,13 @@ async function play(scene: Scene, request: TurnRequest, emit: (event: TurnEvent)
     holder: `the conversation "${conversation.title}" in ${basename(root)} (process ${process.pid})`,
   })
   await runtime.begin()
-  if (text !== undefined) append({ type: 'user', text, attachments })
+  function hear(body: EntryBody): void {
+    append(body)
+    const hasImage = body.type === 'user' && body.attachments?.some(({ kind }) => kind === 'image')
+    if (hasImage && !model.vision)
+      append({ type: 'notice', level: 'warning', text: phrase('turn.noVision', { model: model.name }) })
+  }
+  if (text !== undefined) hear({ type: 'user', text, attachments })
   scene.carried.forEach(append)
 
   const facts = {
@@ -112,7 +118,7 @@ async function play(scene: Scene, request: TurnRequest, emit: (event: TurnEvent)
     onDelta: emit,
     steer() {
       const sent = request.inbox?.() ?? []
-      sent.forEach(append)
+      sent.forEach(hear)
       if (sent.length > 0) runtime.heardFromUser()
       return sent.length > 0
     },

@@ -78,7 +78,6 @@ export function Composer({ projectId, conversationId, model }: Props) {
       action()
       focusComposer()
     })
-  const invitation = t(conversationId ? 'ui.message.reply' : 'ui.message.first')
 
   return (
     <>
@@ -106,7 +105,7 @@ export function Composer({ projectId, conversationId, model }: Props) {
           projectId={projectId}
           draftKey={key}
           text={text}
-          placeholder={running ? t('composer.hint.steer') : t('composer.hint', { invitation })}
+          placeholder={t(running ? 'composer.hint.steer' : conversationId ? 'composer.hint.reply' : 'composer.hint')}
           onSend={() => void send()}
           onPaste={onPaste}
         />

@@ -1,6 +1,7 @@
 import { useId, useState, type SyntheticEvent } from 'react'
 import type { Conversation } from '@shared/conversation'
 import { t } from '@shared/i18n'
+import { changeDraft } from '../state/drafts'
 import { useRequest } from '../state/request'
 import { Button } from '../ui/Button'
 import { Callout } from '../ui/Callout'
@@ -52,12 +53,14 @@ function Rename({ conversation }: { conversation: Conversation }) {
 
 function Delete({ conversation }: { conversation: Conversation }) {
   const { error, request } = useRequest()
+  async function remove(): Promise<boolean> {
+    const isGone = await request('conversation.delete', { conversationId: conversation.id })
+    if (isGone) changeDraft(conversation.id, { text: '', attachments: [], steered: [] })
+    return isGone
+  }
   return (
     <Modal className="small-dialog" title={t('list.delete.title')} onClose={close}>
-      <form
-        className="stack"
-        onSubmit={submits(() => request('conversation.delete', { conversationId: conversation.id }))}
-      >
+      <form className="stack" onSubmit={submits(remove)}>
         <p>{t('list.delete.text', { title: titleOf(conversation) })}</p>
         {error && <Callout level="error" text={error} />}
         <div className="cluster">

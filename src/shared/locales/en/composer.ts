@@ -1,5 +1,6 @@
 export const composer = {
-  'composer.hint': '{{invitation}}  ·  @ for files, / for commands',
+  'composer.hint': 'Ask anything · @ files, / commands',
+  'composer.hint.reply': 'Reply · @ files, / commands',
   'composer.hint.steer': 'Add a correction or a detail for the next step',
   'composer.unsaved': 'Your draft could not be saved, so it will be gone after a restart. Check the free disk space.',
 
