@@ -68,7 +68,8 @@ try {
   for (const [index, [label, count, isChanged]] of cases.entries()) {
     const path = `values${index}.js`
     fs.writeFileSync(join(project, path), lines(count))
-    calls.push(['read_file', { path }], ['write_file', { path, content: lines(count, isChanged) }])
+    const edits = [{ old_text: lines(count), new_text: lines(count, isChanged) }]
+    calls.push(['read_file', { path }], ['apply_diff', { path, edits }])
     await message.fill('Change it')
     const open = await longest(async () => {
       await message.press('Enter')

@@ -53,7 +53,7 @@ test('hunks are decided by mouse, reversibly, and the model hears which', async 
   expect(disk(world)).toBe(prices())
   await finish(ui, 'Accept all')
   expect(disk(world)).toBe(prices({ 5: 555, 25: 777 }))
-  expect(told(world)).toMatch(/(rejected|refused).*999/i)
+  expect(told(world)).toMatch(/2 of 3 hunks accepted.*-export const price45 = 999/)
 })
 
 test('hunks are decided by keyboard, and never by typing a message', async ({ world }) => {
@@ -144,10 +144,7 @@ test('edits that were accepted automatically can be reverted by hunk', async ({ 
   await finish(ui, 'Accept all')
   expect(disk(world)).toBe(prices({ 5: 555, 15: 111, 25: 777, 45: 999 }))
 
-  await ui.conversation
-    .getByRole('button', { name: 'See what this turn changed' })
-    .last()
-    .click()
+  await ui.conversation.getByRole('button', { name: 'See what this turn changed' }).last().click()
   await ui.button('Revert hunk').nth(1).click()
   await ui.button('Keep all').click()
   await expect.poll(() => disk(world)).toBe(prices({ 5: 555, 25: 777, 45: 999 }))

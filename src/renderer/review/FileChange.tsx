@@ -40,7 +40,8 @@ function StateCard({ side, path, state }: { side: 'before' | 'after'; path: stri
 
 /** Both sides of a change that has no lines to compare: an image, a binary file, a folder, a link or a plain move. */
 export function WithoutText({ file, sameText }: { file: FileDiff; sameText: boolean }) {
-  const { path, movedFrom } = file
+  const { path, movedFrom, before, after } = file
+  const sameBytes = before.kind === 'file' && after.kind === 'file' && before.hash === after.hash
   return (
     <div className="centered" role="group" aria-label={path} tabIndex={0}>
       {movedFrom && <p className="file-path">{t('review.moved', { from: movedFrom, path })}</p>}
@@ -48,7 +49,9 @@ export function WithoutText({ file, sameText }: { file: FileDiff; sameText: bool
         <StateCard side="before" path={movedFrom ?? path} state={file.before} />
         <StateCard side="after" path={path} state={file.after} />
       </div>
-      <p className="muted small">{t(sameText ? 'review.sameText' : 'review.noText')}</p>
+      <p className="muted small">
+        {t(sameBytes ? 'review.sameBytes' : sameText ? 'review.sameText' : 'review.noText')}
+      </p>
     </div>
   )
 }

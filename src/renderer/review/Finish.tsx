@@ -28,6 +28,7 @@ export function Finish({ review }: { review: Review }) {
           {t('review.auto')}
         </label>
       )}
+      {files.some(({ choice }) => choice) && <p className="muted small">{t('review.rest')}</p>}
       <div className="cluster">
         <input
           className="input"
@@ -51,7 +52,6 @@ export function Finish({ review }: { review: Review }) {
           </Button>
         ))}
       </div>
-      {files.some(({ choice }) => choice) && <p className="muted small">{t('review.rest')}</p>}
     </div>
   )
 }

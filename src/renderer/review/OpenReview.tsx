@@ -12,8 +12,7 @@ import { Keys } from './Keys'
 import { Loss } from './Loss'
 
 const isUntouched = ({ note, files }: Review): boolean =>
-  !note && files.every(({ choice, comments, version }) => !choice && comments.length === 0 && version <= FIRST_VERSION)
-const FIRST_VERSION = 0
+  !note && files.every(({ choice, comments, version }) => !choice && comments.length === 0 && version === 0)
 
 export function OpenReview({ review }: { review: Review }) {
   const { id, kind, files } = review

@@ -37,8 +37,8 @@ export function useReviewText(reviewId: string, { path, version }: ReviewFile) {
       const latest = unsent.current ?? text
       unsent.current = undefined
       const next = await sendEdit(reviewId, path, base.current, latest)
-      // A longer step means that a save was merged in, which the editor has yet to show.
-      if (next === base.current + 1) base.current = next
+      // It stays behind the file's version if a save was merged in, which the editor has yet to show.
+      base.current = next ?? base.current
       refetchHunks()
     })
   }

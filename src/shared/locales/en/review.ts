@@ -9,6 +9,7 @@ export const review = {
   'review.before': '{{path}} before the change',
   'review.after': '{{path}} after the change',
   'review.noText': 'Only text files of a moderate size can be compared line by line.',
+  'review.sameBytes': 'Its content stays the same.',
   'review.sameText': 'No line of text differs.',
   'review.loss_one': 'Accepting removes {{count}} file ({{size}}) from {{folder}}.',
   'review.loss_other': 'Accepting removes {{number}} files ({{size}}) from {{folder}}.',
