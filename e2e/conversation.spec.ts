@@ -108,7 +108,7 @@ test('lookups fold, code is coloured and copied, places open, and HTML stays tex
     ['src/cart.js:13-17', 'src/cart.js:13'],
     ['the test', 'test/cart.test.js:5'],
     ['src/cart.js:2', 'src/cart.js:2'],
-    ['package.json:1-1', 'package.json:1'],
+    ['package.json:1', 'package.json:1'],
     ['src/cart.js:4', 'src/cart.js:4'],
   ]) {
     await conversation.getByRole('link', { name, exact: true }).click()
@@ -130,6 +130,13 @@ test('earlier entries load on the way up, and find reaches those that are not lo
 
   await page.reload()
   await expect(conversation.getByText('Done.')).toBeInViewport()
+  await inspect(window, testInfo, 'long')
+  // Once the page before has arrived, the first row of the last page is still at the top.
+  const height = await conversation.evaluate((list) => list.scrollHeight)
+  await conversation.evaluate((list) => list.scrollTo({ top: 0 }))
+  await expect.poll(() => conversation.evaluate((list) => list.scrollHeight)).toBeGreaterThan(height * 1.5)
+  await expect(conversation.getByText('Search for nothing71')).toBeInViewport()
+  await expect(conversation.getByText('Step 70.')).not.toBeInViewport()
   await expect(async () => {
     await conversation.evaluate((list) => list.scrollTo({ top: 0 }))
     await expect(conversation.getByText('Go far')).toBeInViewport({ timeout: 500 })
@@ -164,7 +171,7 @@ test('the list follows a stream only while it is at its end', async ({ world }) 
   await send('Write a lot')
   const say = await stream.promise
   say(`${'A paragraph.\n\n'.repeat(80)}First end.\n\n`)
-  await expect(conversation.getByText('First end.')).toBeInViewport()
+  await expect(conversation.getByText('First end.', { exact: true })).toBeInViewport()
   await conversation.hover()
   await page.mouse.wheel(0, -5000)
   await expect(conversation.getByText('Write a lot')).toBeInViewport()
@@ -174,4 +181,27 @@ test('the list follows a stream only while it is at its end', async ({ world }) 
   await button('Go to the end').click()
   await expect(conversation.getByText('Second end.')).toBeInViewport()
   await button('Stop').click()
+})
+
+test('attachments open, and a retry sends them again', async ({ world }, testInfo) => {
+  const window = await world.launch()
+  const { page, button, conversation } = window
+  const base64 = readFileSync(join(import.meta.dirname, '../resources/icon.png'), 'base64')
+  const attachments = [
+    { kind: 'image', name: 'icon.png', mediaType: 'image/png', base64 },
+    { kind: 'text', name: 'build.log', text: 'The linker gave up.' },
+  ]
+  await expect(window.message).toBeVisible()
+  await page.evaluate((message) => globalThis.outrigger.request('turn.start', { projectId: 1, message }), {
+    text: 'Why does it fail?',
+    attachments,
+  })
+  await button('Retry from here').click()
+  await expect(conversation).toContainText('2/2')
+  await button('build.log').click()
+  await expect(conversation).toContainText('The linker gave up.')
+  await expect(conversation.getByRole('img', { name: 'icon.png' })).toBeVisible()
+  await button('Edit').focus()
+  await inspect(window, testInfo, 'attachments')
+  expect(lastPrompts(world.model).join()).toContain('The linker gave up.')
 })

@@ -87,6 +87,7 @@ for (const theme of ['light', 'dark']) {
     await page.keyboard.press('Escape')
 
     await setWidth(1240)
+    await button('Read 1 file · searched 1').click()
     await conversation.getByRole('button', { name: /subtotal/ }).click()
     await conversation
       .getByRole('button', { name: /src\/cart\.js/ })

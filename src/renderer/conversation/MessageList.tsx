@@ -7,9 +7,10 @@ import { IconButton } from '../ui/Button'
 import { ListContext } from './context'
 import { loadEarlier } from './earlier'
 import { useFollow } from './follow'
+import { OVERSCAN, useHeldPlace } from './hold'
 import { useMarks } from './marks'
 import { MessageRow } from './MessageRow'
-import { useTarget, type Target } from './reveal'
+import { reveal, useTarget, type Target } from './reveal'
 import { NOT_STORED, rowsOfEntries, rowsOfLiveTurn, type Row } from './rows'
 
 const Gap = () => <div className="messages-gap" />
@@ -46,7 +47,10 @@ export function MessageList({ projectId, transcript, origin, runsElsewhere }: Pr
 
   const isLive = live !== undefined
   useEffect(() => {
-    if (isLive) resume()
+    if (!isLive) return
+    // The switch to a branch is over, and must not hold the list back from the new turn.
+    if (useTarget.getState().target?.focus) void reveal(undefined)
+    resume()
   }, [isLive, resume])
 
   const [topIndex, setTopIndex] = useState(Infinity)
@@ -76,6 +80,7 @@ export function MessageList({ projectId, transcript, origin, runsElsewhere }: Pr
     return () => cancelAnimationFrame(request)
   }, [target, pause])
   useMarks(frame, target, reached === target)
+  useHeldPlace(frame, list, firstIndex, target)
 
   const [opened, setOpened] = useState<Record<string, boolean>>({})
   const setOpen = useCallback((key: string, open: boolean) => setOpened((current) => ({ ...current, [key]: open })), [])
@@ -99,7 +104,8 @@ export function MessageList({ projectId, transcript, origin, runsElsewhere }: Pr
           firstItemIndex={firstIndex}
           initialTopMostItemIndex={firstShown}
           rangeChanged={({ startIndex }) => setTopIndex(startIndex)}
-          increaseViewportBy={800}
+          increaseViewportBy={OVERSCAN}
+          skipAnimationFrameInResizeObserver
           // A row that opens under the pointer stays there.
           onClickCapture={isLive ? undefined : pause}
           itemContent={(index, row) => (

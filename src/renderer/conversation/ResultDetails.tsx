@@ -21,6 +21,7 @@ function ViewDetails({ view }: { view: View }) {
     case 'code': {
       const text = view.text.replace(/\n$/, '')
       const numbers = text.split('\n').map((_, index) => view.startLine + index)
+      const lines = numbers.length > 1 ? `${view.startLine}-${numbers.at(-1)}` : view.startLine
       const place = { path: view.path, line: view.startLine }
       const openLine = ({ target }: MouseEvent) => {
         if (target instanceof HTMLElement && target.dataset.line)
@@ -29,7 +30,7 @@ function ViewDetails({ view }: { view: View }) {
       return (
         <>
           <code className="command-bar">
-            <PlaceLink place={place}>{`${view.path}:${view.startLine}-${numbers.at(-1)}`}</PlaceLink>
+            <PlaceLink place={place}>{`${view.path}:${lines}`}</PlaceLink>
           </code>
           <pre className="output numbered" tabIndex={0}>
             <span aria-hidden className="line-numbers" onClick={openLine}>

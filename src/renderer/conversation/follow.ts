@@ -6,11 +6,16 @@ const nearEnd = 24
 export function useFollow() {
   const scroller = useRef<HTMLElement | null>(null)
   const pinned = useRef(true)
+  const lastTop = useRef(0)
   const [following, setFollowing] = useState(true)
   const cleanUp = useRef<() => void>(undefined)
 
   const keepUp = useCallback(() => {
-    if (pinned.current) scroller.current?.scrollTo({ top: scroller.current.scrollHeight })
+    const element = scroller.current
+    if (!pinned.current || !element) return
+    element.scrollTo({ top: element.scrollHeight })
+    // One scroll event may report both this move and the user's after it.
+    lastTop.current = element.scrollTop
   }, [])
 
   const resume = useCallback(() => {
@@ -29,13 +34,13 @@ export function useFollow() {
       cleanUp.current?.()
       if (!(element instanceof HTMLElement)) return
       scroller.current = element
-      let last = { top: element.scrollTop, height: element.scrollHeight }
       const onScroll = () => {
         const { scrollTop: top, scrollHeight: height, clientHeight } = element
-        if (height - top - clientHeight < nearEnd) pinned.current = true
-        // A list that shrinks also scrolls up, and that is not the user.
-        else if (top < last.top && height >= last.height) pinned.current = false
-        last = { top, height }
+        const gap = height - top - clientHeight
+        // A list that shrinks also scrolls up, but stays at its end.
+        if (top < lastTop.current && gap > 2) pinned.current = false
+        else if (gap < nearEnd) pinned.current = true
+        lastTop.current = top
         setFollowing(pinned.current)
       }
       const observer = new ResizeObserver(keepUp)
