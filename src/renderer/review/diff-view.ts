@@ -16,7 +16,6 @@ const options: editor.IStandaloneDiffEditorConstructionOptions = {
   lineNumbersMinChars: 3,
   lineDecorationsWidth: 20,
   guides: { indentation: false },
-  wordWrap: 'on',
   contextmenu: false,
   glyphMargin: false,
   folding: false,
@@ -40,6 +39,8 @@ const options: editor.IStandaloneDiffEditorConstructionOptions = {
 
 /** Monaco builds every fold at once, which beyond this many would freeze the window. */
 const MOST_FOLDS = 60
+/** Likewise, it measures every line to wrap any. */
+const MOST_WRAPPED_LINES = 2000
 
 /** Replaces only the stretch that differs, which leaves the cursor, the folds and the scroll position alone. */
 function update(model: editor.ITextModel, text: string): void {
@@ -90,6 +91,7 @@ export function createDiffView(host: HTMLElement, path: string, sides: Sides, { 
     ...options,
     fontFamily: getComputedStyle(host).getPropertyValue('--font-code'),
     hideUnchangedRegions: { enabled: (sides.hunks?.length ?? 0) <= MOST_FOLDS, contextLineCount: 4 },
+    wordWrap: Math.max(original.getLineCount(), modified.getLineCount()) > MOST_WRAPPED_LINES ? 'off' : 'on',
     compactMode: sides.original === '',
     originalAriaLabel: t('review.before', { path }),
     modifiedAriaLabel: t('review.after', { path }),
