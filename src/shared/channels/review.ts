@@ -21,7 +21,7 @@ export type ReviewAction = z.output<typeof action>
 export const reviewChannels = {
   /** Undefined for a file that is not text. */
   'review.text': takes(z.strictObject({ reviewId: id, path })).gives<ReviewText | undefined>(),
-  /** Gives the file's version after the action. */
+  /** After an edit, gives the version that the text just sent now stands for. */
   'review.act': takes(z.strictObject({ reviewId: id, action })).gives<{ version?: number }>(),
   /**
    * Decides what is still undecided, writes, tells the model and closes the review. Fails, leaving it open, if a
