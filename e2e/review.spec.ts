@@ -92,6 +92,18 @@ test('a save moves the diff onto the new text, and a conflict is never written',
   expect(disk(world)).toBe(prices({ 2: 1234, 5: 555, 45: 4321 }))
 })
 
+test('after a save that adds lines, no bar covers the line that it is about', async ({ world }) => {
+  const ui = await startReview(world)
+  await expect(hunk(ui.page, 1)).toBeVisible()
+  writeFileSync(join(world.project, path), `// One.\r\n// Two.\r\n${disk(world)}`)
+  await expect(line(ui.page, 'Two.')).toBeVisible()
+  const gap = async () => {
+    const [bar, changed] = [await hunk(ui.page, 1).boundingBox(), await line(ui.page, '555').boundingBox()]
+    return Math.round(changed.y - bar.y - bar.height)
+  }
+  await expect.poll(gap).toBeGreaterThanOrEqual(0)
+})
+
 const interruptions = {
   async 'a reload'(ui) {
     await ui.page.reload()
@@ -146,7 +158,7 @@ test('edits that were accepted automatically can be reverted by hunk', async ({ 
 
   await ui.conversation.getByRole('button', { name: 'See what this turn changed' }).last().click()
   await ui.button('Revert hunk').nth(1).click()
-  await ui.button('Keep all').click()
+  await ui.button('Revert marked, keep the rest').click()
   await expect.poll(() => disk(world)).toBe(prices({ 5: 555, 25: 777, 45: 999 }))
   await ui.send('Go on')
   await expect.poll(() => told(world)).toMatch(/reverted.*111/i)

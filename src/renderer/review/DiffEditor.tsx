@@ -57,7 +57,7 @@ export default function DiffEditor({ ref, path, sides, inserts, onEdit, onLineCl
   return (
     <div className="diff-editor" data-is-empty={isEmpty} data-was-empty={wasEmpty} data-comments={Boolean(onLineClick)}>
       <div ref={host} className="diff-host" />
-      {view && inserts && <InsertLayer code={view.code} inserts={inserts} />}
+      {view && inserts && <InsertLayer code={view.code} text={sides.modified} inserts={inserts} />}
     </div>
   )
 }

@@ -4,14 +4,17 @@ import { say, t } from '@shared/i18n'
 import type { Choice, Review } from '@shared/review'
 import { focusComposer } from '../conversation/focus'
 import { actOn, finishReview } from '../state/reviews'
+import { useUnsaved } from '../state/unsaved'
 import { Button, singleClick } from '../ui/Button'
 
 /** The foot of a review. It never takes the focus, so a key meant for the composer cannot decide. */
 export function Finish({ review }: { review: Review }) {
   const { id, kind, reasons, offersAuto, files } = review
   const [note, setNote] = useState(review.note)
-  const [acceptEdits, setAcceptEdits] = useState(false)
+  const [acceptEdits, setAcceptEdits] = useUnsaved(`acceptEdits:${id}`, false)
   const [busy, setBusy] = useState(false)
+
+  const reverts = kind === 'applied' && files.some(({ choice }) => choice === 'rejected' || choice === 'mixed')
 
   async function finish(rest: Choice) {
     setBusy(true)
@@ -21,10 +24,14 @@ export function Finish({ review }: { review: Review }) {
 
   return (
     <div className="decision">
-      {reasons.length > 0 && <p className="muted small">{[...new Set(reasons.map(say))].join(' ')}</p>}
+      {!offersAuto && reasons.length > 0 && <p className="muted small">{[...new Set(reasons.map(say))].join(' ')}</p>}
       {offersAuto && (
         <label className="cluster small">
-          <input type="checkbox" checked={acceptEdits} onChange={({ target }) => setAcceptEdits(target.checked)} />
+          <input
+            type="checkbox"
+            checked={acceptEdits}
+            onChange={({ target }) => setAcceptEdits(() => target.checked)}
+          />
           {t('review.auto')}
         </label>
       )}
@@ -48,7 +55,7 @@ export function Finish({ review }: { review: Review }) {
             disabled={busy}
             onClick={singleClick(() => void finish(rest))}
           >
-            {t(`review.${kind}.all.${rest}`)}
+            {t(reverts && rest === 'accepted' ? 'review.applied.finish' : `review.${kind}.all.${rest}`)}
           </Button>
         ))}
       </div>

@@ -15,7 +15,7 @@ export interface Insert {
 const MANY = 150
 const PAGE = 1000
 
-export function InsertLayer({ code, inserts }: { code: editor.ICodeEditor; inserts: Insert[] }) {
+export function InsertLayer({ code, text, inserts }: { code: editor.ICodeEditor; text: string; inserts: Insert[] }) {
   const layer = useRef<HTMLDivElement>(null)
   const sorted = inserts.toSorted((a, b) => a.afterLine - b.afterLine)
   const shape = sorted.map(({ key, afterLine }) => `${key}@${afterLine}`).join()
@@ -40,7 +40,8 @@ export function InsertLayer({ code, inserts }: { code: editor.ICodeEditor; inser
     zones.current = new Map()
     code.changeViewZones((accessor) => {
       for (const { key, afterLine, height } of sorted) {
-        const name = `${key}@${afterLine}`
+        // Monaco moves a zone when the text changes, so none is kept across a change.
+        const name = `${key}@${afterLine}@${code.getModel()?.getVersionId()}`
         // The ordinal puts it before Monaco's own zones, such as the removed lines of the inline view.
         const zone = { afterLineNumber: afterLine, heightInPx: height, ordinal: 0, showInHiddenAreas: true }
         zones.current.set(name, old.get(name) ?? accessor.addZone({ ...zone, domNode: document.createElement('div') }))
@@ -50,7 +51,8 @@ export function InsertLayer({ code, inserts }: { code: editor.ICodeEditor; inser
     })
   })
 
-  useLayoutEffect(() => reserve(), [code, shape])
+  // Not a layout effect: the editor must have the new text first.
+  useEffect(() => reserve(), [code, shape, text])
 
   useEffect(() => {
     let frame = 0
@@ -72,7 +74,7 @@ export function InsertLayer({ code, inserts }: { code: editor.ICodeEditor; inser
       cancelAnimationFrame(frame)
       for (const listener of listeners) listener.dispose()
     }
-  }, [code, shape])
+  }, [code, shape, text])
 
   useLayoutEffect(() => void layer.current?.scrollTo({ top: code.getScrollTop() }), [code, placed])
 

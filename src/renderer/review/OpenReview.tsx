@@ -6,13 +6,10 @@ import { hideReview } from '../state/layout'
 import { discardReview } from '../state/reviews'
 import { FileList } from './FileList'
 import { FileReview } from './FileReview'
-import { countFiles, pickFile } from './files'
+import { countFiles, isUntouched, pickFile } from './files'
 import { Finish } from './Finish'
 import { Keys } from './Keys'
 import { Loss } from './Loss'
-
-const isUntouched = ({ note, files }: Review): boolean =>
-  !note && files.every(({ choice, comments, version }) => !choice && comments.length === 0 && version === 0)
 
 export function OpenReview({ review }: { review: Review }) {
   const { id, kind, files } = review

@@ -1,20 +1,26 @@
+import { useState } from 'react'
 import { phrase, t } from '@shared/i18n'
 import type { Review } from '@shared/review'
 import { discardReview, openReview } from '../state/reviews'
 import { Button, singleClick } from '../ui/Button'
 import { Callout } from '../ui/Callout'
-import { countFiles } from './files'
+import { countFiles, isUntouched } from './files'
 
-export function Reminder({ review: { id, kind, waits, files } }: { review: Review }) {
+export function Reminder({ review }: { review: Review }) {
+  const { id, kind, waits, files } = review
+  const [confirming, setConfirming] = useState(false)
   const count = countFiles(files)
   return waits ? (
     <Callout level="warning" text={phrase('review.waiting', { count })}>
       <Button onClick={() => openReview(undefined)}>{t('review.show')}</Button>
     </Callout>
   ) : (
-    <Callout level="info" text={phrase(`review.${kind}.left`, { count })}>
-      <Button look="quiet" onClick={singleClick(() => discardReview(id))}>
-        {t('review.discard')}
+    <Callout level="info" text={phrase(`review.${kind}.left`, { count, path: files[0]?.path ?? '' })}>
+      <Button
+        look="quiet"
+        onClick={singleClick(() => (confirming || isUntouched(review) ? discardReview(id) : setConfirming(true)))}
+      >
+        {t(confirming ? 'review.discard.confirm' : 'review.discard')}
       </Button>
       <Button onClick={() => openReview(id)}>{t('review.reopen')}</Button>
     </Callout>

@@ -1,3 +1,4 @@
+import type { Review } from '@shared/review'
 import type { FileDiff } from '@shared/views'
 
 /** Folders count only in a change of nothing else. */
@@ -15,3 +16,6 @@ export function kindOf({ movedFrom, before, after }: FileDiff) {
   if (before.kind === 'absent') return 'created'
   return after.kind === 'absent' ? 'removed' : 'changed'
 }
+
+export const isUntouched = ({ note, files }: Review): boolean =>
+  !note && files.every(({ choice, comments, version }) => !choice && comments.length === 0 && version === 0)

@@ -4,8 +4,8 @@ import type { Conversation } from '@shared/conversation'
 import { openFind } from '../conversation/find'
 import { focusComposer } from '../conversation/focus'
 import { act, useApp } from '../state/app'
-import { setSettingsOpen, toggleTerminal } from '../state/layout'
-import { openApplied } from '../state/reviews'
+import { hideTerminal, setSettingsOpen, showTerminal, uncoverConversation, useLayout } from '../state/layout'
+import { isChangeShown, openApplied } from '../state/reviews'
 import { conversationActions, inListOrder, openConversation } from './conversations'
 import { toggleSidebar, useOverlays } from './overlays'
 
@@ -32,13 +32,18 @@ export function currentActions(): Record<CommandId, Action> {
     settings: when(overview, () => setSettingsOpen(true)),
     palette: when(overview, () => useOverlays.setState(({ palette }) => ({ palette: !palette }))),
     sidebar: when(overview?.project, toggleSidebar),
-    terminal: when(overview?.project, toggleTerminal),
+    terminal: when(overview?.project, () =>
+      useLayout.getState().terminal && !isChangeShown() ? hideTerminal() : showTerminal(),
+    ),
     changes: when(
       transcript?.changedTurns.length,
       onOpen(({ id }) => openApplied(id)),
     ),
     composer: when(overview?.project, focusComposer),
-    find: onOpen(() => openFind()),
+    find: onOpen(() => {
+      uncoverConversation()
+      openFind()
+    }),
     stop: when(
       transcript?.live,
       onOpen(({ id }) => act('turn.stop', { conversationId: id })),

@@ -57,8 +57,12 @@ export const showTerminal = (id?: string) =>
     sidebarOpen: false,
   })
 export const pinTerminal = (id?: string) => useLayout.setState(({ terminal }) => ({ terminal: terminal && { id } }))
-export const hideTerminal = () => useLayout.setState({ terminal: undefined, terminalDismissed: true })
-export const toggleTerminal = () => (useLayout.getState().terminal ? hideTerminal() : showTerminal())
+export const hideTerminal = () =>
+  useLayout.setState({ terminal: undefined, terminalDismissed: true, reviewHidden: false })
+/** In a narrow window any pane covers the conversation. */
+export const uncoverConversation = () =>
+  matchMedia('(width < 1100px)').matches &&
+  useLayout.setState({ terminal: undefined, reviewHidden: true, inspected: undefined })
 export const offerTerminal = () =>
   useLayout.setState(({ terminal, terminalDismissed }) => ({
     terminal: terminal ?? (terminalDismissed ? undefined : {}),

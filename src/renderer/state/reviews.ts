@@ -5,7 +5,7 @@ import type { ReviewAction } from '@shared/channels/review'
 import type { Channel, Input, Outcome, Reply } from '@shared/ipc'
 import type { Choice, Review } from '@shared/review'
 import { notify, useApp } from './app'
-import { showReview } from './layout'
+import { showReview, useLayout } from './layout'
 
 interface Reviews {
   reviews: Review[]
@@ -32,6 +32,12 @@ window.outrigger.listen((push) => {
 export function useOpenReviews(): Review[] {
   const conversationId = useApp((state) => state.transcript?.conversationId)
   return useReviews((state) => state.reviews).filter((review) => review.conversationId === conversationId)
+}
+
+/** Whether a change has the pane, in front of the terminal. */
+export function isChangeShown(): boolean {
+  const [{ inspected, reviewHidden }, { reviews, openId }] = [useLayout.getState(), useReviews.getState()]
+  return inspected !== undefined || (!reviewHidden && reviews.some(({ id, waits }) => waits || id === openId))
 }
 
 export function openReview(openId: string | undefined): void {

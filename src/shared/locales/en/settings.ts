@@ -100,7 +100,7 @@ export const settings = {
   'ui.hint.secretFiles': 'Globs. Reading one always asks, as it does for .env and private keys.',
   'ui.example.commands.allow': 'e.g. npm test',
   'ui.example.commands.deny': 'e.g. git push',
-  'ui.example.sandbox.allowHosts': 'e.g. registry.npmjs.org',
+  'ui.example.sandbox.allowHosts': 'e.g. packages.example.com',
   'ui.example.sandbox.allowWrite': 'e.g. ~/.npm',
   'ui.example.additionalDirectories': 'e.g. ~/code/shared',
   'ui.example.secretFiles': 'e.g. *.tfstate',
