@@ -52,7 +52,8 @@ test('a question that appears in the middle of typing takes no key', async ({ wo
   typing.resolve()
   await expect(button('Always allow')).toBeVisible()
   await page.keyboard.type(' y a\n')
-  await expect(message).toHaveValue('and then y a')
+  // Enter queued all of it as a steering message.
+  await expect(page.getByText('and then y a', { exact: true })).toBeVisible()
   await expect(button('Allow once')).toBeVisible()
   expect(existsSync(join(world.project, 'ran'))).toBe(false)
 })
