@@ -16,6 +16,8 @@ const options: editor.IStandaloneDiffEditorConstructionOptions = {
   lineNumbersMinChars: 3,
   lineDecorationsWidth: 20,
   guides: { indentation: false },
+  matchBrackets: 'never',
+  bracketPairColorization: { enabled: false },
   contextmenu: false,
   glyphMargin: false,
   folding: false,
@@ -87,6 +89,9 @@ export function createDiffView(host: HTMLElement, path: string, sides: Sides, { 
   const language = languageOf(path)
   const original = editor.createModel(sides.original, language)
   const modified = editor.createModel(sides.modified, language)
+  // Colouring or matching brackets parses the whole file in one go.
+  const bracketColorizationOptions = { enabled: false, independentColorPoolPerBracketType: false }
+  for (const side of [original, modified]) side.updateOptions({ bracketColorizationOptions })
   const diff = editor.createDiffEditor(host, {
     ...options,
     fontFamily: getComputedStyle(host).getPropertyValue('--font-code'),
