@@ -29,6 +29,9 @@ test.runIf(process.platform === 'linux')(`${COMMANDS} commands leak no descripto
 
   await expect.poll(() => usage().descriptors, { timeout: 10_000 }).toBeLessThanOrEqual(before.descriptors)
   await expect.poll(() => usage().threads, { timeout: 10_000 }).toBeLessThanOrEqual(before.threads)
-  expect(await started()).toEqual([])
   expect(terminal.sessions().length).toBeLessThanOrEqual(101)
+  // Only the jobs that were left running with & on purpose are still there, and closing ends those too.
+  expect(await started()).toHaveLength((COMMANDS + 20) / 20)
+  await terminal.close()
+  expect(await started()).toEqual([])
 })
