@@ -1,27 +1,23 @@
 // Fits a command's output into a result.
 import type { TerminalSize } from '@shared/terminal'
-import { RESULT_LIMIT } from '../api/tool'
+import { CONTENT_LIMIT, startOf } from '../api/limits'
 import type { Excerpt } from './output'
 import { screenOf } from './screen'
 
-type Room = typeof RESULT_LIMIT
+type Room = typeof CONTENT_LIMIT
 
-/** The rest is for the status line, the path of the full output and a warning. */
-const ROOM: Room = { lines: RESULT_LIMIT.lines - 10, bytes: RESULT_LIMIT.bytes - 2048 }
 /** The first error is at the start, and the summary and most failures are at the end. */
 const START_SHARE = 0.3
 const GAP = '[… output left out …]'
 
 const shareOf = (share: number): Room => ({
-  lines: Math.floor(ROOM.lines * share),
-  bytes: Math.floor(ROOM.bytes * share),
+  lines: Math.floor(CONTENT_LIMIT.lines * share),
+  bytes: Math.floor(CONTENT_LIMIT.bytes * share),
 })
 
 function partOf(line: string, bytes: number, keep: 'start' | 'end'): string {
   const ordered = (text: string) => (keep === 'start' ? text : [...text].reverse().join(''))
-  const text = ordered(line)
-  // `encodeInto` stops before a character that does not fit.
-  return ordered(text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read))
+  return ordered(startOf(ordered(line), bytes))
 }
 
 /** Whole lines from one end. A line too long to be worth leaving out is cut instead. */
@@ -43,9 +39,9 @@ function fit(lines: string[], room: Room, keep: 'start' | 'end'): string[] {
 export async function textOf({ start, end }: Excerpt, size: TerminalSize): Promise<{ text: string; cut: boolean }> {
   const last = await screenOf(end ?? start, size, 'end')
   const isWhole = !end && !last.partial
-  if (isWhole && last.lines.length <= ROOM.lines) {
+  if (isWhole && last.lines.length <= CONTENT_LIMIT.lines) {
     const text = last.lines.join('\n')
-    if (Buffer.byteLength(text) <= ROOM.bytes) return { text, cut: false }
+    if (Buffer.byteLength(text) <= CONTENT_LIMIT.bytes) return { text, cut: false }
   }
   const first = isWhole ? last : await screenOf(start, size, 'start')
   const lines = [
