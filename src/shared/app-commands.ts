@@ -12,6 +12,8 @@ export const appCommands = [
   { id: 'composer', menu: 'conversation', keys: ['Mod+L'] },
   { id: 'find', menu: 'conversation', keys: ['Mod+F'] },
   { id: 'stop', menu: 'conversation', keys: ['Mod+.'] },
+  { id: 'undoTurn', menu: 'conversation', keys: [] },
+  { id: 'redoTurn', menu: 'conversation', keys: [] },
   { id: 'next', menu: 'conversation', keys: ['Ctrl+PageDown'] },
   { id: 'previous', menu: 'conversation', keys: ['Ctrl+PageUp'] },
   { id: 'rename', menu: 'conversation', keys: [] },

@@ -2,7 +2,7 @@
 import { z } from 'zod'
 import { settingsSchema, verdicts } from './settings'
 
-const { editor, permissions, sandbox, theme } = settingsSchema.shape
+const { editor, permissions, sandbox, theme, undo } = settingsSchema.shape
 const is = z.literal
 const toolName = z
   .string()
@@ -20,6 +20,7 @@ const valueChange = z.union([
   sets(z.tuple([is('commands'), is('allowReadOnly')]), z.boolean()),
   sets(z.tuple([is('sandbox'), is('mode')]), sandbox.unwrap().shape.mode.unwrap()),
   sets(z.tuple([is('theme')]), theme.unwrap()),
+  sets(z.tuple([is('undo'), is('storeMegabytes')]), undo.unwrap().shape.storeMegabytes.unwrap()),
   // Only the known editors: the window cannot name a program to run.
   sets(z.tuple([is('editor')]), editor.unwrap().options[0]),
 ])

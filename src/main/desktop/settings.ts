@@ -9,8 +9,9 @@ import { readSettingsFile, type Json } from '../settings/file'
 import type { LoadedSettings, SettingEdit } from '../settings/load'
 
 /** The rest, such as the shell's variables, may hold secrets. */
-function shown({ permissions, tools, commands, sandbox, additionalDirectories, secretFiles }: Settings): ShownSettings {
-  return { permissions, tools, commands, sandbox, additionalDirectories, secretFiles }
+function shown(settings: Settings): ShownSettings {
+  const { permissions, tools, commands, sandbox, additionalDirectories, secretFiles, undo } = settings
+  return { permissions, tools, commands, sandbox, additionalDirectories, secretFiles, undo }
 }
 
 export function settingsView(core: Core, loaded: LoadedSettings, root?: string): SettingsView {

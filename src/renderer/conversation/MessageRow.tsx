@@ -1,7 +1,6 @@
 import {
   Ban,
   Check,
-  FileDiff,
   FileText,
   Hand,
   Lightbulb,
@@ -14,7 +13,6 @@ import {
 import { lazy, memo, Suspense, use } from 'react'
 import { say, t } from '@shared/i18n'
 import { act } from '../state/app'
-import { openApplied } from '../state/reviews'
 import { Button, singleClick } from '../ui/Button'
 import { Callout } from '../ui/Callout'
 import { Spinner } from '../ui/Spinner'
@@ -24,6 +22,7 @@ import { Fold, hasMatch } from './Fold'
 import { ResultDetails } from './ResultDetails'
 import type { Target } from './reveal'
 import { titleOfLookups, type Row } from './rows'
+import { TurnChanges } from './TurnChanges'
 import { UserMessage } from './UserMessage'
 
 const Markdown = lazy(() => import('./Markdown'))
@@ -111,12 +110,7 @@ export const MessageRow = memo(function MessageRow({ row, id, isLast }: Props) {
     case 'branches':
       return <BranchSwitcher entryId={row.entryId} branches={row.branches} />
     case 'changes':
-      return (
-        <button className="line" onClick={() => openApplied(conversationId, row.turn)}>
-          <FileDiff aria-hidden />
-          {t('conversation.changes')}
-        </button>
-      )
+      return <TurnChanges turn={row.turn} />
     case 'progress':
       return (
         <div className="line" role="status">

@@ -11,6 +11,7 @@ import { Attachments } from './Attachments'
 import { ForkButton } from './Branching'
 import { ListContext } from './context'
 import { focusComposer } from './focus'
+import { RewindButton } from './Rewind'
 
 export function UserMessage({ entryId, message }: { entryId: number; message: Message }) {
   const { projectId, conversationId, idle } = use(ListContext)
@@ -85,6 +86,7 @@ export function UserMessage({ entryId, message }: { entryId: number; message: Me
             label={t('conversation.retry')}
             onClick={singleClick(() => void send(message.text))}
           />
+          <RewindButton entryId={entryId} />
           <ForkButton entryId={entryId} />
         </div>
       )}

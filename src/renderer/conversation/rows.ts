@@ -60,7 +60,8 @@ export function rowsOfEntries(entries: Entry[], changedTurns: number[], running:
   for (const entry of entries) {
     const { id: entryId, turn, branches } = entry
     const bodies = bodiesOf(entry)
-    if (branches && branches.length > 1) bodies.splice(entry.type === 'user' ? 1 : 0, 0, { kind: 'branches', branches })
+    const isUsers = entry.type === 'user' || entry.type === 'feedback'
+    if (branches && branches.length > 1) bodies.splice(isUsers ? 1 : 0, 0, { kind: 'branches', branches })
     const endsTurn = lastOfTurn.get(turn) === entryId && !(running && entry === entries.at(-1))
     if (endsTurn && changedTurns.includes(turn)) bodies.push({ kind: 'changes', turn })
     for (const body of bodies) append(rows, { ...body, entryId })
@@ -76,11 +77,12 @@ export function titleOfLookups(rows: Row[]): Phrase {
   return phrase(searches === 0 ? 'conversation.read' : 'conversation.readAndSearched', { count, searches })
 }
 
-export function rowsOfLiveTurn({ reasoning, text, calls, questions }: LiveTurn): Row[] {
+export function rowsOfLiveTurn({ reasoning, text, calls, questions, status }: LiveTurn): Row[] {
   const rows: RowBody[] = []
   if (reasoning.trim()) rows.push({ kind: 'reasoning', text: reasoning, streaming: !text })
   if (text.trim()) rows.push({ kind: 'text', text })
   for (const { title } of calls) rows.push({ kind: 'progress', title, waiting: questions.length > 0 })
+  if (status) rows.push({ kind: 'progress', title: status })
   if (rows.length === 0) rows.push({ kind: 'progress', title: phrase('ui.working') })
   return rows.map((row) => ({ ...row, entryId: NOT_STORED }))
 }

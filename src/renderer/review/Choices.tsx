@@ -1,10 +1,11 @@
 import { Check, X } from 'lucide-react'
 import { t } from '@shared/i18n'
-import type { Choice, Review } from '@shared/review'
+import type { Choice } from '@shared/review'
 import { Button, singleClick } from '../ui/Button'
+import type { Wording } from './files'
 
 interface Props {
-  kind: Review['kind']
+  kind: Wording
   of: 'hunk' | 'file'
   choice?: Choice | 'mixed'
   onChoose: (choice?: Choice) => void

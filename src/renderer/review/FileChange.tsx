@@ -5,6 +5,7 @@ import type { FileDiff, Image, PathState } from '@shared/views'
 import { Callout } from '../ui/Callout'
 import { formatSize } from '../ui/size'
 import { Loading } from '../ui/Spinner'
+import { describeForm, hasSameBytes, modeChangeOf } from './files'
 
 const DiffEditor = lazy(() => import('./DiffEditor'))
 
@@ -21,7 +22,14 @@ function describe(state: PathState): string {
   return state.kind === 'link' ? t('review.state.link', { target: state.target }) : t(`review.state.${state.kind}`)
 }
 
-function StateCard({ side, path, state }: { side: 'before' | 'after'; path: string; state: PathState }) {
+interface CardProps {
+  side: 'before' | 'after'
+  path: string
+  state: PathState
+  mode?: string
+}
+
+function StateCard({ side, path, state, mode }: CardProps) {
   const [image, setImage] = useState<Image>()
   const hash = state.kind === 'file' ? state.hash : undefined
   useEffect(() => {
@@ -32,6 +40,7 @@ function StateCard({ side, path, state }: { side: 'before' | 'after'; path: stri
       <figcaption>
         <h3>{t(`review.side.${side}`)}</h3>
         <p className="muted">{describe(state)}</p>
+        {mode && <p className="muted">{t('review.mode', { mode })}</p>}
       </figcaption>
       {image && <img alt={t(`review.${side}`, { path })} src={`data:${image.mediaType};base64,${image.base64}`} />}
     </figure>
@@ -41,17 +50,20 @@ function StateCard({ side, path, state }: { side: 'before' | 'after'; path: stri
 /** Both sides of a change that has no lines to compare: an image, a binary file, a folder, a link or a plain move. */
 export function WithoutText({ file, sameText }: { file: FileDiff; sameText: boolean }) {
   const { path, movedFrom, before, after } = file
-  const sameBytes = before.kind === 'file' && after.kind === 'file' && before.hash === after.hash
+  const modes = modeChangeOf(file)
+  const hasBytes = before.kind === 'file' || after.kind === 'file'
+  const note = hasSameBytes(file)
+    ? t('review.sameBytes')
+    : (before.kind !== after.kind && describeForm(file)) ||
+      (hasBytes && t(sameText ? 'review.sameText' : 'review.noText'))
   return (
     <div className="centered" role="group" aria-label={path} tabIndex={0}>
       {movedFrom && <p className="file-path">{t('review.moved', { from: movedFrom, path })}</p>}
       <div className="state-cards">
-        <StateCard side="before" path={movedFrom ?? path} state={file.before} />
-        <StateCard side="after" path={path} state={file.after} />
+        <StateCard side="before" path={movedFrom ?? path} state={before} mode={modes?.from} />
+        <StateCard side="after" path={path} state={after} mode={modes?.to} />
       </div>
-      <p className="muted small">
-        {t(sameBytes ? 'review.sameBytes' : sameText ? 'review.sameText' : 'review.noText')}
-      </p>
+      {note && <p className="muted small">{note}</p>}
     </div>
   )
 }

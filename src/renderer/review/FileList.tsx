@@ -1,11 +1,12 @@
 import './controls.css'
 import './review.css'
 import { FileDiff as FileChanged, FileMinus, FilePlus, FileSymlink, Folder, MessageSquare } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { Virtuoso } from 'react-virtuoso'
 import { t } from '@shared/i18n'
-import type { Review, ReviewFile } from '@shared/review'
+import type { ReviewFile } from '@shared/review'
 import type { FileDiff } from '@shared/views'
-import { kindOf } from './files'
+import { describeForm, isUndo, kindOf, type Wording } from './files'
 
 const icons = { changed: FileChanged, created: FilePlus, removed: FileMinus, moved: FileSymlink }
 
@@ -16,13 +17,17 @@ type Listed = FileDiff & Partial<ReviewFile>
 
 interface Props {
   files: Listed[]
-  kind?: Review['kind']
+  kind?: Wording
+  /** What stands above a file, by its path. */
+  headings?: Map<string, ReactNode>
+  /** Paths to mark, beside the files that say so themselves. */
+  conflicts?: string[]
   selected?: string
   onSelect: (path: string) => void
 }
 
-export function FileList({ files, kind: reviewKind = 'proposed', selected, onSelect }: Props) {
-  function row(file: Listed) {
+export function FileList({ files, kind: reviewKind = 'proposed', headings, conflicts, selected, onSelect }: Props) {
+  function button(file: Listed) {
     const kind = kindOf(file)
     const Icon = file.before.kind === 'folder' || file.after.kind === 'folder' ? Folder : icons[kind]
     return (
@@ -35,12 +40,16 @@ export function FileList({ files, kind: reviewKind = 'proposed', selected, onSel
         <Icon aria-hidden />
         <span className="file-path">{file.path}</span>
         <span className="file-kind clip muted small">
-          {kind !== 'changed' && t(`review.file.${kind}`, { from: file.movedFrom ?? '' })}
+          {kind === 'changed'
+            ? describeForm(file)
+            : t(`${isUndo(reviewKind) ? 'preview' : 'review'}.file.${kind}`, { from: file.movedFrom ?? '' })}
         </span>
         {file.comments && file.comments.length > 0 && (
           <MessageSquare role="img" aria-label={t('review.comments', { count: file.comments.length })} />
         )}
-        {file.conflict && <span className="review-state conflict">{t('review.state.conflict')}</span>}
+        {(file.conflict || conflicts?.includes(file.path)) && (
+          <span className="review-state conflict">{t('review.state.conflict')}</span>
+        )}
         {file.choice && (
           <span className={`review-state ${file.choice}`}>{t(`review.${reviewKind}.state.${file.choice}`)}</span>
         )}
@@ -49,6 +58,13 @@ export function FileList({ files, kind: reviewKind = 'proposed', selected, onSel
       </button>
     )
   }
+
+  const row = (file: Listed) => (
+    <>
+      {headings?.get(file.path)}
+      {button(file)}
+    </>
+  )
 
   if (files.length > LONG) {
     return (

@@ -11,6 +11,7 @@ import { Choices } from './Choices'
 import type { DiffHandle } from './DiffEditor'
 import { FileBar } from './FileBar'
 import { FileChange, WithoutText } from './FileChange'
+import { hasSameBytes, wordingOf } from './files'
 import { CommentBox, ConflictBox, HunkBar, heights } from './inserts'
 import type { Insert } from './InsertLayer'
 import { useReviewKeys } from './Keys'
@@ -25,7 +26,9 @@ interface Props {
 }
 
 /** One file of a review: its diff, with what can be decided and said about it. */
-export function FileReview({ review: { id, kind }, file, onStep }: Props) {
+export function FileReview({ review, file, onStep }: Props) {
+  const { id, undo } = review
+  const kind = wordingOf(review)
   const { path } = file
   const { loaded, edit } = useReviewText(id, file)
   const editor = useRef<DiffHandle>(null)
@@ -34,8 +37,10 @@ export function FileReview({ review: { id, kind }, file, onStep }: Props) {
   const text = loaded?.ok ? loaded.value : undefined
   const hunks = text?.hunks ?? []
   const current = Math.min(position, hunks.length - 1)
-  const hasLines = text && (text.original !== text.modified || text.editable || text.conflicts.length > 0)
-  const takesComments = hasLines && file.after.kind === 'file'
+  // A change of mode alone has no line to edit.
+  const hasLines =
+    text && (text.original !== text.modified || (text.editable && !hasSameBytes(file)) || text.conflicts.length > 0)
+  const takesComments = hasLines && !undo && file.after.kind === 'file'
 
   const choose = (choice?: Choice, hunkId?: number) => void actOn(id, { type: 'choose', path, hunkId, choice })
   const commentOn = ({ modified }: ReviewHunk) => setCommenting(Math.max(modified[1], 1))
@@ -64,7 +69,9 @@ export function FileReview({ review: { id, kind }, file, onStep }: Props) {
     A: () => choose('accepted'),
     R: () => choose('rejected'),
     U: () => choose(undefined),
-    c: () => (hunks[current] ? commentOn(hunks[current]) : setCommenting(editor.current?.cursorLine())),
+    ...(!undo && {
+      c: () => (hunks[current] ? commentOn(hunks[current]) : setCommenting(editor.current?.cursorLine())),
+    }),
   })
 
   const comments = new Map(file.comments.map(({ line, text }) => [line, text]))
@@ -99,7 +106,7 @@ export function FileReview({ review: { id, kind }, file, onStep }: Props) {
             setPosition(index)
             choose(choice, hunk.id)
           }}
-          onComment={() => commentOn(hunk)}
+          onComment={undo ? undefined : () => commentOn(hunk)}
         />
       ),
     })),
@@ -142,6 +149,14 @@ export function FileReview({ review: { id, kind }, file, onStep }: Props) {
         )}
         <Choices kind={kind} of="file" choice={file.choice} onChoose={choose} />
       </FileBar>
+      {undo?.conflicts.includes(path) && (
+        <Callout
+          level="warning"
+          text={phrase(`preview.conflict.${text?.editable ? 'lines' : 'whole'}`, {
+            accept: t(`review.${kind}.file.accepted`),
+          })}
+        />
+      )}
       {file.conflict && (
         <div className="conflicts" role="group" aria-label={t('review.state.conflict')} tabIndex={0}>
           <Callout level="warning" text={phrase('review.conflict')} />

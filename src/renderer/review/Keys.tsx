@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent } from 'react'
 import { t } from '@shared/i18n'
-import type { Review } from '@shared/review'
+import { isUndo, type Wording } from './files'
 
 const KEYS_ID = 'review-keys'
 
@@ -32,7 +32,7 @@ export function useReviewKeys(actions: Record<string, () => void>): void {
   }, [])
 }
 
-export function Keys({ kind }: { kind: Review['kind'] }) {
+export function Keys({ kind }: { kind: Wording }) {
   const hints = [
     [['F6'], t('review.key.focus')],
     [['J', 'K'], t('review.key.hunk')],
@@ -40,8 +40,8 @@ export function Keys({ kind }: { kind: Review['kind'] }) {
     [['A'], t(`review.${kind}.key.accepted`)],
     [['R'], t(`review.${kind}.key.rejected`)],
     [['⇧'], t('review.key.whole')],
-    [['U'], t('review.key.undo')],
-    [['C'], t('review.key.comment')],
+    [['U'], t(isUndo(kind) ? 'preview.key.clear' : 'review.key.undo')],
+    ...(isUndo(kind) ? [] : [[['C'], t('review.key.comment')] as const]),
   ] as const
   return (
     <div id={KEYS_ID} className="review-keys muted" role="group" aria-label={t('review.keys')} tabIndex={-1}>

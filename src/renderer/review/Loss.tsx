@@ -19,8 +19,12 @@ function commonFolder(files: FileDiff[]): string {
     .join('/')
 }
 
-function describeLoss(files: ReviewFile[]): Phrase | undefined {
-  const gone = files.filter(({ after, choice }) => after.kind === 'absent' && choice !== 'rejected')
+/** A file that becomes a folder or a link loses its bytes too. */
+const goes = ({ before, after }: FileDiff): boolean =>
+  after.kind === 'absent' || (before.kind === 'file' && after.kind !== 'file')
+
+function describeLoss(files: ReviewFile[], words: 'review' | 'preview'): Phrase | undefined {
+  const gone = files.filter((file) => goes(file) && file.choice !== 'rejected')
   const count = gone.filter(({ before }) => before.kind !== 'folder').length
   if (gone.length === 0) return undefined
 
@@ -28,13 +32,13 @@ function describeLoss(files: ReviewFile[]): Phrase | undefined {
   const folder = common
     ? `${visible(common)}/`
     : t(gone.some(({ path }) => isAbsolute(path)) ? 'review.loss.several' : 'review.loss.project')
-  if (count === 0) return phrase('review.loss.empty', { count: gone.length, folder })
+  if (count === 0) return phrase(`${words}.loss.empty`, { count: gone.length, folder })
   const size = formatSize(gone.reduce((sum, { before }) => sum + (before.kind === 'file' ? before.size : 0), 0))
-  return phrase('review.loss', { count, number: count.toLocaleString(), size, folder })
+  return phrase(`${words}.loss`, { count, number: count.toLocaleString(), size, folder })
 }
 
 /** What accepting a change would remove, if anything. */
-export function Loss({ files }: { files: ReviewFile[] }) {
-  const text = useMemo(() => describeLoss(files), [files])
+export function Loss({ files, isUndo }: { files: ReviewFile[]; isUndo?: boolean }) {
+  const text = useMemo(() => describeLoss(files, isUndo ? 'preview' : 'review'), [files, isUndo])
   return text && <Callout level="warning" text={text} />
 }

@@ -4,10 +4,10 @@ import type { Review } from '@shared/review'
 import { discardReview, openReview } from '../state/reviews'
 import { Button, singleClick } from '../ui/Button'
 import { Callout } from '../ui/Callout'
-import { countFiles, isUntouched } from './files'
+import { countFiles, isUntouched, wordingOf } from './files'
 
 export function Reminder({ review }: { review: Review }) {
-  const { id, kind, waits, files } = review
+  const { id, waits, files } = review
   const [confirming, setConfirming] = useState(false)
   const count = countFiles(files)
   return waits ? (
@@ -15,7 +15,7 @@ export function Reminder({ review }: { review: Review }) {
       <Button onClick={() => openReview(undefined)}>{t('review.show')}</Button>
     </Callout>
   ) : (
-    <Callout level="info" text={phrase(`review.${kind}.left`, { count, path: files[0]?.path ?? '' })}>
+    <Callout level="info" text={phrase(`review.${wordingOf(review)}.left`, { count, path: files[0]?.path ?? '' })}>
       <Button
         look="quiet"
         onClick={singleClick(() => (confirming || isUntouched(review) ? discardReview(id) : setConfirming(true)))}

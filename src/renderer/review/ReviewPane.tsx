@@ -12,6 +12,7 @@ import { FileList } from './FileList'
 import { countFiles, pickFile } from './files'
 import { OpenReview } from './OpenReview'
 import { Reminder } from './Reminder'
+import { UndoPreview } from './UndoPreview'
 
 /** An earlier change that is only looked at. */
 interface Inspected {
@@ -49,12 +50,11 @@ function InspectedChange({ files, path }: Inspected) {
   )
 }
 
-export const ReviewPane = ({ change }: { change: Change }) =>
-  'id' in change ? (
-    <OpenReview key={change.id} review={change} />
-  ) : (
-    <InspectedChange key={`${change.path}:${JSON.stringify(change.files)}`} {...change} />
-  )
+export function ReviewPane({ change }: { change: Change }) {
+  if (!('id' in change)) return <InspectedChange key={`${change.path}:${JSON.stringify(change.files)}`} {...change} />
+  if (change.undo) return <UndoPreview key={change.id} review={change} undo={change.undo} />
+  return <OpenReview key={change.id} review={change} />
+}
 
 /** One line for each open review that the pane does not show. */
 export function ReviewReminder() {

@@ -2,22 +2,23 @@
 import { MessageSquare, MessageSquarePlus, Trash2 } from 'lucide-react'
 import { useEffect, useRef, useState } from 'react'
 import { t } from '@shared/i18n'
-import type { Choice, Review, ReviewHunk } from '@shared/review'
+import type { Choice, ReviewHunk } from '@shared/review'
 import { inOrder } from '../state/reviews'
 import { IconButton } from '../ui/Button'
 import { Choices } from './Choices'
+import type { Wording } from './files'
 import { focusReview } from './Keys'
 
 /** In pixels: Monaco has to keep the room free before anything is drawn. */
 export const heights = { hunk: 32, comment: 60 }
 
 interface HunkProps {
-  kind: Review['kind']
+  kind: Wording
   hunk: ReviewHunk
   label: string
   isCurrent: boolean
   onChoose: (choice?: Choice) => void
-  onComment: () => void
+  onComment?: () => void
 }
 
 export const HunkBar = ({ kind, hunk, label, isCurrent, onChoose, onComment }: HunkProps) => (
@@ -26,7 +27,7 @@ export const HunkBar = ({ kind, hunk, label, isCurrent, onChoose, onComment }: H
     {hunk.edited && <span className="review-state">{t('review.state.edited')}</span>}
     {hunk.choice && <span className={`review-state ${hunk.choice}`}>{t(`review.${kind}.state.${hunk.choice}`)}</span>}
     <span className="grow" />
-    <IconButton icon={MessageSquarePlus} label={t('review.comment.hunk')} onClick={onComment} />
+    {onComment && <IconButton icon={MessageSquarePlus} label={t('review.comment.hunk')} onClick={onComment} />}
     <Choices kind={kind} of="hunk" choice={hunk.choice} onChoose={onChoose} />
   </div>
 )

@@ -15,6 +15,7 @@ import { Origin } from './Origin'
 import { Presets } from './Presets'
 import { SavedRules, TrustState } from './ProjectGrants'
 import { Setting, type SettingProps } from './Setting'
+import { StoreLimit } from './StoreLimit'
 import { ThemeChoice, themes } from './ThemeChoice'
 
 export type Tab = 'models' | 'auto' | 'tools' | 'permissions' | 'appearance'
@@ -150,6 +151,13 @@ export function sectionsOf(overview: Overview): Section[] {
       rows: view.tools.map(({ name, label, description }) =>
         valueRow({ view, path: ['tools', name, 'enabled'], initial: true, title: say(label), hint: description }),
       ),
+    },
+    {
+      tab: 'tools',
+      title: t('store.section'),
+      rows: [
+        { key: 'undo.storeMegabytes', words: [t('store.limit'), t('store.hint')], node: <StoreLimit view={view} /> },
+      ],
     },
     {
       tab: 'permissions',

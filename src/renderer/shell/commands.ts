@@ -1,11 +1,13 @@
 // What each of the app's commands does.
 import { appCommands, type CommandId } from '@shared/app-commands'
 import type { Conversation } from '@shared/conversation'
+import type { Direction } from '@shared/undo'
 import { openFind } from '../conversation/find'
 import { focusComposer } from '../conversation/focus'
 import { act, useApp } from '../state/app'
 import { hideTerminal, setSettingsOpen, showTerminal, uncoverConversation, useLayout } from '../state/layout'
 import { isChangeShown, openApplied } from '../state/reviews'
+import { nextTurn, openUndo } from '../state/undo'
 import { conversationActions, inListOrder, openConversation } from './conversations'
 import { toggleSidebar, useOverlays } from './overlays'
 
@@ -24,6 +26,11 @@ export function currentActions(): Record<CommandId, Action> {
     const place = listed.findIndex((conversation) => conversation === open)
     const target = listed.at(place < 0 ? Math.min(by, 0) : (place + by) % listed.length)
     return when(target && target !== open, () => openConversation(target?.id))
+  }
+
+  function onTurn(direction: Direction): Action {
+    const turn = transcript && !transcript.live && !open?.runsElsewhere ? nextTurn(transcript, direction) : undefined
+    return turn === undefined ? undefined : onOpen(({ id }) => openUndo(id, turn, direction))
   }
 
   return {
@@ -48,6 +55,8 @@ export function currentActions(): Record<CommandId, Action> {
       transcript?.live,
       onOpen(({ id }) => act('turn.stop', { conversationId: id })),
     ),
+    undoTurn: onTurn('undo'),
+    redoTurn: onTurn('redo'),
     next: step(1),
     previous: step(-1),
     rename: onOpen(conversationActions.rename),

@@ -12,6 +12,7 @@ import {
   PanelLeft,
   Pencil,
   Pin,
+  Redo2,
   Search,
   Settings,
   Square,
@@ -19,6 +20,7 @@ import {
   SquareTerminal,
   TextCursor,
   Trash2,
+  Undo2,
   type LucideIcon,
 } from 'lucide-react'
 import type { CommandId } from '@shared/app-commands'
@@ -43,6 +45,8 @@ const icons: Record<CommandId, LucideIcon> = {
   composer: TextCursor,
   find: Search,
   stop: Square,
+  undoTurn: Undo2,
+  redoTurn: Redo2,
   next: ArrowDown,
   previous: ArrowUp,
   rename: Pencil,

@@ -1,0 +1,134 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import AxeBuilder from '@axe-core/playwright'
+import { expect, test } from './support/app'
+import { bug, edit, fix, read, run } from './support/repository'
+
+const told = (world) => JSON.stringify(world.model.requests.at(-1).messages.slice(-3))
+
+/** Checks the window with axe and keeps a picture of it, in both themes and at both widths. */
+async function inspect({ page, resize }, testInfo, name) {
+  for (const [colorScheme, width] of [
+    ['dark', 640],
+    ['light', 1280],
+  ] as const) {
+    await page.emulateMedia({ colorScheme })
+    await resize(width, 800)
+    await page.waitForFunction((wanted) => innerWidth === wanted, width)
+    const { violations } = await new AxeBuilder({ page }).setLegacyMode().exclude('.monaco-diff-editor').analyze()
+    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    expect.soft(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([])
+    await page.screenshot({ path: testInfo.outputPath(`${name}-${colorScheme}.png`) })
+  }
+}
+
+test('a turn that ran rm -r is undone but for one file, then redone, and the model is told', async ({
+  world,
+}, testInfo) => {
+  test.skip(process.platform === 'win32', 'The command is written for bash.')
+  const at = (path) => join(world.project, path)
+  writeFileSync(at('src/notes.txt'), 'Never committed.\r\n')
+  const cart = readFileSync(at('src/cart.js'))
+  world.model.push(run('rm -r src test && chmod +x package.json'))
+  const ui = await world.launch()
+  const { page, button, conversation } = ui
+  await ui.send('Clear the shop')
+  await button('Allow once').click()
+  await button('Undo turn').click()
+
+  const preview = page.getByRole('region', { name: 'Undo preview' })
+  await expect(preview.getByRole('heading', { name: 'Undo “Clear the shop”' })).toBeVisible()
+  const files = preview.getByRole('list', { name: 'Changed files' })
+  await expect(files).toContainText(/rm -r src test.*may include what you saved.*src\/notes\.txt/)
+  await expect(preview.getByRole('group', { name: 'Not covered' })).toContainText('ignored folders')
+  await expect(files.getByRole('button', { name: 'package.json' })).toContainText(/Mode 7\d\d → 6\d\d/)
+  await files.getByRole('button', { name: 'test/cart.test.js' }).click()
+  await button('Leave out').click()
+  await expect(files.getByRole('button', { name: 'test/cart.test.js' })).toContainText('Left out')
+  await files.getByRole('button', { name: 'package.json' }).click()
+  await expect(preview).toContainText('Its content stays the same.')
+  await inspect(ui, testInfo, 'preview')
+  expect(existsSync(at('src'))).toBe(false)
+
+  await button('Undo').click()
+  await expect(button('Redo turn')).toBeVisible()
+  expect(readFileSync(at('src/cart.js'))).toEqual(cart)
+  expect(readFileSync(at('src/notes.txt'), 'utf8')).toBe('Never committed.\r\n')
+  expect(existsSync(at('test/cart.test.js'))).toBe(false)
+  await expect(conversation).toContainText('You undid')
+
+  await button('Command palette').click()
+  await page.getByRole('option', { name: 'Redo turn' }).click()
+  await button('Redo').click()
+  await expect(button('Undo turn')).toBeVisible()
+  expect(existsSync(at('src'))).toBe(false)
+
+  await ui.send('What is left?')
+  await expect.poll(() => told(world)).toContain('What is left?')
+  expect(told(world)).toMatch(/und(id|one).*notes\.txt.*red(id|one).*notes\.txt/is)
+
+  await ui.openSettings('Tools')
+  await expect(page.getByText(/^0\.[1-9] of 2,048 MB in use$/)).toBeVisible()
+  const limit = page.getByLabel('Limit of the checkpoint store')
+  await limit.fill('0')
+  await limit.press('Enter')
+  await expect(page.getByRole('alert')).toContainText('whole number')
+  await limit.fill('500')
+  await limit.press('Enter')
+  await expect(page.getByText('of 500 MB in use')).toBeVisible()
+  await page.screenshot({ path: testInfo.outputPath('settings.png') })
+  expect(JSON.parse(readFileSync(join(world.home, 'settings.json'), 'utf8')).undo).toEqual({ storeMegabytes: 500 })
+})
+
+test('a conflict is resolved in the preview, and a rewind takes back files and conversation', async ({
+  world,
+}, testInfo) => {
+  const path = join(world.project, 'src/cart.js')
+  const disk = () => readFileSync(path, 'utf8')
+  const original = disk()
+  world.model.push(read, edit)
+  const ui = await world.launch()
+  const { page, button, conversation } = ui
+  await ui.send('Fix the cart')
+  await button('Accept all').click()
+  await expect(button('Undo turn')).toBeVisible()
+  const mine = disk().replace(fix, `${fix} * rate`).replace('490', '590')
+  writeFileSync(path, mine)
+
+  await button('Undo turn').click()
+  await expect(page.getByRole('list', { name: 'Changed files' })).toContainText('Conflict')
+  await expect(button('Undo')).toBeDisabled()
+  await expect(button('Undo hunk')).toHaveCount(1)
+  await inspect(ui, testInfo, 'conflict')
+  await button('Cancel').click()
+  await expect(button('Undo')).toBeHidden()
+  expect(disk()).toBe(mine)
+
+  await button('Undo turn').click()
+  await page.locator('.editor.modified .view-lines[role] .view-line').filter({ hasText: bug }).click()
+  await page.keyboard.press('End')
+  await page.keyboard.type(' * rate')
+  await button('Undo file').click()
+  await button('Undo').click()
+  await expect(button('Redo turn')).toBeVisible()
+  const resolved = original.replace(bug, `${bug} * rate`).replace('490', '590')
+  expect(disk()).toBe(resolved)
+
+  world.model.push(read, { ...edit, args: { ...edit.args, edits: [{ old_text: '5000', new_text: '9000' }] } })
+  await ui.send('Raise the threshold')
+  await button('Accept all').click()
+  await expect(button('Undo turn')).toBeVisible()
+  expect(disk()).toContain('9000')
+  await button('Rewind to here').last().click()
+  await page.screenshot({ path: testInfo.outputPath('rewind.png') })
+  await page.getByRole('menuitem', { name: 'Files and conversation' }).click()
+  await button('Undo').click()
+  await expect(conversation).toContainText('You rewound')
+  await expect(conversation).not.toContainText('Raise the threshold')
+  await expect(ui.message).toHaveValue('Raise the threshold')
+  expect(disk()).toBe(resolved)
+  await page.screenshot({ path: testInfo.outputPath('rewound.png') })
+
+  await button('Previous version').click()
+  await expect(conversation).toContainText('Raise the threshold')
+})
