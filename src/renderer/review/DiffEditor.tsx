@@ -25,25 +25,26 @@ export default function DiffEditor({ ref, path, sides, inserts, onEdit, onLineCl
   const wasEmpty = sides.original === ''
   const isEmpty = sides.modified === ''
   // A new or removed file has only one side worth the space.
-  const sideBySide = !inline && !wasEmpty && !isEmpty
+  const renderSideBySide = !inline && !wasEmpty && !isEmpty
   const readOnly = !onEdit
 
   const edited = useEffectEvent((text: string) => onEdit?.(text))
   const clicked = useEffectEvent((line: number) => onLineClick?.(line))
-  const create = useEffectEvent((element: HTMLElement) =>
-    createDiffView(element, path, sides, { onEdit: (text) => edited(text), onLineClick: (line) => clicked(line) }),
+  const create = useEffectEvent((element: HTMLElement, signal: AbortSignal) =>
+    createDiffView(
+      element,
+      { path, sides, renderSideBySide, onEdit: (text) => edited(text), onLineClick: (line) => clicked(line) },
+      signal,
+    ),
   )
 
   useLayoutEffect(() => {
-    let created: DiffView | undefined
-    // In a task of its own: loading Monaco and setting it up are each long enough.
-    const timer = setTimeout(() => setView((created = host.current ? create(host.current) : undefined)))
-    return () => {
-      clearTimeout(timer)
-      created?.dispose()
-    }
+    if (!host.current) return
+    const life = new AbortController()
+    create(host.current, life.signal).then(setView, (error: unknown) => life.signal.aborted || reportError(error))
+    return () => life.abort()
   }, [])
-  useLayoutEffect(() => view?.configure(sideBySide, readOnly), [view, sideBySide, readOnly])
+  useLayoutEffect(() => view?.configure(renderSideBySide, readOnly), [view, renderSideBySide, readOnly])
   useLayoutEffect(() => view?.show(sides), [view, sides])
 
   useImperativeHandle(ref, () => ({

@@ -1,7 +1,7 @@
 // Monaco hides its view zones from assistive technology. So they only keep room free, and the controls lie in a layer
 // above the editor that scrolls with it: moving the focus to one that is out of sight scrolls the editor too.
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState, type ReactNode } from 'react'
-import type { editor } from './monaco'
+import type { Editor } from './monaco'
 
 export interface Insert {
   key: string
@@ -15,7 +15,7 @@ export interface Insert {
 const MANY = 150
 const PAGE = 1000
 
-export function InsertLayer({ code, text, inserts }: { code: editor.ICodeEditor; text: string; inserts: Insert[] }) {
+export function InsertLayer({ code, text, inserts }: { code: Editor.ICodeEditor; text: string; inserts: Insert[] }) {
   const layer = useRef<HTMLDivElement>(null)
   const sorted = inserts.toSorted((a, b) => a.afterLine - b.afterLine)
   const shape = sorted.map(({ key, afterLine }) => `${key}@${afterLine}`).join()
@@ -65,7 +65,9 @@ export function InsertLayer({ code, text, inserts }: { code: editor.ICodeEditor;
       code.onDidContentSizeChange(schedule),
       code.onDidChangeHiddenAreas(schedule),
       code.onDidLayoutChange(schedule),
-      code.onDidScrollChange(({ scrollTop }) => {
+      code.onDidScrollChange(({ scrollTop, scrollTopChanged }) => {
+        // Scrolling forces a layout, and a change of height alone needs none.
+        if (!scrollTopChanged) return
         layer.current?.scrollTo({ top: scrollTop })
         setPage(Math.floor(scrollTop / PAGE))
       }),

@@ -1,7 +1,7 @@
 // One Monaco diff editor with its two models.
 import { t } from '@shared/i18n'
 import type { ReviewHunk } from '@shared/review'
-import { editor, languageOf } from './monaco'
+import { editor, languageOf, type Editor } from './monaco'
 
 export interface Sides {
   original: string
@@ -9,15 +9,18 @@ export interface Sides {
   hunks?: ReviewHunk[]
 }
 
-const options: editor.IStandaloneDiffEditorConstructionOptions = {
+const options: Editor.IStandaloneDiffEditorConstructionOptions & { 'bracketPairColorization.enabled': boolean } = {
   automaticLayout: true,
+  // Until the view is ready, nothing would hear of an edit.
+  readOnly: true,
   fontSize: 12,
   lineHeight: 20,
   lineNumbersMinChars: 3,
   lineDecorationsWidth: 20,
   guides: { indentation: false },
+  // Colouring or matching brackets parses the whole file in one go. Only the dotted key reaches the models.
   matchBrackets: 'never',
-  bracketPairColorization: { enabled: false },
+  'bracketPairColorization.enabled': false,
   contextmenu: false,
   glyphMargin: false,
   folding: false,
@@ -43,9 +46,11 @@ const options: editor.IStandaloneDiffEditorConstructionOptions = {
 const MOST_FOLDS = 60
 /** Likewise, it measures every line to wrap any. */
 const MOST_WRAPPED_LINES = 2000
+/** Even with folds off, Monaco tracks every stretch that is long enough for one. */
+const noFolds = { enabled: false, minimumLineCount: 1e9 }
 
 /** Replaces only the stretch that differs, which leaves the cursor, the folds and the scroll position alone. */
-function update(model: editor.ITextModel, text: string): void {
+function update(model: Editor.ITextModel, text: string): void {
   const old = model.getValue()
   if (old === text) return
   const shorter = Math.min(old.length, text.length)
@@ -69,7 +74,7 @@ function update(model: editor.ITextModel, text: string): void {
   model.pushStackElement()
 }
 
-function dimRejected(hunks: ReviewHunk[]): editor.IModelDeltaDecoration[] {
+function dimRejected(hunks: ReviewHunk[]): Editor.IModelDeltaDecoration[] {
   return hunks
     .filter(({ choice, modified: [start, end] }) => choice === 'rejected' && end > start)
     .map(({ modified: [start, end] }) => ({
@@ -78,33 +83,53 @@ function dimRejected(hunks: ReviewHunk[]): editor.IModelDeltaDecoration[] {
     }))
 }
 
-interface Listeners {
+interface Setup {
+  path: string
+  sides: Sides
+  renderSideBySide: boolean
   onEdit: (text: string) => void
   onLineClick: (line: number) => void
 }
 
-export type DiffView = ReturnType<typeof createDiffView>
+export type DiffView = Awaited<ReturnType<typeof createDiffView>>
 
-export function createDiffView(host: HTMLElement, path: string, sides: Sides, { onEdit, onLineClick }: Listeners) {
-  const language = languageOf(path)
-  const original = editor.createModel(sides.original, language)
-  const modified = editor.createModel(sides.modified, language)
-  // Colouring or matching brackets parses the whole file in one go.
-  const bracketColorizationOptions = { enabled: false, independentColorPoolPerBracketType: false }
-  for (const side of [original, modified]) side.updateOptions({ bracketColorizationOptions })
-  const diff = editor.createDiffEditor(host, {
-    ...options,
-    fontFamily: getComputedStyle(host).getPropertyValue('--font-code'),
-    hideUnchangedRegions: { enabled: (sides.hunks?.length ?? 0) <= MOST_FOLDS, contextLineCount: 4 },
-    wordWrap: Math.max(original.getLineCount(), modified.getLineCount()) > MOST_WRAPPED_LINES ? 'off' : 'on',
-    compactMode: sides.original === '',
-    originalAriaLabel: t('review.before', { path }),
-    modifiedAriaLabel: t('review.after', { path }),
-  })
-  const model = diff.createViewModel({ original, modified })
-  diff.setModel(model)
-  diff.revealFirstDiff()
+/** Takes a task for each step, as together they would freeze the window. `signal` ends the view, ready or not. */
+export async function createDiffView(host: HTMLElement, setup: Setup, signal: AbortSignal) {
+  const { path, sides, renderSideBySide, onEdit, onLineClick } = setup
+  const parts: { dispose: () => void }[] = []
+  signal.addEventListener('abort', () => parts.forEach((part) => part.dispose()))
+  const step = <T>(work: () => T): Promise<T> => scheduler.postTask(work, { signal })
+  function own<T extends (typeof parts)[number]>(part: T): T {
+    parts.unshift(part)
+    return part
+  }
+
+  const original = await step(() => own(editor.createModel(sides.original, languageOf(path))))
+  const modified = await step(() => own(editor.createModel(sides.modified, languageOf(path))))
+  const diff = await step(() =>
+    own(
+      editor.createDiffEditor(host, {
+        ...options,
+        renderSideBySide,
+        fontFamily: getComputedStyle(host).getPropertyValue('--font-code'),
+        hideUnchangedRegions:
+          (sides.hunks?.length ?? 0) > MOST_FOLDS ? noFolds : { enabled: true, contextLineCount: 4 },
+        wordWrap: Math.max(original.getLineCount(), modified.getLineCount()) > MOST_WRAPPED_LINES ? 'off' : 'on',
+        compactMode: sides.original === '',
+        originalAriaLabel: t('review.before', { path }),
+        modifiedAriaLabel: t('review.after', { path }),
+      }),
+    ),
+  )
   const code = diff.getModifiedEditor()
+  // Attaching a model visits each of its lines, and `diff.setModel` would do both at once.
+  await step(() => diff.getOriginalEditor().setModel(original))
+  await step(() => code.setModel(modified))
+  await step(() => {
+    diff.setModel(own(diff.createViewModel({ original, modified })))
+    own({ dispose: () => diff.setModel(null) })
+    diff.revealFirstDiff()
+  })
   const rejected = code.createDecorationsCollection()
 
   let isUpdating = false
@@ -122,10 +147,6 @@ export function createDiffView(host: HTMLElement, path: string, sides: Sides, { 
       update(modified, next.modified)
       isUpdating = false
       rejected.set(dimRejected(next.hunks ?? []))
-    },
-    dispose() {
-      diff.setModel(null)
-      for (const part of [model, diff, original, modified]) part.dispose()
     },
   }
 }

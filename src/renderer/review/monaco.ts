@@ -1,13 +1,19 @@
 // Monaco with its diff editor and syntax colours. A grammar loads when a file needs it; no language service does.
-import { editor, languages } from 'monaco-editor/editor'
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker'
-import 'monaco-editor/features/clipboard/register'
-import 'monaco-editor/features/codicon/register'
-import 'monaco-editor/features/diffEditor/register'
-import 'monaco-editor/features/find/register'
-import 'monaco-editor/features/unicodeHighlighter/register'
-import 'monaco-editor/features/wordOperations/register'
-import 'monaco-editor/languages/definitions/register.all'
+
+export type { editor as Editor } from 'monaco-editor/editor'
+
+// One after another, so that each part is evaluated in a task of its own. All at once would freeze the window.
+await import('monaco-editor/features/codicon/register')
+await import('monaco-editor/features/wordOperations/register')
+await import('monaco-editor/features/clipboard/register')
+await import('monaco-editor/features/find/register')
+await import('monaco-editor/features/unicodeHighlighter/register')
+await import('monaco-editor/features/diffEditor/register')
+const { editor, languages } = await import('monaco-editor/editor')
+await import('monaco-editor/languages/definitions/register.all')
+// The first theme starts Monaco's services.
+await scheduler.yield()
 
 self.MonacoEnvironment = { getWorker: () => new EditorWorker() }
 
