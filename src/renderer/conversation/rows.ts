@@ -56,13 +56,15 @@ function append(rows: Row[], row: Row): void {
 
 export function rowsOfEntries(entries: Entry[], changedTurns: number[], running: boolean): Row[] {
   const rows: Row[] = []
-  const lastOfTurn = new Map(entries.map(({ turn, id }) => [turn, id]))
+  // Feedback joins the latest turn even if it is about another, so a turn's changes stand before it.
+  const own = entries.filter(({ type }) => type !== 'feedback')
+  const lastOfTurn = new Map([...entries, ...own].map(({ turn, id }) => [turn, id]))
   for (const entry of entries) {
     const { id: entryId, turn, branches } = entry
     const bodies = bodiesOf(entry)
     const isUsers = entry.type === 'user' || entry.type === 'feedback'
     if (branches && branches.length > 1) bodies.splice(isUsers ? 1 : 0, 0, { kind: 'branches', branches })
-    const endsTurn = lastOfTurn.get(turn) === entryId && !(running && entry === entries.at(-1))
+    const endsTurn = lastOfTurn.get(turn) === entryId && !(running && turn === entries.at(-1)?.turn)
     if (endsTurn && changedTurns.includes(turn)) bodies.push({ kind: 'changes', turn })
     for (const body of bodies) append(rows, { ...body, entryId })
   }

@@ -3,6 +3,7 @@ import type { Conversation } from '@shared/conversation'
 import { t } from '@shared/i18n'
 import { useApp } from '../state/app'
 import { hideTerminal, showTerminal } from '../state/layout'
+import { nextTurn } from '../state/undo'
 import { IconButton } from '../ui/Button'
 import { ActivityMark } from './ActivityMark'
 import { runCommand } from './commands'
@@ -13,7 +14,7 @@ import { toggleSidebar, useSidebarShown } from './overlays'
 export function Header({ conversation, showsTerminal }: { conversation?: Conversation; showsTerminal: boolean }) {
   const sidebarShown = useSidebarShown()
   const sidebarLabel = t(sidebarShown ? 'layout.hideSidebar' : 'ui.showSidebar')
-  const hasChanges = useApp(({ transcript }) => Boolean(transcript?.changedTurns.length))
+  const hasChanges = useApp(({ transcript }) => transcript && nextTurn(transcript, 'undo') !== undefined)
   const anotherWaits = useApp(
     ({ overview }) =>
       overview?.conversations.some(({ id, activity }) => activity === 'waiting' && id !== conversation?.id) ||

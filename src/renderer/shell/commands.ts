@@ -43,7 +43,7 @@ export function currentActions(): Record<CommandId, Action> {
       useLayout.getState().terminal && !isChangeShown() ? hideTerminal() : showTerminal(),
     ),
     changes: when(
-      transcript?.changedTurns.length,
+      transcript && nextTurn(transcript, 'undo') !== undefined,
       onOpen(({ id }) => openApplied(id)),
     ),
     composer: when(overview?.project, focusComposer),
