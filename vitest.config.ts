@@ -1,8 +1,12 @@
 import { resolve } from 'node:path'
 import { defineConfig } from 'vitest/config'
+import { modulePath } from './test/support/module-path.js'
+
+const alias = { '@shared': resolve(import.meta.dirname, 'src/shared') }
 
 export default defineConfig(({ mode }) => ({
-  resolve: { alias: { '@shared': resolve(import.meta.dirname, 'src/shared') } },
+  resolve: { alias },
+  plugins: [modulePath(alias)],
   test: {
     ...(mode === 'slow'
       ? { include: ['test/slow/*.test.ts'], testTimeout: 600_000 }

@@ -17,6 +17,8 @@ export type TurnEvent =
   | { type: 'turn_start'; turn: number }
   /** Part of the reply being streamed. The next `reply` entry holds all of it. */
   | { type: 'text' | 'reasoning'; delta: string }
+  /** What the turn waits for, if that is neither the model nor a call. Without `text`, the wait is over. */
+  | { type: 'status'; text?: Phrase }
   /** A call is taken up. Its `result` entry ends it. */
   | { type: 'call_start'; call: ToolCall; title: Phrase }
   /** Sent once the entry is stored. A failure is a `notice` of level `error`. */

@@ -5,6 +5,7 @@ import { conversationChannels } from './channels/conversation'
 import { reviewChannels } from './channels/review'
 import { shellChannels, type ShellPush } from './channels/shell'
 import { id, projectId, takes } from './channels/takes'
+import { undoChannels } from './channels/undo'
 import type { Conversation, Entry, Message, Project } from './conversation'
 import type { Phrase } from './i18n'
 import type { LiveEvent, LiveTurn } from './live'
@@ -24,7 +25,7 @@ export interface Notice {
 
 export type ShownSettings = Pick<
   Settings,
-  'permissions' | 'tools' | 'commands' | 'sandbox' | 'additionalDirectories' | 'secretFiles'
+  'permissions' | 'tools' | 'commands' | 'sandbox' | 'additionalDirectories' | 'secretFiles' | 'undo'
 >
 
 export interface ToolDeclaration {
@@ -73,6 +74,8 @@ export interface Transcript {
   hasEarlier: boolean
   /** The turns that have changed files. */
   changedTurns: number[]
+  /** Those of them that are undone now. */
+  undoneTurns: number[]
   /** Present while this process runs a turn in it. */
   live?: LiveTurn
 }
@@ -123,6 +126,7 @@ const answer = z.union([
 export const channels = {
   ...conversationChannels,
   ...reviewChannels,
+  ...undoChannels,
   ...composerChannels,
   ...shellChannels,
   /** Asks for a `view`. Fails when the core cannot open; asking again tries again. */

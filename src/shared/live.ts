@@ -14,6 +14,7 @@ export type QueuedMessage = Message & { id: string }
 export interface LiveTurn {
   text: string
   reasoning: string
+  status?: Phrase
   /** Started, and without a result so far. */
   calls: { id: string; title: Phrase }[]
   /** A review is listed here only to say that the turn waits: `reviews` pushes carry it. */
@@ -35,6 +36,8 @@ export function advance(live: LiveTurn | undefined = newLiveTurn, event: LiveEve
     case 'text':
     case 'reasoning':
       return { ...live, [event.type]: live[event.type] + event.delta }
+    case 'status':
+      return { ...live, status: event.text }
     case 'call_start':
       return { ...live, calls: [...live.calls, { id: event.call.id, title: event.title }] }
     case 'queued':

@@ -1,5 +1,6 @@
 // A review as the window sees it. The main process holds and stores it; the window only asks for changes to it.
 import type { Phrase } from './i18n'
+import type { UndoPreview } from './undo'
 import type { FileDiff } from './views'
 
 export type Choice = 'accepted' | 'rejected'
@@ -32,6 +33,11 @@ export interface Review {
   reasons: Phrase[]
   note: string
   files: ReviewFile[]
+  /**
+   * Set when it proposes to undo or redo turns. Rejecting a file leaves it out, and rejecting all cancels. It cannot be
+   * accepted while a file of `undo.conflicts` is undecided.
+   */
+  undo?: UndoPreview
 }
 
 /** Lines `[start, end)`, counted from 0. An empty span lies before line `start`. */

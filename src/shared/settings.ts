@@ -79,6 +79,11 @@ export const settingsSchema = z.strictObject({
   sandbox: sandboxSchema.prefault({}),
   additionalDirectories: texts.describe('Folders that count as inside the project.'),
   secretFiles: texts.describe('Globs of files that ask before they are read, beside the built-in ones.'),
+  undo: z
+    .strictObject({
+      storeMegabytes: z.int().positive().default(2048).describe('The most that checkpoints take. The oldest go first.'),
+    })
+    .prefault({}),
   encoding: z.string().min(1).default('auto').describe('For new files, and for files that are not detected as UTF.'),
   shell: shellSchema.prefault({}).describe('The shell for commands. Default: bash, or PowerShell on Windows.'),
   editor: z

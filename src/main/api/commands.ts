@@ -64,6 +64,8 @@ export interface Commands {
   write(id: string, input: string): boolean
   /** Resolves once its whole process tree is gone. */
   kill(id: string): Promise<CommandReport>
+  /** Resolves once the command is over, in whichever turn. */
+  ended(id: string): Promise<void>
   /** False for an unknown id. */
   isSandboxed(id: string): boolean
 }

@@ -1,7 +1,8 @@
 // What a front end does with stored conversations between turns.
-import type { Conversation, Entry, EntryBody } from '@shared/conversation'
+import type { Conversation, Entry, EntryBody, Message } from '@shared/conversation'
 import { UserError } from '@shared/errors'
 import { say, t } from '@shared/i18n'
+import { startOf } from '../api/limits'
 import {
   createConversation,
   createTurn,
@@ -41,6 +42,21 @@ export function idleConversation(db: Database, id: string): Conversation {
   if (conversation.running) throw new UserError('error.conversationRunning')
   return conversation
 }
+
+const MAX_TITLE_BYTES = 120
+
+/** The first line, cut at a word if it is long. */
+export function titleOf({ text = '', attachments }: Partial<Message>): string {
+  const line = text.trim().split('\n', 1)[0]?.trim() || (attachments?.[0]?.name ?? '')
+  const start = startOf(line, MAX_TITLE_BYTES)
+  return start === line ? line : `${start.replace(/\s\S{0,20}$/, '')}…`
+}
+
+/** What the user did to the files after that entry. It stays true on another branch, so the model must know there too. */
+export const feedbackAfter = (db: Database, id: string, entryId: number): EntryBody[] =>
+  readEntries(db, id).flatMap((entry) =>
+    entry.id > entryId && entry.type === 'feedback' ? { type: entry.type, title: entry.title, text: entry.text } : [],
+  )
 
 /** What people see of an entry. */
 function textOf(entry: Entry): string {

@@ -2,13 +2,14 @@ import { editSettingsFile } from '../settings/file'
 import { ensureHome, homeFolder } from '../settings/home'
 import { loadSettings, userSettingsFile } from '../settings/load'
 import { findConversation, listConversations } from '../store/conversations'
-import { nextNumber, openDatabase } from '../store/database'
+import { addToCounter, openDatabase } from '../store/database'
 import { readEntries } from '../store/entries'
 import { addRules, deleteRule, listRules } from '../store/grants'
 import { listProjects, touchProject } from '../store/projects'
 import { createTerminal } from '../terminal'
 
 import { coreTools } from '../tools'
+import { createCheckpoints, storeLimitOf } from '../workspace/checkpoint'
 import { storedImage } from '../workspace/read/media'
 import { openBlobs } from '../workspace/write/blobs'
 import { recoverAll } from '../workspace/write/recovery'
@@ -20,13 +21,16 @@ import { conversationOf, findProjectRoot, realFolder } from './projects'
 import { createReviews } from './reviews'
 import { setTrust, settingsFor } from './settings'
 import { startTurn } from './turn'
+import { createUndo } from './undo'
 
 export async function openCore(folder = homeFolder()): Promise<Core> {
   const home = ensureHome(folder)
   const db = openDatabase(home)
   const storage = { home, db, blobs: openBlobs(home) }
   const recovered = await recoverAll(storage)
-  const terminal = createTerminal({ home, nextId: () => nextNumber(db, 'command') })
+  const terminal = createTerminal({ home, nextId: () => addToCounter(db, 'command', 1) })
+  const checkpoints = createCheckpoints(storage)
+  const undo = createUndo(storage)
   const closing = new AbortController()
   const turns = new Set<Promise<unknown>>()
 
@@ -35,7 +39,13 @@ export async function openCore(folder = homeFolder()): Promise<Core> {
     recovered,
     terminal,
     history: createHistory(db),
-    openReviews: (listeners) => createReviews(storage, listeners),
+    undo,
+    onCompared: checkpoints.onCompared,
+    async storeUse() {
+      const { settings } = loadSettings(home)
+      return { bytes: await checkpoints.sweep(settings), limitBytes: storeLimitOf(settings) }
+    },
+    openReviews: (listeners) => createReviews(storage, undo, listeners),
     storedImage: (hash) => storedImage(storage.blobs, hash),
     openProject: (root) => touchProject(db, realFolder(root)),
     findProjectRoot: (start) =>
@@ -64,10 +74,13 @@ export async function openCore(folder = homeFolder()): Promise<Core> {
     storedText: async (content) =>
       (await storedDocument(storage.blobs, content, loadSettings(home).settings.encoding))?.text,
     startTurn(request) {
-      const started = startTurn(storage, terminal, {
-        ...request,
-        signal: AbortSignal.any([request.signal, closing.signal]),
-      })
+      const started = startTurn(
+        { storage, terminal, checkpoints },
+        {
+          ...request,
+          signal: AbortSignal.any([request.signal, closing.signal]),
+        },
+      )
       const over: Promise<unknown> = Promise.allSettled([started.then(({ ended }) => ended)]).then(() =>
         turns.delete(over),
       )
@@ -78,6 +91,7 @@ export async function openCore(folder = homeFolder()): Promise<Core> {
       closing.abort()
       await Promise.all(turns)
       await terminal.close()
+      await checkpoints.close()
       db.close()
     },
   }

@@ -1,9 +1,10 @@
 // Reviews that are decided hunk by hunk. Each is stored after every step, so none depends on the turn that made it.
 import type { ReviewAction } from '@shared/channels/review'
-import type { Conversation, EntryBody } from '@shared/conversation'
+import type { Conversation, EntryBody, Message } from '@shared/conversation'
 import { messageOf, UserError } from '@shared/errors'
 import { phrase, type Phrase } from '@shared/i18n'
 import type { Choice, Review, ReviewText } from '@shared/review'
+import type { ChangeSet } from '../api/files'
 import type { ReviewRequest } from '../runtime/consent'
 import { truncate } from '../runtime/result'
 import { createTurn, updateConversation } from '../store/conversations'
@@ -26,11 +27,14 @@ import { merge } from '../workspace/text/merge'
 import { commit } from '../workspace/write/commit'
 import { changedTurnsOf, changesOfTurn } from '../workspace/write/journal'
 import { settingsFor } from './settings'
+import type { Undo, UndoPlan } from './undo'
 
 export interface ReviewListeners {
   changed(conversationId: string): void
   /** Passes on what the user did in a review that no turn waited for. */
   tell(conversationId: string, feedback: EntryBody): void
+  /** An undo or a redo has landed. With it, a message may have been taken back. */
+  rewound(conversationId: string, message?: Message): void
 }
 
 const REMEMBERED_VERSIONS = 8
@@ -38,9 +42,16 @@ const REMEMBERED_VERSIONS = 8
 const isUntouched = (draft: Draft): boolean =>
   draft.note === '' && reviewOf(draft, false).files.every(({ choice, comments }) => !choice && comments.length === 0)
 
+function assertResolved({ undo, files }: Draft): void {
+  const isOpen = ({ hunks, choice }: DraftFile): boolean =>
+    hunks?.length ? hunks.some((hunk) => !hunk.choice) : !choice
+  const open = files.find((file) => undo?.conflicts.includes(file.diff.path) && isOpen(file))
+  if (open) throw new UserError('undo.unresolved', { path: open.diff.path })
+}
+
 export type Reviews = ReturnType<typeof createReviews>
 
-export function createReviews(storage: Storage, listeners: ReviewListeners) {
+export function createReviews(storage: Storage, undo: Undo, listeners: ReviewListeners) {
   const { db, blobs } = storage
   const drafts = new Map<string, Draft>()
   const loaded = new Set<string>()
@@ -154,6 +165,10 @@ export function createReviews(storage: Storage, listeners: ReviewListeners) {
     })
   }
 
+  async function applyUndo(plan: UndoPlan, changes?: ChangeSet): Promise<undefined> {
+    listeners.rewound(plan.conversationId, (await undo.apply(plan, changes)).rewound)
+  }
+
   return {
     list: (conversationId: string): Review[] =>
       draftsOf(conversationId).map((draft) => reviewOf(draft, waiting.has(draft.id))),
@@ -180,11 +195,25 @@ export function createReviews(storage: Storage, listeners: ReviewListeners) {
       return promise.finally(() => signal.removeEventListener('abort', letGo))
     },
 
-    async openApplied({ id: conversationId, root }: Conversation, turn?: number): Promise<string> {
+    /** Gives no id if there is no file to show: the plan is then carried out at once. */
+    async openUndo(plan: UndoPlan): Promise<string | undefined> {
+      const { conversationId, root, changes } = plan
+      for (const earlier of draftsOf(conversationId)) if (earlier.undo) remove(earlier)
+      if (changes.length === 0) return applyUndo(plan)
       const { encoding } = settingsFor(storage, root).settings
-      const commits = (turn === undefined ? changedTurnsOf(db, conversationId) : [turn]).flatMap((one) =>
-        changesOfTurn(db, one),
-      )
+      const files = await describeChanges({ root, blobs, encoding }, changes)
+      const draft = createDraft({ ...plan, kind: 'proposed', reasons: [], offersAuto: false }, files)
+      save(draft)
+      return draft.id
+    },
+
+    async openApplied(conversation: Conversation, turn?: number): Promise<string> {
+      const { id: conversationId, root } = conversation
+      const undone = undo.undoneTurns(conversation)
+      const { encoding } = settingsFor(storage, root).settings
+      const commits = (
+        turn === undefined ? changedTurnsOf(db, conversationId).filter((one) => !undone.includes(one)) : [turn]
+      ).flatMap((one) => changesOfTurn(db, one))
       const changes = await netChanges(blobs, commits, encoding)
       if (changes.length === 0) throw new UserError('review.nothingChanged')
       const files = await describeChanges({ root, blobs, encoding }, changes)
@@ -237,12 +266,17 @@ export function createReviews(storage: Storage, listeners: ReviewListeners) {
     finish: (id: string, rest: Choice, acceptsEdits = false): Promise<void> =>
       inOrder(id, async (reviewing) => {
         const { draft } = reviewing
+        if (draft.undo && rest === 'accepted') assertResolved(draft)
         const hasNewConflict = await catchUpAll(reviewing, draft.files)
         const outcome = await outcomeOf(reviewing, rest)
         if (hasNewConflict && (rest === writingChoice(draft) || outcome.changes.length > 0))
           throw new UserError('review.newConflict')
         const answer = waiting.get(id)
-        if (!answer) await commitAlone(reviewing, outcome)
+        if (draft.undo) {
+          // Rejecting all of an undo cancels it.
+          if (outcome.changes.length > 0 || rest === 'accepted')
+            await applyUndo({ ...draft, undo: draft.undo }, outcome.changes)
+        } else if (!answer) await commitAlone(reviewing, outcome)
         if (acceptsEdits && draft.offersAuto && rest === 'accepted')
           updateConversation(db, draft.conversationId, { acceptsEdits })
         waiting.delete(id)

@@ -6,11 +6,12 @@ import { phrase, type Phrase } from '@shared/i18n'
 
 import { runLoop } from '../agent/loop'
 import { systemPrompt } from '../agent/prompt'
-import { startOf } from '../api/limits'
+
 import { keyVariables, openModel } from '../models'
 import type { Model } from '../models/model'
 
 import type { Grants } from '../runtime/path-judge'
+import { createRecorder } from '../runtime/recorder'
 import { createRuntime } from '../runtime/runtime'
 
 import { createConversation, createTurn, findConversation, setOwner } from '../store/conversations'
@@ -18,6 +19,7 @@ import { appendEntry, branchBefore, readEntries } from '../store/entries'
 import { addRules } from '../store/grants'
 import { shellName, type Terminal } from '../terminal'
 import { coreTools } from '../tools'
+import type { Checkpoints } from '../workspace/checkpoint'
 import { withoutImpliedFolders } from '../workspace/describe'
 import { self } from '../workspace/owner'
 import { showPath } from '../workspace/paths'
@@ -25,20 +27,23 @@ import type { Storage } from '../workspace/storage'
 import { changesOfTurn } from '../workspace/write/journal'
 import { closeOpenCalls } from './abandoned'
 import type { StartedTurn, TurnRequest } from './core'
-import { idleConversation } from './history'
+import { feedbackAfter, idleConversation, titleOf } from './history'
 import { realFolder } from './projects'
 import { acceptingEdits, followGrants } from './settings'
 
-const MAX_TITLE_BYTES = 120
-
-interface Scene {
+/** What every turn of a process shares. */
+export interface Services {
   storage: Storage
   terminal: Terminal
+  checkpoints: Checkpoints
+}
+
+interface Scene extends Services {
   grants: () => Grants
   model: Model
   conversation: Conversation
   turn: number
-  /** What the user did to the files on the branch that this turn leaves. It is still true, so the model must know. */
+  /** From the branch that this turn leaves. */
   carried: EntryBody[]
 }
 
@@ -47,23 +52,13 @@ interface Log {
   append: (body: EntryBody) => void
 }
 
-/** The first line, cut at a word if it is long. */
-function titleOf({ text = '', attachments }: TurnRequest): string {
-  const line = text.trim().split('\n', 1)[0]?.trim() || (attachments?.[0]?.name ?? '')
-  const start = startOf(line, MAX_TITLE_BYTES)
-  return start === line ? line : `${start.replace(/\s\S{0,20}$/, '')}…`
-}
-
 /** Takes the conversation, new or stored, for this process. */
 function claim({ db }: Storage, request: TurnRequest): Pick<Scene, 'conversation' | 'turn' | 'carried'> {
   const { in: place, replaces } = request
   return db.write(() => {
     const id = 'projectId' in place ? place.id : createConversation(db, place, titleOf(request))
     const conversation = idleConversation(db, id)
-    const left = replaces === undefined ? [] : readEntries(db, id).filter((entry) => entry.id > replaces)
-    const carried = left.flatMap((entry) =>
-      entry.type === 'feedback' ? { type: entry.type, title: entry.title, text: entry.text } : [],
-    )
+    const carried = replaces === undefined ? [] : feedbackAfter(db, id, replaces)
     if (replaces !== undefined && !branchBefore(db, id, replaces)) throw new UserError('error.conversationGone')
     setOwner(db, id, self)
     return { conversation: { ...conversation, running: true }, turn: createTurn(db, id), carried }
@@ -71,7 +66,7 @@ function claim({ db }: Storage, request: TurnRequest): Pick<Scene, 'conversation
 }
 
 async function play(scene: Scene, request: TurnRequest, emit: (event: TurnEvent) => void, log: Log): Promise<TurnEnd> {
-  const { storage, terminal, grants, model, conversation, turn } = scene
+  const { storage, terminal, checkpoints, grants, model, conversation, turn } = scene
   const { settings } = grants()
   const { id: conversationId, root } = conversation
   const { signal, ask, review, yes, text, attachments, maxSteps = Infinity } = request
@@ -80,8 +75,13 @@ async function play(scene: Scene, request: TurnRequest, emit: (event: TurnEvent)
   const onCallStart = (call: ToolCall, title: Phrase): void => emit({ type: 'call_start', call, title })
 
   closeOpenCalls(entries).forEach(append)
+  const recorder = createRecorder({
+    ...{ checkpoints, root, turn, signal },
+    onStatus: (status) => emit({ type: 'status', text: status }),
+    onWarning: (warning) => append({ type: 'notice', level: 'warning', text: warning }),
+  })
   const runtime = createRuntime({
-    ...{ tools, root, grants, storage, model, turn, entries, signal, ask, review, yes, append, onCallStart },
+    ...{ recorder, tools, root, grants, storage, model, turn, entries, signal, ask, review, yes, append, onCallStart },
     commands: terminal.commandsFor({
       conversationId,
       root,
@@ -125,6 +125,9 @@ async function play(scene: Scene, request: TurnRequest, emit: (event: TurnEvent)
     maxSteps,
     signal,
   })
+  await recorder.settle()
+  recorder.close()
+  checkpoints.tidy(settings)
   closeOpenCalls(entries).forEach(append)
   if (notice) append(notice)
 
@@ -162,7 +165,8 @@ async function runTurn(scene: Scene, request: TurnRequest): Promise<TurnEnd> {
   return end
 }
 
-export async function startTurn(storage: Storage, terminal: Terminal, request: TurnRequest): Promise<StartedTurn> {
+export async function startTurn(services: Services, request: TurnRequest): Promise<StartedTurn> {
+  const { storage } = services
   realFolder(request.in.root)
   const grants = followGrants(storage, request.in.root, request.flags)
   const model = await openModel(grants().settings, storage.home)
@@ -171,7 +175,7 @@ export async function startTurn(storage: Storage, terminal: Terminal, request: T
   return {
     conversation: claimed.conversation,
     ended: runTurn(
-      { storage, terminal, grants: () => (acceptsEdits() ? acceptingEdits(grants()) : grants()), model, ...claimed },
+      { ...services, grants: () => (acceptsEdits() ? acceptingEdits(grants()) : grants()), model, ...claimed },
       request,
     ),
   }

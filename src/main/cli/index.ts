@@ -9,6 +9,8 @@ type Subcommand = (args: string[], appRoot: string) => Promise<number>
 const subcommands = new Map<string, () => Promise<Subcommand>>([
   ['open', async () => (await import('./open')).open],
   ['trust', async () => (await import('./trust')).trust],
+  ['undo', async () => (await import('./undo')).undo.bind(null, 'undo')],
+  ['redo', async () => (await import('./undo')).undo.bind(null, 'redo')],
   ['run', async () => (await import('./run')).run],
 ])
 

@@ -46,6 +46,17 @@ export function jsonReporter(): Reporter {
   }
 }
 
+/** A terminal gets one line that is redrawn. A log gets only the start of each wait. */
+function statusLine(): (text?: Phrase) => void {
+  let isWaiting = false
+  return (text) => {
+    if (process.stderr.isTTY)
+      process.stderr.write(`\r\x1b[K${printable(oneLine(text ?? '')).slice(0, process.stderr.columns - 1)}\r`)
+    else if (text && !isWaiting) tell(say(text))
+    isWaiting = text !== undefined
+  }
+}
+
 const MARKS = { ok: '✓', error: '✗', denied: '⊘' }
 
 /**
@@ -54,12 +65,14 @@ const MARKS = { ok: '✓', error: '✗', denied: '⊘' }
  */
 export function textReporter(): Reporter {
   const streams = process.stdout.isTTY
+  const showStatus = statusLine()
   let lineIsOpen = false
   return (event) => {
     if (event.type === 'text' && streams && event.delta !== '') {
       process.stdout.write(printable(event.delta))
       lineIsOpen = !event.delta.endsWith('\n')
     }
+    if (event.type === 'status') showStatus(event.text)
     if (event.type === 'turn_end') {
       if (!streams && event.reason === 'done' && event.answer.trim())
         process.stdout.write(`${event.answer.trimEnd()}\n`)

@@ -1,5 +1,5 @@
 // What the window has open, and the pushes that keep it up to date.
-import type { Conversation, EntryBody, Project } from '@shared/conversation'
+import type { Conversation, EntryBody, Message, Project } from '@shared/conversation'
 import { phraseOf, UserError } from '@shared/errors'
 import type { Input, Overview, Push } from '@shared/ipc'
 import type { LiveEvent } from '@shared/live'
@@ -43,7 +43,7 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
 
   const terminalFeed = createTerminalFeed(core.terminal, send)
   const attentive: AttentionListener[] = []
-  const reviews = core.openReviews({ tell, changed: (id) => id === openId() && pushReviews() })
+  const reviews = core.openReviews({ tell, rewound, changed: (id) => id === openId() && pushReviews() })
   const watchReviewed = createReviewWatch((path) => {
     // The review may have closed meanwhile, and it looks at the disk again before it writes.
     reviews.noticeSave(openId() ?? '', path).catch(() => {})
@@ -67,6 +67,11 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
     if (turns.tell(conversationId, body)) return
     core.history.append(conversationId, body)
     if (conversationId === openId() && !closed) pushView()
+  }
+
+  function rewound(conversationId: string, message?: Message): void {
+    if (conversationId === openId()) pushView()
+    if (message) send({ type: 'unsent', conversationId, messages: [message] })
   }
 
   function pushReviews(): void {
@@ -118,12 +123,14 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
 
   function pushView(): void {
     const id = openId()
+    const conversation = id && core.conversation(id)
     const transcript =
-      id && core.conversation(id)
+      id && conversation
         ? {
             conversationId: id,
             ...core.history.page(id),
             changedTurns: core.history.changedTurns(id),
+            undoneTurns: core.undo.undoneTurns(conversation),
             live: turns.live(id),
           }
         : undefined
@@ -202,6 +209,9 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
     }
   }
 
+  // A command may end long after its turn.
+  core.onCompared(() => closed || turns.live(openId() ?? '') || pushView())
+
   const poll = setInterval(() => {
     const version = core.dataVersion()
     // A process that is killed writes nothing to say so.
@@ -221,6 +231,7 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
     conversationWith,
     deleteConversation,
     refreshView: pushView,
+    rewound,
     onAttention: (listener: AttentionListener) => void attentive.push(listener),
     launch,
     openFolder,

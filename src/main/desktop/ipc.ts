@@ -9,6 +9,7 @@ import type { Desk } from './desk'
 import type { Handlers } from './handlers'
 import { isAppPage } from './page'
 import { shellHandlers } from './shell-handlers'
+import { undoHandlers } from './undo-handlers'
 
 const connections = () => import('./connections')
 
@@ -16,6 +17,7 @@ const handlers: Handlers = {
   ...conversationHandlers,
   ...composerHandlers,
   ...shellHandlers,
+  ...undoHandlers,
   'window.ready': (desk) => desk.greet(),
   'project.pick': async (desk, _input, window) => {
     const { canceled, filePaths } = await dialog.showOpenDialog(window, {

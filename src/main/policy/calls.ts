@@ -1,7 +1,7 @@
 // What a tool's own settings and the sandbox make of a command, or of input to one.
 import { phrase } from '@shared/i18n'
 import type { Settings } from '@shared/settings'
-import type { Decision } from './decision'
+import { changesNothing, type Decision } from './decision'
 import { toolDecision } from './files'
 
 const sandboxed: Decision = { verdict: 'allow', reason: phrase('policy.sandboxed') }
@@ -14,7 +14,9 @@ export function judgeEnabled(settings: Settings, tool: string): Decision[] {
 /** `byRules` is what the command rules say of the line. */
 export function judgeRun(settings: Settings, tool: string, byRules: Decision[]): Decision[] {
   const lift = toolDecision(settings, tool, true) ?? (settings.sandbox.mode === 'workspace' ? sandboxed : undefined)
-  return lift ? [lift, ...byRules.filter(({ byDefault }) => !byDefault)] : byRules
+  return lift
+    ? [{ ...lift, onlyReads: changesNothing(byRules) }, ...byRules.filter(({ byDefault }) => !byDefault)]
+    : byRules
 }
 
 export const judgeOutsideFolder = (settings: Settings, tool: string, path: string): Decision =>

@@ -10,6 +10,8 @@ export interface Decision {
   personOnly?: boolean
   /** It is about reading, so nothing that the call learned may reach the model before the answer. */
   guardsContent?: boolean
+  /** It is about a part of a command line that changes nothing. */
+  onlyReads?: boolean
   /** A command asks only because no rule covers it. The sandbox and `autoExecute` lift these, and no others. */
   byDefault?: boolean
   /** Only `cwdWriteFile` asks, which a conversation can be set to answer. */
@@ -17,3 +19,7 @@ export interface Decision {
   /** Saving this would settle the question for good. */
   rule?: Rule
 }
+
+/** Whether the line that these decisions are about leaves every file as it is. */
+export const changesNothing = (decisions: Decision[]): boolean =>
+  decisions.every(({ onlyReads, guardsContent }) => onlyReads ?? guardsContent)

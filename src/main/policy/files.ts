@@ -41,6 +41,7 @@ export function judgeFile(settings: Settings, request: FileRequest): Decision {
       : (byTool ?? { ...byKey, isPlainEdit: key === 'cwdWriteFile' })
   }
   if (isSensitive) return { verdict: 'ask', reason: phrase('policy.secret', { path: shown }), guardsContent: true }
-  if (isGranted && !inside) return { verdict: 'allow', reason: phrase('policy.granted', { path: shown }) }
+  if (isGranted && !inside)
+    return { verdict: 'allow', reason: phrase('policy.granted', { path: shown }), guardsContent: true }
   return { ...(byTool ?? byKey), guardsContent: true, rule: inside ? undefined : { kind: 'read', text: path } }
 }

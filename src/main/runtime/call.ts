@@ -6,7 +6,7 @@ import type { Answer, Question } from '@shared/questions'
 import type { CommandRequest } from '../api/commands'
 import type { ChangeSet } from '../api/files'
 import { ToolError, type ToolContext, type ToolOutput } from '../api/tool'
-import type { Decision } from '../policy/decision'
+import { changesNothing, type Decision } from '../policy/decision'
 import { createFiles } from '../workspace/files'
 import { createSearch } from '../workspace/search'
 import type { Stage } from '../workspace/stage'
@@ -68,7 +68,12 @@ export function refuse(
   return resultOf(prepared, 'denied', { text, summary: reason, view })
 }
 
-function contextOf(state: ReplyState, prepared: RunnableCall, { settings, paths, mayShow }: Judge): ToolContext {
+function contextOf(
+  state: ReplyState,
+  prepared: RunnableCall,
+  { settings, paths, mayShow }: Judge,
+  records: boolean,
+): ToolContext {
   const { turn, stage } = state
   const { signal, model } = turn
   async function offer(
@@ -90,7 +95,12 @@ function contextOf(state: ReplyState, prepared: RunnableCall, { settings, paths,
     const answer = await askPerson(state, { kind: 'question', text, options })
     return answer.allow ? answer.text : undefined
   }
-  const commands = confine(turn.commands, { settings, paths, signal, offer })
+  const commands = confine(records ? turn.recorder.record(turn.commands, settings) : turn.commands, {
+    settings,
+    paths,
+    signal,
+    offer,
+  })
   return {
     signal,
     ask: turn.ask && ask,
@@ -102,7 +112,12 @@ function contextOf(state: ReplyState, prepared: RunnableCall, { settings, paths,
   }
 }
 
-async function approve(state: ReplyState, prepared: RunnableCall, open: Decision[]): Promise<ToolResult | undefined> {
+async function approve(
+  state: ReplyState,
+  prepared: RunnableCall,
+  open: Decision[],
+  warning?: Phrase,
+): Promise<ToolResult | undefined> {
   if (open.length === 0) return undefined
   const { turn } = state
   const [subject, rules] = [subjectOf(turn.root, prepared.needs), rulesOf(open)]
@@ -112,6 +127,7 @@ async function approve(state: ReplyState, prepared: RunnableCall, open: Decision
     subject,
     reasons: reasonsOf(open),
     rules,
+    warning,
   })
   if (!answer.allow) return refuse(state, prepared, refusalByUser('call', noteOf(answer.note)))
   if (rules && answer.rules) turn.saveRules(answer.rules)
@@ -127,12 +143,13 @@ async function runTool(
   prepared: RunnableCall,
   judge: Judge,
   open: Decision[],
+  records = false,
 ): Promise<Proposal | ToolResult> {
   const { turn } = state
   const startedAt = Date.now()
   let result: ToolResult
   try {
-    const output = await prepared.tool.run(prepared.args, contextOf(state, prepared, judge))
+    const output = await prepared.tool.run(prepared.args, contextOf(state, prepared, judge, records))
     const { changes = [] } = output
     if (changes.length > 0) {
       const weighed = weigh([...open, ...judge.changes(changes)], turn)
@@ -171,11 +188,14 @@ export async function runCall(state: ReplyState, prepared: PreparedCall): Promis
       return result
     }
     const judge = turn.judgeFor(prepared.tool.name)
-    const { refusal, open } = weigh(await judge.needs(prepared.needs), turn)
+    const decisions = await judge.needs(prepared.needs)
+    const { refusal, open } = weigh(decisions, turn)
     if (refusal) return refuse(state, prepared, refusal)
     // A call asks once, so a change carries its questions into its review.
     if (isChange(prepared)) return await runTool(state, prepared, judge, open)
-    return (await approve(state, prepared, open)) ?? (await runTool(state, prepared, judge, []))
+    const records = prepared.needs.some(({ kind }) => kind === 'command') && !changesNothing(decisions)
+    const uncovered = records ? await turn.recorder.prepare(judge.settings) : undefined
+    return (await approve(state, prepared, open, uncovered)) ?? (await runTool(state, prepared, judge, [], records))
   } catch (error) {
     turn.signal.throwIfAborted()
     return failureOf(prepared, error)

@@ -18,6 +18,7 @@ import { createInstructions } from './instructions'
 import { createJudge, type Judge } from './judge'
 import type { Grants } from './path-judge'
 import { jsonSchemaOf, prepareCall } from './prepare'
+import type { Recorder } from './recorder'
 import { runReply } from './reply'
 
 export interface RuntimeOptions extends Attendance {
@@ -28,6 +29,7 @@ export interface RuntimeOptions extends Attendance {
   saveRules(rules: Rule[]): void
   storage: Storage
   commands: Commands
+  recorder: Recorder
   model: { vision: boolean }
   turn: number
   /** How this conversation is named to one that waits for its locks. */
@@ -106,6 +108,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
       // The model wrote the whole reply before it saw any of these results, so only now does it know what they show.
       const results = await runReply(turn, newStage(), prepared)
       results.forEach(remember)
+      await options.recorder.settle()
       if (signal.aborted) return
       const succeeded = new Set(results.filter(({ status }) => status === 'ok').map(({ callId }) => callId))
       const needs = prepared.flatMap(({ call, needs }) => (succeeded.has(call.id) ? needs : []))

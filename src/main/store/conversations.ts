@@ -34,6 +34,13 @@ export function createTurn(db: Database, conversationId: string): number {
   return Number(insert.run(conversationId, Date.now()).lastInsertRowid)
 }
 
+export const findTurn = (db: Database, id: number): { conversationId: string; startedAt: number } | undefined =>
+  db
+    .sql<{ conversationId: string; startedAt: number }>(
+      'SELECT conversation_id AS conversationId, started_at AS startedAt FROM turns WHERE id = ?',
+    )
+    .get(id)
+
 export type ConversationChange = Partial<Pick<Conversation, 'title' | Flag>>
 
 export function updateConversation(

@@ -77,10 +77,14 @@ export function openDatabase(home: string): Database {
   }
 }
 
-/** A number that this home has not handed out under `name` before. */
-export function nextNumber(db: Database, name: string): number {
-  const next = db.sql<number>(
-    'INSERT INTO counters VALUES (?, 1) ON CONFLICT DO UPDATE SET value = value + 1 RETURNING value',
+/** Returns the new value. A counter starts at 0. */
+export function addToCounter(db: Database, name: string, amount: number): number {
+  const add = db.sql<number>(
+    'INSERT INTO counters VALUES (?, ?) ON CONFLICT DO UPDATE SET value = value + excluded.value RETURNING value',
   )
-  return db.write(() => next.pluck().get(name) ?? 1)
+  return db.write(() => add.pluck().get(name, amount) ?? amount)
+}
+
+export function setCounter(db: Database, name: string, value: number): void {
+  db.sql('INSERT OR REPLACE INTO counters VALUES (?, ?)').run(name, value)
 }

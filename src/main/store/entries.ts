@@ -1,5 +1,5 @@
 // A conversation's entries form a tree. Its leaf says which path through it is the conversation now.
-import type { Entry, EntryBody } from '@shared/conversation'
+import type { Entry, EntryBody, Message } from '@shared/conversation'
 import type { Database } from './database'
 
 interface Row {
@@ -51,6 +51,14 @@ export function readEntries(
   return path
     .all(upTo ?? null, conversationId, limit, conversationId)
     .map(({ body, branches, ...row }) => ({ ...(JSON.parse(body) as EntryBody), ...row, ...branchesOf(branches) }))
+}
+
+export function firstMessageOf(db: Database, turn: number): Message | undefined {
+  const first = db.sql<Pick<Row, 'body'>>(
+    "SELECT body FROM entries WHERE turn_id = ? AND body ->> 'type' = 'user' ORDER BY id LIMIT 1",
+  )
+  const row = first.get(turn)
+  return row && (JSON.parse(row.body) as Message)
 }
 
 /** The next entry will be an alternative to this one. False if the conversation has no such entry. */

@@ -81,4 +81,17 @@ export const migrations = [
     body TEXT NOT NULL
   ) STRICT;
   `,
+  `
+  -- The command after which a scan found the steps, and what that scan could not cover.
+  ALTER TABLE journal ADD COLUMN command TEXT;
+  ALTER TABLE journal ADD COLUMN notes TEXT;
+  -- Set for an undo or a redo, of these turns.
+  ALTER TABLE journal ADD COLUMN direction TEXT;
+  ALTER TABLE journal ADD COLUMN turns TEXT;
+  CREATE INDEX journal_moves ON journal (id) WHERE direction IS NOT NULL;
+  CREATE INDEX entries_by_turn ON entries (turn_id);
+
+  -- Nobody has measured an older store, so it counts as full until the first sweep does.
+  INSERT INTO counters SELECT 'stored_bytes', 1 << 50 WHERE EXISTS (SELECT 1 FROM entries);
+  `,
 ]

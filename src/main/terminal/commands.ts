@@ -66,6 +66,11 @@ export function createCommands({ start, sessions, foregroundMs }: SessionSource,
       await session.kill({ reason: 'killed', by: 'model' })
       return session.report()
     },
+    async ended(id) {
+      const session = find(id)
+      await session.ended
+      await session.killed()
+    },
     isSandboxed(id) {
       const info = sessions.get(id)?.info()
       return info?.conversationId === conversationId && info.sandboxed === true

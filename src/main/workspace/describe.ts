@@ -7,12 +7,13 @@ import type { Stage } from './stage'
 
 import { countChanges } from './text/lines'
 
+import { isSwap } from './write/disk'
 import { ABSENT, sameContent, storedDocument } from './write/state'
 
 /** Leaves out the folders that only come and go with what is in them. */
 export function withoutImpliedFolders(changes: ChangeSet): ChangeSet {
   const parents = new Set(changes.flatMap(({ path }) => upwards(path).slice(1)))
-  return changes.filter(({ path }) => !parents.has(path))
+  return changes.filter((change) => !parents.has(change.path) || isSwap(change))
 }
 
 export async function describeChanges(

@@ -13,7 +13,7 @@ const MAX_FOLDERS = 32
 const MAX_SCRIPT_DEPTH = 8
 
 const ask = (reason: Phrase): Decision => ({ verdict: 'ask', reason })
-const allow = (reason: Phrase): Decision => ({ verdict: 'allow', reason })
+const allow = (reason: Phrase, onlyReads = true): Decision => ({ verdict: 'allow', reason, onlyReads })
 const brief = (text: string): string => (text.length > 60 ? `${text.slice(0, 60)}…` : text)
 const union = (...lists: string[][]): string[] => [...new Set(lists.flat())]
 
@@ -69,15 +69,18 @@ async function judgeCover({ facts, madeRepository }: Walk, words: Word[], folder
     rule: proposed === undefined ? undefined : { kind: 'command', text: proposed },
   })
   if (mayEvaluate(words)) return [byDefault(phrase('shell.evaluates', { command }))]
+  const reading = isListed(name) && words.every(isKnown) && readingOf(words.map((word) => expanded(facts, word)))
   const rule = rules.find((candidate) => allows(candidate, words))
-  if (rule !== undefined) return [allow(phrase('shell.allowed', { command, rule }))]
+  if (rule !== undefined) return [allow(phrase('shell.allowed', { command, rule }), Boolean(reading))]
 
   const isEligible = allowReadOnly && isListed(name)
-  const reading = isEligible && words.every(isKnown) && readingOf(words.map((word) => expanded(facts, word)))
-  if (!reading || (reading.git && madeRepository)) {
+  if (!reading || !isEligible || (reading.git && madeRepository)) {
     const plain = isEligible ? realFolders(facts, folders).flatMap((folder) => judgeOperands(facts, folder, words)) : []
     return [
-      byDefault(phrase(isEligible && name !== 'git' ? 'shell.notReadOnly' : 'shell.noRule', { command })),
+      {
+        ...byDefault(phrase(isEligible && name !== 'git' ? 'shell.notReadOnly' : 'shell.noRule', { command })),
+        onlyReads: Boolean(reading) && !madeRepository,
+      },
       ...plain,
     ]
   }

@@ -43,6 +43,8 @@ export interface Draft extends Omit<Review, 'files' | 'waits'> {
   root: string
   /** The turn that proposed it. */
   turn?: number
+  /** For an undo: the user entry that the conversation goes back to with it. */
+  rewindsTo?: number
   changes: ChangeSet
   files: DraftFile[]
 }
@@ -110,8 +112,8 @@ function summaryOf(file: DraftFile): ReviewFile {
 }
 
 export function reviewOf(
-  { id, conversationId, kind, offersAuto, reasons, note, files }: Draft,
+  { id, conversationId, kind, offersAuto, reasons, note, files, undo }: Draft,
   waits: boolean,
 ): Review {
-  return { id, conversationId, kind, waits, offersAuto, reasons, note, files: files.map(summaryOf) }
+  return { id, conversationId, kind, waits, offersAuto, reasons, note, undo, files: files.map(summaryOf) }
 }

@@ -1,7 +1,7 @@
 import type { Change, ChangeSet } from '../../api/files'
 import type { Blobs } from '../write/blobs'
 import { mergeChange } from '../write/plan'
-import { sameContent } from '../write/state'
+import { sameContent, sameState } from '../write/state'
 
 /** What a row of commits comes to. What the user saved between two of them counts as having been there before. */
 export async function netChanges(blobs: Blobs, commits: Change[], encoding: string): Promise<ChangeSet> {
@@ -21,5 +21,5 @@ export async function netChanges(blobs: Blobs, commits: Change[], encoding: stri
       movedFrom: movedFrom === undefined ? earlier?.movedFrom : (net.get(movedFrom)?.movedFrom ?? movedFrom),
     })
   }
-  return [...net.values()].filter(({ before, after }) => !sameContent(before, after))
+  return [...net.values()].filter(({ before, after }) => !sameState(before, after))
 }

@@ -10,7 +10,13 @@ export type IgnoreRules = { folder: string; rules: Ignore }[]
 export function withRulesOf(folder: string, outer: IgnoreRules): IgnoreRules {
   const file = join(folder, '.gitignore')
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return outer
-  return [...outer, { folder, rules: ignore({ ignorecase: false }).add(new TextDecoder().decode(readFileSync(file))) }]
+  return [
+    ...outer,
+    {
+      folder,
+      rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(new TextDecoder().decode(readFileSync(file))),
+    },
+  ]
 }
 
 /** The rules of the folders above `folder`, up to its repository or else the project. */
@@ -20,12 +26,15 @@ export function rulesAbove(folder: string, root: string): IgnoreRules {
   return above.reduceRight<IgnoreRules>((outer, other) => withRulesOf(other, outer), [])
 }
 
-export function isIgnoredFolder(chain: IgnoreRules, path: string): boolean {
+function isIgnored(chain: IgnoreRules, path: string, ending: string): boolean {
   return chain.reduce((ignoredSoFar, { folder, rules }) => {
-    const { ignored, unignored } = rules.test(`${relative(folder, path).split(sep).join('/')}/`)
+    const { ignored, unignored } = rules.test(relative(folder, path).split(sep).join('/') + ending)
     return ignored || (ignoredSoFar && !unignored)
   }, false)
 }
+
+export const isIgnoredFile = (chain: IgnoreRules, path: string): boolean => isIgnored(chain, path, '')
+export const isIgnoredFolder = (chain: IgnoreRules, path: string): boolean => isIgnored(chain, path, '/')
 
 /** Whether the rules above `folder` hide whatever it holds, as `build/` and `build/*` do. */
 export const hidesAllOf = (chain: IgnoreRules, folder: string): boolean =>

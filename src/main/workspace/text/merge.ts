@@ -52,17 +52,23 @@ export function carrier(
   }
 }
 
-/** Makes the change from `base` to `ours` in `theirs`, whose other bytes stay. Undefined on a conflict. */
-export function merge(base: string, ours: string, theirs: TextDocument): TextDocument | undefined {
+/** Makes the change from `base` to `ours` in `theirs`, whose other bytes stay. Undefined on a conflict, unless those are skipped. */
+export function merge(
+  base: string,
+  ours: string,
+  theirs: TextDocument,
+  { skipsConflicts = false } = {},
+): TextDocument | undefined {
   const [baseLines, ourLines, theirLines] = [splitLines(base), splitLines(ours), splitLines(theirs.text)]
   const carry = carrier(baseLines, ourLines, theirLines)
   const starts = startsOf(theirLines)
   const replacements: Replacement[] = []
   for (const hunk of hunksOf(baseLines, ourLines)) {
     const place = carry(hunk)
-    if (place === 'conflict') return undefined
+    if (place === 'conflict' && !skipsConflicts) return undefined
     const text = ourLines.slice(hunk.newStart, hunk.newEnd).join('')
-    if (place !== 'made') replacements.push({ start: starts[place.start] ?? 0, end: starts[place.end] ?? 0, text })
+    if (typeof place !== 'string')
+      replacements.push({ start: starts[place.start] ?? 0, end: starts[place.end] ?? 0, text })
   }
   return applyReplacements(theirs, replacements)
 }

@@ -10,6 +10,9 @@ export interface Content {
 }
 
 export interface Blobs {
+  folder: string
+  /** The bytes added since the last call. */
+  takeGrowth(): number
   pathOf(hash: string): string
   sizeOf(hash: string): number | undefined
   put(bytes: Buffer): Content
@@ -41,14 +44,23 @@ export function openBlobs(home: string): Blobs {
   // The size tells a blob that a power cut left short.
   const has = ({ hash, size }: Content): boolean => sizeOf(hash) === size
 
+  let growth = 0
+
   function adopt(file: string, content: Content): Content {
     if (has(content)) return content
     mkdirSync(dirname(pathOf(content.hash)), { recursive: true })
     renameSync(file, pathOf(content.hash))
+    growth += content.size
     return content
   }
 
   return {
+    folder,
+    takeGrowth() {
+      const taken = growth
+      growth = 0
+      return taken
+    },
     pathOf,
     sizeOf,
     put(bytes) {

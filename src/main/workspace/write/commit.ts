@@ -5,7 +5,7 @@ import type { ChangeSet } from '../../api/files'
 import { ToolError } from '../../api/tool'
 import type { Storage } from '../storage'
 import { apply, flush, prepare } from './disk'
-import { beginCommit, dropCommit, finishCommit, type OpenCommit } from './journal'
+import { beginCommit, dropCommit, finishCommit, type MoveMark, type OpenCommit } from './journal'
 import { overlapWith, withLocks, type LockOptions } from './locks'
 import { planCommit } from './plan'
 import { abandonedCommits, pathsOf, recoverCommit } from './recovery'
@@ -13,6 +13,7 @@ import { rollBack } from './roll-back'
 
 export interface CommitOptions extends LockOptions {
   turn: number
+  move?: MoveMark
   /** The `encoding` setting. */
   encoding: string
   onRecovery(note: Phrase): void
@@ -37,16 +38,16 @@ function explain(error: unknown, failures: string[]): ToolError {
 }
 
 async function write({ db, blobs }: Storage, changes: ChangeSet, options: CommitOptions): Promise<Committed> {
-  const plan = await planCommit(blobs, changes, options.encoding)
+  const plan = await planCommit(blobs, changes, options.encoding, { restores: options.move !== undefined })
   const { steps, merged } = plan
   if (steps.length === 0) return { changes: [], merged }
 
   // The old bytes must be safe before the journal says that they can be restored.
   const oldBytes = steps.flatMap(({ before }) => (before.kind === 'file' ? blobs.pathOf(before.hash) : []))
   await flush(oldBytes, oldBytes.map(dirname))
-  const id = beginCommit(db, options.turn, steps)
+  const id = beginCommit(db, options.turn, steps, options.move)
   // Until the steps are applied, only the new folders are ours to take back.
-  let applied = steps.filter(({ after }) => after.kind === 'folder')
+  let applied = steps.filter(({ before, after }) => after.kind === 'folder' && before.kind === 'absent')
   try {
     await prepare(blobs, steps)
     plan.recheck()

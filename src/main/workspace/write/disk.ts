@@ -5,6 +5,8 @@ import { open } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { codeOf } from '@shared/errors'
 import type { PathState } from '@shared/views'
+import type { Change } from '../../api/files'
+import { upwards } from '../paths'
 import type { Blobs } from './blobs'
 import type { Step } from './journal'
 
@@ -13,6 +15,8 @@ const NO_HARD_LINKS = ['EXDEV', 'EPERM', 'ENOTSUP', 'EMLINK', 'ENOSYS', 'EISDIR'
 
 export const temporaryBeside = (path: string): string =>
   join(dirname(path), `.outrigger-${randomBytes(6).toString('hex')}.tmp`)
+
+export const isTemporary = (name: string): boolean => name.startsWith('.outrigger-') && name.endsWith('.tmp')
 
 /** Waits for all of a batch even if one fails, so that no write is still under way during the roll-back. */
 async function inBatches<T>(items: T[], work: (item: T) => Promise<void>): Promise<void> {
@@ -75,27 +79,50 @@ async function writeTemporary(blobs: Blobs, step: Step): Promise<void> {
 }
 
 export const outerFirst = (steps: Step[]): Step[] => steps.toSorted((a, b) => a.path.length - b.path.length)
-const isNewFolder = ({ before, after }: Step): boolean => after.kind === 'folder' && before.kind === 'absent'
+const isNewFolder = ({ before, after }: Step): boolean => after.kind === 'folder' && before.kind !== 'folder'
+const isRemoval = ({ before, after }: Step): boolean => after.kind === 'absent' || isSwap({ before, after })
 
-/** Makes the new folders and puts all new content beside its place. */
-export async function prepare(blobs: Blobs, steps: Step[]): Promise<void> {
+/** A folder takes the place of a file or a link, or gives way to one. No single rename does that. */
+export const isSwap = ({ before, after }: Pick<Change, 'before' | 'after'>): boolean =>
+  before.kind !== 'absent' && after.kind !== 'absent' && (before.kind === 'folder') !== (after.kind === 'folder')
+
+/** The swaps with all under them, which must wait for what they replace to go, and the other steps. */
+export function splitSwaps(steps: Step[]): { swapped: Step[]; plain: Step[] } {
+  const swaps = new Set(steps.filter(isSwap).map(({ path }) => path))
+  const isSwapped = ({ path }: Step): boolean => swaps.size > 0 && upwards(path).some((above) => swaps.has(above))
+  return { swapped: steps.filter(isSwapped), plain: steps.filter((step) => !isSwapped(step)) }
+}
+
+function makeFolders(steps: Step[]): void {
   for (const step of outerFirst(steps.filter(isNewFolder))) {
     fs.mkdirSync(step.path, { recursive: true })
     keepOwner(step, step.path)
   }
+}
+
+function remove(steps: Step[]): void {
+  for (const { path, before } of outerFirst(steps.filter(isRemoval)).reverse()) {
+    if (before.kind === 'folder') fs.rmdirSync(path)
+    else fs.unlinkSync(path)
+  }
+}
+
+/** Makes the new folders and puts all new content beside its place. */
+export async function prepare(blobs: Blobs, steps: Step[]): Promise<void> {
+  makeFolders(splitSwaps(steps).plain)
   await inBatches(steps, (step) => writeTemporary(blobs, step))
 }
 
 /** Overwrites before it shortens, so that restoring the old bytes needs no new space. */
 function writeInPlace(blobs: Blobs, path: string, after: PathState): void {
   if (after.kind !== 'file') return
-  const { mode } = fs.statSync(path)
+  const mode = after.mode ?? fs.statSync(path).mode & 0o7777
   const file = fs.openSync(path, 'r+')
   try {
     fs.writeFileSync(file, fs.readFileSync(blobs.pathOf(after.hash)))
     fs.ftruncateSync(file, after.size)
     // Writing clears the set-id bits.
-    if (fs.fstatSync(file).mode !== mode) fs.fchmodSync(file, mode)
+    if ((fs.fstatSync(file).mode & 0o7777) !== mode) fs.fchmodSync(file, mode)
     fs.fsyncSync(file)
   } finally {
     fs.closeSync(file)
@@ -107,10 +134,12 @@ export const isInPlace = ({ after, temporary }: Step): boolean => after.kind ===
 /** Puts the prepared steps into effect, without a pause in which another write could slip in. */
 export function apply(blobs: Blobs, steps: Step[]): void {
   for (const { path, after } of steps.filter(isInPlace)) writeInPlace(blobs, path, after)
+  const { swapped, plain } = splitSwaps(steps)
+  remove(swapped)
+  makeFolders(swapped)
   for (const { path, temporary } of steps) if (temporary !== undefined) fs.renameSync(temporary, path)
-  for (const { path, before, after } of outerFirst(steps).reverse()) {
-    if (after.kind === 'absent' && before.kind === 'folder') fs.rmdirSync(path)
-    else if (after.kind === 'absent') fs.unlinkSync(path)
-    else if (after.kind === 'folder' && after.mode !== undefined) fs.chmodSync(path, after.mode)
+  remove(plain)
+  for (const { path, after } of outerFirst(steps).reverse()) {
+    if (after.kind === 'folder' && after.mode !== undefined) fs.chmodSync(path, after.mode)
   }
 }

@@ -1,4 +1,6 @@
 // What each turn changed. A row is written, durably, before the first byte of the user's moves.
+import type { Phrase } from '@shared/i18n'
+import type { Direction } from '@shared/undo'
 import type { Change } from '../../api/files'
 import type { Database } from '../../store/database'
 import { self, type Owner } from '../owner'
@@ -16,11 +18,59 @@ export interface OpenCommit {
   steps: Step[]
 }
 
-export function beginCommit(db: Database, turn: number, steps: Step[]): number {
-  const insert = db.sql('INSERT INTO journal (turn_id, created_at, owner, steps) VALUES (?, ?, ?, ?)')
-  const begin = (): number => Number(insert.run(turn, Date.now(), self, JSON.stringify(steps)).lastInsertRowid)
+/** Marks a commit as the undo or the redo of these turns. */
+export interface MoveMark {
+  direction: Direction
+  turns: number[]
+}
+
+export function beginCommit(db: Database, turn: number, steps: Step[], move?: MoveMark): number {
+  const insert = db.sql(
+    'INSERT INTO journal (turn_id, created_at, owner, steps, direction, turns) VALUES (?, ?, ?, ?, ?, ?)',
+  )
+  const mark = move ? [move.direction, JSON.stringify(move.turns)] : [null, null]
+  const begin = (): number => Number(insert.run(turn, Date.now(), self, JSON.stringify(steps), ...mark).lastInsertRowid)
   return db.write(begin, { durable: true })
 }
+
+/** A turn counts as undone even if no file was left to change. */
+export function recordEmptyMove(db: Database, move: MoveMark): void {
+  finishCommit(db, beginCommit(db, move.turns[0] ?? 0, [], move))
+}
+
+/** Holds a command's place while it runs. */
+export function beginCommand(db: Database, turn: number, command: string, notes: Phrase[]): number {
+  const insert = db.sql(
+    "INSERT INTO journal (turn_id, created_at, owner, steps, command, notes) VALUES (?, ?, ?, '[]', ?, ?)",
+  )
+  return Number(insert.run(turn, Date.now(), self, command, JSON.stringify(notes)).lastInsertRowid)
+}
+
+/** The changes get a new row, since they count from after whatever was committed while the command ran. */
+export function finishCommand(db: Database, id: number, changes: Change[], notes: Phrase[]): void {
+  const insert = db.sql(
+    `INSERT INTO journal (turn_id, created_at, steps, command, notes)
+     SELECT turn_id, ?, ?, command, ? FROM journal WHERE id = ?`,
+  )
+  db.write(() => {
+    insert.run(Date.now(), JSON.stringify(changes), JSON.stringify(notes), id)
+    dropCommit(db, id)
+  })
+}
+
+/** The first row that has yet to land. */
+export function journalMark(db: Database): number {
+  const first = db.sql<{ id: number }>(
+    `SELECT coalesce((SELECT min(id) FROM journal INDEXED BY journal_under_way WHERE owner IS NOT NULL AND command IS NULL),
+                     (SELECT max(id) + 1 FROM journal), 0) AS id`,
+  )
+  return first.get()?.id ?? 0
+}
+
+const stepsIn = (rows: { steps: string }[]): Step[] => rows.flatMap(({ steps }) => JSON.parse(steps) as Step[])
+
+export const commitsSince = (db: Database, mark: number): Change[] =>
+  stepsIn(db.sql<{ steps: string }>('SELECT steps FROM journal WHERE id >= ? ORDER BY id').all(mark))
 
 export function finishCommit(db: Database, id: number): void {
   db.sql('UPDATE journal SET owner = NULL WHERE id = ?').run(id)
@@ -37,15 +87,15 @@ export function openCommits(db: Database): OpenCommit[] {
   return rows.map(({ id, owner, steps }) => ({ id, owner, steps: JSON.parse(steps) as Step[] }))
 }
 
-export function changesOfTurn(db: Database, turn: number): Change[] {
-  const rows = db.sql<{ steps: string }>('SELECT steps FROM journal WHERE turn_id = ? AND owner IS NULL ORDER BY id')
-  return rows.all(turn).flatMap(({ steps }) => JSON.parse(steps) as Step[])
-}
+const LANDED = "owner IS NULL AND direction IS NULL AND steps != '[]'"
+
+export const changesOfTurn = (db: Database, turn: number): Change[] =>
+  stepsIn(db.sql<{ steps: string }>(`SELECT steps FROM journal WHERE turn_id = ? AND ${LANDED} ORDER BY id`).all(turn))
 
 export function changedTurnsOf(db: Database, conversationId: string): number[] {
   const turns = db.sql<{ id: number }>(
     `SELECT id FROM turns WHERE conversation_id = ?
-     AND EXISTS (SELECT 1 FROM journal WHERE turn_id = turns.id AND owner IS NULL) ORDER BY id`,
+     AND EXISTS (SELECT 1 FROM journal WHERE turn_id = turns.id AND ${LANDED}) ORDER BY id`,
   )
   return turns.all(conversationId).map(({ id }) => id)
 }

@@ -4,13 +4,13 @@ import { dirname, join } from 'node:path'
 import type { PathState } from '@shared/views'
 import type { Change, ChangeSet } from '../../api/files'
 import { ToolError } from '../../api/tool'
-import { lstatIfPresent, realPath } from '../paths'
+import { lstatIfPresent, realPath, upwards } from '../paths'
 import { guessLike } from '../text/codec'
 import { merge } from '../text/merge'
 import type { Blobs } from './blobs'
-import { temporaryBeside } from './disk'
+import { isSwap, temporaryBeside } from './disk'
 import type { Step } from './journal'
-import { captureState, sameContent, storedDocument } from './state'
+import { ABSENT, captureState, sameContent, sameState, storedDocument } from './state'
 
 export class Conflict extends ToolError {
   constructor(path: string, how = 'in the same place as your change') {
@@ -63,29 +63,50 @@ export async function mergeChange(
   { before, after }: Change,
   current: PathState,
   preferred: string,
-): Promise<PathState | undefined> {
+  options?: { skipsConflicts: boolean },
+): Promise<Extract<PathState, { kind: 'file' }> | undefined> {
   if (before.kind !== 'file' || after.kind !== 'file' || current.kind !== 'file') return undefined
   const [base, ours] = await Promise.all([before, after].map((state) => storedDocument(blobs, state, preferred)))
   const theirs = ours && (await storedDocument(blobs, current, guessLike(ours, preferred)))
-  const merged = base && ours && theirs && merge(base.text, ours.text, theirs)
+  const merged = base && ours && theirs && merge(base.text, ours.text, theirs, options)
   return merged && { kind: 'file', ...blobs.put(merged.bytes), encoding: merged.encoding }
 }
 
 const setsMode = ({ before, after }: Change): boolean =>
-  before.kind === 'file' && after.kind === 'file' && after.mode !== undefined && after.mode !== before.mode
+  before.kind === after.kind &&
+  'mode' in before &&
+  'mode' in after &&
+  after.mode !== undefined &&
+  after.mode !== before.mode
 
 const versionOf = (stats: Stats | undefined): string =>
   stats && !stats.isDirectory() ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : ''
 
-export async function planCommit(blobs: Blobs, changes: ChangeSet, encoding: string): Promise<Plan> {
+/** `restores`: a read-only mark does not keep a file from getting its own old bytes back. */
+export async function planCommit(
+  blobs: Blobs,
+  changes: ChangeSet,
+  encoding: string,
+  { restores = false } = {},
+): Promise<Plan> {
   const byPath = new Map(changes.map((change) => [change.path, change]))
   const versions = new Map<string, string>()
   const writesByInode = new Map<string, PathState>()
   const steps: Step[] = []
   const merged: string[] = []
+  const becomingFolders = new Set(
+    changes.flatMap((change) => (isSwap(change) && change.after.kind === 'folder' ? change.path : [])),
+  )
 
   for (const change of changes) {
     const { path } = change
+    // Until that file or link has given way to its folder, nothing lies under it, and new content waits beside it.
+    const blocker = becomingFolders.size > 0 && upwards(dirname(path)).find((above) => becomingFolders.has(above))
+    if (blocker && !lstatIfPresent(blocker)?.isDirectory()) {
+      const temporary = change.after.kind === 'folder' ? undefined : temporaryBeside(blocker)
+      steps.push({ path, before: ABSENT, after: change.after, temporary })
+      continue
+    }
     // What was judged must be what is written, even if a folder on the way has become a link since.
     if (realPath(dirname(path), path, { link: true }) !== path) throw new Conflict(path, 'and now leads elsewhere')
     const stats = lstatIfPresent(path)
@@ -93,16 +114,20 @@ export async function planCommit(blobs: Blobs, changes: ChangeSet, encoding: str
     versions.set(path, versionOf(stats))
 
     let { after } = change
-    if (sameContent(before, after)) continue
-    if (!sameContent(before, change.before)) {
+    if (setsMode(change) ? sameState(before, after) : sameContent(before, after)) continue
+    if (!sameContent(before, change.before) && !sameContent(before, after)) {
       const result = await mergeChange(blobs, change, before, encoding)
       if (!result) throw new Conflict(path)
-      after = result
+      after = 'mode' in after ? { ...result, mode: after.mode } : result
       merged.push(path)
     }
     // Unless the change brings a mode of its own, the file keeps the one that it has by now.
     if (before.kind === 'file' && after.kind === 'file' && !setsMode(change)) after = { ...after, mode: before.mode }
-    if (before.kind === 'folder' && readdirSync(path).some((name) => !byPath.has(join(path, name)))) {
+    if (
+      before.kind === 'folder' &&
+      after.kind !== 'folder' &&
+      readdirSync(path).some((name) => !byPath.has(join(path, name)))
+    ) {
       throw new Conflict(path, 'and holds something new')
     }
 
@@ -111,7 +136,7 @@ export async function planCommit(blobs: Blobs, changes: ChangeSet, encoding: str
     const movedFrom = source && before.kind === 'absent' && sameContent(source.before, after) ? source.path : undefined
     const owned = source && !stats ? lstatIfPresent(source.path) : stats
     const step: Step = { path, before, after, movedFrom, owner: owned && { uid: owned.uid, gid: owned.gid } }
-    assertWritable(step)
+    if (!restores) assertWritable(step)
 
     if (stats?.isFile() && after.kind === 'file' && change.movedFrom === undefined && needsInPlace(path, stats)) {
       const inode = `${stats.dev} ${stats.ino}`

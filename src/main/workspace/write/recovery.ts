@@ -4,7 +4,7 @@ import type { Storage } from '../storage'
 import { dropCommit, finishCommit, openCommits, type OpenCommit } from './journal'
 import { LockTimeout, withLocks } from './locks'
 import { rollBack } from './roll-back'
-import { captureState, sameContent } from './state'
+import { ABSENT, captureState, liesInFolders, sameContent, sameState } from './state'
 
 export const abandonedCommits = ({ db }: Storage): OpenCommit[] =>
   openCommits(db).filter(({ owner }) => !isAlive(owner))
@@ -12,9 +12,9 @@ export const abandonedCommits = ({ db }: Storage): OpenCommit[] =>
 export const pathsOf = ({ steps }: OpenCommit): string[] => steps.map(({ path }) => path)
 
 async function hasLanded({ blobs }: Storage, { steps }: OpenCommit): Promise<boolean> {
-  for (const { path, after } of steps) {
-    const current = await captureState(blobs, path).catch(() => undefined)
-    if (!current || !sameContent(current, after)) return false
+  for (const { path, before, after } of steps) {
+    const current = liesInFolders(path) ? await captureState(blobs, path).catch(() => undefined) : ABSENT
+    if (!current || !(sameContent(before, after) ? sameState : sameContent)(current, after)) return false
   }
   return true
 }

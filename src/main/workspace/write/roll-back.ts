@@ -4,9 +4,9 @@ import { basename, dirname, join } from 'node:path'
 import { messageOf } from '@shared/errors'
 import { lstatIfPresent } from '../paths'
 import { hashFile, type Blobs } from './blobs'
-import { apply, isInPlace, outerFirst, prepare, temporaryBeside } from './disk'
+import { apply, isInPlace, isSwap, outerFirst, prepare, splitSwaps, temporaryBeside } from './disk'
 import type { Step } from './journal'
-import { captureState, sameContent } from './state'
+import { captureState, liesInFolders, modeOf, sameContent, sameState } from './state'
 
 export interface RollBack {
   /** Paths that could not be restored or removed, each with its cause. */
@@ -51,10 +51,14 @@ export async function rollBack(blobs: Blobs, steps: Step[], { applied = steps, h
     const { path, before, after } = step
     // Hashing alone needs no space, which may be just what ran out.
     const stateOf = async (at: string): Promise<Step['before']> =>
-      lstatIfPresent(at)?.isFile() ? { kind: 'file', ...(await hashFile(at)) } : captureState(blobs, at)
+      lstatIfPresent(at)?.isFile()
+        ? { kind: 'file', ...(await hashFile(at)), mode: modeOf(fs.statSync(at)) }
+        : captureState(blobs, at)
+    if (before.kind === 'absent' && !liesInFolders(path)) return
     const current = await stateOf(path)
-    if (sameContent(current, before)) return
-    if (!sameContent(current, after)) {
+    if (sameContent(before, after) ? sameState(current, before) : sameContent(current, before)) return
+    const isHalfSwapped = isSwap(step) && current.kind === 'absent'
+    if (!sameContent(current, after) && !isHalfSwapped) {
       if (!isInPlace(step) || current.kind !== 'file') return void report.untouched.push(path)
       if (home !== undefined) report.setAside.push(setAside(home, path))
     }
@@ -84,6 +88,9 @@ export async function rollBack(blobs: Blobs, steps: Step[], { applied = steps, h
   const ordered = outerFirst(applied)
   const existed = ordered.filter(({ before }) => before.kind !== 'absent')
   const created = ordered.filter(({ before }) => before.kind === 'absent').reverse()
-  for (const step of [...existed, ...created]) await attempt(step.path, () => restore(step))
+  // A file can take its place back from a folder only once that is empty.
+  const inTheWay = new Set(splitSwaps(steps).swapped)
+  const [early, late] = [created.filter((step) => inTheWay.has(step)), created.filter((step) => !inTheWay.has(step))]
+  for (const step of [...early, ...existed, ...late]) await attempt(step.path, () => restore(step))
   return report
 }

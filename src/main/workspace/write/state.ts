@@ -1,10 +1,11 @@
 import { readlinkSync, type Stats } from 'node:fs'
+import { dirname } from 'node:path'
 import { readFile } from 'node:fs/promises'
 import type { PathState } from '@shared/views'
 import { FILE_LIMIT } from '../../api/files'
 import type { TextDocument } from '../../api/text'
 import { ToolError } from '../../api/tool'
-import { lstatIfPresent } from '../paths'
+import { lstatIfPresent, upwards } from '../paths'
 import { decode, documentOf } from '../text/codec'
 import type { Blobs } from './blobs'
 
@@ -31,6 +32,18 @@ export function sameContent(a: PathState, b: PathState): boolean {
   if (a.kind === 'link' && b.kind === 'link') return a.target === b.target
   return a.kind === b.kind
 }
+
+/** A state with no mode of its own matches any. */
+export function sameState(a: PathState, b: PathState): boolean {
+  const modes = [a, b].flatMap((state) => ('mode' in state ? (state.mode ?? []) : []))
+  return sameContent(a, b) && new Set(modes).size < 2
+}
+
+/** False if a folder on the way is missing, or has given way to a file or a link: nothing lies at that path itself. */
+export const liesInFolders = (path: string): boolean =>
+  upwards(dirname(path))
+    .reverse()
+    .every((folder) => lstatIfPresent(folder)?.isDirectory())
 
 /** Undefined if the content is missing, binary or too large to edit. `preferred` is the `encoding` setting. */
 export async function storedDocument(

@@ -10,6 +10,8 @@ import { shell } from './shell'
 import { terminal } from './terminal'
 import { tools } from './tools'
 import { ui } from './ui'
+import { undo } from './undo'
+import { undoWindow } from './undo-window'
 import { workbench } from './workbench'
 
 export const en = {
@@ -26,4 +28,6 @@ export const en = {
   ...composer,
   ...conversation,
   ...workbench,
+  ...undo,
+  ...undoWindow,
 }

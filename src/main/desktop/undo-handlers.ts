@@ -1,0 +1,17 @@
+import type { undoChannels } from '@shared/channels/undo'
+import { UserError } from '@shared/errors'
+import type { Handlers } from './handlers'
+
+export const undoHandlers: Handlers<keyof typeof undoChannels> = {
+  'undo.open': async ({ core, reviews }, { turn, direction }) => ({
+    reviewId: await reviews.openUndo(await core.undo.plan(direction, [turn])),
+  }),
+  async 'undo.rewind'({ core, reviews, rewound }, { conversationId, entryId, what }) {
+    const plan = what === 'conversation' ? undefined : await core.undo.planRewind(conversationId, entryId)
+    if (plan) return { reviewId: await reviews.openUndo({ ...plan, rewindsTo: what === 'both' ? entryId : undefined }) }
+    if (what === 'files') throw new UserError('undo.noFiles')
+    rewound(conversationId, core.undo.rewind(conversationId, entryId))
+    return {}
+  },
+  'undo.store': ({ core }) => core.storeUse(),
+}

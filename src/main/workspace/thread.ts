@@ -1,0 +1,44 @@
+// Long work leaves the main thread through these two ends of a typed channel.
+import { parentPort, Worker, type MessagePort } from 'node:worker_threads'
+import { createBirpc, type BirpcReturn, type ChannelOptions } from 'birpc'
+
+const NO_TIMEOUT = -1
+
+const channelOf = (port: Worker | MessagePort | null): ChannelOptions & { timeout: number } => ({
+  post: (data) => port?.postMessage(data),
+  on: (listener) => port?.on('message', listener),
+  timeout: NO_TIMEOUT,
+})
+
+export interface Thread<Remote extends object> {
+  /** Starts the thread on first use, and again after a crash. */
+  use(): BirpcReturn<Remote, object>
+  isStarted(): boolean
+  close(): Promise<void>
+}
+
+/** `local` is what the thread may call in turn. */
+export function createThread<Remote extends object>(file: string, workerData: unknown, local: object): Thread<Remote> {
+  let running: { worker: Worker; remote: BirpcReturn<Remote, object> } | undefined
+
+  function start(): NonNullable<typeof running> {
+    const worker = new Worker(file, { workerData, execArgv: [] })
+    const remote = createBirpc<Remote, object>(local, channelOf(worker))
+    function end(error?: Error): void {
+      if (running?.worker === worker) running = undefined
+      remote.$close(error)
+    }
+    worker.on('error', end).on('exit', () => end())
+    return { worker, remote }
+  }
+
+  return {
+    use: () => (running ??= start()).remote,
+    isStarted: () => running !== undefined,
+    close: async () => void (await running?.worker.terminate()),
+  }
+}
+
+/** For the file that the thread runs. */
+export const serve = <Remote extends object>(functions: object): BirpcReturn<Remote, object> =>
+  createBirpc<Remote, object>(functions, channelOf(parentPort))

@@ -1,0 +1,74 @@
+// What the journal says of a turn: its commits, and whether it is undone.
+import type { Phrase } from '@shared/i18n'
+import type { Direction } from '@shared/undo'
+import type { Change } from '../../api/files'
+import type { Database } from '../../store/database'
+import type { Owner } from '../owner'
+import { sameState } from '../write/state'
+
+export interface JournalRow {
+  id: number
+  steps: Change[]
+  /** Set while it is under way. */
+  owner: Owner | null
+  /** Set if a scan found the steps. */
+  command: string | null
+  notes: Phrase[]
+}
+
+/** An undo or a redo that has landed. */
+export interface Move {
+  id: number
+  direction: Direction
+  turns: number[]
+}
+
+export function rowsOf(db: Database, turns: number[]): JournalRow[] {
+  const rows = db.sql<Omit<JournalRow, 'steps' | 'notes'> & { steps: string; notes: string | null }>(
+    `SELECT id, steps, owner, command, notes FROM journal
+     WHERE turn_id IN (SELECT value FROM json_each(?)) AND direction IS NULL ORDER BY id`,
+  )
+  return rows.all(JSON.stringify(turns)).map(({ steps, notes, ...row }) => ({
+    ...row,
+    steps: JSON.parse(steps) as Change[],
+    notes: JSON.parse(notes ?? '[]') as Phrase[],
+  }))
+}
+
+export function stepsOf(db: Database, { id }: Move): Change[] {
+  const row = db.sql<{ steps: string }>('SELECT steps FROM journal WHERE id = ?').get(id)
+  return JSON.parse(row?.steps ?? '[]') as Change[]
+}
+
+/** The latest move of each turn in that project. */
+export function movesIn(db: Database, root: string): Map<number, Move> {
+  const rows = db.sql<Omit<Move, 'turns'> & { turns: string }>(
+    `SELECT journal.id, direction, journal.turns FROM journal
+     CROSS JOIN turns ON turns.id = turn_id JOIN conversations ON conversations.id = conversation_id
+     WHERE direction IS NOT NULL AND journal.owner IS NULL AND root = ? ORDER BY journal.id`,
+  )
+  const moves = rows.all(root).map((row): Move => ({ ...row, turns: JSON.parse(row.turns) as number[] }))
+  return new Map(moves.flatMap((move) => move.turns.map((turn) => [turn, move])))
+}
+
+/**
+ * The project's turns that have journalled something, or are about to, by their latest row. A revert in a review is
+ * journalled under a turn with no entries: that is the user's own work.
+ */
+export function journalledTurns(db: Database, root: string): { turn: number; lastRow: number }[] {
+  const turns = db.sql<{ turn: number; lastRow: number }>(
+    `SELECT turn_id AS turn, max(journal.id) AS lastRow FROM journal
+     JOIN turns ON turns.id = turn_id JOIN conversations ON conversations.id = conversation_id
+     WHERE root = ? AND direction IS NULL AND (steps != '[]' OR journal.owner IS NOT NULL) GROUP BY turn_id
+     HAVING EXISTS (SELECT 1 FROM entries WHERE entries.turn_id = journal.turn_id) ORDER BY lastRow DESC`,
+  )
+  return turns.all(root)
+}
+
+/** The paths that the steps leave otherwise than they found them, or that someone else changed in between. */
+export function lastingPaths(steps: Change[]): Set<string> {
+  const isRoundTrip = (own: Change[]): boolean =>
+    own.every(({ before }, index) => sameState(before, own.at(index - 1)?.after ?? before))
+  const byPath = Map.groupBy(steps, ({ path }) => path)
+  return new Set([...byPath].flatMap(([path, own]) => (isRoundTrip(own) ? [] : path)))
+}
