@@ -55,7 +55,7 @@ test('a turn that ran rm -r is undone but for one file, then redone, and the mod
   expect(readFileSync(at('src/cart.js'))).toEqual(cart)
   expect(readFileSync(at('src/notes.txt'), 'utf8')).toBe('Never committed.\r\n')
   expect(existsSync(at('test/cart.test.js'))).toBe(false)
-  await expect(conversation).toContainText('You undid')
+  await expect(conversation).toContainText('You undid “Clear the shop” in 3 files')
 
   await button('Command palette').click()
   await page.getByRole('option', { name: 'Redo turn' }).click()
@@ -124,11 +124,60 @@ test('a conflict is resolved in the preview, and a rewind takes back files and c
   await page.getByRole('menuitem', { name: 'Files and conversation' }).click()
   await button('Undo').click()
   await expect(conversation).toContainText('You rewound')
-  await expect(conversation).not.toContainText('Raise the threshold')
+  const raise = conversation.getByText('Raise the threshold', { exact: true })
+  await expect(raise).toBeHidden()
   await expect(ui.message).toHaveValue('Raise the threshold')
   expect(disk()).toBe(resolved)
   await page.screenshot({ path: testInfo.outputPath('rewound.png') })
 
   await button('Previous version').click()
-  await expect(conversation).toContainText('Raise the threshold')
+  await expect(raise).toBeVisible()
+  // The files did not come back with the branch, so the model must hear of the undo there too, and only once.
+  await button('Next version').click()
+  await expect(raise).toBeHidden()
+  await button('Previous version').click()
+  await expect(raise).toBeVisible()
+  await expect(conversation.getByText('You undid “Raise the threshold”')).toHaveCount(1)
+})
+
+test('the conversation and the files go back separately, and no branch hides a change', async ({ world }, testInfo) => {
+  const exists = (name) => existsSync(join(world.project, name))
+  const ui = await world.launch()
+  const { page, button, conversation } = ui
+  async function rewind(index, what) {
+    await button('Rewind to here').nth(index).click()
+    await page.getByRole('menuitem', { name: what }).click()
+  }
+  for (const [index, path] of ['one.txt', 'two.txt'].entries()) {
+    world.model.push({ name: 'write_file', args: { path, content: path } })
+    await ui.send(`Write ${path}`)
+    await button('Accept all').click()
+    await expect(button('Undo turn')).toHaveCount(index + 1)
+  }
+
+  await rewind(1, 'Conversation only')
+  await expect(ui.message).toHaveValue('Write two.txt')
+  await expect(conversation).not.toContainText('Write two.txt')
+  expect(exists('two.txt')).toBe(true)
+
+  await rewind(0, 'Files only')
+  const preview = page.getByRole('region', { name: 'Undo preview' })
+  await expect(preview.getByRole('group', { name: 'Undo 2 turns' })).toContainText('Write two.txt')
+  await expect(preview).not.toContainText('The conversation goes back')
+  await button('Undo').click()
+  await expect(conversation).toContainText('You undid 2 turns, from “Write one.txt” on, in 2 files')
+  expect([exists('one.txt'), exists('two.txt')]).toEqual([false, false])
+  await page.screenshot({ path: testInfo.outputPath('files-only.png') })
+  await button('Redo turn').click()
+  await button('Redo').click()
+  await expect(button('Undo turn')).toBeVisible()
+
+  await rewind(0, 'Conversation only')
+  await expect(button('Rewind to here')).toBeHidden()
+  await expect(conversation.getByText('You rewound')).toBeVisible()
+  await page.screenshot({ path: testInfo.outputPath('conversation-only.png') })
+  await ui.send('Start again')
+  await expect
+    .poll(() => JSON.stringify(world.model.requests.at(-1).messages))
+    .toMatch(/keep changes that you made later: one\.txt, two\.txt.*Start again/)
 })

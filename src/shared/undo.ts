@@ -13,6 +13,8 @@ export interface UndoPreview {
   notCovered: Phrase[]
   /** The user has changed the same lines since. What is proposed for these gives up their version of those lines. */
   conflicts: string[]
+  /** The user entry that the conversation goes back to once the files have. */
+  rewindsTo?: number
 }
 
 export interface StoreUse {

@@ -1,7 +1,7 @@
 // What a front end does with stored conversations between turns.
 import type { Conversation, Entry, EntryBody, Message } from '@shared/conversation'
 import { UserError } from '@shared/errors'
-import { say, t } from '@shared/i18n'
+import { say, t, type Phrase } from '@shared/i18n'
 import { startOf } from '../api/limits'
 import {
   createConversation,
@@ -52,21 +52,50 @@ export function titleOf({ text = '', attachments }: Partial<Message>): string {
   return start === line ? line : `${start.replace(/\s\S{0,20}$/, '')}…`
 }
 
+export const REWOUND = 'undo.feedback.rewind'
+
+const keyOf = (title: Phrase): string => (typeof title === 'string' ? '' : title.key)
+
 /** What the user did to the files after that entry. It stays true on another branch, so the model must know there too. */
 export const feedbackAfter = (db: Database, id: string, entryId: number): EntryBody[] =>
   readEntries(db, id).flatMap((entry) =>
-    entry.id > entryId && entry.type === 'feedback' ? { type: entry.type, title: entry.title, text: entry.text } : [],
+    entry.id > entryId && entry.type === 'feedback' && keyOf(entry.title) !== REWOUND
+      ? { type: entry.type, title: entry.title, text: entry.text }
+      : [],
+  )
+
+/** The undos and redos that the current branch tells of. */
+const movesOn = (db: Database, id: string): (EntryBody & { type: 'feedback' })[] =>
+  readEntries(db, id).flatMap((entry) =>
+    entry.type === 'feedback' && /^undo\.feedback\.(undo|redo)/.test(keyOf(entry.title))
+      ? { type: entry.type, title: entry.title, text: entry.text }
+      : [],
   )
 
 /** What people see of an entry. */
 function textOf(entry: Entry): string {
   if (entry.type === 'reply') return entry.parts.map((part) => (part.type === 'call' ? '' : part.text)).join('\n')
   if (entry.type === 'result') return `${say(entry.title)}\n${entry.text}`
-  return say(entry.text)
+  return entry.type === 'compaction' ? '' : say(entry.text)
 }
 
 export function createHistory(db: Database): History {
   const whileIdle = (id: string, work: () => void): void => db.write(() => (idleConversation(db, id), work()))
+  function addToEnd(id: string, bodies: EntryBody[]): void {
+    const entries = readEntries(db, id, { limit: PAGE })
+    const turn = entries.at(-1)?.turn ?? createTurn(db, id)
+    for (const next of [...closeOpenCalls(entries), ...bodies]) appendEntry(db, id, turn, next)
+  }
+  /** The files stay as they are, so the other branch learns of the undos and redos that it has missed. */
+  function follow(id: string, entryId: number): void {
+    const missed = movesOn(db, id)
+    followBranch(db, id, entryId)
+    for (const known of movesOn(db, id)) {
+      const at = missed.findIndex(({ text }) => text === known.text)
+      if (at >= 0) missed.splice(at, 1)
+    }
+    if (missed.length > 0) addToEnd(id, missed)
+  }
   return {
     page(id, before) {
       endAbandonedTurn(db, id)
@@ -93,14 +122,10 @@ export function createHistory(db: Database): History {
         copyEntries(db, entries, fork)
         return fork
       }),
-    follow: (id, entryId) => whileIdle(id, () => followBranch(db, id, entryId)),
+    follow: (id, entryId) => whileIdle(id, () => follow(id, entryId)),
     append(id, body) {
       endAbandonedTurn(db, id)
-      whileIdle(id, () => {
-        const entries = readEntries(db, id, { limit: PAGE })
-        const turn = entries.at(-1)?.turn ?? createTurn(db, id)
-        for (const next of [...closeOpenCalls(entries), body]) appendEntry(db, id, turn, next)
-      })
+      whileIdle(id, () => addToEnd(id, [body]))
     },
     delete: (id) => whileIdle(id, () => deleteConversation(db, id)),
   }

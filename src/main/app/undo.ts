@@ -14,7 +14,7 @@ import { planReversal } from '../workspace/undo/plan'
 import { journalledTurns, lastingPaths, movesIn, rowsOf } from '../workspace/undo/turns'
 import { commit } from '../workspace/write/commit'
 import { changedTurnsOf, changesOfTurn, recordEmptyMove } from '../workspace/write/journal'
-import { createHistory, feedbackAfter, idleConversation, titleOf } from './history'
+import { createHistory, feedbackAfter, idleConversation, REWOUND, titleOf } from './history'
 import { conversationOf } from './projects'
 import { settingsFor } from './settings'
 
@@ -33,6 +33,17 @@ const listOf = (root: string, changes: ChangeSet): string[] => [
   ...new Set(withoutImpliedFolders(changes).map(({ path }) => showPath(root, path))),
 ]
 
+/** Enough to recognise it by: a command may hold a whole script. */
+export function briefCommand(command: string): string {
+  const start = titleOf({ text: command })
+  return start === command.trim() || start.endsWith('…') ? start : `${start} …`
+}
+
+const withBriefCommand = (note: Phrase): Phrase =>
+  typeof note === 'string' || note.values?.command === undefined
+    ? note
+    : phrase(note.key, { ...note.values, command: briefCommand(String(note.values.command)) })
+
 function feedbackOn({ root, undo, changes: proposed }: UndoPlan, written: ChangeSet): EntryBody {
   const paths = listOf(root, written)
   const changed = new Set(paths)
@@ -45,7 +56,8 @@ function feedbackOn({ root, undo, changes: proposed }: UndoPlan, written: Change
     `Read these again before you rely on them; any other file is as it was: ${paths.join(', ') || '(none)'}`,
     ...(kept.length > 0 ? [`The user left these out: ${kept.join(', ')}`] : []),
   ]
-  const title = phrase(`undo.feedback.${undo.direction}`, { count: paths.length })
+  const values = { count: paths.length, title: undo.turns[0]?.title ?? '', turns: undo.turns.length }
+  const title = phrase(`undo.feedback.${undo.direction}.${values.turns > 1 ? 'turns' : 'turn'}`, values)
   return { type: 'feedback', title, text: truncate(lines.join('\n')) }
 }
 
@@ -83,13 +95,20 @@ export function createUndo(storage: Storage) {
       title: titleOf(firstMessageOf(db, id) ?? { text: title }),
       startedAt: findTurn(db, id)?.startedAt ?? 0,
     }))
-    return { conversationId, root, changes, undo: { ...preview, turns } }
+    return {
+      conversationId,
+      root,
+      changes,
+      undo: { ...preview, turns, notCovered: preview.notCovered.map(withBriefCommand) },
+    }
   }
 
+  /** On any branch: a turn that a rewind or a retry has left behind has still changed the files. */
   function changedSince(conversation: Conversation, entryId: number): number[] {
-    const later = new Set(readEntries(db, conversation.id).flatMap(({ id, turn }) => (id >= entryId ? turn : [])))
+    const [entry] = readEntries(db, conversation.id, { upTo: entryId, limit: 1 })
+    if (!entry) throw new UserError('error.conversationGone')
     const undone = isUndone(conversation.root)
-    return changedTurnsOf(db, conversation.id).filter((turn) => later.has(turn) && !undone(turn))
+    return changedTurnsOf(db, conversation.id).filter((turn) => turn >= entry.turn && !undone(turn))
   }
 
   /** Returns the message that was taken back. The model hears of the files that stay as the lost turns left them. */
@@ -103,7 +122,7 @@ export function createUndo(storage: Storage) {
       const text = `The user rewound the conversation to this point.${staying && ` These files keep changes that you made later: ${staying}`}`
       const carried = feedbackAfter(db, conversationId, entryId)
       branchBefore(db, conversationId, entryId)
-      const mark: EntryBody = { type: 'feedback', title: phrase('undo.feedback.rewind'), text: truncate(text) }
+      const mark: EntryBody = { type: 'feedback', title: phrase(REWOUND), text: truncate(text) }
       const turn = readEntries(db, conversationId, { limit: 1 })[0]?.turn ?? 0
       for (const body of [mark, ...carried, ...told]) appendEntry(db, conversationId, turn, body)
       return { text: entry.text, attachments: entry.attachments }

@@ -6,7 +6,7 @@ import type { Direction } from '@shared/undo'
 import type { Change } from '../api/files'
 import { openCore } from '../app'
 import type { Core } from '../app/core'
-import type { UndoPlan } from '../app/undo'
+import { briefCommand, type UndoPlan } from '../app/undo'
 import { withoutImpliedFolders } from '../workspace/describe'
 import { isWithin, lstatIfPresent, realPath, showPath } from '../workspace/paths'
 import { parseFlags, projectOf } from './flags'
@@ -21,6 +21,8 @@ const OPTIONS = {
 
 type Flags = ReturnType<typeof parseFlags<typeof OPTIONS>>['values']
 
+/** A line break in a file's name or in a command must not pass for another line of the list. */
+const oneLine = (line: string): string => printable(line).replaceAll('\n', '␊')
 const indent = (line: string): string => `  ${line}`
 
 function describe({ root, undo, changes }: UndoPlan, except: string[]): string[] {
@@ -40,9 +42,10 @@ function describe({ root, undo, changes }: UndoPlan, except: string[]): string[]
     ...undo.turns.map(({ title, startedAt }) =>
       t(`undo.cli.turn.${undo.direction}`, { title, date: new Date(startedAt).toLocaleString('sv').slice(0, -3) }),
     ),
+    ...(changes.length === 0 ? [indent(t('undo.cli.noChanges'))] : []),
     ...[...lines].flatMap(([path, line]) => (ofCommands.has(path) ? [] : line)),
     ...undo.commands.flatMap(({ command, paths }) => [
-      t('undo.cli.command', { command }),
+      t('undo.cli.command', { command: briefCommand(command) }),
       ...paths.flatMap((path) => lines.get(path) ?? []),
     ]),
     ...except.map((path) => t('undo.cli.leftOut', { path: showPath(root, path) })),
@@ -69,7 +72,7 @@ async function take(core: Core, direction: Direction, flags: Flags): Promise<num
   const { root } = projectOf(core, flags.project)
   const except = (flags.except ?? []).map((path) => placeOf(root, path))
   const plan = await core.undo.plan(direction, [core.undo.next(root, direction)], except)
-  console.log(printable(describe(plan, except).join('\n')))
+  console.log(describe(plan, except).map(oneLine).join('\n'))
   const { conflicts, commands } = plan.undo
   if (conflicts.length > 0) throw new UserError('undo.cli.conflicts', { paths: conflicts.join(', ') })
   if (flags['dry-run']) {

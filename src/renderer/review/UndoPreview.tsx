@@ -23,7 +23,7 @@ interface Props {
   undo: Preview
 }
 
-function Turns({ undo: { direction, turns } }: { undo: Preview }) {
+function Turns({ undo: { direction, turns, rewindsTo } }: { undo: Preview }) {
   const id = useId()
   const only = turns.length === 1 ? turns[0] : undefined
   return (
@@ -33,6 +33,7 @@ function Turns({ undo: { direction, turns } }: { undo: Preview }) {
           ? t(`preview.${direction}.turn`, { title: only.title })
           : t(`preview.${direction}.turns`, { count: turns.length })}
       </h3>
+      {rewindsTo !== undefined && <p className="small">{t('preview.rewinds')}</p>}
       {!only && (
         <ol className="plain-list muted">
           {turns.map((turn) => (

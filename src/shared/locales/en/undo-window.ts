@@ -15,6 +15,7 @@ export const undoWindow = {
   'preview.redo.turn': 'Redo “{{title}}”',
   'preview.undo.turns': 'Undo {{count}} turns',
   'preview.redo.turns': 'Redo {{count}} turns',
+  'preview.rewinds': 'The conversation goes back too. What followed is kept as a branch.',
   'preview.command': 'Changed while this ran, which may include what you saved meanwhile:',
   'preview.notCovered': 'Not covered',
   'preview.file.created': 'To restore',

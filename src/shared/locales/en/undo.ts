@@ -24,10 +24,14 @@ export const undo = {
   'undo.cannotCommit': 'Nothing was changed: {{cause}}. Put that right and try again.',
   'undo.noFiles': 'No file has been changed since that message, so there is nothing to take back.',
 
-  'undo.feedback.undo_one': 'You undid the changes to 1 file',
-  'undo.feedback.undo_other': 'You undid the changes to {{count}} files',
-  'undo.feedback.redo_one': 'You redid the changes to 1 file',
-  'undo.feedback.redo_other': 'You redid the changes to {{count}} files',
+  'undo.feedback.undo.turn_one': 'You undid “{{title}}” in {{count}} file',
+  'undo.feedback.undo.turn_other': 'You undid “{{title}}” in {{count}} files',
+  'undo.feedback.undo.turns_one': 'You undid {{turns}} turns, from “{{title}}” on, in {{count}} file',
+  'undo.feedback.undo.turns_other': 'You undid {{turns}} turns, from “{{title}}” on, in {{count}} files',
+  'undo.feedback.redo.turn_one': 'You redid “{{title}}” in {{count}} file',
+  'undo.feedback.redo.turn_other': 'You redid “{{title}}” in {{count}} files',
+  'undo.feedback.redo.turns_one': 'You redid {{turns}} turns, from “{{title}}” on, in {{count}} file',
+  'undo.feedback.redo.turns_other': 'You redid {{turns}} turns, from “{{title}}” on, in {{count}} files',
   'undo.feedback.rewind': 'You rewound the conversation to here',
 
   'undo.cli.turn.undo': 'Undo "{{title}}" ({{date}})',
@@ -37,6 +41,7 @@ export const undo = {
   'undo.cli.remove': 'remove   {{path}}',
   'undo.cli.change': 'change   {{path}}',
   'undo.cli.conflict': 'conflict {{path}}',
+  'undo.cli.noChanges': 'No file needs to change.',
   'undo.cli.leftOut': 'Left out: {{path}}',
   'undo.cli.notCovered': 'Not covered:',
   'undo.cli.conflicts':
