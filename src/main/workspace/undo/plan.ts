@@ -5,9 +5,10 @@ import { phrase, type Phrase } from '@shared/i18n'
 import { COVERAGE, type Direction, type UndoPreview } from '@shared/undo'
 import type { Change, ChangeSet } from '../../api/files'
 import { isAlive } from '../owner'
-import { isGitFolder, isWithin, showPath, upwards } from '../paths'
+import { isGitFolder, isWithin, lstatIfPresent, showPath, upwards } from '../paths'
 import type { Storage } from '../storage'
 import { hashFile, type Blobs } from '../write/blobs'
+import { liesInFolders } from '../write/state'
 import { reverse } from './reverse'
 import { lastingPaths, movesIn, rowsOf, stepsOf } from './turns'
 
@@ -32,6 +33,13 @@ function pathsInRepositories(steps: Change[]): Set<string> {
   const paths = new Set(steps.map(({ path }) => path))
   const standsIn = (path: string): boolean => upwards(path).some((above) => isGitFolder(above) && !paths.has(above))
   return new Set([...paths].filter((path) => path.includes('.git') && standsIn(path)))
+}
+
+/** Names that came and went, and are free still. A file that was moved twice goes back by way of one. */
+function passingPaths(steps: Change[]): Set<string> {
+  const isFree = (path: string): boolean => !liesInFolders(path) || !lstatIfPresent(path)
+  const byPath = [...Map.groupBy(steps, ({ path }) => path)]
+  return new Set(byPath.flatMap(([path, own]) => (own[0]?.before.kind === 'absent' && isFree(path) ? path : [])))
 }
 
 /** The first path whose stored bytes are needed, and are missing or damaged. */
@@ -62,8 +70,11 @@ export async function planReversal(
   const [lasting, inRepositories] = [lastingPaths(all.flat()), pathsInRepositories(all.flat())]
   const unknown = except.find((place) => ![...lasting].some((path) => isWithin(place, path)))
   if (unknown) throw new UsageError('undo.cli.unknownPath', { path: showPath(root, unknown), direction })
+  const passing = passingPaths(all.flat().filter(({ path }) => !lasting.has(path)))
   const isTaken = ({ path }: Change): boolean =>
-    lasting.has(path) && !inRepositories.has(path) && !except.some((place) => isWithin(place, path))
+    (lasting.has(path) || passing.has(path)) &&
+    !inRepositories.has(path) &&
+    !except.some((place) => isWithin(place, path))
   const commits = all.map((steps) => steps.filter(isTaken))
   const { changes, conflicts } = await reverse(blobs, commits, encoding)
 

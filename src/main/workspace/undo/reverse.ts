@@ -42,6 +42,8 @@ function sourcesOf(steps: Change[]): Map<string, Change> {
 export async function reverse(blobs: Blobs, commits: Change[][], encoding: string): Promise<Reversal> {
   const [onDisk, wanted] = [new Map<string, PathState>(), new Map<string, PathState>()]
   const conflicts = new Set<string>()
+  /** Where an edited file that is on its way back lies on the disk. */
+  const origins = new Map<string, string>()
 
   async function stateAt(path: string): Promise<PathState> {
     if (!onDisk.has(path)) onDisk.set(path, liesInFolders(path) ? await captureState(blobs, path) : ABSENT)
@@ -69,6 +71,7 @@ export async function reverse(blobs: Blobs, commits: Change[][], encoding: strin
     const isEdited = current.kind === 'file' && !sameContent(current, after) && sameContent(source.before, after)
     if (!isEdited || (await stateAt(source.path)).kind !== 'absent') return false
     wanted.set(source.path, current).set(path, ABSENT)
+    origins.set(source.path, origins.get(path) ?? path)
     return true
   }
 
@@ -105,5 +108,8 @@ export async function reverse(blobs: Blobs, commits: Change[][], encoding: strin
     .map(([path, after]) => ({ path, before: onDisk.get(path) ?? ABSENT, after }))
     .filter(({ before, after }) => !sameState(before, after))
     .sort((a, b) => (a.path < b.path ? -1 : 1))
-  return { changes, conflicts: changes.map(({ path }) => path).filter((path) => conflicts.has(path)) }
+  // A conflict under a name that the file only passes through shows where the user has edited it.
+  const changed = new Set(changes.map(({ path }) => path))
+  const shown = new Set([...conflicts].map((path) => (changed.has(path) ? path : origins.get(path))))
+  return { changes, conflicts: [...changed].filter((path) => shown.has(path)) }
 }

@@ -1,6 +1,15 @@
 // The content-addressed store: the bytes behind merge bases, reviews and the journal.
 import { createHash, hash as digest, randomUUID } from 'node:crypto'
-import { constants, createReadStream, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import {
+  constants,
+  createReadStream,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import { chmod, copyFile, readFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 
@@ -41,13 +50,12 @@ export function openBlobs(home: string): Blobs {
   const temporary = (): string => join(folder, `${randomUUID()}.tmp`)
   const sizeOf = (hash: string): number | undefined =>
     /^[\da-f]{64}$/.test(hash) ? statSync(pathOf(hash), { throwIfNoEntry: false })?.size : undefined
-  // The size tells a blob that a power cut left short.
+  // The size tells most damage cheaply. The bytes are checked too, since they may be about to be the only copy.
   const has = ({ hash, size }: Content): boolean => sizeOf(hash) === size
 
   let growth = 0
 
   function adopt(file: string, content: Content): Content {
-    if (has(content)) return content
     mkdirSync(dirname(pathOf(content.hash)), { recursive: true })
     renameSync(file, pathOf(content.hash))
     growth += content.size
@@ -65,7 +73,7 @@ export function openBlobs(home: string): Blobs {
     sizeOf,
     put(bytes) {
       const content = { hash: hashOf(bytes), size: bytes.length }
-      if (has(content)) return content
+      if (has(content) && readFileSync(pathOf(content.hash)).equals(bytes)) return content
       const file = temporary()
       try {
         writeFileSync(file, bytes, { mode: 0o600 })
@@ -79,7 +87,9 @@ export function openBlobs(home: string): Blobs {
       try {
         await copyFile(path, file, constants.COPYFILE_FICLONE)
         await chmod(file, 0o600)
-        return adopt(file, await hashFile(file))
+        const content = await hashFile(file)
+        const isStored = has(content) && (await hashFile(pathOf(content.hash))).hash === content.hash
+        return isStored ? content : adopt(file, content)
       } finally {
         rmSync(file, { force: true })
       }

@@ -14,7 +14,9 @@ export const pathsOf = ({ steps }: OpenCommit): string[] => steps.map(({ path })
 async function hasLanded({ blobs }: Storage, { steps }: OpenCommit): Promise<boolean> {
   for (const { path, before, after } of steps) {
     const current = liesInFolders(path) ? await captureState(blobs, path).catch(() => undefined) : ABSENT
-    if (!current || !(sameContent(before, after) ? sameState : sameContent)(current, after)) return false
+    // Folders get their modes last of all.
+    const modeCounts = after.kind === 'folder' || sameContent(before, after)
+    if (!current || !(modeCounts ? sameState : sameContent)(current, after)) return false
   }
   return true
 }
