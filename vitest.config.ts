@@ -8,6 +8,8 @@ export default defineConfig(({ mode }) => ({
   resolve: { alias },
   plugins: [modulePath(alias)],
   test: {
+    // A cached `?modulePath` would name the folder of a process that has ended.
+    fsModuleCache: false,
     ...(mode === 'slow'
       ? { include: ['test/slow/*.test.ts'], testTimeout: 600_000 }
       : { include: ['src/**/*.test.ts', 'test/*.test.ts'], testTimeout: 60_000 }),

@@ -122,6 +122,7 @@ test('a conflict is resolved in the preview, and a rewind takes back files and c
   await button('Rewind to here').last().click()
   await page.screenshot({ path: testInfo.outputPath('rewind.png') })
   await page.getByRole('menuitem', { name: 'Files and conversation' }).click()
+  await expect(page.getByRole('region', { name: 'Undo preview' })).toContainText('The conversation goes back too')
   await button('Undo').click()
   await expect(conversation).toContainText('You rewound')
   const raise = conversation.getByText('Raise the threshold', { exact: true })

@@ -257,3 +257,11 @@ describe.skipIf(process.platform === 'win32')('commands', () => {
     expect(world.tree()).toEqual(['big', 'made', 'more'])
   })
 })
+
+test.skipIf(process.platform === 'win32')('a later command that changed only ignored files is named', async () => {
+  const world = await createWorld({ '.gitignore': 'build/\n', 'build/old': '' })
+  await world.turn([write('a.txt', 'a')])
+  await world.turn([shell('touch build/new')])
+  const { stdout, stderr } = await world.cli(['undo', '--dry-run'])
+  expect(stdout + stderr).toMatch(/a\.txt.*Not covered.*touch build\/new/s)
+})

@@ -23,8 +23,6 @@ export interface UndoPlan {
   root: string
   undo: UndoPreview
   changes: ChangeSet
-  /** The user entry that the conversation goes back to once the files have. */
-  rewindsTo?: number
 }
 
 export type Undo = ReturnType<typeof createUndo>
@@ -154,7 +152,7 @@ export function createUndo(storage: Storage) {
     },
     /** Writes `changes`, which are the plan's or what the user made of them, and tells the model. */
     async apply(planned: UndoPlan, changes = planned.changes): Promise<{ rewound?: Message }> {
-      const { conversationId, root, undo, rewindsTo } = planned
+      const { conversationId, root, undo } = planned
       const move = { direction: undo.direction, turns: undo.turns.map(({ id }) => id) }
       idle(conversationId)
       assertPossible(root, move.direction, move.turns)
@@ -167,7 +165,7 @@ export function createUndo(storage: Storage) {
       })
       if (written.changes.length === 0) recordEmptyMove(db, move)
       told.push(feedbackOn(planned, written.changes))
-      if (rewindsTo !== undefined) return { rewound: rewind(conversationId, rewindsTo, told) }
+      if (undo.rewindsTo !== undefined) return { rewound: rewind(conversationId, undo.rewindsTo, told) }
       for (const body of told) history.append(conversationId, body)
       return {}
     },

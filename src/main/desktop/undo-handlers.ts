@@ -8,7 +8,8 @@ export const undoHandlers: Handlers<keyof typeof undoChannels> = {
   }),
   async 'undo.rewind'({ core, reviews, rewound }, { conversationId, entryId, what }) {
     const plan = what === 'conversation' ? undefined : await core.undo.planRewind(conversationId, entryId)
-    if (plan) return { reviewId: await reviews.openUndo({ ...plan, rewindsTo: what === 'both' ? entryId : undefined }) }
+    const rewindsTo = what === 'both' ? entryId : undefined
+    if (plan) return { reviewId: await reviews.openUndo({ ...plan, undo: { ...plan.undo, rewindsTo } }) }
     if (what === 'files') throw new UserError('undo.noFiles')
     rewound(conversationId, core.undo.rewind(conversationId, entryId))
     return {}

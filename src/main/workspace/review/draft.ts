@@ -43,8 +43,6 @@ export interface Draft extends Omit<Review, 'files' | 'waits'> {
   root: string
   /** The turn that proposed it. */
   turn?: number
-  /** For an undo: the user entry that the conversation goes back to with it. */
-  rewindsTo?: number
   changes: ChangeSet
   files: DraftFile[]
 }

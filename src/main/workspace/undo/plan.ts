@@ -10,7 +10,7 @@ import type { Storage } from '../storage'
 import { hashFile, type Blobs } from '../write/blobs'
 import { liesInFolders } from '../write/state'
 import { reverse } from './reverse'
-import { lastingPaths, movesIn, rowsOf, stepsOf } from './turns'
+import { lastingPaths, movesIn, rowsOf, stepsOf, tracelessCommands } from './turns'
 
 export interface ReversalRequest {
   root: string
@@ -96,10 +96,12 @@ export async function planReversal(
       paths: command === null ? [] : steps.flatMap(({ path }) => (changed.has(path) ? show(path) : [])),
     }))
     .filter(({ paths }) => paths.length > 0)
+  const later = direction === 'undo' ? tracelessCommands(db, root, rows.at(-1)?.id ?? 0, turns) : []
   const notCovered: Phrase[] = [
+    ...later.map((command) => phrase('undo.uncovered.later', { command })),
     ...rows.flatMap(({ notes }) => notes),
     ...[...inRepositories].map((path) => phrase('undo.uncovered.git', { path: show(path) })),
-    ...(rows.some(({ command }) => command !== null) ? [BEYOND_SCANS] : []),
+    ...(later.length > 0 || rows.some(({ command }) => command !== null) ? [BEYOND_SCANS] : []),
   ]
   return { direction, changes, conflicts: conflicts.map(show), commands, notCovered }
 }

@@ -65,6 +65,17 @@ export function journalledTurns(db: Database, root: string): { turn: number; las
   return turns.all(root)
 }
 
+/** The latest commands after that row in which a scan found nothing. An undo passes over their turns. */
+export function tracelessCommands(db: Database, root: string, afterRow: number, except: number[]): string[] {
+  const commands = db.sql<string>(
+    `SELECT DISTINCT command FROM journal
+     CROSS JOIN turns ON turns.id = turn_id JOIN conversations ON conversations.id = conversation_id
+     WHERE journal.id > ? AND root = ? AND command IS NOT NULL AND steps = '[]'
+       AND turn_id NOT IN (SELECT value FROM json_each(?)) ORDER BY journal.id DESC LIMIT 3`,
+  )
+  return commands.pluck().all(afterRow, root, JSON.stringify(except))
+}
+
 /** The paths that the steps leave otherwise than they found them, or that someone else changed in between. */
 export function lastingPaths(steps: Change[]): Set<string> {
   const isRoundTrip = (own: Change[]): boolean =>

@@ -11,6 +11,7 @@ export const undo = {
   'undo.uncovered.paths': 'What "{{command}}" did to {{paths}}.',
   'undo.uncovered.background': 'What "{{command}}" changed after it went to the background.',
   'undo.uncovered.command': 'All that "{{command}}" changed: it has no checkpoint.',
+  'undo.uncovered.later': 'Whatever "{{command}}" did in a later turn: it changed no file that a checkpoint covers.',
   'undo.uncovered.git': 'The change to {{path}}: undo never writes to a repository’s .git.',
 
   'undo.nothing.undo': 'No turn in {{root}} has file changes left to undo.',
