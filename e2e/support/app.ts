@@ -67,7 +67,7 @@ export const test = base.extend({
     const writeSettings = (settings) =>
       writeFileSync(join(home, 'settings.json'), typeof settings === 'string' ? settings : JSON.stringify(settings))
     const connect = (baseUrl = model.url, more = {}) =>
-      writeSettings({ model: 'local/model', providers: { local: { baseUrl } }, ...more })
+      writeSettings({ model: 'local/model', providers: { local: { baseUrl } }, retrySeconds: 0, ...more })
     mkdirSync(home)
     connect()
 

@@ -26,8 +26,36 @@ export interface Conversation {
 }
 
 export interface Usage {
+  /** Cached ones included. */
   inputTokens: number
   outputTokens: number
+  /** Of the input, those read from the provider's cache. */
+  cachedTokens?: number
+  /** Absent where the model's price is not known. */
+  costUsd?: number
+}
+
+/** What fills the model's context, in tokens. */
+export interface ContextUse {
+  window: number
+  prompt: number
+  tools: number
+  messages: number
+  results: number
+}
+
+/** From here on the model sees less of the entries before. Nothing is removed from the store. */
+export interface Compaction {
+  /** How many entries of the path are old. A count, since a fork gives its entries new ids. */
+  upTo: number
+  /** It stands for the old entries. Without one they stay, less their tool output. */
+  summary?: string
+  /** The most bytes of each result between the old entries and this one. */
+  recentBytes?: number
+  /** Of the request for the summary. */
+  usage?: Usage
+  tokensBefore: number
+  context: ContextUse
 }
 
 /** Whatever a provider wants back with a part, such as a signature. Only models/ looks inside. */
@@ -91,7 +119,8 @@ export type EntryBody =
   /** A project's instruction file. The model reads `text` as if the user had sent it. */
   | { type: 'instructions'; path: string; text: string }
   /** `partial`: a stop or a failure ended its stream. */
-  | { type: 'reply'; model: string; parts: ReplyPart[]; usage: Usage; partial?: boolean }
+  | { type: 'reply'; model: string; parts: ReplyPart[]; usage: Usage; partial?: boolean; context?: ContextUse }
+  | ({ type: 'compaction' } & Compaction)
   | ({ type: 'result' } & ToolResult)
   /** For people only. */
   | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: Phrase }

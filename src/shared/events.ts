@@ -1,7 +1,7 @@
 import type { Entry, ToolCall, Usage } from './conversation'
 import type { Phrase } from './i18n'
 
-export type TurnEndReason = 'done' | 'stopped' | 'max_steps' | 'error'
+export type TurnEndReason = 'done' | 'stopped' | 'max_steps' | 'max_cost' | 'timeout' | 'error'
 
 export interface TurnEnd {
   reason: TurnEndReason
@@ -17,6 +17,8 @@ export type TurnEvent =
   | { type: 'turn_start'; turn: number }
   /** Part of the reply being streamed. The next `reply` entry holds all of it. */
   | { type: 'text' | 'reasoning'; delta: string }
+  /** The request failed and will be sent again, so what was streamed of its reply is void. */
+  | { type: 'retry'; cause: Phrase }
   /** What the turn waits for, if that is neither the model nor a call. Without `text`, the wait is over. */
   | { type: 'status'; text?: Phrase }
   /** A call is taken up. Its `result` entry ends it. */

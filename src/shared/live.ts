@@ -36,6 +36,8 @@ export function advance(live: LiveTurn | undefined = newLiveTurn, event: LiveEve
     case 'text':
     case 'reasoning':
       return { ...live, [event.type]: live[event.type] + event.delta }
+    case 'retry':
+      return { ...live, text: '', reasoning: '' }
     case 'status':
       return { ...live, status: event.text }
     case 'call_start':

@@ -7,14 +7,24 @@ const verdict = z
   .union([z.enum(verdicts), z.boolean()], { error: 'expected "allow", "ask" or "deny"' })
   .transform((value): Verdict => (value === true ? 'allow' : value === false ? 'ask' : value))
 
+export const efforts = ['default', 'none', 'low', 'medium', 'high'] as const
+export type Effort = (typeof efforts)[number]
+
+const dollars = z.number().nonnegative()
+
 const modelSchema = z.strictObject({
   contextWindow: z.int().positive().optional(),
   maxOutputTokens: z.int().positive().optional(),
   vision: z.boolean().optional(),
+  price: z
+    .strictObject({ input: dollars, output: dollars, cacheRead: dollars.optional(), cacheWrite: dollars.optional() })
+    .optional()
+    .describe('US dollars for a million tokens.'),
+  file: z.string().min(1).optional().describe('For builtin: a GGUF file of your own.'),
 })
 
 export const providerSchema = z.strictObject({
-  type: z.enum(['anthropic', 'openai-compatible']).default('openai-compatible'),
+  type: z.enum(['anthropic', 'openai', 'google', 'openai-compatible', 'builtin']).default('openai-compatible'),
   baseUrl: z.url({ protocol: /^https?$/, error: 'expected an http or https address' }).optional(),
   apiKeyEnv: z.string().min(1).optional(),
   models: z.record(z.string(), modelSchema).default({}),
@@ -71,6 +81,9 @@ export const settingsSchema = z.strictObject({
     .optional()
     .describe('PROVIDER/ID, split at the first slash.'),
   providers: z.record(z.string(), providerSchema).default({}).describe('Model servers, by a name of your choice.'),
+  reasoningEffort: z.enum(efforts).default('default').describe('How hard a model that can reason does so.'),
+  retrySeconds: z.int().nonnegative().default(120).describe('For how long a busy or dropped request is tried again.'),
+  maxCost: z.number().positive().optional().describe('US dollars. A turn stops once it has cost this much.'),
   permissions: permissionsSchema
     .prefault({})
     .describe('cwd is inside the project, global is outside. No key implies another.'),
@@ -97,6 +110,7 @@ export const settingsSchema = z.strictObject({
 
 export type Settings = z.output<typeof settingsSchema>
 export type ProviderSettings = z.output<typeof providerSchema>
+export type ModelSettings = z.output<typeof modelSchema>
 /** Where a value comes from. One with no source is a default. */
 export type Source = 'user' | 'project' | 'saved' | 'flags'
 export type PermissionKey = keyof Settings['permissions']

@@ -56,7 +56,10 @@ export async function createWorld(files = {}) {
       }),
     configure(settings = {}) {
       const providers = { test: { baseUrl: server.url, models: { model: { vision: true } } } }
-      fs.writeFileSync(join(home, 'settings.json'), JSON.stringify({ model: 'test/model', providers, ...settings }))
+      fs.writeFileSync(
+        join(home, 'settings.json'),
+        JSON.stringify({ model: 'test/model', providers, retrySeconds: 0, ...settings }),
+      )
     },
 
     /** One turn in this process. It says yes to everything, unless `ask` stands for a person or `yes` is false. */

@@ -60,6 +60,8 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   schema: Schema
   /** Every kind of need that its calls can have, from which the settings page knows what to offer for it. */
   uses: Need['kind'][]
+  /** It is offered even to a model with a small context. */
+  essential?: boolean
   /** It is offered only when someone can answer. */
   needsPerson?: boolean
   /** Added to the system prompt while the tool is offered. */

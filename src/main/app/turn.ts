@@ -4,7 +4,9 @@ import { phraseOf, UserError } from '@shared/errors'
 import type { TurnEnd, TurnEvent } from '@shared/events'
 import { phrase, type Phrase } from '@shared/i18n'
 
-import { runLoop } from '../agent/loop'
+import { NO_USAGE } from '@shared/usage'
+import { createBudget } from '../agent/budget'
+import { runCompaction, runLoop } from '../agent/loop'
 import { systemPrompt } from '../agent/prompt'
 
 import { keyVariables, openModel } from '../models'
@@ -24,12 +26,15 @@ import { withoutImpliedFolders } from '../workspace/describe'
 import { self } from '../workspace/owner'
 import { showPath } from '../workspace/paths'
 import type { Storage } from '../workspace/storage'
-import { changesOfTurn } from '../workspace/write/journal'
+import { changedTurnsOf, changesOfTurn } from '../workspace/write/journal'
 import { closeOpenCalls } from './abandoned'
 import type { StartedTurn, TurnRequest } from './core'
 import { feedbackAfter, idleConversation, titleOf } from './history'
 import { realFolder } from './projects'
 import { acceptingEdits, followGrants } from './settings'
+
+/** Below this many tokens, the prompt is shorter and the tools are fewer. */
+const SMALL_CONTEXT = 16_000
 
 /** What every turn of a process shares. */
 export interface Services {
@@ -69,19 +74,26 @@ async function play(scene: Scene, request: TurnRequest, emit: (event: TurnEvent)
   const { storage, terminal, checkpoints, grants, model, conversation, turn } = scene
   const { settings } = grants()
   const { id: conversationId, root } = conversation
-  const { signal, ask, review, yes, text, attachments, maxSteps = Infinity } = request
+  const { signal, ask, review, yes, text, attachments, maxSteps } = request
   const { entries, append } = log
   const tools = coreTools
+  const brief = model.contextWindow < SMALL_CONTEXT
+  const warn = (warning: Phrase): void => append({ type: 'notice', level: 'warning', text: warning })
+  function changedIn(turns: number[]): string[] {
+    const changes = withoutImpliedFolders(turns.flatMap((id) => changesOfTurn(storage.db, id)))
+    return [...new Set(changes.map(({ path }) => showPath(root, path)))]
+  }
   const onCallStart = (call: ToolCall, title: Phrase): void => emit({ type: 'call_start', call, title })
 
   closeOpenCalls(entries).forEach(append)
   const recorder = createRecorder({
     ...{ checkpoints, root, turn, signal },
     onStatus: (status) => emit({ type: 'status', text: status }),
-    onWarning: (warning) => append({ type: 'notice', level: 'warning', text: warning }),
+    onWarning: warn,
   })
   const runtime = createRuntime({
     ...{ recorder, tools, root, grants, storage, model, turn, entries, signal, ask, review, yes, append, onCallStart },
+    brief,
     commands: terminal.commandsFor({
       conversationId,
       root,
@@ -96,8 +108,7 @@ async function play(scene: Scene, request: TurnRequest, emit: (event: TurnEvent)
   function hear(body: EntryBody): void {
     append(body)
     const hasImage = body.type === 'user' && body.attachments?.some(({ kind }) => kind === 'image')
-    if (hasImage && !model.vision)
-      append({ type: 'notice', level: 'warning', text: phrase('turn.noVision', { model: model.name }) })
+    if (hasImage && !model.vision) warn(phrase('turn.noVision', { model: model.name }))
   }
   if (text !== undefined) hear({ type: 'user', text, attachments })
   scene.carried.forEach(append)
@@ -107,23 +118,29 @@ async function play(scene: Scene, request: TurnRequest, emit: (event: TurnEvent)
     platform: process.platform,
     shell: shellName(settings.shell),
     startedAt: conversation.createdAt,
+    brief,
   }
   const system = systemPrompt(runtime.offered, facts)
-  const { notice, ...end } = await runLoop({
-    model,
-    system,
-    tools: runtime,
-    entries,
-    append,
-    onDelta: emit,
+  const budget = createBudget({ maxSteps, maxCost: settings.maxCost }, () =>
+    warn(phrase('turn.unpriced', { model: model.name })),
+  )
+  const { notice, ...end } = await (request.compact ? runCompaction : runLoop)({
+    ...{ model, entries, append, emit, budget, signal },
+    effort: settings.reasoningEffort,
+    retrySeconds: settings.retrySeconds,
+    preamble: () => ({ system, tools: runtime.specs }),
+    run: runtime.run,
+    onContext: runtime.recall,
+    facts() {
+      const changed = changedIn(changedTurnsOf(storage.db, conversationId).toReversed())
+      return changed.length > 0 ? [`Files changed in this conversation: ${changed.join(', ')}`] : []
+    },
     steer() {
       const sent = request.inbox?.() ?? []
       sent.forEach(hear)
       if (sent.length > 0) runtime.heardFromUser()
       return sent.length > 0
     },
-    maxSteps,
-    signal,
   })
   await recorder.settle()
   recorder.close()
@@ -131,8 +148,7 @@ async function play(scene: Scene, request: TurnRequest, emit: (event: TurnEvent)
   closeOpenCalls(entries).forEach(append)
   if (notice) append(notice)
 
-  const changed = withoutImpliedFolders(changesOfTurn(storage.db, turn)).map(({ path }) => showPath(root, path))
-  return { ...end, changedFiles: [...new Set(changed)], refusals: runtime.refusals }
+  return { ...end, usage: budget.usage(), changedFiles: changedIn([turn]), refusals: runtime.refusals }
 }
 
 async function runTurn(scene: Scene, request: TurnRequest): Promise<TurnEnd> {
@@ -159,7 +175,7 @@ async function runTurn(scene: Scene, request: TurnRequest): Promise<TurnEnd> {
       type: 'entry',
       entry: { type: 'notice', level: 'error', text: phraseOf(error), id: -createdAt, turn, createdAt },
     })
-    end = { reason: 'error', answer: '', changedFiles: [], refusals: [], usage: { inputTokens: 0, outputTokens: 0 } }
+    end = { reason: 'error', answer: '', changedFiles: [], refusals: [], usage: NO_USAGE }
   }
   emit({ type: 'turn_end', ...end })
   return end

@@ -1,6 +1,7 @@
 // Two views of a turn's events: for people, and as the public `--json` lines.
 import type { TurnEnd, TurnEvent } from '@shared/events'
 import { say, t, type Phrase } from '@shared/i18n'
+import { tokensIn } from '@shared/usage'
 import { parseJson } from '../runtime/repair'
 import { printable } from './printable'
 
@@ -27,6 +28,7 @@ export function jsonReporter(): Reporter {
   return (event, conversation) => {
     if (event.type === 'turn_start') printJson({ type: 'turn_start', conversation })
     if (event.type === 'text') printJson({ type: 'text', delta: event.delta })
+    if (event.type === 'retry') printJson({ type: 'retry', cause: say(event.cause) })
     if (event.type === 'call_start') {
       const { id, name, input } = event.call
       announced.add(id)
@@ -72,6 +74,10 @@ export function textReporter(): Reporter {
       process.stdout.write(printable(event.delta))
       lineIsOpen = !event.delta.endsWith('\n')
     }
+    if (event.type === 'retry' && lineIsOpen) {
+      process.stdout.write('\n')
+      lineIsOpen = false
+    }
     if (event.type === 'status') showStatus(event.text)
     if (event.type === 'turn_end') {
       if (!streams && event.reason === 'done' && event.answer.trim())
@@ -89,6 +95,8 @@ export function textReporter(): Reporter {
     if (entry.type === 'result') {
       tell(`${MARKS[entry.status]} ${[entry.title, entry.summary ?? ''].map(oneLine).filter(Boolean).join(' · ')}`)
     }
+    if (entry.type === 'compaction')
+      tell(t('cli.compacted', { before: entry.tokensBefore, after: tokensIn(entry.context) }))
     if (entry.type === 'notice') tell(say(entry.text))
   }
 }

@@ -2,6 +2,7 @@ import { resolve } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { codeOf, phraseOf, UsageError, UserError } from '@shared/errors'
 import { say } from '@shared/i18n'
+import { NO_USAGE } from '@shared/usage'
 import { openCore } from '../app'
 import type { Core } from '../app/core'
 import { parseFlags, projectOf } from './flags'
@@ -13,6 +14,9 @@ const OPTIONS = {
   settings: { type: 'string' },
   continue: { type: 'boolean' },
   'max-steps': { type: 'string' },
+  'max-cost': { type: 'string' },
+  timeout: { type: 'string' },
+  effort: { type: 'string' },
   strict: { type: 'boolean' },
   yes: { type: 'boolean' },
   json: { type: 'boolean' },
@@ -21,6 +25,8 @@ const OPTIONS = {
 type Flags = ReturnType<typeof parseFlags<typeof OPTIONS>>['values']
 
 const INTERRUPTED = 130
+/** A longer timer would fire at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
 async function promptOf(words: string[]): Promise<string> {
@@ -38,10 +44,29 @@ function stepsOf(flag: string | undefined): number | undefined {
   return flag === undefined ? undefined : Number(flag)
 }
 
-async function runTurn(core: Core, flags: Flags, text: string, maxSteps?: number): Promise<number> {
+function amountOf(flag: 'max-cost' | 'timeout', flags: Flags): number | undefined {
+  const value = flags[flag]
+  if (value === undefined) return undefined
+  if (!/^\d*\.?\d+$/.test(value) || Number(value) === 0)
+    throw new UsageError('cli.badAmount', { flag: `--${flag}`, value })
+  return Number(value)
+}
+
+const limitsOf = (flags: Flags) => ({
+  maxSteps: stepsOf(flags['max-steps']),
+  maxCost: amountOf('max-cost', flags),
+  timeout: amountOf('timeout', flags),
+})
+
+async function runTurn(core: Core, flags: Flags, text: string, limits: ReturnType<typeof limitsOf>): Promise<number> {
+  const { maxSteps, maxCost, timeout } = limits
   for (const note of core.recovered) tell(say(note))
   const project = projectOf(core, flags.project)
-  const values = { ...(flags.model !== undefined && { model: flags.model }), commands: { allow: flags.allow ?? [] } }
+  const given = Object.entries({ model: flags.model, reasoningEffort: flags.effort, maxCost })
+  const values = {
+    ...Object.fromEntries(given.filter(([, value]) => value !== undefined)),
+    commands: { allow: flags.allow ?? [] },
+  }
   const settings = { file: flags.settings === undefined ? undefined : resolve(flags.settings), values }
   const { errors, warnings } = core.settings(project.root, settings)
   for (const warning of warnings) tell(say(warning))
@@ -63,8 +88,10 @@ async function runTurn(core: Core, flags: Flags, text: string, maxSteps?: number
 
   const isAttended = process.stdin.isTTY && process.stdin.readable && process.stderr.isTTY
   const report = flags.json ? jsonReporter() : textReporter()
+  const timers = timeout ? [AbortSignal.timeout(Math.min(Math.ceil(timeout * 1000), LONGEST_TIMER_MS))] : []
   const { ended } = await core.startTurn({
-    ...{ in: place, text, flags: settings, maxSteps, yes: flags.yes, signal: stop.signal },
+    ...(flags.continue && text === '/compact' ? { compact: true } : { text }),
+    ...{ in: place, flags: settings, maxSteps, yes: flags.yes, signal: AbortSignal.any([stop.signal, ...timers]) },
     ask: isAttended ? (await import('./ask')).askOnTerminal(core, interrupt) : undefined,
     onEvent: (event, conversation) => report(event, conversation.id),
   })
@@ -78,10 +105,10 @@ async function runTurn(core: Core, flags: Flags, text: string, maxSteps?: number
 export async function run(args: string[]): Promise<number> {
   try {
     const { values: flags, positionals } = parseFlags(args, OPTIONS)
-    const maxSteps = stepsOf(flags['max-steps'])
+    const limits = limitsOf(flags)
     const text = await promptOf(positionals)
     const core = await openCore()
-    return await runTurn(core, flags, text, maxSteps).finally(() => core.close())
+    return await runTurn(core, flags, text, limits).finally(() => core.close())
   } catch (error) {
     // A turn that never started still ends its stream in the way that readers wait for.
     if (args.includes('--json')) {
@@ -91,7 +118,7 @@ export async function run(args: string[]): Promise<number> {
         answer: '',
         changedFiles: [],
         refusals: [],
-        usage: { inputTokens: 0, outputTokens: 0 },
+        usage: NO_USAGE,
       })
     }
     throw error

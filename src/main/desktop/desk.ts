@@ -181,13 +181,13 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
     savePlace(placeFile, place)
   }
 
-  async function startTurn({ projectId, conversationId, message, replaces }: Input<'turn.start'>) {
+  async function startTurn({ projectId, conversationId, message, replaces, compact }: Input<'turn.start'>) {
     const target = conversationId ? conversationWith(conversationId) : projectWith(projectId)
     if (message ? !message.text.trim() && !message.attachments?.length : !conversationId || replaces !== undefined)
       throw new UserError('ui.badRequest')
     const before = openId()
     try {
-      const { id } = await turns.start({ in: target, ...message, replaces })
+      const { id } = await turns.start({ in: target, ...message, replaces, compact })
       if (replaces !== undefined) pushView()
       // Unless the user has gone elsewhere meanwhile.
       if (!conversationId && project?.id === projectId && openId() === before) openConversation(id)

@@ -69,7 +69,9 @@ export function createTurns(
     ]
   }
 
-  async function start(request: Pick<TurnRequest, 'in' | 'text' | 'attachments' | 'replaces'>): Promise<Conversation> {
+  async function start(
+    request: Pick<TurnRequest, 'in' | 'text' | 'attachments' | 'replaces' | 'compact'>,
+  ): Promise<Conversation> {
     const controller = new AbortController()
     let turn: Running | undefined
     // Events can come before `startTurn` resolves, so whichever is first registers the turn.

@@ -1,8 +1,8 @@
 // Whatever a request threw, as one sentence with the cause and the next step.
 import { z } from 'zod'
-import { UserError } from '@shared/errors'
 import type { MessageKey } from '@shared/i18n'
 import type { Endpoint } from './endpoint'
+import { ModelFailure, type Remedy } from './model'
 
 /** A failure whose cause is already known where it is thrown. */
 export class Fault extends Error {
@@ -22,6 +22,7 @@ const thrownSchema = z
     type: optionalText,
     statusCode: z.number().optional().catch(undefined),
     responseBody: optionalText,
+    responseHeaders: z.record(z.string(), z.string()).optional().catch(undefined),
     cause: z.unknown().optional(),
   })
   .catch(({ value }) => ({ message: String(value) }))
@@ -41,17 +42,33 @@ const TOO_LONG = /context.(length|size|window)|prompt is too long|request_too_la
 const NO_MODEL =
   /model\b.*\b(not.found|not exist)|(invalid|unknown|not a valid|no such) model|model_not_found|"model: /i
 
-export function explain(error: unknown, endpoint: Endpoint, model = ''): UserError {
+export function explain(error: unknown, endpoint: Endpoint, model = ''): ModelFailure {
   const thrown = thrownSchema.parse(error)
   const root = rootOf(thrown)
   const { origin, pathname } = new URL(endpoint.baseUrl)
   const detail = serverMessage(thrown) ?? root.code ?? root.message ?? ''
-  return new UserError(error instanceof Fault ? error.key : classify(thrown, root, endpoint), {
+  const key = error instanceof Fault ? error.key : classify(thrown, root, endpoint)
+  const values = {
     address: origin + pathname.replace(/\/$/, ''),
     model,
     variable: endpoint.key?.variable ?? '',
     detail: clause(detail, endpoint),
-  })
+  }
+  return new ModelFailure(key, values, remedyFor(key, thrown, detail))
+}
+
+/** `Retry-After` holds seconds or a date. */
+function retryAfterMs({ responseHeaders }: Thrown): number | undefined {
+  const value = responseHeaders?.['retry-after'] ?? ''
+  const ms = /^[\d.]+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now()
+  return ms > 0 ? ms : undefined
+}
+
+function remedyFor(key: MessageKey, thrown: Thrown, detail: string): Remedy | undefined {
+  if (key === 'models.busy' || key === 'models.dropped') return { kind: 'wait', afterMs: retryAfterMs(thrown) }
+  if (key === 'models.unreachable') return { kind: 'wait', unreachable: true }
+  const window = /maximum context length is (\d+)/.exec(detail)?.[1]
+  if (key === 'models.contextFull') return { kind: 'compact', window: window ? Number(window) : undefined }
 }
 
 function classify(thrown: Thrown, root: Thrown, { key }: Endpoint): MessageKey {
@@ -64,7 +81,7 @@ function classify(thrown: Thrown, root: Thrown, { key }: Endpoint): MessageKey {
     return !key ? 'models.keyRequired' : key.variable ? 'models.wrongKeyInVariable' : 'models.wrongKey'
   }
   if (status === 403) return 'models.forbidden'
-  if ([429, 503, 529].includes(status) || /overloaded/i.test(said)) return 'models.busy'
+  if ([408, 429, 500, 502, 503, 504, 529].includes(status) || /overloaded/i.test(said)) return 'models.busy'
   if (status === 413 || TOO_LONG.test(said)) return 'models.contextFull'
   if (NO_MODEL.test(said)) return 'models.unknownModel'
   if ([404, 405, 501].includes(status) || (status >= 300 && status < 400)) return 'models.wrongAddress'

@@ -50,6 +50,7 @@ export async function openModel(settings: Settings, home: string): Promise<Model
   return {
     name,
     vision,
+    contextWindow: chosen.models[id]?.contextWindow ?? 128_000,
     async reply({ system, entries, tools }, onDelta, signal) {
       const prompt = toPrompt(system, entries, { ...protocol, vision })
       try {

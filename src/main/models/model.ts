@@ -1,4 +1,10 @@
 import type { EntryBody, ReplyPart, Usage } from '@shared/conversation'
+import { UserError } from '@shared/errors'
+import type { MessageKey, MessageValues } from '@shared/i18n'
+import type { Effort } from '@shared/settings'
+
+/** What a model is sent: a conversation with its compactions applied. */
+export type Said = Exclude<EntryBody, { type: 'compaction' | 'notice' }>
 
 export interface ToolSpec {
   name: string
@@ -10,8 +16,9 @@ export interface ToolSpec {
 export interface ModelRequest {
   system: string
   /** Every call in them has its result. */
-  entries: readonly EntryBody[]
+  entries: readonly Said[]
   tools: readonly ToolSpec[]
+  effort?: Effort
 }
 
 export interface Reply {
@@ -22,12 +29,31 @@ export interface Reply {
   usage: Usage
 }
 
+/** What could make a failed request succeed. */
+export type Remedy =
+  /** `unreachable` is worth waiting for only if the server was there a moment ago. */
+  | { kind: 'wait'; afterMs?: number; unreachable?: boolean }
+  /** `window` is the limit that the server named. */
+  | { kind: 'compact'; window?: number }
+
+export class ModelFailure extends UserError {
+  constructor(
+    key: MessageKey,
+    values?: MessageValues,
+    readonly remedy?: Remedy,
+  ) {
+    super(key, values)
+  }
+}
+
 export type Delta = { type: 'text' | 'reasoning'; delta: string }
 
 export interface Model {
   /** `PROVIDER/ID`. */
   name: string
   vision: boolean
-  /** Streams one reply. A failure is a `UserError`; an abort rejects with the signal's reason. */
+  /** In tokens: as configured, as the server says, or assumed. */
+  contextWindow: number
+  /** Streams one reply. A failure is a `ModelFailure` or another `UserError`; an abort rejects with the signal's reason. */
   reply(request: ModelRequest, onDelta: (delta: Delta) => void, signal: AbortSignal): Promise<Reply>
 }

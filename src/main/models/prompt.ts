@@ -6,8 +6,9 @@ import type {
   LanguageModelV4ToolResultPart,
   SharedV4ProviderOptions,
 } from '@ai-sdk/provider'
-import type { EntryBody, Message, ReplyPart, ToolResult } from '@shared/conversation'
+import type { Message, ReplyPart, ToolResult } from '@shared/conversation'
 import type { Image } from '@shared/views'
+import type { Said } from './model'
 
 export interface Dialect {
   /** Otherwise images follow the results, in a user message. */
@@ -27,7 +28,7 @@ const file = ({ mediaType, base64 }: Image): LanguageModelV4FilePart => ({
   data: { type: 'data', data: base64 },
 })
 
-export function toPrompt(system: string, entries: readonly EntryBody[], target: Target): LanguageModelV4Prompt {
+export function toPrompt(system: string, entries: readonly Said[], target: Target): LanguageModelV4Prompt {
   const prompt: LanguageModelV4Prompt = system ? [{ role: 'system', content: system.toWellFormed() }] : []
   // What lies between two replies is gathered, because the results must come first.
   let results: ToolResult[] = []
@@ -47,7 +48,7 @@ export function toPrompt(system: string, entries: readonly EntryBody[], target: 
     else if (entry.type === 'reply') {
       flush()
       if (!isEmpty(entry.parts)) prompt.push({ role: 'assistant', content: assistantParts(entry.parts, target) })
-    } else if (entry.type !== 'notice') {
+    } else {
       said.push(joinsNext ? { ...entry, text: `${said.pop()?.text}\n\n${entry.text}` } : entry)
       // Instructions that came with results were sent before the user could write again.
       joinsNext = entry.type === 'instructions' && results.length === 0

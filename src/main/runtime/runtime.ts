@@ -31,6 +31,8 @@ export interface RuntimeOptions extends Attendance {
   commands: Commands
   recorder: Recorder
   model: { vision: boolean }
+  /** Only the essential tools are offered. */
+  brief: boolean
   turn: number
   /** How this conversation is named to one that waits for its locks. */
   holder: string
@@ -54,6 +56,8 @@ export interface Runtime {
   refusals: TurnEnd['refusals']
   /** Adds the project's instructions, if the conversation lacks them as they are now. */
   begin(): Promise<void>
+  /** The model knows of files only what these entries show. */
+  recall(context: readonly EntryBody[]): void
   /** The user has spoken, so a call that kept failing may be tried again. */
   heardFromUser(): void
   /** Appends a result for each call, in order. After an abort, those that did not finish have none. */
@@ -72,7 +76,6 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     learn(known, seen)
     if (fullOutput !== undefined) fullOutputs.add(fullOutput)
   }
-  for (const entry of entries) if (entry.type === 'result') remember(entry)
 
   const judgeFor = (tool: string): Judge =>
     createJudge(tool, { ...options.grants(), root, home: storage.home, fullOutputs }, commands, signal)
@@ -91,12 +94,17 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   }
 
   const offered = tools.filter(
-    ({ name, needsPerson }) => settings.tools[name]?.enabled !== false && (!needsPerson || options.ask),
+    ({ name, needsPerson, essential }) =>
+      settings.tools[name]?.enabled !== false && (!needsPerson || options.ask) && (essential || !options.brief),
   )
   return {
     offered,
     specs: offered.map((tool) => ({ name: tool.name, description: tool.description, parameters: jsonSchemaOf(tool) })),
     refusals: turn.refusals,
+    recall(context) {
+      known.clear()
+      for (const entry of context) if (entry.type === 'result') remember(entry)
+    },
     heardFromUser: () => guard.reset(),
     begin: () => instruct([root]),
     async run(calls, lastIsCutOff) {

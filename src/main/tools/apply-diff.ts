@@ -49,6 +49,7 @@ export const applyDiff = defineTool({
       ? { ...Object.fromEntries(others), edits: [Object.fromEntries(own)] }
       : input
   },
+  essential: true,
   uses: ['write'],
   title: ({ path }) => phrase('tool.apply_diff', { path }),
   needs: editNeeds,

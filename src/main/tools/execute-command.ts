@@ -29,6 +29,7 @@ export const executeCommand = defineTool({
     `Commands run in ${shell}; cd and variables do not carry over. Read, search, edit, move and remove files with ` +
     'the file tools, not with commands. In a pipeline prefer rg to grep. Long output is cut for you.',
   aliases: { bash: {}, run_command: {} },
+  essential: true,
   uses: ['command'],
   title: ({ command }) => command,
   needs: ({ command, cwd }) => [{ kind: 'command', command, cwd: cwd || '.' }],

@@ -12,6 +12,7 @@ export const listFiles = defineTool({
     depth: z.int().min(1).optional().describe('Default: 1'),
   }),
   aliases: { ls: {} },
+  essential: true,
   uses: ['read'],
   title: ({ path }) => phrase('tool.list_files', { path: path || '.' }),
   needs: ({ path = '.' }) => [{ kind: 'read', path }],

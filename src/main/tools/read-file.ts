@@ -38,6 +38,7 @@ export const readFile = defineTool({
   }),
   guidance: 'Read a file before you edit it. The number and tab before each line are not part of the file.',
   aliases: { read: {} },
+  essential: true,
   uses: ['read'],
   title: ({ path }) => phrase('tool.read_file', { path }),
   needs: ({ path }) => [{ kind: 'read', path }],

@@ -76,6 +76,7 @@ export const searchInFiles = defineTool({
   }),
   guidance: 'Find code with search_in_files before you read whole files.',
   aliases: { grep: { regex: true } },
+  essential: true,
   uses: ['read', 'write'],
   title: ({ query, replace }) =>
     replace === undefined

@@ -12,6 +12,7 @@ export const writeFile = defineTool({
   schema: z.object({ path: filePath, content: z.string() }),
   guidance: 'write_file takes the complete text, never a placeholder such as "rest unchanged".',
   aliases: { write: {} },
+  essential: true,
   uses: ['write'],
   title: ({ path }) => phrase('tool.write_file', { path }),
   needs: ({ path }) => [{ kind: 'write', path }],

@@ -57,6 +57,7 @@ export const conversationChannels = {
       conversationId: id.optional(),
       message: message.optional(),
       replaces: entryId.optional(),
+      compact: z.boolean().optional(),
     }),
   ).gives<{ conversationId: string }>(),
   /** Queues a message for the running turn's next step. False if the turn has just ended: start one instead. */

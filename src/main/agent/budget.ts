@@ -1,0 +1,38 @@
+// What a turn may spend.
+import type { Usage } from '@shared/conversation'
+import type { TurnEndReason } from '@shared/events'
+import { phrase, type Phrase } from '@shared/i18n'
+import { addUsage, NO_USAGE } from '@shared/usage'
+
+export interface Budget {
+  usage(): Usage
+  pay(usage: Usage): void
+  /** Why no further request may be made after that many steps, if none may. */
+  spent(steps: number): { reason: TurnEndReason; text: Phrase } | undefined
+}
+
+export interface Limits {
+  maxSteps?: number
+  maxCost?: number
+}
+
+/** `onUnpriced` is called once if there is a limit, and a request whose cost is not known. */
+export function createBudget({ maxSteps = Infinity, maxCost }: Limits, onUnpriced: () => void): Budget {
+  let total = NO_USAGE
+  let hasWarned = false
+  return {
+    usage: () => total,
+    pay(usage) {
+      total = addUsage(total, usage)
+      if (maxCost === undefined || usage.costUsd !== undefined || hasWarned) return
+      hasWarned = true
+      onUnpriced()
+    },
+    spent(steps) {
+      const { costUsd = 0 } = total
+      if (steps >= maxSteps) return { reason: 'max_steps', text: phrase('turn.maxSteps', { count: maxSteps }) }
+      if (maxCost !== undefined && costUsd >= maxCost)
+        return { reason: 'max_cost', text: phrase('turn.maxCost', { cost: costUsd.toFixed(4), limit: maxCost }) }
+    },
+  }
+}

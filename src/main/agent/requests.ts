@@ -1,0 +1,151 @@
+// One turn's requests to the model: each fits the context, is tried again if that can help, and is paid for.
+import type { ContextUse, EntryBody, Usage } from '@shared/conversation'
+import { phrase } from '@shared/i18n'
+import type { Effort } from '@shared/settings'
+import { NO_USAGE, tokensIn } from '@shared/usage'
+import { ModelFailure, type Delta, type Model, type ModelRequest, type Reply, type Said } from '../models/model'
+import { planCut, summaryOf, summaryRequest } from './compaction'
+import { applyCut, followContext, measure, type Cut, type Placed } from './context'
+import { withRetries, type Patience } from './retry'
+
+/** Of the window, kept free for the reply. */
+const RESERVE = { share: 0.2, mostTokens: 32_000 }
+/** A server that still says "full" after this many cuts in a row will not be satisfied. */
+const MOST_CUTS = 3
+
+export interface Requester extends Patience {
+  model: Model
+  effort?: Effort
+  /** The part of a request that is not the conversation. */
+  preamble(): Pick<ModelRequest, 'system' | 'tools'>
+  /** The conversation, which `append` adds to. */
+  entries: readonly EntryBody[]
+  append(entry: EntryBody): void
+  /** What a summary must keep, whatever the model writes. */
+  facts(): string[]
+  /** Hears what the model knows, at the start and after each compaction. */
+  onContext(context: readonly Said[]): void
+  pay(usage: Usage): void
+}
+
+export const textOf = ({ parts }: Reply): string =>
+  parts.map((part) => (part.type === 'text' ? part.text : '')).join('')
+
+export function createRequests(requester: Requester) {
+  const { model, entries, append, emit, signal, effort } = requester
+  const context = followContext(entries)
+  const saidIn = (placed: Placed[]): Said[] => placed.map(({ said }) => said)
+  requester.onContext(saidIn(context()))
+  let window = model.contextWindow
+  /** The provider's count over our estimate. Never below 1: some servers cut a prompt, then count what is left. */
+  let scale = 1
+  let hasWarned = false
+
+  function requestOf(placed: Placed[]): ModelRequest {
+    // Providers refuse, or try to continue, a history that ends in the model's own words. A retry asks afresh.
+    const end = placed.findLastIndex(({ said }) => !(said.type === 'reply' && said.partial))
+    return { ...requester.preamble(), entries: saidIn(placed.slice(0, end + 1)), effort }
+  }
+  const useOf = (placed: Placed[]): ContextUse => measure(requestOf(placed), window, scale)
+  const limit = (): number => window - Math.min(window * RESERVE.share, RESERVE.mostTokens)
+  const room = (): number => Math.max(0, limit() - tokensIn(useOf([]))) / scale
+
+  const last = entries.findLast((entry) => entry.type === 'reply' || entry.type === 'compaction')
+  if (last?.type === 'reply' && last.model === model.name) {
+    const before = context().filter(({ at }) => at < entries.lastIndexOf(last))
+    scale = Math.max(1, last.usage.inputTokens / tokensIn(useOf(before)))
+  }
+
+  async function send(request: ModelRequest, onDelta: (delta: Delta) => void, onTry = (): void => {}): Promise<Reply> {
+    const reply = await withRetries(() => (onTry(), model.reply(request, onDelta, signal)), requester)
+    requester.pay(reply.usage)
+    return reply
+  }
+
+  function summaryBefore(upTo: number, notes = ''): string {
+    const messages = entries.slice(0, upTo).flatMap((entry) => (entry.type === 'user' ? entry.text : []))
+    return summaryOf({ messages, notes, facts: requester.facts() }, room())
+  }
+
+  async function summarise(upTo: number): Promise<{ summary: string; usage?: Usage }> {
+    emit({ type: 'status', text: phrase('turn.compacting') })
+    try {
+      const old = context().filter(({ at }) => at < upTo)
+      const reply = await send(summaryRequest(old, room()), () => {})
+      return { summary: summaryBefore(upTo, textOf(reply).trim()), usage: reply.usage }
+    } catch (error) {
+      // The user's words and the facts need no model.
+      if (error instanceof ModelFailure && error.remedy?.kind === 'compact') return { summary: summaryBefore(upTo) }
+      throw error
+    } finally {
+      emit({ type: 'status' })
+    }
+  }
+
+  async function cut({ summarises, ...planned }: Cut & { summarises: boolean }): Promise<void> {
+    const made = { ...planned, ...(summarises && (await summarise(planned.upTo))) }
+    const [before, after] = [useOf(context()), useOf(applyCut(context(), made))]
+    append({ type: 'compaction', ...made, tokensBefore: tokensIn(before), context: after })
+    requester.onContext(saidIn(context()))
+  }
+
+  /** Says whether it made the context smaller. */
+  async function makeRoom(): Promise<boolean> {
+    const planned = room() > 0 ? planCut(context(), room(), summaryBefore) : undefined
+    if (planned) await cut(planned)
+    return planned !== undefined
+  }
+
+  function warnIfCramped(): void {
+    const needed = tokensIn(useOf([]))
+    if (hasWarned || needed < window / 2) return
+    hasWarned = true
+    append({ type: 'notice', level: 'warning', text: phrase('turn.cramped', { model: model.name, window, needed }) })
+  }
+
+  /** What was streamed before a stop or a failure stays in the conversation, since the user has read it. */
+  async function stream(): Promise<Reply> {
+    let streamed = ''
+    const onDelta = (delta: Delta): void => {
+      if (delta.type === 'text') streamed += delta.delta
+      emit(delta)
+    }
+    try {
+      const request = requestOf(context())
+      const reply = await send(request, onDelta, () => (streamed = ''))
+      const { parts, usage } = reply
+      scale = Math.max(1, usage.inputTokens / tokensIn(measure(request, window)))
+      const said: Said = { type: 'reply', model: model.name, parts, usage }
+      append({ ...said, context: measure({ ...request, entries: [...request.entries, said] }, window, scale) })
+      return reply
+    } catch (error) {
+      const parts = [{ type: 'text' as const, text: streamed }]
+      if (streamed.trim()) append({ type: 'reply', model: model.name, parts, usage: NO_USAGE, partial: true })
+      throw error
+    }
+  }
+
+  return {
+    /** Appends the model's next reply. */
+    async next(): Promise<Reply> {
+      warnIfCramped()
+      if (tokensIn(useOf(context())) > limit()) await makeRoom()
+      for (let cuts = 0; ; cuts++) {
+        try {
+          return await stream()
+        } catch (error) {
+          if (!(error instanceof ModelFailure) || error.remedy?.kind !== 'compact' || cuts === MOST_CUTS) throw error
+          // Whatever the settings say, the window is smaller than this request.
+          window = Math.min(window, error.remedy.window ?? Infinity, Math.floor(tokensIn(useOf(context())) * 0.9))
+          if (!(await makeRoom())) throw error
+        }
+      }
+    },
+    /** Summarises everything. False if nothing has been said since the last summary. */
+    async compact(): Promise<boolean> {
+      const hasNews = context().some(({ said }) => said.type === 'reply')
+      if (hasNews) await cut({ upTo: entries.length, summarises: true })
+      return hasNews
+    },
+  }
+}
