@@ -125,10 +125,11 @@ test.each([
   const users = () => entries(conversation.id).filter(({ type }) => type === 'user')
   const { id } = users()[1]
   const rewindsTo = what === 'both' ? id : undefined
+  const plan = await undo.planRewind(conversation.id, id)
   const { rewound } =
     what === 'conversation'
       ? { rewound: undo.rewind(conversation.id, id) }
-      : await undo.apply({ ...(await undo.planRewind(conversation.id, id)), rewindsTo })
+      : await undo.apply({ ...plan, undo: { ...plan.undo, rewindsTo } })
   expect(rewound?.text).toBe(what === 'files' ? undefined : 'Second')
   expect([world.text('a'), world.tree().includes('b')]).toEqual([text, what === 'conversation'])
   expect(users().map((entry) => entry.text)).toEqual(messages)
