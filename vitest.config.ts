@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
 import { defineConfig } from 'vitest/config'
 import { modulePath } from './test/support/module-path.js'
+import { NO_KEYS } from './test/support/no-keys.js'
 
 const alias = { '@shared': resolve(import.meta.dirname, 'src/shared') }
 
@@ -13,8 +14,7 @@ export default defineConfig(({ mode }) => ({
     ...(mode === 'slow'
       ? { include: ['test/slow/*.test.ts'], testTimeout: 600_000 }
       : { include: ['src/**/*.test.ts', 'test/*.test.ts'], testTimeout: 60_000 }),
-    // No test may reach the developer's keychain or spend their key.
-    env: { OUTRIGGER_KEYCHAIN: 'off', ANTHROPIC_API_KEY: '' },
+    env: NO_KEYS,
     unstubEnvs: true,
   },
 }))

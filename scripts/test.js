@@ -1,12 +1,12 @@
 // npm test, and the scripts that run a part of it. `test.js PART ARGS` passes ARGS to that part's tool.
+import { NO_KEYS } from '../test/support/no-keys.js'
 import { ensureBuild } from './setup/build.js'
 import { ensureElectron } from './setup/electron.js'
 import { ensurePackages } from './setup/packages.js'
 import { script, SetupError, step, tool, toolEnvironment } from './setup/run.js'
 import { ensureSandboxPackages, ensureSystemPackages, withDisplay } from './setup/system.js'
 
-/** No test may reach the developer's keychain or spend their key. */
-const isolated = () => ({ env: { ...toolEnvironment(), OUTRIGGER_KEYCHAIN: 'off', ANTHROPIC_API_KEY: '' } })
+const isolated = () => ({ env: { ...toolEnvironment(), ...NO_KEYS } })
 
 const parts = {
   lint() {

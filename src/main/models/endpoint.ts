@@ -1,6 +1,8 @@
 import { UsageError, UserError } from '@shared/errors'
 import type { ProviderSettings } from '@shared/settings'
 import { keyVariable, readKey, type Key } from '../settings/keys'
+import { presetOf } from '../settings/presets'
+import { httpFetch } from './http'
 
 export const ANTHROPIC_URL = 'https://api.anthropic.com/v1'
 
@@ -8,7 +10,11 @@ export const ANTHROPIC_URL = 'https://api.anthropic.com/v1'
 export interface Endpoint {
   baseUrl: string
   key?: Key
+  fetch: typeof fetch
 }
+
+/** A redirect could carry the key to another host. */
+const fetchInPlace: typeof fetch = (input, init) => httpFetch(input, { ...init, redirect: 'manual' })
 
 export async function resolveEndpoint(
   home: string,
@@ -16,12 +22,14 @@ export async function resolveEndpoint(
   settings: ProviderSettings,
   givenKey?: string,
 ): Promise<Endpoint> {
-  const baseUrl = settings.baseUrl ?? (settings.type === 'anthropic' ? ANTHROPIC_URL : undefined)
+  const preset = presetOf(provider, settings)
+  const baseUrl = settings.baseUrl ?? preset?.baseUrl
   if (!baseUrl) throw new UsageError('models.noAddress', { provider })
   const key = givenKey?.trim() ? { value: givenKey.trim() } : await readKey(home, provider, settings)
   const variable = keyVariable(provider, settings)
-  if (!key && variable) throw new UserError('models.noKey', { provider, variable })
+  if (!key && variable && (settings.apiKeyEnv || preset?.model))
+    throw new UserError('models.noKey', { provider, variable })
   // `fetch` would refuse it with a message that quotes it.
   if (key && /[^ -~]/.test(key.value)) throw new UserError('models.malformedKey', { provider })
-  return { baseUrl: baseUrl.replace(/\/+$/, ''), key }
+  return { baseUrl: baseUrl.replace(/\/+$/, ''), key, fetch: fetchInPlace }
 }

@@ -1,36 +1,48 @@
 import type { JSONSchema7, LanguageModelV4FunctionTool } from '@ai-sdk/provider'
 import { UsageError } from '@shared/errors'
 import type { ProviderSettings, Settings } from '@shared/settings'
-import { ANTHROPIC_KEY_VARIABLE } from '../settings/keys'
+import { presetOf, presets, variableSetFor } from '../settings/presets'
 import { resolveEndpoint } from './endpoint'
 import { explain, Fault } from './failure'
+import { costOf, knownModel } from './known'
 import type { Model, ToolSpec } from './model'
 import { toPrompt } from './prompt'
-import { loadProtocol } from './protocol'
+import { loadProtocol, type Protocol } from './protocol'
+import { servedWindow } from './served-window'
 import { readReply } from './stream'
 
-/** Providers that need no entry in the settings, each with the model that its key alone chooses. */
-const builtIn = [{ type: 'anthropic', variable: ANTHROPIC_KEY_VARIABLE, model: 'claude-sonnet-5-5' }] as const
+const ASSUMED_WINDOW = 128_000
 
 function providersOf(settings: Settings): Map<string, ProviderSettings> {
   const providers = new Map(Object.entries(settings.providers))
-  for (const { type } of builtIn) {
-    const own = providers.get(type)
-    // An entry with no address only adjusts the built-in provider, whatever its `type` defaulted to.
-    if (!own?.baseUrl) providers.set(type, { models: {}, ...own, type })
+  for (const { id, type } of [...presets, { id: 'builtin', type: 'builtin' } as const]) {
+    const own = providers.get(id)
+    // An entry with no address only adjusts the preset, whatever its `type` defaulted to.
+    if (!own?.baseUrl) providers.set(id, { models: {}, ...own, type })
   }
   return providers
 }
 
+/** The hosted providers whose usual variable is set, each with the id of the model that its key alone chooses. */
+export function keysInEnvironment(): { provider: string; variable: string; model: string }[] {
+  return presets.flatMap((preset) => {
+    const variable = variableSetFor(preset)
+    return variable && preset.model ? { provider: preset.id, variable, model: preset.model } : []
+  })
+}
+
 export function chosenModelName(settings: Settings): string | undefined {
-  const keyed = builtIn.find(({ variable }) => process.env[variable]?.trim())
-  return settings.model ?? (keyed && `${keyed.type}/${keyed.model}`)
+  const keyed = keysInEnvironment().find(({ provider }) => {
+    const own = settings.providers[provider]
+    return !own || presetOf(provider, own)
+  })
+  return settings.model ?? (keyed && `${keyed.provider}/${keyed.model}`)
 }
 
 /** The environment variables that hold model keys. Commands must not see them. */
 export function keyVariables(settings: Settings): string[] {
   const named = Object.values(settings.providers).flatMap(({ apiKeyEnv }) => apiKeyEnv ?? [])
-  return [...new Set([...builtIn.map(({ variable }) => variable), ...named])]
+  return [...new Set([...presets.flatMap(({ variables }) => variables), ...named])]
 }
 
 export async function openModel(settings: Settings, home: string): Promise<Model> {
@@ -41,22 +53,28 @@ export async function openModel(settings: Settings, home: string): Promise<Model
   const providers = providersOf(settings)
   const chosen = providers.get(provider)
   if (!chosen) throw new UsageError('models.unknownProvider', { provider, known: [...providers.keys()].join(', ') })
+  const own = chosen.models[id]
+  if (chosen.type === 'builtin') return (await import('./builtin')).openBuiltin(name, id, own, home)
 
   const endpoint = await resolveEndpoint(home, provider, chosen)
   const protocol = await loadProtocol(chosen.type)
   const client = protocol.connect(endpoint, id)
-  const { vision = protocol.vision, maxOutputTokens } = chosen.models[id] ?? {}
+  const { vision = protocol.vision, maxOutputTokens } = own ?? {}
+  const known = knownModel(endpoint.baseUrl, id)
+  const mayAsk = chosen.type === 'openai-compatible' && !own?.contextWindow
+  const served = mayAsk ? await servedWindow(home, endpoint, id) : undefined
 
   return {
     name,
     vision,
-    contextWindow: chosen.models[id]?.contextWindow ?? 128_000,
-    async reply({ system, entries, tools }, onDelta, signal) {
-      const prompt = toPrompt(system, entries, { ...protocol, vision })
+    contextWindow: own?.contextWindow ?? served ?? known?.contextWindow ?? ASSUMED_WINDOW,
+    async reply({ system, entries, tools, effort }, onDelta, signal) {
+      const prompt = toPrompt(system, entries, { ...protocol, vision, model: name })
       try {
         const { stream, response } = await client.doStream({
+          ...protocol.callOptions(id, effort),
           prompt: protocol.markForCache?.(prompt) ?? prompt,
-          tools: tools.map(toFunction),
+          tools: tools.map((tool) => toFunction(tool, protocol)),
           maxOutputTokens,
           abortSignal: signal,
         })
@@ -64,7 +82,10 @@ export async function openModel(settings: Settings, home: string): Promise<Model
           await stream.cancel()
           throw new Fault('models.wrongAddress')
         }
-        return await readReply(stream, entries, onDelta)
+        const { cacheWriteTokens, ...reply } = await readReply(stream, entries, onDelta)
+        const price = own?.price ?? (reply.usage.costUsd === undefined ? known?.price : undefined)
+        if (price) reply.usage.costUsd = costOf(reply.usage, cacheWriteTokens ?? 0, price)
+        return reply
       } catch (error) {
         signal.throwIfAborted()
         throw explain(error, endpoint, id)
@@ -73,9 +94,9 @@ export async function openModel(settings: Settings, home: string): Promise<Model
   }
 }
 
-const toFunction = ({ name, description, parameters }: ToolSpec): LanguageModelV4FunctionTool => ({
+const toFunction = ({ name, description, parameters }: ToolSpec, protocol: Protocol): LanguageModelV4FunctionTool => ({
   type: 'function',
   name,
   description,
-  inputSchema: parameters as JSONSchema7,
+  inputSchema: (protocol.toolSchema?.(parameters) ?? parameters) as JSONSchema7,
 })

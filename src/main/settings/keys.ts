@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { codeOf, messageOf, UserError } from '@shared/errors'
 import type { ProviderSettings } from '@shared/settings'
+import { presetOf, variableSetFor } from './presets'
 
 export type KeySource = 'environment' | 'keychain' | 'file'
 
@@ -13,18 +14,16 @@ export interface Key {
   variable?: string
 }
 
-export const ANTHROPIC_KEY_VARIABLE = 'ANTHROPIC_API_KEY'
-
 /** The file also notes which keys are in the keychain, so that no other provider has to open it. */
 const savedSchema = z.record(z.string(), z.union([z.object({ key: z.string() }), z.object({ keychain: z.string() })]))
 type Saved = z.output<typeof savedSchema>[string]
 
 export const keyFile = (home: string): string => join(home, 'keys.json')
 
-/** Anthropic's usual variable is not sent to somebody else's server that only speaks its protocol. */
+/** A provider's usual variable is not sent to somebody else's server that only speaks its protocol. */
 export function keyVariable(provider: string, settings: ProviderSettings): string | undefined {
-  const isAnthropic = settings.type === 'anthropic' && (provider === 'anthropic' || !settings.baseUrl)
-  return settings.apiKeyEnv ?? (isAnthropic ? ANTHROPIC_KEY_VARIABLE : undefined)
+  const preset = presetOf(provider, settings)
+  return settings.apiKeyEnv ?? (preset && (variableSetFor(preset) ?? preset.variables[0]))
 }
 
 export async function saveKey(home: string, provider: string, key: string): Promise<'keychain' | 'file'> {

@@ -1,0 +1,65 @@
+import { execFileSync } from 'node:child_process'
+import dns from 'node:dns'
+import { once } from 'node:events'
+import { readFileSync } from 'node:fs'
+import http from 'node:http'
+import https from 'node:https'
+import { connect, type AddressInfo } from 'node:net'
+import { join } from 'node:path'
+import { beforeEach, expect, onTestFinished, test, vi } from 'vitest'
+import { emptyHome } from '../../../test/support/models'
+
+const HOST = 'model.test'
+
+async function portOf(server: http.Server): Promise<number> {
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  onTestFinished(() => void server.close().closeAllConnections())
+  return (server.address() as AddressInfo).port
+}
+
+/** A fresh module each time, since the environment is read once. */
+async function get(url: string): Promise<string> {
+  vi.resetModules()
+  return (await (await import('./http')).httpFetch(url)).text()
+}
+
+beforeEach(() => {
+  for (const name of ['http_proxy', 'https_proxy', 'no_proxy', 'node_extra_ca_certs'])
+    for (const spelling of [name, name.toUpperCase()]) vi.stubEnv(spelling, undefined)
+  // Every name is this machine, so nothing leaves it.
+  const { lookup } = dns
+  const spy = vi.spyOn(dns, 'lookup').mockImplementation((_, ...rest) => lookup('127.0.0.1', ...rest))
+  return () => spy.mockRestore()
+})
+
+test('honours proxies, their exceptions and extra certificates', async () => {
+  const folder = emptyHome()
+  const request = `req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=${HOST} -addext subjectAltName=DNS:${HOST}`
+  execFileSync('openssl', request.split(' '), { cwd: folder, stdio: 'pipe' })
+  const [key, cert] = ['key', 'cert'].map((name) => readFileSync(join(folder, name)))
+  const securePort = await portOf(https.createServer({ key, cert }, (_, response) => response.end('secure')))
+  const plainPort = await portOf(http.createServer((_, response) => response.end('plain')))
+  const [secure, plain] = [`https://${HOST}:${securePort}/`, `http://${HOST}:${plainPort}/`]
+  let proxied = 0
+  const proxy = http.createServer((_, response) => (proxied++, response.end('plain')))
+  proxy.on('connect', ({ url }, client) => {
+    proxied++
+    const server = connect(url?.endsWith(`:${securePort}`) ? securePort : plainPort, '127.0.0.1')
+    client.write('HTTP/1.1 200 OK\r\n\r\n')
+    client
+      .on('error', () => {})
+      .pipe(server.on('error', () => {}))
+      .pipe(client)
+  })
+  const proxyAddress = `127.0.0.1:${await portOf(proxy)}`
+
+  await expect(get(secure)).rejects.toMatchObject({ cause: { code: 'DEPTH_ZERO_SELF_SIGNED_CERT' } })
+  vi.stubEnv('NODE_EXTRA_CA_CERTS', join(folder, 'cert'))
+  expect([await get(secure), proxied]).toEqual(['secure', 0])
+  vi.stubEnv('HTTPS_PROXY', `http://${proxyAddress}`)
+  expect([await get(secure), await get(plain), proxied]).toEqual(['secure', 'plain', 1])
+  vi.stubEnv('http_proxy', proxyAddress)
+  expect([await get(plain), await get(`http://127.0.0.1:${plainPort}`), proxied]).toEqual(['plain', 'plain', 2])
+  vi.stubEnv('NO_PROXY', `other.test,${HOST}`)
+  expect([await get(secure), await get(plain), proxied]).toEqual(['secure', 'plain', 2])
+})

@@ -1,0 +1,82 @@
+// The app's way onto the network: proxy variables, extra and system certificates, and no timeout on a slow answer.
+import { readFileSync } from 'node:fs'
+import type { IncomingMessage } from 'node:http'
+import { Readable } from 'node:stream'
+import type { SecureContext } from 'node:tls'
+import type { Dispatcher } from 'undici'
+
+export const isLoopback = (address: string | URL): boolean =>
+  /^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/.test(new URL(address).hostname)
+
+/** Read here, since Electron may ignore the variable. Like Node, it goes on without a file that cannot be read. */
+function extraCertificates(): string[] {
+  try {
+    return [readFileSync(process.env.NODE_EXTRA_CA_CERTS ?? '', 'utf8')]
+  } catch {
+    return []
+  }
+}
+
+async function trustedCertificates(): Promise<SecureContext> {
+  const tls = await import('node:tls')
+  const ca = [...tls.rootCertificates, ...(tls.getCACertificates?.('system') ?? []), ...extraCertificates()]
+  return tls.createSecureContext({ ca: [...new Set(ca)] })
+}
+
+/** Like curl, it takes `host:port` for an HTTP proxy. */
+function proxyIn(name: string): string {
+  const value = (process.env[name] || process.env[name.toUpperCase()] || '').trim()
+  return !value || value.includes('://') ? value : `http://${value}`
+}
+
+async function createDispatcher(isLocal: boolean, isSecure: boolean): Promise<Dispatcher> {
+  const { Agent, EnvHttpProxyAgent } = await import('undici')
+  // Reading the certificates is slow, and a local server in plain HTTP needs none.
+  const connect = isSecure || !isLocal ? { secureContext: await trustedCertificates() } : {}
+  // A local model may read a long prompt for many minutes before its first byte.
+  const options = { headersTimeout: 0, bodyTimeout: 0, connect }
+  if (isLocal) return new Agent(options)
+  const proxies = { httpProxy: proxyIn('http_proxy'), httpsProxy: proxyIn('https_proxy') }
+  return new EnvHttpProxyAgent({ ...options, ...proxies, requestTls: connect, proxyTls: connect })
+}
+
+/** Loading undici would slow every start, and a request to a local model needs nothing of it. */
+async function plainFetch(url: URL, { method, headers, signal }: RequestInit, body?: string): Promise<Response> {
+  const { request } = await import('node:http')
+  const options = {
+    method,
+    headers: Object.fromEntries(new Headers(headers)),
+    signal: signal ?? undefined,
+    agent: false,
+  }
+  const answer = await new Promise<IncomingMessage>((resolve, reject) => {
+    request(url, options, resolve)
+      .on('error', (cause) => reject(signal?.aborted ? signal.reason : new TypeError('fetch failed', { cause })))
+      .end(body)
+  })
+  const { statusCode: status = 0, headersDistinct } = answer
+  const stream = [204, 205, 304].includes(status) ? void answer.resume() : (Readable.toWeb(answer) as ReadableStream)
+  const pairs = Object.entries(headersDistinct).map(([name, values = []]): [string, string] => [
+    name,
+    values.join(', '),
+  ])
+  return new Response(stream, { status, statusText: answer.statusMessage, headers: pairs })
+}
+
+const dispatchers = new Map<string, Promise<Dispatcher>>()
+
+/** Takes an address, not a `Request`. This machine is never reached through a proxy, which would mean another one. */
+export const httpFetch: typeof fetch = async (input, init) => {
+  const url = new URL(input as string | URL)
+  const isLocal = isLoopback(url)
+  const body = init?.body ?? undefined
+  const isSimple = init?.redirect === 'manual' && (body === undefined || typeof body === 'string')
+  if (isLocal && url.protocol === 'http:' && isSimple) return plainFetch(url, init, body)
+  const route = isLocal ? url.protocol : 'remote'
+  const dispatcher = dispatchers.get(route) ?? createDispatcher(isLocal, url.protocol === 'https:')
+  dispatchers.set(route, dispatcher)
+  const undici = await import('undici')
+  // The package and Node declare the same standard types twice.
+  const options = { ...init, dispatcher: await dispatcher } as Parameters<typeof undici.fetch>[1]
+  return undici.fetch(url, options) as unknown as Promise<Response>
+}
