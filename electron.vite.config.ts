@@ -11,6 +11,7 @@ const main: UserConfig['main'] = {
   build: {
     // The command line runs on Node 22 as well as inside Electron.
     target: 'node22',
+    externalizeDeps: { include: ['node-llama-cpp'] },
     rolldownOptions: {
       input: { index: here('src/main/desktop/index.ts'), cli: here('src/main/cli/index.ts') },
       preserveEntrySignatures: 'allow-extension',

@@ -1,3 +1,4 @@
+import { closeBuiltin } from '../models/builtin'
 import { editSettingsFile } from '../settings/file'
 import { ensureHome, homeFolder } from '../settings/home'
 import { loadSettings, userSettingsFile } from '../settings/load'
@@ -90,6 +91,7 @@ export async function openCore(folder = homeFolder()): Promise<Core> {
     async close() {
       closing.abort()
       await Promise.all(turns)
+      await closeBuiltin()
       await terminal.close()
       await checkpoints.close()
       db.close()

@@ -5,6 +5,7 @@ import { say } from '@shared/i18n'
 import { NO_USAGE } from '@shared/usage'
 import { openCore } from '../app'
 import type { Core } from '../app/core'
+import { offerDownload } from './download'
 import { parseFlags, projectOf } from './flags'
 import { jsonReporter, printJson, printJsonEnd, tell, textReporter } from './report'
 
@@ -17,6 +18,7 @@ const OPTIONS = {
   'max-cost': { type: 'string' },
   timeout: { type: 'string' },
   effort: { type: 'string' },
+  download: { type: 'boolean' },
   strict: { type: 'boolean' },
   yes: { type: 'boolean' },
   json: { type: 'boolean' },
@@ -68,7 +70,7 @@ async function runTurn(core: Core, flags: Flags, text: string, limits: ReturnTyp
     commands: { allow: flags.allow ?? [] },
   }
   const settings = { file: flags.settings === undefined ? undefined : resolve(flags.settings), values }
-  const { errors, warnings } = core.settings(project.root, settings)
+  const { errors, warnings, settings: effective } = core.settings(project.root, settings)
   for (const warning of warnings) tell(say(warning))
   if (errors.length > 0) throw new UsageError('error.verbatim', { text: errors.map(say).join('\n') })
   const place = flags.continue ? core.conversations(project.id)[0] : project
@@ -87,6 +89,8 @@ async function runTurn(core: Core, flags: Flags, text: string, limits: ReturnTyp
   }
 
   const isAttended = process.stdin.isTTY && process.stdin.readable && process.stderr.isTTY
+  await offerDownload(core.home, effective, { agreed: flags.download, isAttended, signal: stop.signal, interrupt })
+  if (stop.signal.aborted) return INTERRUPTED
   const report = flags.json ? jsonReporter() : textReporter()
   const timers = timeout ? [AbortSignal.timeout(Math.min(Math.ceil(timeout * 1000), LONGEST_TIMER_MS))] : []
   const { ended } = await core.startTurn({

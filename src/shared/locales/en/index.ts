@@ -1,8 +1,10 @@
+import { builtin } from './builtin'
 import { cli } from './cli'
 import { composer } from './composer'
 import { conversation } from './conversation'
 import { core } from './core'
 import { models } from './models'
+import { modelsWindow } from './models-window'
 import { review } from './review'
 import { sandbox } from './sandbox'
 import { settings } from './settings'
@@ -19,6 +21,7 @@ export const en = {
   ...tools,
   ...terminal,
   ...models,
+  ...builtin,
   ...cli,
   ...ui,
   ...shell,
@@ -30,4 +33,5 @@ export const en = {
   ...workbench,
   ...undo,
   ...undoWindow,
+  ...modelsWindow,
 }

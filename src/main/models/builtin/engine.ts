@@ -1,0 +1,108 @@
+// The engine's own process: a crash in native code, or a lack of memory, ends only this.
+import type { Llama, LlamaChat } from 'node-llama-cpp'
+import type { Delta } from '../model'
+import type { Answer, Job, Order, Outcome, Problem, Report } from './messages'
+
+/** With less room than this, no useful reply fits. */
+const LEAST_REPLY_TOKENS = 256
+/** Keeps the engine from ever making room by dropping history itself. */
+const SPARE_TOKENS = 64
+
+let llama: Llama | undefined
+let loaded: { key: string; chat: LlamaChat } | undefined
+
+async function startEngine(): Promise<Llama> {
+  const { getLlama, LlamaLogLevel } = await import('node-llama-cpp')
+  const maxThreads = Number(process.env.OUTRIGGER_THREADS) || undefined
+  // It must never fetch or compile anything by itself.
+  return getLlama({ build: 'never', skipDownload: true, logLevel: LlamaLogLevel.error, maxThreads })
+}
+
+async function load(engine: Llama, { file, contextWindow }: Job): Promise<LlamaChat> {
+  const key = `${contextWindow} ${file}`
+  if (loaded?.key === key) return loaded.chat
+  await loaded?.chat.model.dispose()
+  loaded = undefined
+  const { LlamaChat } = await import('node-llama-cpp')
+  const model = await engine.loadModel({ modelPath: file, gpuLayers: { fitContext: { contextSize: contextWindow } } })
+  try {
+    const context = await model.createContext({ contextSize: contextWindow })
+    loaded = { key, chat: new LlamaChat({ contextSequence: context.getSequence() }) }
+    return loaded.chat
+  } catch (error) {
+    await model.dispose()
+    throw error
+  }
+}
+
+async function generate(chat: LlamaChat, job: Job, onDelta: (delta: Delta) => void, signal: AbortSignal) {
+  const { history, functions } = job
+  const { contextText } = chat.chatWrapper.generateContextState({
+    chatHistory: history,
+    availableFunctions: functions,
+    documentFunctionParams: true,
+  })
+  const inputTokens = contextText.tokenize(chat.model.tokenizer).length
+  const room = job.contextWindow - inputTokens - SPARE_TOKENS
+  if (room < LEAST_REPLY_TOKENS) return undefined
+
+  const maxTokens = Math.min(job.maxOutputTokens, room)
+  const before = chat.sequence.tokenMeter.getState()
+  let unfinished: Answer['unfinished']
+  const { functionCalls = [], metadata } = await chat.generateResponse(history, {
+    ...{ functions, signal, maxTokens, documentFunctionParams: true },
+    temperature: 0.2,
+    // Code repeats itself, and an edit must quote the file exactly.
+    repeatPenalty: false,
+    contextShift: { size: 1 },
+    budgets: { thoughtTokens: Math.min(job.thoughtTokens, Math.floor(maxTokens / 2)) },
+    onResponseChunk({ segmentType, text }) {
+      if (text) onDelta({ type: segmentType === 'thought' ? 'reasoning' : 'text', delta: text })
+    },
+    onFunctionCallParamsChunk({ functionName, paramsChunk, done }) {
+      unfinished = done ? undefined : { name: functionName, input: (unfinished?.input ?? '') + paramsChunk }
+    },
+  })
+  const used = chat.sequence.tokenMeter.diff(before)
+  const cutOff = metadata.stopReason === 'maxTokens'
+  const cachedTokens = Math.max(0, inputTokens - used.usedInputTokens)
+  return {
+    calls: functionCalls.map(({ functionName, params }) => ({ name: functionName, params })),
+    unfinished: cutOff ? unfinished : undefined,
+    cutOff,
+    usage: { inputTokens, outputTokens: used.usedOutputTokens, cachedTokens, costUsd: 0 },
+  } satisfies Answer
+}
+
+async function perform(job: Job, onDelta: (delta: Delta) => void, signal: AbortSignal): Promise<Outcome> {
+  let problem: Problem = 'noEngine'
+  try {
+    signal.throwIfAborted()
+    llama ??= await startEngine()
+    problem = 'loadFailed'
+    const chat = await load(llama, job)
+    problem = 'failed'
+    const answer = await generate(chat, job, onDelta, signal)
+    return answer ? { answer } : { problem: 'full', cause: '' }
+  } catch (error) {
+    return { problem, cause: error instanceof Error ? error.message : String(error) }
+  }
+}
+
+const report = (message: Report) => void process.send?.(message)
+const jobs = new Map<number, AbortController>()
+let queue = Promise.resolve()
+
+process.on('message', ({ id, job }: Order) => {
+  if (!job) return jobs.get(id)?.abort()
+  const stop = new AbortController()
+  jobs.set(id, stop)
+  queue = queue.then(async () => {
+    report({ id, outcome: await perform(job, (delta) => report({ id, delta }), stop.signal) })
+    jobs.delete(id)
+  })
+})
+// Ctrl+C reaches the whole group, and what it means is for our parent to say.
+process.on('SIGINT', () => undefined)
+// `exit` would wait for the native threads to finish their batch.
+process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'))
