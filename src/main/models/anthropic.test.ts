@@ -55,7 +55,7 @@ test('goes through a tool call with signed thinking, an image and cache marks', 
   const redacted = block(1, { type: 'redacted_thinking', data: 'sealed' })
   const { model, requests } = await scripted([message('tool_use', thinking, redacted, toolUse(2, '{"at"', ':1}'))])
   const first = await ask(model)
-  expect(first.usage).toEqual({ inputTokens: 100, outputTokens: 7 })
+  expect(first.usage).toEqual({ inputTokens: 100, outputTokens: 7, cachedTokens: 95 })
   const images = [{ mediaType: 'image/png', base64: 'AAAA' }]
   expect((await ask(model, [hello, ...answered(first, { images })])).parts).toEqual([{ type: 'text', text: 'Done' }])
 
@@ -79,23 +79,6 @@ test('goes through a tool call with signed thinking, an image and cache marks', 
         { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'toolu_1', content: shown, ...cached }] },
       ],
     },
-  })
-})
-
-test("takes another provider's history", async () => {
-  const { model, requests } = await scripted([])
-  const parts = [
-    { type: 'reasoning' as const, text: 'Unsigned' },
-    { type: 'call' as const, id: 'look:0', name: 'look', input: '{' },
-  ]
-  const usage = { inputTokens: 0, outputTokens: 0 }
-  await ask(model, [hello, ...answered({ parts, usage, cutOff: false }, { status: 'error' })])
-  expect(requests[0]?.body).toMatchObject({
-    messages: [
-      {},
-      { content: [{ id: 'look_0', input: {} }] },
-      { content: [{ tool_use_id: 'look_0', is_error: true }] },
-    ],
   })
 })
 

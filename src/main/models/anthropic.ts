@@ -1,4 +1,6 @@
 import { createAnthropic } from '@ai-sdk/anthropic'
+import { reasoningOf } from './effort'
+import { fitId } from './prompt'
 import type { Protocol } from './protocol'
 
 const CACHED = { anthropic: { cacheControl: { type: 'ephemeral' } } }
@@ -6,20 +8,31 @@ const CACHED = { anthropic: { cacheControl: { type: 'ephemeral' } } }
 /** Anthropic's own clients take the address without its version, so people write it both ways. */
 const versioned = (baseUrl: string) => (/\/v\d+$/.test(baseUrl) ? baseUrl : `${baseUrl}/v1`)
 
+/** These bind their thinking to all that came before it, which a compaction or a new tool changes. */
+const BINDS_THINKING = /claude-(fable-5-[1-9]|(opus|sonnet)-5-[5-9])\b/
+
 export const protocol: Protocol = {
   vision: true,
   imagesInResults: true,
-  // Calls that another provider made may have ids that this one refuses.
-  callId: (id) => id.replace(/[^\w-]/g, '_'),
+  callId: (id) => fitId(id, 64),
 
   // An empty key keeps the SDK from taking one out of the environment.
-  connect: ({ baseUrl, key }, modelId) =>
-    createAnthropic({ baseURL: versioned(baseUrl), apiKey: key?.value ?? '' }).languageModel(modelId),
+  connect: ({ baseUrl, key, fetch }, modelId) =>
+    createAnthropic({ baseURL: versioned(baseUrl), apiKey: key?.value ?? '', fetch }).languageModel(modelId),
 
   listing: ({ baseUrl, key }) => ({
     url: `${versioned(baseUrl)}/models?limit=1000`,
     headers: { 'anthropic-version': '2023-06-01', 'x-api-key': key?.value ?? '' },
   }),
+
+  callOptions(modelId, effort) {
+    const { reasoning } = reasoningOf(effort)
+    if (!BINDS_THINKING.test(modelId)) return { reasoning }
+    const blockBinding = { prefixMismatchBehavior: 'drop_block' }
+    const thinking = reasoning ? { type: 'adaptive', display: 'summarized', blockBinding } : { blockBinding }
+    // They cannot stop thinking, and their lowest mode does not allow dropping blocks.
+    return { reasoning: reasoning === 'none' ? 'low' : reasoning, providerOptions: { anthropic: { thinking } } }
+  },
 
   // The system prompt, this request's end, and the last one's end: the server looks only 20 blocks back for it.
   markForCache(prompt) {

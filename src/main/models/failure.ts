@@ -18,11 +18,17 @@ const thrownSchema = z
   .object({
     name: optionalText,
     message: optionalText,
-    code: optionalText,
+    code: z
+      .union([z.string(), z.number().transform(String)])
+      .optional()
+      .catch(undefined),
     type: optionalText,
     statusCode: z.number().optional().catch(undefined),
     responseBody: optionalText,
     responseHeaders: z.record(z.string(), z.string()).optional().catch(undefined),
+    /** An error event as the server sent it; `value` if the SDK did not know its shape. */
+    data: z.unknown().optional(),
+    value: z.unknown().optional(),
     cause: z.unknown().optional(),
   })
   .catch(({ value }) => ({ message: String(value) }))
@@ -36,9 +42,24 @@ const bodySchema = z.union([
 ])
 
 const BROKEN = /^(ECONNRESET|EPIPE|UND_ERR_SOCKET|UND_ERR_BODY_TIMEOUT)$/
-const NO_CREDIT = /insufficient.(quota|balance|credit)|exceeded your current quota|credit balance|usage limit/i
-const BAD_KEY = /(invalid|incorrect).(x-)?api.key|api.key.(not valid|invalid)/i
-const TOO_LONG = /context.(length|size|window)|prompt is too long|request_too_large/i
+const NO_CREDIT =
+  /insufficient.(quota|balance|credit)|exceeded your current quota|credit balance|usage limit|spending cap|credits are depleted|billing.hard.limit/i
+/** Gemini words a limit for a minute like a spent quota. Only the details tell them apart. */
+const SHORT_LIMIT = /retryDelay|PerMinute|retry in [\d.]+m?s/
+const LASTING_LIMIT = /PerDay|limit: 0\b/
+const BUSY = /overloaded|rate.limit|\b(api|server)_error\b/i
+const BAD_KEY = /(invalid|incorrect).(x-)?api.key|api.key.(not valid|invalid|expired)/i
+const TOO_LONG =
+  /context.(length|size|window|limit)|prompt is too long|request.too.large|input token count.*exceeds|maximum model length|n_ctx/i
+const WINDOWS = [
+  /maximum (?:context|model) length (?:is|of) (\d+)/, // OpenAI, OpenRouter, DeepSeek, vLLM
+  /configured limit of (\d+)/, // OpenAI
+  /too large.*?Limit (\d+)/, // OpenAI: more than a whole minute allows, so waiting cannot help
+  /(?:tokens|\+ \d+) > (\d+)/, // Anthropic
+  /tokens allowed \(?(\d+)/, // Gemini
+  /(?:n_ctx"?: ?|context size \()(\d+)/, // llama.cpp
+  /context length (?:of only|of|is only) (\d+)/, // LM Studio
+]
 const NO_MODEL =
   /model\b.*\b(not.found|not exist)|(invalid|unknown|not a valid|no such) model|model_not_found|"model: /i
 
@@ -54,35 +75,52 @@ export function explain(error: unknown, endpoint: Endpoint, model = ''): ModelFa
     variable: endpoint.key?.variable ?? '',
     detail: clause(detail, endpoint),
   }
-  return new ModelFailure(key, values, remedyFor(key, thrown, detail))
+  return new ModelFailure(key, values, remedyFor(key, thrown))
 }
 
-/** `Retry-After` holds seconds or a date. */
-function retryAfterMs({ responseHeaders }: Thrown): number | undefined {
-  const value = responseHeaders?.['retry-after'] ?? ''
-  const ms = /^[\d.]+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now()
-  return ms > 0 ? ms : undefined
+/** What the server said if it found the request itself wrong, or else nothing. */
+export function refusalIn(error: unknown): string {
+  const thrown = thrownSchema.parse(error)
+  return [400, 422].includes(thrown.statusCode ?? 0) && !TOO_LONG.test(wordsOf(thrown)) ? wordsOf(thrown) : ''
 }
 
-function remedyFor(key: MessageKey, thrown: Thrown, detail: string): Remedy | undefined {
+const bodyOf = ({ responseBody, data, value }: Thrown): string => responseBody ?? JSON.stringify(data ?? value ?? null)
+
+const wordsOf = (thrown: Thrown): string => [bodyOf(thrown), thrown.message, thrown.code, thrown.type].join(' ')
+
+/** `Retry-After` holds seconds or a date. Gemini, and any server in mid-stream, names the time in the error. */
+function retryAfterMs(thrown: Thrown): number | undefined {
+  const { 'retry-after-ms': exact, 'retry-after': after = '' } = thrown.responseHeaders ?? {}
+  const [, amount, unit] = /(?:"retryDelay":\s*"|(?:retry|try again) in )([\d.]+)(m?s)/.exec(wordsOf(thrown)) ?? []
+  const named = Number(amount) * (unit === 's' ? 1000 : 1)
+  const header = /^[\d.]+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now()
+  return [Number(exact), header, named].find((ms) => ms > 0)
+}
+
+function remedyFor(key: MessageKey, thrown: Thrown): Remedy | undefined {
   if (key === 'models.busy' || key === 'models.dropped') return { kind: 'wait', afterMs: retryAfterMs(thrown) }
   if (key === 'models.unreachable') return { kind: 'wait', unreachable: true }
-  const window = /maximum context length is (\d+)/.exec(detail)?.[1]
-  if (key === 'models.contextFull') return { kind: 'compact', window: window ? Number(window) : undefined }
+  if (key !== 'models.contextFull') return undefined
+  const said = wordsOf(thrown)
+  return { kind: 'compact', window: WINDOWS.map((pattern) => Number(pattern.exec(said)?.[1])).find(Boolean) }
 }
 
 function classify(thrown: Thrown, root: Thrown, { key }: Endpoint): MessageKey {
-  const status = thrown.statusCode ?? 0
-  const said = [thrown.responseBody, thrown.message, thrown.code, thrown.type].join(' ')
+  const status = thrown.statusCode ?? (/^[45]\d\d$/.test(thrown.code ?? '') ? Number(thrown.code) : 0)
+  const said = wordsOf(thrown)
   if (BROKEN.test(root.code ?? '') || /without a finish reason/.test(said)) return 'models.dropped'
   if (!status && thrown.cause && /fetch failed|cannot connect/i.test(said)) return 'models.unreachable'
+  if (status === 429 && LASTING_LIMIT.test(said)) return 'models.quota'
+  if (status === 429 && SHORT_LIMIT.test(said)) return 'models.busy'
   if (status === 402 || NO_CREDIT.test(said)) return 'models.quota'
   if (status === 401 || BAD_KEY.test(said) || (status === 403 && !key)) {
     return !key ? 'models.keyRequired' : key.variable ? 'models.wrongKeyInVariable' : 'models.wrongKey'
   }
   if (status === 403) return 'models.forbidden'
-  if ([408, 429, 500, 502, 503, 504, 529].includes(status) || /overloaded/i.test(said)) return 'models.busy'
-  if (status === 413 || TOO_LONG.test(said)) return 'models.contextFull'
+  // Before the status counts, because local servers report a full context as their own error.
+  if (status === 413 || (status === 429 ? /request too large/i : TOO_LONG).test(said)) return 'models.contextFull'
+  if (status === 408 || status === 429 || (status >= 500 && status !== 501)) return 'models.busy'
+  if (status < 400 && BUSY.test(said)) return 'models.busy'
   if (NO_MODEL.test(said)) return 'models.unknownModel'
   if ([404, 405, 501].includes(status) || (status >= 300 && status < 400)) return 'models.wrongAddress'
   return 'models.failed'
@@ -90,12 +128,13 @@ function classify(thrown: Thrown, root: Thrown, { key }: Endpoint): MessageKey {
 
 const rootOf = (thrown: Thrown): Thrown => (thrown.cause ? rootOf(thrownSchema.parse(thrown.cause)) : thrown)
 
-function serverMessage({ responseBody, statusCode, message, name }: Thrown): string | undefined {
+function serverMessage(thrown: Thrown): string | undefined {
+  const { statusCode, message, name } = thrown
   try {
-    return bodySchema.parse(JSON.parse(responseBody ?? ''))
+    return bodySchema.parse(JSON.parse(bodyOf(thrown)))
   } catch {
-    if (statusCode && statusCode >= 300) return `HTTP ${statusCode}`
-    return name ? undefined : message
+    if (!name && message) return message
+    return statusCode && statusCode >= 300 ? `HTTP ${statusCode}` : undefined
   }
 }
 

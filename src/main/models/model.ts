@@ -27,6 +27,8 @@ export interface Reply {
   /** The output limit ended the reply, so its last call may be incomplete. */
   cutOff: boolean
   usage: Usage
+  /** The part of the input that the server wrote to its cache, which some charge more for. */
+  cacheWriteTokens?: number
 }
 
 /** What could make a failed request succeed. */

@@ -113,3 +113,36 @@ test('no failure quotes the key', async () => {
   expect(failures[1]).toContain('(Bad …)')
   expect(failures.join()).not.toContain('sk-')
 })
+
+test("OpenRouter's signed reasoning goes back whole", async () => {
+  const piece = (fields: object) => ({ reasoning_details: [{ type: 'reasoning.text', index: 0, ...fields }] })
+  const deltas = [piece({ text: 'H', signature: '' }), piece({ text: 'm' }), piece({ signature: 'signed' })]
+  const { server, model } = await scripted({ deltas: [...deltas, callDelta({ id: 'a' })] })
+  await ask(model, [hello, ...answered(await ask(model))])
+  expect(server.requests[1]?.messages[2]).toMatchObject(piece({ text: 'Hm', signature: 'signed' }))
+})
+
+test('a call counts when the reply finishes with stop, and a reported cost is kept', async () => {
+  const usage = { prompt_tokens: 9, completion_tokens: 1, prompt_tokens_details: { cached_tokens: 4 }, cost: 0.25 }
+  const chunk = JSON.stringify({ choices: [{ delta: callDelta({}), finish_reason: 'stop' }], usage })
+  const server = await listen(({ response }) => void response.end(`data: ${chunk}\n\n`))
+  expect(await ask(await modelAt({ baseUrl: closedAfterTest(server).origin }))).toMatchObject({
+    parts: [{ type: 'call', name: 'look' }],
+    usage: { inputTokens: 9, cachedTokens: 4, costUsd: 0.25 },
+  })
+})
+
+test('an effort that the model refuses is left out from then on', async () => {
+  const { server, model } = await scripted({ status: 400, message: '"org/model" does not support thinking' })
+  const request = { system: '', entries: [hello], tools: [], effort: 'high' as const }
+  for (let turn = 0; turn < 2; turn++) await model.reply(request, () => {}, new AbortController().signal)
+  expect(server.requests.map((body) => 'reasoning_effort' in body)).toEqual([true, false, false])
+})
+
+test.each([
+  ['content_filter', /withheld/],
+  ['error', /broke before/],
+  ['insufficient_system_resource', /broke before/],
+])('a call that ends with %s is not handed on', async (finish, sentence) => {
+  await expect(ask((await scripted({ deltas: [callDelta({ id: 'a' })], finish })).model)).rejects.toThrow(sentence)
+})

@@ -1,17 +1,17 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import type { EntryBody, ReplyPart } from '@shared/conversation'
+import type { ReplyPart } from '@shared/conversation'
+import type { Said } from './model'
 import { toPrompt, type Target } from './prompt'
 
-const target: Target = { vision: true, imagesInResults: false, callId: (id) => id }
-const user = (text: string): EntryBody => ({ type: 'user', text })
-const rules = (text: string): EntryBody => ({ type: 'instructions', path: 'AGENTS.md', text })
-const notice: EntryBody = { type: 'notice', level: 'info', text: 'For people' }
+const target: Target = { vision: true, imagesInResults: false, callId: (id) => id, model: 'a/b' }
+const user = (text: string): Said => ({ type: 'user', text })
+const rules = (text: string): Said => ({ type: 'instructions', path: 'AGENTS.md', text })
 const call = (id: string, input = '{}'): ReplyPart => ({ type: 'call', id, name: 'look', input })
 const usage = { inputTokens: 0, outputTokens: 0 }
-const reply = (...parts: ReplyPart[]): EntryBody => ({ type: 'reply', model: 'a/b', parts, usage })
+const reply = (...parts: ReplyPart[]): Said => ({ type: 'reply', model: 'a/b', parts, usage })
 const images = [{ mediaType: 'image/png', base64: 'AAAA' }]
-const result = (callId: string, more = {}): EntryBody => ({
+const result = (callId: string, more = {}): Said => ({
   type: 'result',
   callId,
   name: 'look',
@@ -20,10 +20,10 @@ const result = (callId: string, more = {}): EntryBody => ({
   title: '',
   ...more,
 })
-const convert = (...entries: EntryBody[]) => toPrompt('', entries, target)
+const convert = (...entries: Said[]) => toPrompt('', entries, target)
 
-test('instructions join the message after them, and notices are left out', () => {
-  expect(convert(rules('Rule'), notice, user('Hello'))).toEqual([
+test('instructions join the message after them', () => {
+  expect(convert(rules('Rule'), user('Hello'))).toEqual([
     { role: 'user', content: [{ type: 'text', text: 'Rule\n\nHello' }] },
   ])
 })
@@ -61,7 +61,7 @@ test('no lone surrogate is sent', () => {
 test('each request starts with the one before it', async () => {
   const step = fc.constantFrom(
     [user('More')],
-    [notice, user('Again')],
+    [user('Again')],
     [reply(), rules('Rule'), user('Hello')],
     [reply({ type: 'text', text: 'Done' }), user('Thanks')],
     [reply(call('a')), result('a', { images })],

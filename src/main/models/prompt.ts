@@ -1,4 +1,5 @@
 // Entries as the messages of a request. Adding an entry never changes an earlier message, so that caches hit.
+import { createHash } from 'node:crypto'
 import type {
   LanguageModelV4FilePart,
   LanguageModelV4Message,
@@ -13,12 +14,27 @@ import type { Said } from './model'
 export interface Dialect {
   /** Otherwise images follow the results, in a user message. */
   imagesInResults: boolean
+  /** The id of a call that another model made, in a form that this server accepts. */
   callId(id: string): string
 }
 
-export type Target = Dialect & { vision: boolean }
+/** `model` is `PROVIDER/ID`. */
+export type Target = Dialect & { vision: boolean; model: string }
 
 type AssistantPart = Extract<LanguageModelV4Message, { role: 'assistant' }>['content'][number]
+
+/** A hash, so that two ids stay two. */
+export const fitId = (id: string, longest: number): string =>
+  /^[\w-]+$/.test(id) && id.length <= longest
+    ? id
+    : `call_${createHash('sha256').update(id).digest('hex').slice(0, 24)}`
+
+/** A model can make up any name, and servers check the names in the history too. This form suits them all. */
+const fitName = (name: string): string =>
+  name
+    .replace(/[^\w-]/g, '_')
+    .replace(/^(?![a-z_])/i, '_')
+    .slice(0, 64)
 
 const text = (value: string) => ({ type: 'text' as const, text: value.toWellFormed() })
 
@@ -34,9 +50,11 @@ export function toPrompt(system: string, entries: readonly Said[], target: Targe
   let results: ToolResult[] = []
   let said: Message[] = []
   let joinsNext = false
+  let own = true
+  const dialect: Target = { ...target, callId: (id) => (own ? id : target.callId(id)) }
 
   function flush(): void {
-    if (results.length > 0) prompt.push(...resultMessages(results, target))
+    if (results.length > 0) prompt.push(...resultMessages(results, dialect))
     for (const message of said) prompt.push(userMessage(message, target))
     results = []
     said = []
@@ -47,7 +65,8 @@ export function toPrompt(system: string, entries: readonly Said[], target: Targe
     if (entry.type === 'result') results.push(entry)
     else if (entry.type === 'reply') {
       flush()
-      if (!isEmpty(entry.parts)) prompt.push({ role: 'assistant', content: assistantParts(entry.parts, target) })
+      own = entry.model === target.model
+      if (!isEmpty(entry.parts)) prompt.push(assistantMessage(entry.parts, own, dialect))
     } else {
       said.push(joinsNext ? { ...entry, text: `${said.pop()?.text}\n\n${entry.text}` } : entry)
       // Instructions that came with results were sent before the user could write again.
@@ -78,22 +97,19 @@ const isBlank = (part: ReplyPart) => part.type === 'text' && !/\S/.test(part.tex
 /** Servers refuse a message with neither text nor a call. */
 export const isEmpty = (parts: ReplyPart[]) => parts.every((part) => part.type === 'reasoning' || isBlank(part))
 
-function assistantParts(parts: ReplyPart[], target: Target): AssistantPart[] {
-  return parts
-    .filter((part) => !isBlank(part))
-    .map((part) => {
-      // It is the SDK's own JSON, which we only stored.
-      const providerOptions = part.providerData as SharedV4ProviderOptions | undefined
-      if (part.type !== 'call') return { type: part.type, text: part.text.toWellFormed(), providerOptions }
-      const toolCallId = target.callId(part.id)
-      return {
-        type: 'tool-call',
-        toolCallId,
-        toolName: part.name.toWellFormed(),
-        input: inputOf(part),
-        providerOptions,
-      }
-    })
+/** Reasoning and signatures go back only to the model that made them (`own`): others refuse them. */
+function assistantMessage(parts: ReplyPart[], own: boolean, target: Target): LanguageModelV4Message {
+  const sent = parts.filter((part) => !isBlank(part) && (own || part.type !== 'reasoning'))
+  // It is the SDK's own JSON, which we only stored.
+  const dataOf = (part: ReplyPart) => (own ? (part.providerData as SharedV4ProviderOptions | undefined) : undefined)
+  const content = sent.map((part): AssistantPart => {
+    const providerOptions = dataOf(part)
+    if (part.type !== 'call') return { type: part.type, text: part.text.toWellFormed(), providerOptions }
+    const toolCallId = target.callId(part.id)
+    return { type: 'tool-call', toolCallId, toolName: fitName(part.name), input: inputOf(part), providerOptions }
+  })
+  const fields = sent.map((part) => dataOf(part)?.message).find(Boolean)
+  return { role: 'assistant', content, ...(fields && { providerOptions: { openaiCompatible: fields } }) }
 }
 
 /** Every request repeats every call, and a call can hold a whole file. */
@@ -123,7 +139,7 @@ function resultMessages(results: ToolResult[], target: Target): LanguageModelV4M
     content: results.map((result) => ({
       type: 'tool-result',
       toolCallId: target.callId(result.callId),
-      toolName: result.name,
+      toolName: fitName(result.name),
       output: outputOf(result, target),
     })),
   }

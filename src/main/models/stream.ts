@@ -1,12 +1,15 @@
 // A provider's stream, gathered into one reply.
 import { randomUUID } from 'node:crypto'
-import type { LanguageModelV4StreamPart, SharedV4ProviderMetadata } from '@ai-sdk/provider'
+import type { LanguageModelV4StreamPart, LanguageModelV4Usage, SharedV4ProviderMetadata } from '@ai-sdk/provider'
 import type { EntryBody, ReplyPart } from '@shared/conversation'
 import { Fault } from './failure'
 import type { Delta, Reply } from './model'
 import { isEmpty } from './prompt'
 
 type Prose = Exclude<ReplyPart, { type: 'call' }>
+
+/** Finish reasons of OpenRouter, vLLM and DeepSeek that the SDK takes for a normal end. */
+const BROKE_OFF = /^(error|abort|insufficient_system_resource)$/
 
 export async function readReply(
   stream: AsyncIterable<LanguageModelV4StreamPart>,
@@ -15,6 +18,8 @@ export async function readReply(
 ): Promise<Reply> {
   const parts: ReplyPart[] = []
   const open = new Map<string, Prose>()
+  /** Calls that have begun, by id. Some protocols never complete one that the output limit cuts off. */
+  const begun = new Map<string, { name: string; input: string }>()
   let reply: Reply | undefined
 
   function prose(type: Prose['type'], id: string): Prose {
@@ -43,7 +48,16 @@ export async function readReply(
         onDelta({ type, delta: event.delta })
         break
       }
+      case 'tool-input-start':
+        begun.set(event.id, { name: event.toolName, input: '' })
+        break
+      case 'tool-input-delta': {
+        const call = begun.get(event.id)
+        if (call) call.input += event.delta
+        break
+      }
       case 'tool-call': {
+        begun.delete(event.toolCallId)
         const id = unusedId(event.toolCallId, history, parts)
         const part: ReplyPart = { type: 'call', id, name: event.toolName, input: event.input }
         keep(part, event.providerMetadata)
@@ -53,17 +67,30 @@ export async function readReply(
       case 'error':
         throw event.error
       case 'finish': {
-        const reason = event.finishReason.unified
-        if (reason === 'error' || reason === 'interrupted') throw new Fault('models.dropped')
-        if (reason === 'content-filter' && isEmpty(parts)) throw new Fault('models.filtered')
-        const { inputTokens, outputTokens } = event.usage
-        const usage = { inputTokens: inputTokens.total ?? 0, outputTokens: outputTokens.total ?? 0 }
-        reply = { parts, cutOff: reason === 'length', usage }
+        const { unified: reason, raw = '' } = event.finishReason
+        if (reason === 'error' || reason === 'interrupted' || BROKE_OFF.test(raw)) throw new Fault('models.dropped')
+        const call = parts.find(({ type }) => type === 'call')
+        // A filter can strike in the middle of a call.
+        if (reason === 'content-filter' && (call || isEmpty(parts))) throw new Fault('models.filtered')
+        // Fields of the whole message are stored with its first call.
+        const message = event.providerMetadata?.message
+        if (call && message) keep(call, { message })
+        const cutOff = reason === 'length'
+        if (cutOff)
+          for (const [id, rest] of begun) parts.push({ type: 'call', id: unusedId(id, history, parts), ...rest })
+        reply = { parts, cutOff, ...counted(event.usage) }
       }
     }
   }
   if (!reply) throw new Fault('models.dropped')
   return reply
+}
+
+function counted({ inputTokens, outputTokens, raw }: LanguageModelV4Usage): Pick<Reply, 'usage' | 'cacheWriteTokens'> {
+  const usage: Reply['usage'] = { inputTokens: inputTokens.total ?? 0, outputTokens: outputTokens.total ?? 0 }
+  if (inputTokens.cacheRead) usage.cachedTokens = inputTokens.cacheRead
+  if (typeof raw?.cost === 'number') usage.costUsd = raw.cost
+  return inputTokens.cacheWrite ? { usage, cacheWriteTokens: inputTokens.cacheWrite } : { usage }
 }
 
 function keep(part: ReplyPart, metadata: SharedV4ProviderMetadata | undefined): void {

@@ -1,0 +1,40 @@
+// The Gemini API. The SDK gives a call without a thought signature the placeholder that Google documents.
+import { createGoogle } from '@ai-sdk/google'
+import { z } from 'zod'
+import { reasoningOf, thinks } from './effort'
+import { fitId } from './prompt'
+import type { Protocol } from './protocol'
+
+const versioned = (baseUrl: string) => (/\/v\d\w*$/.test(baseUrl) ? baseUrl : `${baseUrl}/v1beta`)
+
+const listSchema = z.object({
+  models: z.array(z.object({ name: z.string(), supportedGenerationMethods: z.array(z.string()).optional() })),
+})
+
+export const protocol: Protocol = {
+  vision: true,
+  imagesInResults: true,
+  callId: (id) => fitId(id, 64),
+
+  // An empty key keeps the SDK from taking one out of the environment.
+  connect: ({ baseUrl, key, fetch }, modelId) =>
+    createGoogle({ baseURL: versioned(baseUrl), apiKey: key?.value ?? '', fetch }).languageModel(modelId),
+
+  listing: ({ baseUrl, key }) => ({
+    url: `${versioned(baseUrl)}/models?pageSize=1000`,
+    headers: { 'x-goog-api-key': key?.value ?? '' },
+  }),
+  parseListing: (json) =>
+    listSchema
+      .parse(json)
+      .models.filter((model) => model.supportedGenerationMethods?.includes('generateContent') ?? true)
+      .map(({ name }) => name.replace(/^models\//, '')),
+
+  callOptions: (_, effort) => ({
+    ...reasoningOf(effort),
+    providerOptions: thinks(effort) ? { google: { thinkingConfig: { includeThoughts: true } } } : undefined,
+  }),
+
+  // It is not among the keywords that Gemini lists.
+  toolSchema: (schema) => ({ ...schema, $schema: undefined }),
+}
