@@ -4,8 +4,6 @@ import { keyVariable, readKey, type Key } from '../settings/keys'
 import { presetOf } from '../settings/presets'
 import { httpFetch } from './http'
 
-export const ANTHROPIC_URL = 'https://api.anthropic.com/v1'
-
 /** Where requests go, and with which key. */
 export interface Endpoint {
   baseUrl: string
