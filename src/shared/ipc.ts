@@ -2,11 +2,12 @@
 import { z } from 'zod'
 import { composerChannels } from './channels/composer'
 import { conversationChannels } from './channels/conversation'
+import { modelChannels, type Download } from './channels/models'
 import { reviewChannels } from './channels/review'
 import { shellChannels, type ShellPush } from './channels/shell'
 import { id, projectId, takes } from './channels/takes'
 import { undoChannels } from './channels/undo'
-import type { Conversation, Entry, Message, Project } from './conversation'
+import type { Conversation, Entry, Message, Project, Usage } from './conversation'
 import type { Phrase } from './i18n'
 import type { LiveEvent, LiveTurn } from './live'
 import { presets } from './presets'
@@ -25,7 +26,16 @@ export interface Notice {
 
 export type ShownSettings = Pick<
   Settings,
-  'permissions' | 'tools' | 'commands' | 'sandbox' | 'additionalDirectories' | 'secretFiles' | 'undo'
+  | 'permissions'
+  | 'tools'
+  | 'commands'
+  | 'sandbox'
+  | 'additionalDirectories'
+  | 'secretFiles'
+  | 'undo'
+  | 'reasoningEffort'
+  | 'maxCost'
+  | 'retrySeconds'
 >
 
 export interface ToolDeclaration {
@@ -76,6 +86,8 @@ export interface Transcript {
   changedTurns: number[]
   /** Those of them that are undone now. */
   undoneTurns: number[]
+  /** By turn, for the whole conversation. */
+  usage: Record<number, Usage>
   /** Present while this process runs a turn in it. */
   live?: LiveTurn
 }
@@ -104,6 +116,7 @@ export type Push =
   /** Every open review of the open conversation. It follows each `view`, and each change to one. */
   | { type: 'reviews'; conversationId: string; reviews: Review[] }
   | ShellPush
+  | { type: 'download'; download: Download }
   | { type: 'commands'; sessions: CommandSession[] }
   | { type: 'output'; screenId: string; bytes: Uint8Array }
 
@@ -129,6 +142,7 @@ export const channels = {
   ...undoChannels,
   ...composerChannels,
   ...shellChannels,
+  ...modelChannels,
   /** Asks for a `view`. Fails when the core cannot open; asking again tries again. */
   'window.ready': takes(z.void()).gives(),
   'project.pick': takes(z.void()).gives(),

@@ -2,7 +2,7 @@
 import { z } from 'zod'
 import { settingsSchema, verdicts } from './settings'
 
-const { editor, permissions, sandbox, theme, undo } = settingsSchema.shape
+const { editor, permissions, reasoningEffort, sandbox, theme, undo } = settingsSchema.shape
 const is = z.literal
 const toolName = z
   .string()
@@ -19,6 +19,10 @@ const valueChange = z.union([
   sets(z.tuple([is('tools'), toolName, is('enabled')]), z.boolean()),
   sets(z.tuple([is('commands'), is('allowReadOnly')]), z.boolean()),
   sets(z.tuple([is('sandbox'), is('mode')]), sandbox.unwrap().shape.mode.unwrap()),
+  sets(z.tuple([is('reasoningEffort')]), reasoningEffort.unwrap()),
+  sets(z.tuple([is(['maxCost', 'retrySeconds'])]), z.number()).refine(
+    ({ path: [key], value }) => settingsSchema.shape[key].safeParse(value).success,
+  ),
   sets(z.tuple([is('theme')]), theme.unwrap()),
   sets(z.tuple([is('undo'), is('storeMegabytes')]), undo.unwrap().shape.storeMegabytes.unwrap()),
   // Only the known editors: the window cannot name a program to run.

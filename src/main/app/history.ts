@@ -1,5 +1,5 @@
 // What a front end does with stored conversations between turns.
-import type { Conversation, Entry, EntryBody, Message } from '@shared/conversation'
+import type { Conversation, Entry, EntryBody, Message, Usage } from '@shared/conversation'
 import { UserError } from '@shared/errors'
 import { say, t, type Phrase } from '@shared/i18n'
 import { startOf } from '../api/limits'
@@ -12,7 +12,7 @@ import {
   type ConversationChange,
 } from '../store/conversations'
 import type { Database } from '../store/database'
-import { appendEntry, copyEntries, followBranch, readEntries } from '../store/entries'
+import { appendEntry, copyEntries, followBranch, readEntries, usageByTurn } from '../store/entries'
 import { changedTurnsOf } from '../workspace/write/journal'
 import { closeOpenCalls, endAbandonedTurn } from './abandoned'
 import { conversationOf } from './projects'
@@ -25,6 +25,7 @@ export interface History {
   find(id: string, query: string): number[]
   /** Oldest first. */
   changedTurns(id: string): number[]
+  usageByTurn(id: string): Record<number, Usage>
   update(id: string, change: ConversationChange): void
   /** Returns the id of a new conversation that holds everything up to and including that entry. */
   fork(id: string, entryId: number): string
@@ -109,6 +110,7 @@ export function createHistory(db: Database): History {
         .filter((entry) => textOf(entry).toLowerCase().includes(query.toLowerCase()))
         .map((entry) => entry.id),
     changedTurns: (id) => changedTurnsOf(db, id),
+    usageByTurn: (id) => usageByTurn(db, id),
     update: (id, change) => updateConversation(db, id, change),
     fork: (id, entryId) =>
       db.write(() => {

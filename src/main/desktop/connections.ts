@@ -4,29 +4,36 @@ import type { Connection, ProviderChoice, Reply } from '@shared/ipc'
 import { providerSchema, type ProviderSettings } from '@shared/settings'
 import type { Core } from '../app/core'
 import { providerPresets, testConnection } from '../models/connection'
-import { ANTHROPIC_URL } from '../models/endpoint'
 import { keySource, saveKey } from '../settings/keys'
+import { presetOf } from '../settings/presets'
 
 /** Long enough for a local server to load its model. */
 const testTimeout = 60_000
 
+/** An entry with no address only adjusts the preset of its name. */
+export function providerNamed(core: Core, name: string): ProviderSettings {
+  const own = core.settings().settings.providers[name]
+  const preset = providerPresets.find(({ id }) => id === name)
+  if (own?.baseUrl) return own
+  const type = name === 'builtin' ? name : (preset?.type ?? own?.type)
+  return providerSchema.parse({ ...own, type, baseUrl: preset?.baseUrl || undefined })
+}
+
+/** Those that are reached at an address. The built-in one has a form of its own. */
 export function listProviders(core: Core): Promise<ProviderChoice[]> {
-  const { providers } = core.settings().settings
-  const names = new Set([...Object.keys(providers), ...providerPresets.map(({ id }) => id)])
+  const names = new Set([...Object.keys(core.settings().settings.providers), ...providerPresets.map(({ id }) => id)])
   return Promise.all(
-    [...names].map(async (name) => {
-      const preset = providerPresets.find(({ id }) => id === name)
-      const settings =
-        providers[name] ?? providerSchema.parse({ type: preset?.type, baseUrl: preset?.baseUrl || undefined })
-      return {
+    [...names]
+      .map((name) => ({ name, settings: providerNamed(core, name) }))
+      .filter(({ settings }) => settings.type !== 'builtin')
+      .map(async ({ name, settings }) => ({
         name,
-        label: preset?.label ?? name,
+        label: providerPresets.find(({ id }) => id === name)?.label ?? name,
         type: settings.type,
         baseUrl: settings.baseUrl,
         models: Object.keys(settings.models),
         keySource: await keySource(core.home, name, settings),
-      }
-    }),
+      })),
   )
 }
 
@@ -39,10 +46,12 @@ function settingsOf(core: Core, { provider, type, baseUrl }: Connection): Provid
 }
 
 /** A key was given for one server. Only typing it again sends it to another. */
-async function assertKeyStaysHome(core: Core, { provider, baseUrl, key }: Connection): Promise<void> {
+async function assertKeyStaysHome(core: Core, connection: Connection): Promise<void> {
+  const { provider, key } = connection
   const known = (await listProviders(core)).find(({ name }) => name === provider)
-  const originOf = (url = ANTHROPIC_URL): string | undefined => URL.parse(url)?.origin
-  if (!key && known?.keySource && originOf(known.baseUrl) !== originOf(baseUrl || undefined))
+  const originOf = (settings: ProviderSettings): string | undefined =>
+    URL.parse(settings.baseUrl ?? presetOf(provider, settings)?.baseUrl ?? '')?.origin
+  if (!key && known?.keySource && originOf(providerNamed(core, provider)) !== originOf(settingsOf(core, connection)))
     throw new UserError('ui.models.keyAgain')
 }
 

@@ -131,6 +131,7 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
             ...core.history.page(id),
             changedTurns: core.history.changedTurns(id),
             undoneTurns: core.undo.undoneTurns(conversation),
+            usage: core.history.usageByTurn(id),
             live: turns.live(id),
           }
         : undefined
@@ -181,6 +182,12 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
     savePlace(placeFile, place)
   }
 
+  function chooseModel(model: string): void {
+    core.saveSettings([{ path: ['model'], value: model }])
+    refresh()
+    if (core.settings(project?.root).settings.model !== model) throw new UserError('picker.overridden')
+  }
+
   async function startTurn({ projectId, conversationId, message, replaces, compact }: Input<'turn.start'>) {
     const target = conversationId ? conversationWith(conversationId) : projectWith(projectId)
     if (message ? !message.text.trim() && !message.attachments?.length : !conversationId || replaces !== undefined)
@@ -228,6 +235,7 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
     turns,
     reviews,
     terminalFeed,
+    send: (push: Push) => (closed ? undefined : send(push)),
     conversationWith,
     deleteConversation,
     refreshView: pushView,
@@ -237,6 +245,7 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
     openFolder,
     openConversation,
     startTurn,
+    chooseModel,
     openProject: (id: number) => openFolder(projectWith(id).root),
     rootOf: (id: number) => projectWith(id).root,
     setUp,

@@ -7,6 +7,7 @@ import { composerHandlers } from './composer-handlers'
 import { conversationHandlers } from './conversation-handlers'
 import type { Desk } from './desk'
 import type { Handlers } from './handlers'
+import { modelHandlers } from './model-handlers'
 import { isAppPage } from './page'
 import { shellHandlers } from './shell-handlers'
 import { undoHandlers } from './undo-handlers'
@@ -17,6 +18,7 @@ const handlers: Handlers = {
   ...conversationHandlers,
   ...composerHandlers,
   ...shellHandlers,
+  ...modelHandlers,
   ...undoHandlers,
   'window.ready': (desk) => desk.greet(),
   'project.pick': async (desk, _input, window) => {

@@ -11,7 +11,19 @@ import type { LoadedSettings, SettingEdit } from '../settings/load'
 /** The rest, such as the shell's variables, may hold secrets. */
 function shown(settings: Settings): ShownSettings {
   const { permissions, tools, commands, sandbox, additionalDirectories, secretFiles, undo } = settings
-  return { permissions, tools, commands, sandbox, additionalDirectories, secretFiles, undo }
+  const { reasoningEffort, maxCost, retrySeconds } = settings
+  return {
+    permissions,
+    tools,
+    commands,
+    sandbox,
+    additionalDirectories,
+    secretFiles,
+    undo,
+    reasoningEffort,
+    maxCost,
+    retrySeconds,
+  }
 }
 
 export function settingsView(core: Core, loaded: LoadedSettings, root?: string): SettingsView {

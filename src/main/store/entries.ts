@@ -1,5 +1,6 @@
 // A conversation's entries form a tree. Its leaf says which path through it is the conversation now.
-import type { Entry, EntryBody, Message } from '@shared/conversation'
+import type { Entry, EntryBody, Message, Usage } from '@shared/conversation'
+import { addUsage, NO_USAGE } from '@shared/usage'
 import type { Database } from './database'
 
 interface Row {
@@ -51,6 +52,18 @@ export function readEntries(
   return path
     .all(upTo ?? null, conversationId, limit, conversationId)
     .map(({ body, branches, ...row }) => ({ ...(JSON.parse(body) as EntryBody), ...row, ...branchesOf(branches) }))
+}
+
+/** On every branch, since a retry was paid for too. */
+export function usageByTurn(db: Database, conversationId: string): Record<number, Usage> {
+  const select = db.sql<{ turn: number; usage: string | null }>(
+    "SELECT turn_id AS turn, body -> 'usage' AS usage FROM entries WHERE conversation_id = ?",
+  )
+  const sums: Record<number, Usage> = {}
+  for (const { turn, usage } of select.all(conversationId)) {
+    if (usage) sums[turn] = addUsage(sums[turn] ?? NO_USAGE, JSON.parse(usage) as Usage)
+  }
+  return sums
 }
 
 export function firstMessageOf(db: Database, turn: number): Message | undefined {

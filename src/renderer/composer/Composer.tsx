@@ -1,20 +1,23 @@
 import './composer.css'
-import { ArrowUp, CheckCheck, Cpu, Paperclip, Square, X } from 'lucide-react'
+import './footer.css'
+import { ArrowUp, CheckCheck, Paperclip, Square, X } from 'lucide-react'
 import { useRef, useState, type ClipboardEvent } from 'react'
 import { phraseOf } from '@shared/errors'
 import { phrase, say, t, type Phrase } from '@shared/i18n'
 import { focusComposer } from '../conversation/focus'
 import { act, useApp } from '../state/app'
 import { draftKey, useDrafts } from '../state/drafts'
-import { setSettingsOpen } from '../state/layout'
 import { Button, IconButton, singleClick } from '../ui/Button'
 import { Callout } from '../ui/Callout'
 import { Spinner } from '../ui/Spinner'
 import { AskedQuestion } from './AskedQuestion'
 import { attachFile, attachPaste, isLongPaste } from './attach'
 import { Attachments } from './Attachments'
+import { ContextMeter } from './ContextMeter'
 import { useFileDrop } from './drop'
+import { EffortMenu } from './EffortMenu'
 import { MessageBox } from './MessageBox'
+import { ModelMenu } from './ModelMenu'
 import { Queue } from './Queue'
 import { sendDraft } from './send'
 
@@ -122,15 +125,8 @@ export function Composer({ projectId, conversationId, model }: Props) {
             }}
           />
           <IconButton icon={Paperclip} label={t('composer.attach')} onClick={() => picker.current?.click()} />
-          <Button
-            look="quiet"
-            className="composer-model small"
-            title={t('ui.changeModel')}
-            onClick={() => setSettingsOpen(true)}
-          >
-            <Cpu aria-hidden />
-            <span className="clip">{model ?? t('ui.noModel')}</span>
-          </Button>
+          <ModelMenu model={model} />
+          {model && <EffortMenu />}
           {conversation?.acceptsEdits && (
             <button
               type="button"
@@ -148,6 +144,7 @@ export function Composer({ projectId, conversationId, model }: Props) {
           )}
           <span className="grow" />
           {attaching > 0 && <Spinner label={t('composer.attaching')} />}
+          <ContextMeter idle={!running && !conversation?.runsElsewhere} />
           {running && conversationId && (
             <Button onClick={thenFocus(() => act('turn.stop', { conversationId }))}>
               <Square aria-hidden className="stop-icon" />

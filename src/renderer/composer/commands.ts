@@ -1,7 +1,7 @@
 // Slash commands: the built-in ones, and the user's prompts.
 import { UserError } from '@shared/errors'
 import { phrase, say, t, type Phrase } from '@shared/i18n'
-import { act, notify } from '../state/app'
+import { act, notify, useApp } from '../state/app'
 import { setSettingsOpen, showTerminal } from '../state/layout'
 import { openApplied } from '../state/reviews'
 
@@ -10,9 +10,16 @@ function showChanges(conversationId?: string): void {
   else notify({ level: 'info', text: phrase('composer.command.changes.none') })
 }
 
+export function compact(conversationId?: string): void {
+  const projectId = useApp.getState().overview?.project?.id
+  if (conversationId && projectId !== undefined) act('turn.start', { projectId, conversationId, compact: true })
+  else notify({ level: 'info', text: phrase('composer.command.compact.none') })
+}
+
 const actions = {
   new: () => act('conversation.open', {}),
   changes: showChanges,
+  compact,
   terminal: () => showTerminal(),
   settings: () => setSettingsOpen(true),
 }

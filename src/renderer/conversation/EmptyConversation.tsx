@@ -2,11 +2,11 @@ import type { Project } from '@shared/conversation'
 import { t } from '@shared/i18n'
 import type { Overview } from '@shared/ipc'
 import { FirstOpening } from '../settings/FirstOpening'
-import { ModelForm } from '../settings/ModelForm'
 import { notify } from '../state/app'
 import { appendToDraft, draftKey } from '../state/drafts'
 import { Button } from '../ui/Button'
 import { Logo } from '../ui/Logo'
+import { ModelSetup } from '../welcome/ModelSetup'
 import { focusComposer } from './focus'
 
 const starters = ['explain', 'tests', 'review'] as const
@@ -15,13 +15,7 @@ export function EmptyConversation({ project, overview }: { project: Project; ove
   if (!overview.model) {
     return (
       <div className="centered empty">
-        <section className="card stack">
-          <div>
-            <h2>{t('ui.models.connect')}</h2>
-            <p className="muted">{t('ui.models.connectHint')}</p>
-          </div>
-          <ModelForm onSaved={notify} />
-        </section>
+        <ModelSetup onSaved={notify} />
       </div>
     )
   }

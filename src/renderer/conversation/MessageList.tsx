@@ -29,13 +29,16 @@ interface Props {
 }
 
 export function MessageList({ projectId, transcript, origin, runsElsewhere }: Props) {
-  const { conversationId, entries, changedTurns, hasEarlier, live } = transcript
+  const { conversationId, entries, changedTurns, usage, hasEarlier, live } = transcript
   const idle = !live && !runsElsewhere
   const frame = useRef<HTMLDivElement>(null)
   const list = useRef<VirtuosoHandle>(null)
   const { attach, keepUp, resume, pause, following } = useFollow()
 
-  const stored = useMemo(() => rowsOfEntries(entries, changedTurns, !idle), [entries, changedTurns, idle])
+  const stored = useMemo(
+    () => rowsOfEntries({ entries, changedTurns, usage }, !idle),
+    [entries, changedTurns, usage, idle],
+  )
   const rows = useMemo((): Row[] => {
     if (live) return [...stored, ...rowsOfLiveTurn(live)]
     if (!runsElsewhere) return stored

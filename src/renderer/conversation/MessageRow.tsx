@@ -2,6 +2,7 @@ import {
   Ban,
   Check,
   FileText,
+  FoldVertical,
   Hand,
   Lightbulb,
   MessageSquareText,
@@ -12,10 +13,12 @@ import {
 } from 'lucide-react'
 import { lazy, memo, Suspense, use } from 'react'
 import { say, t } from '@shared/i18n'
+import { tokensIn } from '@shared/usage'
 import { act } from '../state/app'
 import { Button, singleClick } from '../ui/Button'
 import { Callout } from '../ui/Callout'
 import { Spinner } from '../ui/Spinner'
+import { formatTokens, usageInFull, usageInShort } from '../ui/usage'
 import { BranchSwitcher, ForkButton } from './Branching'
 import { ListContext } from './context'
 import { Fold, hasMatch } from './Fold'
@@ -109,14 +112,51 @@ export const MessageRow = memo(function MessageRow({ row, id, isLast }: Props) {
     }
     case 'branches':
       return <BranchSwitcher entryId={row.entryId} branches={row.branches} />
-    case 'changes':
-      return <TurnChanges turn={row.turn} />
+    case 'compaction': {
+      const { summary, tokensBefore, context } = row.compaction
+      return (
+        <Fold
+          {...fold}
+          icon={<FoldVertical aria-hidden />}
+          title={t(summary ? 'compaction.summarised' : 'compaction.dropped')}
+          summary={t('compaction.sizes', {
+            before: formatTokens(tokensBefore),
+            after: formatTokens(tokensIn(context)),
+          })}
+        >
+          <p className="result-text">{t(summary ? 'compaction.summarised.hint' : 'compaction.dropped.hint')}</p>
+          {summary && (
+            <p className="result-text" tabIndex={0}>
+              {summary}
+            </p>
+          )}
+        </Fold>
+      )
+    }
+    case 'end':
+      return (
+        <div className="turn-end">
+          {row.changed && <TurnChanges turn={row.turn} />}
+          {row.usage && (
+            <span className="turn-usage muted small" title={usageInFull(row.usage)}>
+              {usageInShort(row.usage)}
+            </span>
+          )}
+        </div>
+      )
     case 'progress':
       return (
         <div className="line" role="status">
           {row.waiting ? <Hand aria-hidden className="status-denied" /> : <Spinner />}
           <span className="clip">{say(row.title)}</span>
           {row.waiting && <span className="clip line-summary">{t('ui.activity.waiting')}</span>}
+        </div>
+      )
+    case 'status':
+      return (
+        <div className="line line-status" role="status">
+          <Spinner />
+          {say(row.text)}
         </div>
       )
     case 'notice':

@@ -1,7 +1,7 @@
 // What the conversation shows, one row a thing.
-import type { Entry, Message, ToolResult } from '@shared/conversation'
+import type { Compaction, Entry, Message, ToolResult, Usage } from '@shared/conversation'
 import { phrase, type Phrase } from '@shared/i18n'
-import type { Notice } from '@shared/ipc'
+import type { Notice, Transcript } from '@shared/ipc'
 import type { LiveTurn } from '@shared/live'
 
 type RowBody =
@@ -13,8 +13,12 @@ type RowBody =
   /** A run of reads and searches, with the thinking between them. */
   | { kind: 'lookups'; rows: Row[] }
   | { kind: 'branches'; branches: number[] }
-  | { kind: 'changes'; turn: number }
+  | { kind: 'compaction'; compaction: Compaction }
+  /** The line under a turn. */
+  | { kind: 'end'; turn: number; changed: boolean; usage?: Usage }
   | { kind: 'progress'; title: Phrase; waiting?: boolean }
+  /** What the turn waits for. Never clipped, since a countdown comes last. */
+  | { kind: 'status'; text: Phrase }
   | { kind: 'notice'; notice: Notice }
 
 /** `entryId` is the last entry that the row shows, and never falls along the list. */
@@ -37,6 +41,8 @@ function bodiesOf(entry: Entry): RowBody[] {
       )
     case 'result':
       return [{ kind: 'result', result: entry }]
+    case 'compaction':
+      return [{ kind: 'compaction', compaction: entry }]
     case 'notice':
       return [{ kind: 'notice', notice: { level: entry.level, text: entry.text } }]
   }
@@ -54,7 +60,10 @@ function append(rows: Row[], row: Row): void {
   rows.push({ kind: 'lookups', rows: [...run, row], entryId: row.entryId })
 }
 
-export function rowsOfEntries(entries: Entry[], changedTurns: number[], running: boolean): Row[] {
+export function rowsOfEntries(
+  { entries, changedTurns, usage }: Pick<Transcript, 'entries' | 'changedTurns' | 'usage'>,
+  running: boolean,
+): Row[] {
   const rows: Row[] = []
   // Feedback joins the latest turn even if it is about another, so a turn's changes stand before it.
   const own = entries.filter(({ type }) => type !== 'feedback')
@@ -65,7 +74,10 @@ export function rowsOfEntries(entries: Entry[], changedTurns: number[], running:
     const isUsers = entry.type === 'user' || entry.type === 'feedback'
     if (branches && branches.length > 1) bodies.splice(isUsers ? 1 : 0, 0, { kind: 'branches', branches })
     const endsTurn = lastOfTurn.get(turn) === entryId && !(running && turn === entries.at(-1)?.turn)
-    if (endsTurn && changedTurns.includes(turn)) bodies.push({ kind: 'changes', turn })
+    const changed = changedTurns.includes(turn)
+    // Some servers count nothing.
+    const used = usage[turn]?.inputTokens ? usage[turn] : undefined
+    if (endsTurn && (changed || used)) bodies.push({ kind: 'end', turn, changed, usage: used })
     for (const body of bodies) append(rows, { ...body, entryId })
   }
   return rows
@@ -84,7 +96,7 @@ export function rowsOfLiveTurn({ reasoning, text, calls, questions, status }: Li
   if (reasoning.trim()) rows.push({ kind: 'reasoning', text: reasoning, streaming: !text })
   if (text.trim()) rows.push({ kind: 'text', text })
   for (const { title } of calls) rows.push({ kind: 'progress', title, waiting: questions.length > 0 })
-  if (status) rows.push({ kind: 'progress', title: status })
+  if (status) rows.push({ kind: 'status', text: status })
   if (rows.length === 0) rows.push({ kind: 'progress', title: phrase('ui.working') })
   return rows.map((row) => ({ ...row, entryId: NOT_STORED }))
 }

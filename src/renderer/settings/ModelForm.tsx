@@ -120,7 +120,7 @@ function Fields({
           id={`${id}url`}
           className="input"
           spellCheck={false}
-          placeholder={t(form.type === 'anthropic' ? 'ui.models.addressDefault' : 'ui.models.addressExample')}
+          placeholder={t(form.type !== 'openai-compatible' ? 'ui.models.addressDefault' : 'ui.models.addressExample')}
           value={form.baseUrl ?? ''}
           onChange={(event) => edit({ baseUrl: event.target.value })}
         />

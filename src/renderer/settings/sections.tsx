@@ -6,11 +6,14 @@ import { presets } from '@shared/presets'
 import type { ItemChange } from '@shared/setting-changes'
 import { verdicts, type PermissionKey } from '@shared/settings'
 import { valueAt } from '@shared/value-at'
+import { BuiltinModels } from './BuiltinModels'
 import { EditorChoice, editors } from './EditorChoice'
 import { fallbackOf } from './fallback'
+import { FoundKeys } from './FoundKeys'
 import { ListSetting } from './ListSetting'
 import { ModelForm } from './ModelForm'
 import { hintOf, labelOf } from './names'
+import { NumberSetting } from './NumberSetting'
 import { Origin } from './Origin'
 import { Presets } from './Presets'
 import { SavedRules, TrustState } from './ProjectGrants'
@@ -105,12 +108,29 @@ export function sectionsOf(overview: Overview): Section[] {
           words: [model, t('ui.models.provider'), t('ui.models.address'), t('ui.models.key')],
           node: (
             <>
+              <FoundKeys model={model} />
               <ModelForm model={model} />
               {view.sources.model === 'project' && <Origin source="project" />}
             </>
           ),
         },
       ],
+    },
+    {
+      tab: 'models',
+      title: t('local.title'),
+      hint: t('local.hint'),
+      bare: true,
+      rows: [{ key: 'builtin', words: [t('local.pickFile')], node: <BuiltinModels model={model} /> }],
+    },
+    {
+      tab: 'models',
+      title: t('limits.title'),
+      rows: (['maxCost', 'retrySeconds'] as const).map((name) => ({
+        key: name,
+        words: [t(`limits.${name}`), t(`limits.${name}.hint`)],
+        node: <NumberSetting view={view} name={name} />,
+      })),
     },
     {
       tab: 'auto',

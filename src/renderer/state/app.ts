@@ -1,8 +1,10 @@
 // The window's copy of what the main process holds. Only pushes change it, so a reload rebuilds all of it.
 import { create } from 'zustand'
+import type { Download } from '@shared/channels/models'
 import type { Phrase } from '@shared/i18n'
 import type { Channel, Input, Notice, Overview, Push, Transcript } from '@shared/ipc'
 import { advance, type LiveEvent } from '@shared/live'
+import { addUsage, NO_USAGE } from '@shared/usage'
 import { receiveOutput, receiveSessions } from './commands'
 import { appendToDraft, draftKey } from './drafts'
 import { closePanels } from './layout'
@@ -11,6 +13,7 @@ interface AppState {
   overview?: Overview
   transcript?: Transcript
   notices: Notice[]
+  download?: Download
   /** Why the core did not open. */
   failure?: Phrase
 }
@@ -50,7 +53,10 @@ function withEvent(transcript: Transcript, event: LiveEvent): Transcript {
   const { entries, changedTurns } = transcript
   const next = { ...transcript, live: advance(transcript.live, event) }
   if (event.type === 'entry' && !entries.some(({ id }) => id === event.entry.id)) {
-    next.entries = [...entries, event.entry]
+    const { entry } = event
+    next.entries = [...entries, entry]
+    if ('usage' in entry && entry.usage)
+      next.usage = { ...next.usage, [entry.turn]: addUsage(next.usage[entry.turn] ?? NO_USAGE, entry.usage) }
   }
   const turn = entries.at(-1)?.turn
   if (event.type === 'turn_end' && event.changedFiles.length > 0 && turn !== undefined) {
@@ -96,6 +102,8 @@ export function receive(push: Push): void {
       return useApp.setState({ transcript: transcript && withEvent(transcript, push.event) })
     case 'notice':
       return notify(push.notice)
+    case 'download':
+      return useApp.setState({ download: push.download })
     case 'commands':
       return receiveSessions(push.sessions)
     case 'output':

@@ -2,12 +2,12 @@ import './welcome.css'
 import { Folder, FolderOpen, Settings } from 'lucide-react'
 import { t } from '@shared/i18n'
 import type { Overview } from '@shared/ipc'
-import { ModelForm } from '../settings/ModelForm'
 import { Notices } from '../shell/Notices'
 import { act } from '../state/app'
 import { setSettingsOpen } from '../state/layout'
 import { Button, IconButton } from '../ui/Button'
 import { Logo } from '../ui/Logo'
+import { ModelSetup } from './ModelSetup'
 
 export function Welcome({ overview }: { overview: Overview }) {
   return (
@@ -47,13 +47,7 @@ export function Welcome({ overview }: { overview: Overview }) {
             </ul>
           )}
         </section>
-        <section className="card stack">
-          <div>
-            <h2>{t('ui.models.connect')}</h2>
-            <p className="muted">{t('ui.models.connectHint')}</p>
-          </div>
-          <ModelForm model={overview.model} />
-        </section>
+        <ModelSetup model={overview.model} />
       </div>
     </main>
   )

@@ -11,6 +11,8 @@ export const composer = {
   'composer.command.new': 'Start a new conversation',
   'composer.command.changes': 'Review what this conversation has changed',
   'composer.command.changes.none': 'This conversation has changed nothing yet.',
+  'composer.command.compact': 'Summarise this conversation to free the context',
+  'composer.command.compact.none': 'This conversation has nothing to compact yet.',
   'composer.command.terminal': 'Show the terminal',
   'composer.command.settings': 'Choose models, tools and permissions',
   'composer.prompt.failed': 'Your commands could not be read: {{cause}}',

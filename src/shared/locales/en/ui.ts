@@ -42,7 +42,6 @@ export const ui = {
   'ui.send': 'Send',
   'ui.stop': 'Stop',
   'ui.noModel': 'No model',
-  'ui.changeModel': 'Change the model',
 
   'ui.working': 'Working…',
   'ui.runsElsewhere': 'Running in another Outrigger process',

@@ -1,0 +1,54 @@
+import { Settings } from 'lucide-react'
+import { DropdownMenu as Menu } from 'radix-ui'
+import type { ModelGroup } from '@shared/channels/models'
+import { say, t } from '@shared/i18n'
+import { useAnswer } from '../state/answer'
+import { act } from '../state/app'
+import { setSettingsOpen } from '../state/layout'
+import { Callout } from '../ui/Callout'
+import { Spinner } from '../ui/Spinner'
+import { FooterMenu, FooterOption } from './FooterMenu'
+
+/** Each provider is asked on its own, so one that is down holds no other up. */
+function Group({ provider, label, models, inUse }: ModelGroup & { inUse?: string }) {
+  const listed = useAnswer('models.listed', { provider })
+  const current = inUse?.startsWith(`${provider}/`) ? [inUse.slice(provider.length + 1)] : []
+  const ids = new Set([...current, ...models, ...(listed?.ok ? listed.value.toSorted() : [])])
+  return (
+    <Menu.Group aria-label={say(label)}>
+      <Menu.Label className="footer-heading cluster muted small">
+        {say(label)}
+        {!listed && <Spinner label={t('ui.loading')} />}
+      </Menu.Label>
+      {[...ids].map((id) => (
+        <FooterOption key={id} value={`${provider}/${id}`} text={id} />
+      ))}
+      {listed?.ok === false && <p className="footer-heading muted small">{say(listed.error)}</p>}
+      {listed?.ok && ids.size === 0 && <p className="footer-heading muted small">{t('picker.none')}</p>}
+      <Menu.Separator className="menu-separator" />
+    </Menu.Group>
+  )
+}
+
+function Groups({ inUse }: { inUse?: string }) {
+  const groups = useAnswer('models.groups', undefined)
+  if (!groups) return <p className="footer-heading muted small">{t('ui.loading')}</p>
+  if (!groups.ok) return <Callout level="error" text={groups.error} />
+  return groups.value.map((group) => <Group key={group.provider} {...group} inUse={inUse} />)
+}
+
+export const ModelMenu = ({ model }: { model?: string }) => (
+  <FooterMenu
+    className="footer-model"
+    label={model ? t('picker.model', { model }) : t('ui.noModel')}
+    face={<span className="clip">{model?.slice(model.indexOf('/') + 1) ?? t('ui.noModel')}</span>}
+    value={model}
+    onChoose={(chosen) => act('models.choose', { model: chosen })}
+  >
+    <Groups inUse={model} />
+    <Menu.Item className="item" onSelect={() => setSettingsOpen(true)}>
+      <Settings aria-hidden />
+      {t('picker.more')}
+    </Menu.Item>
+  </FooterMenu>
+)

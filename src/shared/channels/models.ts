@@ -1,0 +1,34 @@
+import { z } from 'zod'
+import type { BuiltinChoice } from '../builtin'
+import type { Phrase } from '../i18n'
+import { id, takes } from './takes'
+
+/** A provider that is ready for use, with the models that are known without asking it. */
+export interface ModelGroup {
+  provider: string
+  label: Phrase
+  models: string[]
+}
+
+/** The latest download of a built-in model. */
+export interface Download {
+  id: string
+  running: boolean
+  done: number
+  total: number
+  error?: Phrase
+}
+
+export const modelChannels = {
+  'models.groups': takes(z.void()).gives<ModelGroup[]>(),
+  /** Asks a provider that is set up for its models. */
+  'models.listed': takes(z.strictObject({ provider: id })).gives<string[]>(),
+  'models.choose': takes(z.strictObject({ model: z.string().regex(/^[^/]+\/.+$/) })).gives(),
+  /** The names of the variables, never their values. */
+  'models.foundKeys': takes(z.void()).gives<{ label: Phrase; variable: string; model: string }[]>(),
+  'builtin.list': takes(z.void()).gives<{ choices: BuiltinChoice[]; download?: Download }>(),
+  /** The user's agreement. `download` pushes follow it, and the model is chosen once it is here. */
+  'builtin.download': takes(z.strictObject({ id })).gives(),
+  'builtin.cancel': takes(z.void()).gives(),
+  'builtin.pickFile': takes(z.void()).gives(),
+}
