@@ -23,11 +23,11 @@ async function load(engine: Llama, { file, contextWindow }: Job): Promise<LlamaC
   if (loaded?.key === key) return loaded.chat
   await loaded?.chat.model.dispose()
   loaded = undefined
-  const { LlamaChat } = await import('node-llama-cpp')
+  const [{ LlamaChat }, { dialectOf }] = await Promise.all([import('node-llama-cpp'), import('./dialect')])
   const model = await engine.loadModel({ modelPath: file, gpuLayers: { fitContext: { contextSize: contextWindow } } })
   try {
     const context = await model.createContext({ contextSize: contextWindow })
-    loaded = { key, chat: new LlamaChat({ contextSequence: context.getSequence() }) }
+    loaded = { key, chat: new LlamaChat({ contextSequence: context.getSequence(), chatWrapper: dialectOf(model) }) }
     return loaded.chat
   } catch (error) {
     await model.dispose()

@@ -13,7 +13,7 @@ import { toGrammarSchema, withoutOmitted } from './schema'
 
 const OWN_FILE_WINDOW = 8192
 const OUTPUT_TOKENS = 4096
-const THOUGHT_TOKENS = { none: 0, low: 256, medium: 1024, high: 4096 }
+const THOUGHT_TOKENS = { default: 256, none: 0, low: 256, medium: 1024, high: 4096 }
 const MAGIC = 'GGUF'
 
 async function ownFile(path: string, base: string) {
@@ -59,7 +59,7 @@ export async function open(
     vision: false,
     contextWindow,
     async reply(request, onDelta, signal) {
-      const { tools, effort = 'low' } = request
+      const { tools, effort = 'default' } = request
       const functions = tools.map(
         (tool) => [tool.name, { description: tool.description, params: toGrammarSchema(tool.parameters) }] as const,
       )
