@@ -29,7 +29,7 @@ export const modelsWindow = {
   'meter.output': 'Tokens out',
   'meter.cost': 'Estimated cost',
   'meter.unpriced': 'No price known',
-  'meter.hint': 'Compacts by itself before it fills.',
+  'meter.hint': 'Automatic when nearly full.',
   'meter.compact': 'Compact',
 
   'usage.short': '{{input}} in · {{output}} out',
