@@ -28,11 +28,10 @@ function blocksOf(entry: Entry): string[] {
       const outcome = entry.summary ? say(entry.summary) : t(`ui.status.${entry.status}`)
       return [`- ${plain(say(entry.title))} · ${plain(outcome)}`]
     }
-    case 'compaction':
-      return ''
     case 'notice':
       return [`> ${plain(say(entry.text))}`]
     case 'instructions':
+    case 'compaction':
       return []
   }
 }

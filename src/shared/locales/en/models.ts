@@ -1,6 +1,6 @@
 export const models = {
   'models.none':
-    'No model is chosen; connect one in the window, set "model" in settings.json, or set ANTHROPIC_API_KEY.',
+    'No model is chosen; connect one in the window, set "model" in settings.json, or set a key such as ANTHROPIC_API_KEY, OPENAI_API_KEY or GEMINI_API_KEY.',
   'models.unknownProvider':
     'There is no provider named "{{provider}}"; choose one of {{known}}, or add it under "providers" in settings.json.',
   'models.noAddress':
