@@ -48,7 +48,11 @@ test('counts tokens and cost, switches model, waits out an overload, compacts, a
   expect(other.requests.at(-1)).toMatchObject({ model: 'deep', reasoning_effort: 'high' })
   expect(JSON.stringify(other.requests.at(-1).messages)).toContain('The cart sums prices.')
   await expect(button('Stop')).toBeHidden()
+  await expect(meter).toContainText('$0.09+')
+  other.push({ status: 401 }, { text: 'Notes.' })
   await send('/compact')
+  await expect(conversation).toContainText('was not compacted')
+  await button('Retry').click()
   await expect(conversation.getByRole('button', { name: /Compacted into a summary/ })).toHaveCount(2)
 
   await openSettings('Models')

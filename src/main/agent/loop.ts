@@ -2,7 +2,7 @@
 import type { EntryBody, ReplyPart, ToolCall } from '@shared/conversation'
 import { phraseOf } from '@shared/errors'
 import type { TurnEnd, TurnEndReason } from '@shared/events'
-import { phrase, type Phrase } from '@shared/i18n'
+import { phrase, say, type Phrase } from '@shared/i18n'
 import type { Budget } from './budget'
 import { createRequests, textOf, type Requester } from './requests'
 
@@ -81,5 +81,8 @@ export const runCompaction = (loop: Loop): Promise<LoopEnd> =>
     .compact()
     .then(
       (didCompact) => (didCompact ? ended('done') : ended('done', 'info', phrase('turn.nothingToCompact'))),
-      (error: unknown) => failed(error, loop.signal),
+      (error: unknown) =>
+        loop.signal.aborted
+          ? failed(error, loop.signal)
+          : ended('error', 'error', phrase('turn.compactFailed', { cause: say(phraseOf(error)) })),
     )

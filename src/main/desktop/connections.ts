@@ -3,6 +3,7 @@ import { UserError } from '@shared/errors'
 import type { Connection, ProviderChoice, Reply } from '@shared/ipc'
 import { providerSchema, type ProviderSettings } from '@shared/settings'
 import type { Core } from '../app/core'
+import { providersOf } from '../models'
 import { providerPresets, testConnection } from '../models/connection'
 import { keySource, saveKey } from '../settings/keys'
 import { presetOf } from '../settings/presets'
@@ -10,14 +11,9 @@ import { presetOf } from '../settings/presets'
 /** Long enough for a local server to load its model. */
 const testTimeout = 60_000
 
-/** An entry with no address only adjusts the preset of its name. */
-export function providerNamed(core: Core, name: string): ProviderSettings {
-  const own = core.settings().settings.providers[name]
-  const preset = providerPresets.find(({ id }) => id === name)
-  if (own?.baseUrl) return own
-  const type = name === 'builtin' ? name : (preset?.type ?? own?.type)
-  return providerSchema.parse({ ...own, type, baseUrl: preset?.baseUrl || undefined })
-}
+/** A name that is not set up yet, such as the form's "custom", has the defaults. */
+export const providerNamed = (core: Core, name: string): ProviderSettings =>
+  providersOf(core.settings().settings).get(name) ?? providerSchema.parse({})
 
 /** Those that are reached at an address. The built-in one has a form of its own. */
 export function listProviders(core: Core): Promise<ProviderChoice[]> {
@@ -30,7 +26,7 @@ export function listProviders(core: Core): Promise<ProviderChoice[]> {
         name,
         label: providerPresets.find(({ id }) => id === name)?.label ?? name,
         type: settings.type,
-        baseUrl: settings.baseUrl,
+        baseUrl: settings.baseUrl ?? (providerPresets.find(({ id }) => id === name)?.baseUrl || undefined),
         models: Object.keys(settings.models),
         keySource: await keySource(core.home, name, settings),
       })),

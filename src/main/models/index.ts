@@ -13,7 +13,8 @@ import { readReply } from './stream'
 
 const ASSUMED_WINDOW = 128_000
 
-function providersOf(settings: Settings): Map<string, ProviderSettings> {
+/** Those in the settings, the presets and the built-in one. */
+export function providersOf(settings: Settings): Map<string, ProviderSettings> {
   const providers = new Map(Object.entries(settings.providers))
   for (const { id, type } of [...presets, { id: 'builtin', type: 'builtin' } as const]) {
     const own = providers.get(id)

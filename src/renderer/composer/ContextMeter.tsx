@@ -28,11 +28,15 @@ export function ContextMeter({ idle }: { idle: boolean }) {
   const usage = useApp(({ transcript }) => transcript?.usage)
   if (!context) return null
 
-  const total = Object.values(usage ?? {}).reduce(addUsage, NO_USAGE)
+  const turns = Object.values(usage ?? {})
+  const total = turns.reduce(addUsage, NO_USAGE)
+  const unpriced = turns.some((turn) => turn.costUsd === undefined && turn.inputTokens + turn.outputTokens > 0)
+  const costOf = (dollars: number): string =>
+    unpriced ? t('meter.atLeast', { cost: formatCost(dollars) }) : formatCost(dollars)
   const used = tokensIn(context)
   const share = Math.min(1, used / context.window)
   const percent = share.toLocaleString(undefined, { style: 'percent' })
-  const cost = total.costUsd ? formatCost(total.costUsd) : undefined
+  const cost = total.costUsd ? costOf(total.costUsd) : undefined
   const label = t('meter.label', { percent })
   return (
     <Popover.Root>
@@ -82,9 +86,10 @@ export function ContextMeter({ idle }: { idle: boolean }) {
             <Figure name={t('meter.output')} value={total.outputTokens.toLocaleString()} />
             <Figure
               name={t('meter.cost')}
-              value={total.costUsd === undefined ? t('meter.unpriced') : formatCost(total.costUsd)}
+              value={total.costUsd === undefined ? t('meter.unpriced') : costOf(total.costUsd)}
             />
           </dl>
+          {unpriced && total.costUsd !== undefined && <p className="muted small">{t('meter.partlyPriced')}</p>}
           <div className="cluster">
             <p className="grow muted small">{t('meter.hint')}</p>
             <Popover.Close asChild>

@@ -159,16 +159,19 @@ export const MessageRow = memo(function MessageRow({ row, id, isLast }: Props) {
           {say(row.text)}
         </div>
       )
-    case 'notice':
+    case 'notice': {
+      const { text } = row.notice
+      const compact = (typeof text !== 'string' && text.key === 'turn.compactFailed') || undefined
       return (
         <Callout {...row.notice}>
           {isLast && row.notice.level === 'error' && (
-            <Button onClick={singleClick(() => act('turn.start', { projectId, conversationId }))}>
+            <Button onClick={singleClick(() => act('turn.start', { projectId, conversationId, compact }))}>
               <RotateCw aria-hidden />
               {t('ui.retry')}
             </Button>
           )}
         </Callout>
       )
+    }
   }
 })

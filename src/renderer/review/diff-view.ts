@@ -128,7 +128,14 @@ export async function createDiffView(host: HTMLElement, setup: Setup, signal: Ab
   await step(() => {
     diff.setModel(own(diff.createViewModel({ original, modified })))
     own({ dispose: () => diff.setModel(null) })
-    diff.revealFirstDiff()
+    // The diff arrives later, and revealing it moves the cursor, which by then may be the user's.
+    const first = own(
+      diff.onDidUpdateDiff(() => {
+        if (!diff.getLineChanges()) return
+        first.dispose()
+        if (!code.hasTextFocus()) diff.revealFirstDiff()
+      }),
+    )
   })
   const rejected = code.createDecorationsCollection()
 

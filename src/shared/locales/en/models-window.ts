@@ -29,6 +29,8 @@ export const modelsWindow = {
   'meter.output': 'Tokens out',
   'meter.cost': 'Estimated cost',
   'meter.unpriced': 'No price known',
+  'meter.atLeast': '{{cost}}+',
+  'meter.partlyPriced': 'This leaves out the turns whose model has no known price.',
   'meter.hint': 'Automatic when nearly full.',
   'meter.compact': 'Compact',
 
