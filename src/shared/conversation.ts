@@ -103,6 +103,8 @@ export interface ToolResult {
   seen?: SeenFile[]
   /** The file that `text` names as holding all the output. */
   fullOutput?: string
+  /** The group of tools that is offered from here on. */
+  loadedGroup?: string
 }
 
 export type Attachment = { kind: 'text'; name: string; text: string } | ({ kind: 'image'; name: string } & Image)
@@ -116,8 +118,8 @@ export type EntryBody =
   | ({ type: 'user' } & Message)
   /** What the user did in a review that no call waited for. The model reads `text`, and people `title`. */
   | { type: 'feedback'; title: Phrase; text: string }
-  /** A project's instruction file. The model reads `text` as if the user had sent it. */
-  | { type: 'instructions'; path: string; text: string }
+  /** A project's instruction file, or what the conversation woke with. The model reads `text` as if the user had sent it. */
+  | { type: 'instructions'; path: string; text: string; source?: 'memory' }
   /** `partial`: a stop or a failure ended its stream. */
   | { type: 'reply'; model: string; parts: ReplyPart[]; usage: Usage; partial?: boolean; context?: ContextUse }
   | ({ type: 'compaction' } & Compaction)

@@ -16,6 +16,7 @@ import { oneLine, settingChange } from './setting-changes'
 import { providerSchema, type ProviderSettings, type Settings, type Source } from './settings'
 import type { CommandSession } from './terminal'
 import type { ProjectOffer, SavedRule } from './trust'
+import type { Use } from './uses'
 
 export type Activity = 'running' | 'waiting' | 'done'
 
@@ -42,7 +43,7 @@ export interface ToolDeclaration {
   name: string
   label: Phrase
   description: string
-  uses: ('read' | 'write' | 'removeFile' | 'removeDir' | 'command' | 'input')[]
+  uses: Use[]
 }
 
 export interface SettingsView {

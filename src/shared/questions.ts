@@ -2,7 +2,10 @@ import type { Phrase } from './i18n'
 import type { Rule } from './trust'
 import type { FileDiff } from './views'
 
-export type Subject = { kind: 'command'; command: string; cwd: string } | { kind: 'paths'; paths: string[] }
+export type Subject =
+  | { kind: 'command'; command: string; cwd: string }
+  | { kind: 'paths'; paths: string[] }
+  | { kind: 'text'; text: string }
 
 /** What a front end puts to a person. `reasons` say why it asks. */
 export type Question =

@@ -1,4 +1,5 @@
 // The closed set of ways to show a tool's result. Front ends know these, and no tool.
+import type { NoteScope } from './memory'
 
 /** One side of a change. The bytes of a file are fetched by hash when someone looks at them. */
 export type PathState =
@@ -37,3 +38,5 @@ export type View =
   | { kind: 'locations'; locations: Location[] }
   | { kind: 'terminal'; id: string; command: string; output: string; exitCode?: number; durationMs: number }
   | ({ kind: 'image' } & Image)
+  /** A note as a call left it. The user can take it back from there. */
+  | { kind: 'note'; id: string; text: string; scope: NoteScope }

@@ -1,3 +1,4 @@
+import { dayOf } from '../api/limits'
 import type { Environment, Tool } from '../api/tool'
 
 export interface PromptFacts extends Environment {
@@ -25,7 +26,7 @@ export function systemPrompt(tools: Tool[], facts: PromptFacts): string {
   const guidance = tools.flatMap(({ guidance }) =>
     typeof guidance === 'function' ? guidance(facts) : (guidance ?? []),
   )
-  const date = new Date(facts.startedAt).toLocaleDateString('sv')
+  const date = dayOf(facts.startedAt)
   return [
     ...(facts.brief ? [BRIEF_CONDUCT] : [CONDUCT, `Tools:\n${guidance.map((line) => `- ${line}`).join('\n')}`]),
     `The project is ${facts.root}, on ${PLATFORMS[facts.platform] ?? facts.platform}. Paths are relative to it. This conversation began on ${date}.`,

@@ -4,7 +4,10 @@ import type { Phrase } from '@shared/i18n'
 import type { Image, View } from '@shared/views'
 import type { Commands } from './commands'
 import type { ChangeSet, Files } from './files'
+import type { PastConversations } from './history'
+import type { Memory } from './memory'
 import type { Search } from './search'
+import type { Skill } from './skills'
 import type { TextEditing } from './text'
 
 export type FileAccess = 'read' | 'write' | 'removeFile' | 'removeDir'
@@ -16,8 +19,22 @@ export type Need =
   | { kind: 'command'; command: string; cwd: string }
   /** Typing into the running command `id`. */
   | { kind: 'input'; id: string; input: string }
+  /** Reading what Outrigger itself keeps, such as its memory. */
+  | { kind: 'lookup' }
+  /** Adding to or changing that. With `confirm` it always asks, for that reason and showing that text. */
+  | { kind: 'record'; confirm?: { reason: Phrase; text: string } }
 
-export interface ToolContext {
+/** What a conversation knows beside the project's files. */
+export interface Knowledge {
+  memory: Memory
+  history: PastConversations
+  skills: Skill[]
+}
+
+export interface ToolContext extends Knowledge {
+  environment: Environment
+  /** Has a need judged that turns up in mid-call, asking if it must. A refusal ends the call as `Denied:`. */
+  require(need: Need): Promise<void>
   /** Aborts when the user stops the turn. */
   signal: AbortSignal
   files: Files
@@ -43,13 +60,27 @@ export interface ToolOutput {
   seen?: SeenFile[]
   /** The file that `text` names as holding all the output. The model may read it unasked. */
   fullOutput?: string
+  /** Offers the tools of this group from now on. */
+  loadedGroup?: string
 }
 
-/** Facts about the machine that a tool's guidance may depend on. They stay the same within a conversation. */
+/** Tools that cost the model nothing until it loads them. */
+export interface ToolGroup {
+  name: string
+  /** A few words, for the list in `load_tools`. */
+  description: string
+}
+
+/** Facts that a tool's description, guidance and offer may depend on. They stay the same within a turn. */
 export interface Environment {
   platform: string
   /** The shell's name, such as `bash` or `PowerShell`. */
   shell: string
+  /** Someone can answer questions. */
+  hasPerson: boolean
+  skills: Pick<Skill, 'name' | 'description'>[]
+  /** Those that have a tool to offer. */
+  groups: ToolGroup[]
 }
 
 export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
@@ -57,13 +88,16 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   /** Its name for people. */
   label: Phrase
   description: string
+  /** What the model reads after the description. */
+  details?(environment: Environment): string
   schema: Schema
+  /** It is offered only once this group is loaded. A call before that simply runs. */
+  group?: ToolGroup
   /** Every kind of need that its calls can have, from which the settings page knows what to offer for it. */
   uses: Need['kind'][]
   /** It is offered even to a model with a small context. */
   essential?: boolean
-  /** It is offered only when someone can answer. */
-  needsPerson?: boolean
+  offeredIf?(environment: Environment): boolean
   /** Added to the system prompt while the tool is offered. */
   guidance?: string | ((environment: Environment) => string)
   /** Other agents' names for this tool, each with the arguments that it implies. Never advertised. */

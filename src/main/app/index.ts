@@ -8,7 +8,6 @@ import { readEntries } from '../store/entries'
 import { addRules, deleteRule, listRules } from '../store/grants'
 import { listProjects, touchProject } from '../store/projects'
 import { createTerminal } from '../terminal'
-
 import { coreTools } from '../tools'
 import { createCheckpoints, storeLimitOf } from '../workspace/checkpoint'
 import { storedImage } from '../workspace/read/media'
@@ -18,8 +17,10 @@ import { storedDocument } from '../workspace/write/state'
 import { endAbandonedTurn } from './abandoned'
 import type { Core } from './core'
 import { createHistory } from './history'
+import { createNotes } from './notes'
 import { conversationOf, findProjectRoot, realFolder } from './projects'
 import { createReviews } from './reviews'
+import { createSearcher } from './searcher'
 import { setTrust, settingsFor } from './settings'
 import { startTurn } from './turn'
 import { createUndo } from './undo'
@@ -32,6 +33,7 @@ export async function openCore(folder = homeFolder()): Promise<Core> {
   const terminal = createTerminal({ home, nextId: () => addToCounter(db, 'command', 1) })
   const checkpoints = createCheckpoints(storage)
   const undo = createUndo(storage)
+  const searcher = createSearcher(storage)
   const closing = new AbortController()
   const turns = new Set<Promise<unknown>>()
 
@@ -41,6 +43,8 @@ export async function openCore(folder = homeFolder()): Promise<Core> {
     terminal,
     history: createHistory(db),
     undo,
+    notes: createNotes(storage),
+    search: (query) => searcher.search(query),
     onCompared: checkpoints.onCompared,
     async storeUse() {
       const { settings } = loadSettings(home)
@@ -76,7 +80,7 @@ export async function openCore(folder = homeFolder()): Promise<Core> {
       (await storedDocument(storage.blobs, content, loadSettings(home).settings.encoding))?.text,
     startTurn(request) {
       const started = startTurn(
-        { storage, terminal, checkpoints },
+        { storage, terminal, checkpoints, searcher },
         {
           ...request,
           signal: AbortSignal.any([request.signal, closing.signal]),
@@ -94,6 +98,7 @@ export async function openCore(folder = homeFolder()): Promise<Core> {
       await closeBuiltin()
       await terminal.close()
       await checkpoints.close()
+      await searcher.close()
       db.close()
     },
   }

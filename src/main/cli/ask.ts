@@ -54,7 +54,8 @@ async function show(core: Core, question: Question): Promise<void> {
   } else if (question.subject.kind === 'command') {
     paint('bold', t('cli.ask.command', question.subject))
   } else {
-    paint('bold', [say(question.title), ...question.subject.paths].join('\n  '))
+    const { title, subject } = question
+    paint('bold', [say(title), ...(subject.kind === 'text' ? [subject.text] : subject.paths)].join('\n  '))
   }
   for (const reason of question.reasons) tell(say(reason))
   if (question.kind === 'approval' && question.warning) paint('bold', say(question.warning))

@@ -1,5 +1,5 @@
 // What a tool's own settings and the sandbox make of a command, or of input to one.
-import { phrase } from '@shared/i18n'
+import { phrase, type Phrase } from '@shared/i18n'
 import type { Settings } from '@shared/settings'
 import { changesNothing, type Decision } from './decision'
 import { toolDecision } from './files'
@@ -27,4 +27,10 @@ export function judgeInput(settings: Settings, tool: string, isSandboxed: boolea
     toolDecision(settings, tool, true) ??
     (isSandboxed ? sandboxed : { verdict: 'ask', reason: phrase('policy.input', { tool }) })
   )
+}
+
+/** Outrigger's own data needs no permission, unless the tool's setting or the call itself asks for one. */
+export function judgeOwn(settings: Settings, tool: string, confirm?: Phrase): Decision[] {
+  const byTool = toolDecision(settings, tool, true)
+  return [...(byTool ? [byTool] : []), ...(confirm ? [{ verdict: 'ask' as const, reason: confirm }] : [])]
 }

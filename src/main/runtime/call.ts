@@ -5,7 +5,7 @@ import { phrase, type Phrase } from '@shared/i18n'
 import type { Answer, Question } from '@shared/questions'
 import type { CommandRequest } from '../api/commands'
 import type { ChangeSet } from '../api/files'
-import { ToolError, type ToolContext, type ToolOutput } from '../api/tool'
+import { ToolError, type Need, type ToolContext, type ToolOutput } from '../api/tool'
 import { changesNothing, type Decision } from '../policy/decision'
 import { createFiles } from '../workspace/files'
 import { createSearch } from '../workspace/search'
@@ -41,10 +41,13 @@ const REPEATED =
   'This call has failed twice in the same way, and nothing has changed since, so it was not run again. ' +
   'Take a different approach: find the cause, change something first, or ask the user.'
 
-const runs = ({ needs }: PreparedCall): boolean => needs.some(({ kind }) => kind === 'command' || kind === 'input')
+const hasNeed = ({ needs }: PreparedCall, ...kinds: Need['kind'][]): boolean =>
+  needs.some(({ kind }) => kinds.includes(kind))
+const runs = (call: PreparedCall): boolean => hasNeed(call, 'command', 'input')
 export const isReadOnly = ({ needs }: PreparedCall): boolean =>
-  needs.length > 0 && needs.every(({ kind }) => kind === 'read')
-export const isChange = (call: PreparedCall): boolean => call.needs.length > 0 && !isReadOnly(call) && !runs(call)
+  needs.length > 0 && needs.every(({ kind }) => kind === 'read' || kind === 'lookup')
+export const isChange = (call: PreparedCall): boolean =>
+  hasNeed(call, 'write', 'removeFile', 'removeDir') && !runs(call)
 
 export function askPerson(state: ReplyState, question: Question): Promise<Answer> {
   const { ask, signal } = state.turn
@@ -95,6 +98,11 @@ function contextOf(
     const answer = await askPerson(state, { kind: 'question', text, options })
     return answer.allow ? answer.text : undefined
   }
+  async function require(need: Need): Promise<void> {
+    const { refusal, open } = weigh(await turn.judgeFor(prepared.tool.name).needs([need]), turn)
+    const refused = refusal ?? (await approve(state, { ...prepared, needs: [need] }, open))
+    if (refused) throw new Refused(refused.text, refused.reason)
+  }
   const commands = confine(records ? turn.recorder.record(turn.commands, settings) : turn.commands, {
     settings,
     paths,
@@ -102,6 +110,9 @@ function contextOf(
     offer,
   })
   return {
+    ...turn.knowledge,
+    environment: turn.environment,
+    require,
     signal,
     ask: turn.ask && ask,
     commands,
@@ -117,7 +128,7 @@ async function approve(
   prepared: RunnableCall,
   open: Decision[],
   warning?: Phrase,
-): Promise<ToolResult | undefined> {
+): Promise<Refusal | undefined> {
   if (open.length === 0) return undefined
   const { turn } = state
   const [subject, rules] = [subjectOf(turn.root, prepared.needs), rulesOf(open)]
@@ -129,13 +140,12 @@ async function approve(
     rules,
     warning,
   })
-  if (!answer.allow) return refuse(state, prepared, refusalByUser('call', noteOf(answer.note)))
+  if (!answer.allow) return refusalByUser('call', noteOf(answer.note))
   if (rules && answer.rules) turn.saveRules(answer.rules)
   // The answer may have been long in coming, and was given for those paths and under those settings.
   if (!isDeepStrictEqual(subject, subjectOf(turn.root, prepared.needs)))
     throw new ToolError('A path of this call leads elsewhere than when it was approved. Call it again.')
-  const { refusal } = weigh(await turn.judgeFor(prepared.tool.name).needs(prepared.needs), turn)
-  return refusal && refuse(state, prepared, refusal)
+  return weigh(await turn.judgeFor(prepared.tool.name).needs(prepared.needs), turn).refusal
 }
 
 async function runTool(
@@ -169,7 +179,7 @@ async function runTool(
     prepared,
     open.filter(({ guardsContent }) => guardsContent),
   )
-  if (refused) return refused
+  if (refused) return refuse(state, prepared, refused)
   turn.guard.record(prepared, result, startedAt)
   if (result.status === 'ok' && runs(prepared)) turn.guard.reset()
   return result
@@ -195,7 +205,8 @@ export async function runCall(state: ReplyState, prepared: PreparedCall): Promis
     if (isChange(prepared)) return await runTool(state, prepared, judge, open)
     const records = prepared.needs.some(({ kind }) => kind === 'command') && !changesNothing(decisions)
     const uncovered = records ? await turn.recorder.prepare(judge.settings) : undefined
-    return (await approve(state, prepared, open, uncovered)) ?? (await runTool(state, prepared, judge, [], records))
+    const refused = await approve(state, prepared, open, uncovered)
+    return refused ? refuse(state, prepared, refused) : await runTool(state, prepared, judge, [], records)
   } catch (error) {
     turn.signal.throwIfAborted()
     return failureOf(prepared, error)

@@ -102,7 +102,8 @@ export function subjectOf(root: string, needs: Need[]): Subject {
   for (const need of needs) {
     if (need.kind === 'command') return { kind: 'command', command: need.command, cwd: show(need.cwd) }
     if (need.kind === 'input') return { kind: 'command', command: need.input, cwd: '.' }
-    paths.add(show(need.path, need))
+    if (need.kind === 'record' && need.confirm) return { kind: 'text', text: need.confirm.text }
+    if ('path' in need) paths.add(show(need.path, need))
   }
   return { kind: 'paths', paths: [...paths] }
 }

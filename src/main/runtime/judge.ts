@@ -5,7 +5,7 @@ import { phrase } from '@shared/i18n'
 import type { Commands } from '../api/commands'
 import type { ChangeSet } from '../api/files'
 import type { Need } from '../api/tool'
-import { judgeEnabled, judgeInput, judgeRun } from '../policy/calls'
+import { judgeEnabled, judgeInput, judgeOwn, judgeRun } from '../policy/calls'
 import type { Decision } from '../policy/decision'
 import { realPath } from '../workspace/paths'
 import { createPathJudge, type PathJudge, type Surroundings } from './path-judge'
@@ -27,6 +27,8 @@ export function createJudge(tool: string, surroundings: Surroundings, commands: 
   const paths = createPathJudge(tool, surroundings)
 
   async function judgeNeed(need: Need): Promise<Decision[]> {
+    if (need.kind === 'lookup') return judgeOwn(settings, tool)
+    if (need.kind === 'record') return judgeOwn(settings, tool, need.confirm?.reason)
     if (need.kind === 'input') return [judgeInput(settings, tool, commands.isSandboxed(need.id))]
     if (need.kind === 'command') {
       const { judgeCommand } = await import('./command-judge')

@@ -5,8 +5,7 @@ import type { TurnEnd } from '@shared/events'
 import type { Phrase } from '@shared/i18n'
 import type { Rule } from '@shared/trust'
 import type { Commands } from '../api/commands'
-import type { Tool } from '../api/tool'
-import type { ToolSpec } from '../models/model'
+import type { Environment, Knowledge } from '../api/tool'
 import { lstatIfPresent, realPath } from '../workspace/paths'
 import { changedSince } from '../workspace/search'
 import { learn, type Known } from '../workspace/seen'
@@ -17,12 +16,13 @@ import { createGuard, type Guard } from './guard'
 import { createInstructions } from './instructions'
 import { createJudge, type Judge } from './judge'
 import type { Grants } from './path-judge'
-import { jsonSchemaOf, prepareCall } from './prepare'
+import { prepareCall } from './prepare'
 import type { Recorder } from './recorder'
 import { runReply } from './reply'
+import { createToolbox, type Offer, type ToolboxOptions } from './toolbox'
 
-export interface RuntimeOptions extends Attendance {
-  tools: Tool[]
+export interface RuntimeOptions extends Attendance, ToolboxOptions {
+  knowledge: Knowledge
   root: string
   /** What is allowed right now. */
   grants(): Grants
@@ -31,8 +31,6 @@ export interface RuntimeOptions extends Attendance {
   commands: Commands
   recorder: Recorder
   model: { vision: boolean }
-  /** Only the essential tools are offered. */
-  brief: boolean
   turn: number
   /** How this conversation is named to one that waits for its locks. */
   holder: string
@@ -46,13 +44,14 @@ export interface RuntimeOptions extends Attendance {
 /** What the parts of the runtime share during a turn. */
 export interface Turn extends RuntimeOptions {
   judgeFor(tool: string): Judge
+  environment: Environment
   guard: Guard
   refusals: TurnEnd['refusals']
 }
 
 export interface Runtime {
-  offered: Tool[]
-  specs: ToolSpec[]
+  environment: Environment
+  offer(): Offer
   refusals: TurnEnd['refusals']
   /** Adds the project's instructions, if the conversation lacks them as they are now. */
   begin(): Promise<void>
@@ -72,7 +71,10 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   const { settings } = options.grants()
   const known: Known = new Map()
   const fullOutputs = new Set<string>()
-  function remember({ seen, fullOutput }: ToolResult): void {
+  const { environment, ...toolbox } = createToolbox(options, settings)
+  for (const entry of entries) if (entry.type === 'result' && entry.loadedGroup) toolbox.load(entry.loadedGroup)
+  function remember({ seen, fullOutput, loadedGroup }: ToolResult): void {
+    if (loadedGroup) toolbox.load(loadedGroup)
     learn(known, seen)
     if (fullOutput !== undefined) fullOutputs.add(fullOutput)
   }
@@ -82,7 +84,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   const { encoding } = settings
   const newStage = (): Stage => ({ root, blobs: storage.blobs, encoding, pending: new Map(), known: new Map(known) })
   const guard = createGuard((time) => changedSince({ stage: newStage(), signal, mayShow: () => true }, time))
-  const turn: Turn = { ...options, judgeFor, guard, refusals: [] }
+  const turn: Turn = { ...options, judgeFor, environment, guard, refusals: [] }
   const instructions = createInstructions({
     root,
     encoding,
@@ -93,13 +95,9 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     for (const entry of await instructions.forFolders(folders)) options.append(entry)
   }
 
-  const offered = tools.filter(
-    ({ name, needsPerson, essential }) =>
-      settings.tools[name]?.enabled !== false && (!needsPerson || options.ask) && (essential || !options.brief),
-  )
   return {
-    offered,
-    specs: offered.map((tool) => ({ name: tool.name, description: tool.description, parameters: jsonSchemaOf(tool) })),
+    environment,
+    offer: toolbox.offer,
     refusals: turn.refusals,
     recall(context) {
       known.clear()

@@ -1,3 +1,6 @@
+import { historySchema } from './history/schema'
+import { memorySchema } from './memory/schema'
+
 /** Migration N is at index N - 1, and `user_version` holds the last one applied. Append; never edit a released one. */
 export const migrations = [
   `
@@ -94,4 +97,6 @@ export const migrations = [
   -- Nobody has measured an older store, so it counts as full until the first sweep does.
   INSERT INTO counters SELECT 'stored_bytes', 1 << 50 WHERE EXISTS (SELECT 1 FROM entries);
   `,
+  memorySchema,
+  historySchema,
 ]

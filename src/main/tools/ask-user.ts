@@ -11,7 +11,7 @@ export const askUser = defineTool({
     options: z.array(z.string().trim().min(1)).max(12).optional().describe('They can also answer in their own words'),
   }),
   uses: [],
-  needsPerson: true,
+  offeredIf: ({ hasPerson }) => hasPerson,
   title: ({ question }) => question,
   needs: () => [],
 

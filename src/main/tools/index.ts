@@ -5,8 +5,11 @@ import { commandSession } from './command-session'
 import { deleteCode } from './delete-code'
 import { executeCommand } from './execute-command'
 import { findFiles } from './find-files'
+import { historyTools } from './history'
 import { insertCode } from './insert-code'
 import { listFiles } from './list-files'
+import { loadTools } from './load-tools'
+import { memoryTools } from './memory'
 import { movePath } from './move-path'
 import { readFile } from './read-file'
 import { removeDir } from './remove-dir'
@@ -28,5 +31,8 @@ export const coreTools: Tool[] = [
   movePath,
   executeCommand,
   commandSession,
+  ...memoryTools,
+  ...historyTools,
   askUser,
+  loadTools,
 ]

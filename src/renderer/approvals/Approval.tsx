@@ -26,7 +26,11 @@ export function Approval({
         </h2>
       </div>
       <pre id={`${id}subject`}>
-        {isCommand ? <CommandText command={subject.command} /> : visible(subject.paths.join('\n'))}
+        {isCommand ? (
+          <CommandText command={subject.command} />
+        ) : (
+          visible(subject.kind === 'text' ? subject.text : subject.paths.join('\n'))
+        )}
       </pre>
       {isCommand && subject.cwd !== '.' && subject.cwd !== '' && (
         <p className="muted small">{t('ui.approval.folder', { folder: visible(subject.cwd) })}</p>

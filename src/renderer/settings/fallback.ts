@@ -3,7 +3,12 @@ import { t } from '@shared/i18n'
 import type { ShownSettings, ToolDeclaration } from '@shared/ipc'
 import { valueName } from './names'
 
-const KEYS = { read: 'ReadFile', write: 'WriteFile', removeFile: 'RemoveFile', removeDir: 'RemoveDir' } as const
+export const FILE_KEYS = {
+  read: 'ReadFile',
+  write: 'WriteFile',
+  removeFile: 'RemoveFile',
+  removeDir: 'RemoveDir',
+} as const
 
 export interface Fallback {
   text: string
@@ -19,10 +24,11 @@ export function fallbackOf(
   const outcomes = uses.map((use) => {
     if (use === 'command' || use === 'input')
       return { use, text: inside ? t(`ui.fallback.${use}.${sandbox.mode}`) : valueName('ask'), denied: false }
+    if (use === 'lookup' || use === 'record') return { use, text: valueName('allow'), denied: false }
     const place = inside ? 'cwd' : 'global'
     // An edit is also a read.
     const cannotRead = use === 'write' && permissions[`${place}ReadFile`] === 'deny'
-    const verdict = permissions[`${place}${KEYS[use]}`]
+    const verdict = permissions[`${place}${FILE_KEYS[use]}`]
     return { use, text: valueName(verdict), denied: verdict === 'deny' || cannotRead }
   })
   const differ = new Set(outcomes.map(({ text }) => text)).size > 1

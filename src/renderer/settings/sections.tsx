@@ -8,7 +8,7 @@ import { verdicts, type PermissionKey } from '@shared/settings'
 import { valueAt } from '@shared/value-at'
 import { BuiltinModels } from './BuiltinModels'
 import { EditorChoice, editors } from './EditorChoice'
-import { fallbackOf } from './fallback'
+import { FILE_KEYS, fallbackOf } from './fallback'
 import { FoundKeys } from './FoundKeys'
 import { ListSetting } from './ListSetting'
 import { ModelForm } from './ModelForm'
@@ -52,7 +52,7 @@ const listRow = (view: SettingsView, list: ItemChange['list']): Row => ({
 
 function toolRow(view: SettingsView, tool: ToolDeclaration): Row {
   // A tool that names no path and no folder is never outside the project.
-  const canLeave = tool.uses.some((use) => use !== 'input')
+  const canLeave = tool.uses.some((use) => use === 'command' || use in FILE_KEYS)
   const fields = canLeave ? (['autoExecute', 'outsideWorkspace'] as const) : (['autoExecute'] as const)
   return {
     key: `tools.${tool.name}`,

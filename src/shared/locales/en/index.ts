@@ -15,6 +15,10 @@ import { ui } from './ui'
 import { undo } from './undo'
 import { undoWindow } from './undo-window'
 import { workbench } from './workbench'
+import { memory } from './memory'
+import { history } from './history'
+import { memoryWindow } from './memory-window'
+import { skills } from './skills'
 
 export const en = {
   ...core,
@@ -34,4 +38,8 @@ export const en = {
   ...undo,
   ...undoWindow,
   ...modelsWindow,
+  ...memory,
+  ...history,
+  ...memoryWindow,
+  ...skills,
 }

@@ -153,4 +153,6 @@ export const settings = {
   'ui.trust.notNow': 'Not now',
   'ui.trust.keep': 'Keep trusting',
   'ui.trust.takeBack': 'Take back trust',
+  'ui.use.lookup': '{{verdict}} (looking up)',
+  'ui.use.record': '{{verdict}} (keeping notes)',
 }

@@ -1,0 +1,3 @@
+export interface PastConversations {
+  search(query: string): Promise<unknown>
+}

@@ -1,0 +1,4 @@
+export interface Skill {
+  name: string
+  description: string
+}

@@ -1,0 +1,68 @@
+// What Outrigger remembers, as the window and the tools see it.
+
+export type NoteScope = 'project' | 'global'
+
+export interface Note {
+  /** `mem-N`. It never changes, and is never given to another note. */
+  id: string
+  text: string
+  scope: NoteScope
+  /** Absent for a global note. */
+  projectId?: number
+  createdAt: number
+  updatedAt: number
+  /** Where it was noted. Absent if the user wrote it, or has deleted that conversation. */
+  conversationId?: string
+  pinned: boolean
+  forgotten: boolean
+  /** What it said before, newest first. */
+  earlier: { text: string; until: number }[]
+}
+
+/** A part of a text, and the ranges `[start, end)` of that part which match the query. */
+export interface Snippet {
+  text: string
+  marks: [number, number][]
+}
+
+export interface KnowledgeQuery {
+  /** Plain words. With none, the newest come first. */
+  text: string
+  /** Absent: every project. Global notes match any project. */
+  projectId?: number
+  kind: 'all' | 'notes' | 'forgotten' | 'conversations'
+  /** In milliseconds since 1970. */
+  since?: number
+  limit: number
+}
+
+export interface NoteHit {
+  note: Note
+  /** In the whole of its text. */
+  marks: Snippet['marks']
+}
+
+export interface MessageHit {
+  conversationId: string
+  projectId: number
+  title: string
+  entryId: number
+  role: 'user' | 'agent' | 'tool'
+  createdAt: number
+  snippet: Snippet
+}
+
+export interface Hits {
+  notes: NoteHit[]
+  /** Without words to look for, each conversation's first message. */
+  messages: MessageHit[]
+}
+
+/** What the user can do to a note. `takeBack` undoes what the model did: a new note goes, a replaced text returns. */
+export type NoteChange =
+  | { action: 'edit'; text: string }
+  | { action: 'pin'; pinned: boolean }
+  /** Without a project, it becomes global. */
+  | { action: 'move'; projectId?: number }
+  | { action: 'forget' | 'restore' }
+  | { action: 'takeBack'; text: string }
