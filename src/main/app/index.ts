@@ -3,7 +3,8 @@ import { editSettingsFile } from '../settings/file'
 import { ensureHome, homeFolder } from '../settings/home'
 import { loadSettings, userSettingsFile } from '../settings/load'
 import { findConversation, listConversations } from '../store/conversations'
-import { addToCounter, openDatabase } from '../store/database'
+import { openSoundDatabase } from '../store/damage'
+import { addToCounter } from '../store/database'
 import { readEntries } from '../store/entries'
 import { addRules, deleteRule, listRules } from '../store/grants'
 import { listProjects, touchProject } from '../store/projects'
@@ -27,9 +28,9 @@ import { createUndo } from './undo'
 
 export async function openCore(folder = homeFolder()): Promise<Core> {
   const home = ensureHome(folder)
-  const db = openDatabase(home)
+  const { db, recovered } = openSoundDatabase(home)
   const storage = { home, db, blobs: openBlobs(home) }
-  const recovered = await recoverAll(storage)
+  recovered.push(...(await recoverAll(storage)))
   const terminal = createTerminal({ home, nextId: () => addToCounter(db, 'command', 1) })
   const checkpoints = createCheckpoints(storage)
   const undo = createUndo(storage)

@@ -1,9 +1,11 @@
 // Claims a conversation for a turn, stores what the turn says, and gives the conversation back.
 import type { EntryBody } from '@shared/conversation'
-import { phraseOf, UserError } from '@shared/errors'
+import { messageOf, phraseOf, UserError } from '@shared/errors'
 import type { TurnEnd, TurnEvent } from '@shared/events'
+import { phrase } from '@shared/i18n'
 import { NO_USAGE } from '@shared/usage'
 import { openModel } from '../models'
+import { backUpIfDue } from '../store/backups'
 import { createConversation, createTurn, findConversation, setOwner } from '../store/conversations'
 import { appendEntry, branchBefore, readEntries } from '../store/entries'
 import { self } from '../workspace/owner'
@@ -29,7 +31,7 @@ function claim({ db }: Storage, request: TurnRequest): Pick<Scene, 'conversation
 
 async function runTurn(scene: Scene, request: TurnRequest): Promise<TurnEnd> {
   const {
-    storage: { db },
+    storage: { db, home },
     conversation,
     turn,
   } = scene
@@ -43,7 +45,14 @@ async function runTurn(scene: Scene, request: TurnRequest): Promise<TurnEnd> {
       entries.push(entry)
       emit({ type: 'entry', entry })
     }
-    end = await play(scene, request, emit, { entries, append }).finally(() => setOwner(db, conversation.id, null))
+    try {
+      end = await play(scene, request, emit, { entries, append })
+      await backUpIfDue(db, home).catch((error: unknown) =>
+        append({ type: 'notice', level: 'warning', text: phrase('turn.noBackup', { cause: messageOf(error) }) }),
+      )
+    } finally {
+      setOwner(db, conversation.id, null)
+    }
   } catch (error) {
     // The loop reports its own failures, so this is the database, and the notice cannot be stored.
     const createdAt = Date.now()

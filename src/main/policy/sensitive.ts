@@ -7,6 +7,7 @@ export const SECRET_IN_HOME = [
   'outrigger.db-wal',
   'outrigger.db-shm',
   'outrigger.db-journal',
+  'backups',
   'blobs',
   'recovered',
   'window',

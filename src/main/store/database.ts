@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { codeOf, messageOf, UserError } from '@shared/errors'
@@ -6,12 +7,24 @@ import { migrations } from './migrations'
 const BUSY_TIMEOUT_MS = 10_000
 const WAL_LIMIT_BYTES = 16 * 1024 * 1024
 
+const COPY = { pagesAStep: 1000, mostRestarts: 5 }
+
+export const databaseFile = (home: string): string => join(home, 'outrigger.db')
+/** Its presence has the next start check the whole database. */
+export const suspicionFile = (home: string): string => `${databaseFile(home)}-suspect`
+
+export class DamagedDatabase extends UserError {}
+
+export const isDamage = (error: unknown): boolean => /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? '')
+
 export interface Database {
   /** Prepared once. `Row` is the caller's word for what the query selects. */
   sql<Row = unknown>(source: string): Sqlite.Statement<unknown[], Row>
   /** A short, immediate transaction. It survives a crash, and if `durable` also a power cut. */
   write<T>(work: () => T, options?: { durable?: boolean }): T
   dataVersion(): number
+  /** Copies it a few megabytes at a time, with the main thread free in between. */
+  copyTo(file: string): Promise<void>
   close(): void
 }
 
@@ -50,18 +63,40 @@ function connect(file: string): Sqlite.Database {
     return connection
   } catch (error) {
     connection?.close()
-    throw error instanceof UserError ? error : new UserError('error.database', { file, cause: messageOf(error) })
+    if (error instanceof UserError || isDamage(error)) throw error
+    throw new UserError('error.database', { file, cause: messageOf(error) })
   }
 }
 
 export function openDatabase(home: string): Database {
-  const connection = connect(join(home, 'outrigger.db'))
+  const file = databaseFile(home)
+  /** Damage can lie on any page, so any statement may be the one that meets it. */
+  const watched =
+    <Args extends unknown[], Result>(work: (...args: Args) => Result) =>
+    (...args: Args): Result => {
+      try {
+        return work(...args)
+      } catch (error) {
+        if (!isDamage(error)) throw error
+        writeFileSync(suspicionFile(home), '')
+        throw new DamagedDatabase('error.databaseDamaged', { file })
+      }
+    }
+  const connection = watched(connect)(file)
+  const prepare = watched((source: string) => {
+    const statement = connection.prepare(source)
+    return Object.assign(statement, {
+      run: watched(statement.run.bind(statement)),
+      get: watched(statement.get.bind(statement)),
+      all: watched(statement.all.bind(statement)),
+    })
+  })
   const statements = new Map<string, Sqlite.Statement>()
   const transaction = connection.transaction((work: () => unknown) => work())
 
   return {
     sql<Row>(source: string) {
-      if (!statements.has(source)) statements.set(source, connection.prepare(source))
+      if (!statements.has(source)) statements.set(source, prepare(source))
       return statements.get(source) as Sqlite.Statement<unknown[], Row>
     },
     write<T>(work: () => T, { durable = false } = {}) {
@@ -73,6 +108,17 @@ export function openDatabase(home: string): Database {
       }
     },
     dataVersion: () => connection.pragma('data_version', { simple: true }) as number,
+    async copyTo(target) {
+      let [before, restarts] = [Infinity, 0]
+      await connection.backup(target, {
+        progress({ remainingPages }) {
+          // Another process's write starts the copy over. With a busy one, only a single step ever gets through.
+          if (remainingPages >= before) restarts++
+          before = remainingPages
+          return restarts > COPY.mostRestarts ? remainingPages : COPY.pagesAStep
+        },
+      })
+    },
     close: () => void connection.close(),
   }
 }

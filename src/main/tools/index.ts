@@ -12,6 +12,7 @@ import { loadTools } from './load-tools'
 import { memoryTools } from './memory'
 import { movePath } from './move-path'
 import { readFile } from './read-file'
+import { readSkill } from './read-skill'
 import { removeDir } from './remove-dir'
 import { removeFile } from './remove-file'
 import { searchInFiles } from './search-in-files'
@@ -33,6 +34,7 @@ export const coreTools: Tool[] = [
   commandSession,
   ...memoryTools,
   ...historyTools,
+  readSkill,
   askUser,
   loadTools,
 ]

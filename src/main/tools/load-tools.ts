@@ -16,7 +16,9 @@ export const loadTools = defineTool({
   run({ group }, { environment: { groups } }) {
     const names = groups.map(({ name }) => name)
     if (!names.includes(group))
-      throw new ToolError(`There is no group named ${JSON.stringify(group)}. Load one of: ${names.join(', ')}.`)
+      throw new ToolError(
+        `There is no group named ${JSON.stringify(group)}. The groups are: ${names.join(', ') || 'none'}.`,
+      )
     return Promise.resolve({ text: `The tools of ${group} are now among your tools.`, loadedGroup: group })
   },
 })

@@ -16,8 +16,7 @@ export const composer = {
   'composer.command.terminal': 'Show the terminal',
   'composer.command.settings': 'Choose models, tools and permissions',
   'composer.prompt.failed': 'Your commands could not be read: {{cause}}',
-  'composer.prompt.outside': '{{path}} was skipped, because it leads outside the project or to a secret.',
-  'composer.prompt.unreadable': '{{path}} was skipped, because it is empty or not a text file of at most 256 KB.',
+  'composer.prompt.empty': '{{path}} was skipped, because it holds no prompt.',
 
   'composer.attach': 'Attach files',
   'composer.attaching': 'Attaching',

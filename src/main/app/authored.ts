@@ -1,0 +1,83 @@
+// Markdown with front matter that people write for the agent: prompts, skills and sub-agents.
+import { readdirSync } from 'node:fs'
+import { readFile, stat } from 'node:fs/promises'
+import { join } from 'node:path'
+import { messageOf } from '@shared/errors'
+import { phrase, type Phrase } from '@shared/i18n'
+import type { Settings } from '@shared/settings'
+import { createPathJudge } from '../runtime/path-judge'
+import { isWithin, realPath, showPath } from '../workspace/paths'
+
+const MAX_FILE_BYTES = 256 * 1024
+const FRONT_MATTER = /^---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|$)/
+
+export interface Place {
+  root: string
+  home: string
+  settings: Settings
+}
+
+export interface Authored {
+  /** A field of the front matter, if it is text. */
+  field(name: string): string | undefined
+  /** What is wrong with the front matter. The fields around the fault can still be read. */
+  fault?: string
+  body: string
+}
+
+/** In order, without hidden ones. */
+export function pathsIn(folder: string): string[] {
+  try {
+    return readdirSync(folder)
+      .filter((name) => !name.startsWith('.'))
+      .sort()
+      .map((name) => join(folder, name))
+  } catch {
+    // Most projects have no such folder.
+    return []
+  }
+}
+
+export const isSecret = (place: Place, real: string): boolean =>
+  createPathJudge('', { ...place, readable: [], fullOutputs: new Set() }).isSecret(real)
+
+async function parse(text: string): Promise<Authored> {
+  const [matter = '', fields = ''] = FRONT_MATTER.exec(text) ?? []
+  // People write `description: Use when: …`, which YAML takes for a nested map.
+  const quoted = fields.replace(
+    /^([\w-]+): +([^\s"'[{|>].*: .*)$/gm,
+    (_, key: string, value: string) => `${key}: ${JSON.stringify(value)}`,
+  )
+  // The failsafe schema knows only text, lists and maps.
+  const document = (await import('yaml')).parseDocument(quoted, { schema: 'failsafe' })
+  return {
+    field(name) {
+      const value = document.get(name)
+      return (typeof value === 'string' && value.trim()) || undefined
+    },
+    fault: document.errors[0]?.message.split('\n', 1)[0]?.replace(/:$/, ''),
+    body: text.slice(matter.length).trim(),
+  }
+}
+
+/** A file that the project brings must lie in it. */
+export async function readAuthored(
+  place: Place,
+  file: string,
+  isProjects: boolean,
+): Promise<Authored | { warning: Phrase }> {
+  const { root, settings } = place
+  const skipped = (why: 'outside' | 'unreadable', cause = '') => ({
+    warning: phrase(`instructions.${why}`, { path: showPath(root, file), cause }),
+  })
+  try {
+    const real = realPath(root, file)
+    if ((isProjects && !isWithin(root, real)) || isSecret(place, real)) return skipped('outside')
+    const stats = await stat(real)
+    const { decode } = await import('../workspace/text/codec')
+    const text = stats.isFile() && stats.size <= MAX_FILE_BYTES && decode(await readFile(real), settings.encoding)?.text
+    return text ? await parse(text) : skipped('unreadable', 'empty, or not a text file of at most 256 KB')
+  } catch (error) {
+    return skipped('unreadable', messageOf(error))
+  }
+}
