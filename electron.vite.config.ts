@@ -40,6 +40,7 @@ const renderer: UserConfig['renderer'] = {
     minify: true,
     // Monaco is large, and is read from disk on first use.
     chunkSizeWarningLimit: 8000,
+    rolldownOptions: { input: [here('src/renderer/index.html'), here('src/renderer/memory.html')] },
   },
 }
 

@@ -2,10 +2,12 @@ import './ui/tokens.css'
 import './ui/base.css'
 import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
+import { showHit } from './conversation/reveal'
 import { App } from './shell/App'
 import { connect, receive } from './state/app'
 
 window.outrigger.listen(receive)
+window.outrigger.listen(showHit)
 void connect()
 
 const root = document.getElementById('root')

@@ -9,6 +9,7 @@ export const appCommands = [
   { id: 'sidebar', menu: 'view', keys: ['Mod+B'] },
   { id: 'terminal', menu: 'view', keys: ['Ctrl+`'] },
   { id: 'changes', menu: 'view', keys: ['Mod+Shift+D'] },
+  { id: 'memory', menu: 'view', keys: ['Mod+Shift+M'] },
   { id: 'composer', menu: 'conversation', keys: ['Mod+L'] },
   { id: 'find', menu: 'conversation', keys: ['Mod+F'] },
   { id: 'stop', menu: 'conversation', keys: ['Mod+.'] },

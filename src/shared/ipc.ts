@@ -2,6 +2,7 @@
 import { z } from 'zod'
 import { composerChannels } from './channels/composer'
 import { conversationChannels } from './channels/conversation'
+import { memoryChannels, type MemoryPush } from './channels/memory'
 import { modelChannels, type Download } from './channels/models'
 import { reviewChannels } from './channels/review'
 import { shellChannels, type ShellPush } from './channels/shell'
@@ -117,6 +118,7 @@ export type Push =
   /** Every open review of the open conversation. It follows each `view`, and each change to one. */
   | { type: 'reviews'; conversationId: string; reviews: Review[] }
   | ShellPush
+  | MemoryPush
   | { type: 'download'; download: Download }
   | { type: 'commands'; sessions: CommandSession[] }
   | { type: 'output'; screenId: string; bytes: Uint8Array }
@@ -144,6 +146,7 @@ export const channels = {
   ...composerChannels,
   ...shellChannels,
   ...modelChannels,
+  ...memoryChannels,
   /** Asks for a `view`. Fails when the core cannot open; asking again tries again. */
   'window.ready': takes(z.void()).gives(),
   'project.pick': takes(z.void()).gives(),

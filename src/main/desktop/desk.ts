@@ -16,6 +16,7 @@ import { createTerminalFeed } from './terminals'
 import { createTurns } from './turns'
 
 const pollInterval = 1000
+const storedDelay = 200
 
 type Attention = 'waiting' | 'done' | 'failed'
 type AttentionListener = (conversation: Conversation, why: Attention) => void
@@ -34,6 +35,7 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
   let closed = false
   let watch: { root?: string; close: () => Promise<void> } | undefined
   let runningElsewhere: string[] = []
+  let storedTimer: NodeJS.Timeout | undefined
   let dataVersion = core.dataVersion()
   /** Pushes that must not be lost, held until a window listens. */
   let held: Push[] | undefined = core.recovered.map((text) => ({ type: 'notice', notice: { level: 'info', text } }))
@@ -53,6 +55,7 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
       if (closed) return
       if (conversation.id === openId()) send({ type: 'turn', conversationId: conversation.id, event })
       if (['turn_start', 'questions', 'turn_end'].includes(event.type)) pushOverview()
+      if (event.type === 'entry') pushStored()
       const why = attentionFor(event)
       if (why) for (const listener of attentive) listener(core.conversation(conversation.id) ?? conversation, why)
     },
@@ -108,7 +111,16 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
     }
   }
 
+  /** Once for a burst of writes, since each makes the memory window search again. */
+  function pushStored(): void {
+    storedTimer ??= setTimeout(() => {
+      storedTimer = undefined
+      if (!closed) send({ type: 'stored' })
+    }, storedDelay)
+  }
+
   function pushOverview(): void {
+    pushStored()
     send({ type: 'overview', overview: overview() })
   }
 
@@ -137,6 +149,7 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
         : undefined
     send({ type: 'view', overview: overview(), transcript })
     pushReviews()
+    pushStored()
   }
 
   function openFolder(folder: string): void {
@@ -246,6 +259,7 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
     openConversation,
     startTurn,
     chooseModel,
+    openProjectId: () => project?.id,
     openProject: (id: number) => openFolder(projectWith(id).root),
     rootOf: (id: number) => projectWith(id).root,
     setUp,

@@ -1,4 +1,4 @@
-// The app's entry: one instance for each home, one window, and a core that is closed before the process ends.
+// The app's entry: one instance for each home, one main window, and a core that is closed before the process ends.
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { app, dialog, nativeTheme, type BrowserWindow } from 'electron'
@@ -9,11 +9,12 @@ import { homeFolder } from '../settings/home'
 import { packLaunch, parseLaunch, unpackLaunch, type Launch } from './arguments'
 import type { Desk } from './desk'
 import { handleRequests } from './ipc'
+import { memoryWindow } from './memory-window'
 import { installMenu } from './menu'
 import { createNotifier } from './notifications'
 import { registerPageScheme, servePage } from './page'
 import { askBeforeClosing } from './quitting'
-import { createWindow } from './window'
+import { createWindow, raise } from './window'
 
 let window: BrowserWindow | undefined
 let opening: Promise<Desk> | undefined
@@ -24,7 +25,11 @@ const launches: Launch[] = []
 function send(push: Push): void {
   if ('overview' in push && nativeTheme.themeSource !== push.overview.theme)
     nativeTheme.themeSource = push.overview.theme
-  if (window && !window.isDestroyed()) window.webContents.send('push', push)
+  if (push.type === 'stored') memoryWindow()?.webContents.send('push', push)
+  if (!window || window.isDestroyed()) return
+  // These two may be asked for in the other window.
+  if (push.type === 'reveal' || push.type === 'run') raise(window)
+  window.webContents.send('push', push)
 }
 
 async function loadDesk(): Promise<Desk> {
@@ -37,7 +42,7 @@ async function loadDesk(): Promise<Desk> {
     createNotifier(
       () => window,
       ({ id }) => {
-        raise()
+        raise(window)
         // It may have been deleted since.
         if (core.conversation(id)) desk.openConversation(id)
       },
@@ -58,21 +63,17 @@ async function openDesk(): Promise<Desk> {
   return desk
 }
 
-function raise(): void {
-  if (window?.isMinimized()) window.restore()
-  window?.show()
-}
-
 function show(launch: Launch): void {
   launches.push(launch)
   if (window) {
-    raise()
+    raise(window)
   } else {
     installMenu(
       (command) => send({ type: 'run', command }),
       () => window?.close(),
     )
-    window = createWindow()
+    window = createWindow('index')
+    window.on('closed', () => memoryWindow()?.close())
     askBeforeClosing(window, () => opened)
     // The settings file may have been edited meanwhile.
     window.on(

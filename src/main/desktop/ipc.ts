@@ -7,6 +7,7 @@ import { composerHandlers } from './composer-handlers'
 import { conversationHandlers } from './conversation-handlers'
 import type { Desk } from './desk'
 import type { Handlers } from './handlers'
+import { memoryHandlers } from './memory-handlers'
 import { modelHandlers } from './model-handlers'
 import { isAppPage } from './page'
 import { shellHandlers } from './shell-handlers'
@@ -20,6 +21,7 @@ const handlers: Handlers = {
   ...shellHandlers,
   ...modelHandlers,
   ...undoHandlers,
+  ...memoryHandlers,
   'window.ready': (desk) => desk.greet(),
   'project.pick': async (desk, _input, window) => {
     const { canceled, filePaths } = await dialog.showOpenDialog(window, {

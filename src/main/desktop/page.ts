@@ -6,9 +6,12 @@ import { app, net, protocol } from 'electron'
 const scheme = 'app'
 const devServer = app.isPackaged ? undefined : process.env.ELECTRON_RENDERER_URL
 
-export const pageUrl = new URL('/index.html', devServer ?? `${scheme}://outrigger`).href
+const pages = ['index', 'memory'] as const
+export type Page = (typeof pages)[number]
 
-export const isAppPage = (url: string): boolean => url === pageUrl
+export const urlOf = (page: Page): string => new URL(`/${page}.html`, devServer ?? `${scheme}://outrigger`).href
+
+export const isAppPage = (url: string): boolean => pages.some((page) => url === urlOf(page))
 
 /** Must run before the app is ready. */
 export function registerPageScheme(): void {

@@ -1,6 +1,6 @@
 // The window's position and size. Losing them costs a drag, so no failure here is reported.
 import { readFileSync, writeFileSync } from 'node:fs'
-import { screen, type BrowserWindow, type Rectangle } from 'electron'
+import { screen, type BrowserWindow, type Rectangle, type Size } from 'electron'
 import { z } from 'zod'
 
 const size = z.int32().positive()
@@ -22,13 +22,16 @@ function onScreen(bounds: Rectangle): Rectangle {
   }
 }
 
-export function loadWindowPlace(file: string): { bounds: Partial<Rectangle>; maximized: boolean } {
+export function loadWindowPlace(file: string, atFirst: Size): { bounds: Partial<Rectangle>; maximized: boolean } {
   try {
     const { bounds, maximized } = placeSchema.parse(JSON.parse(readFileSync(file, 'utf8')))
     return { bounds: onScreen(bounds), maximized }
   } catch {
     const { width, height } = screen.getPrimaryDisplay().workArea
-    return { bounds: { width: Math.min(1280, width), height: Math.min(820, height) }, maximized: false }
+    return {
+      bounds: { width: Math.min(atFirst.width, width), height: Math.min(atFirst.height, height) },
+      maximized: false,
+    }
   }
 }
 

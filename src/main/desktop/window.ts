@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { app, BrowserWindow, nativeTheme, session, shell, type WebContents } from 'electron'
 import { isExternalLink } from '@shared/links'
-import { isAppPage, pageUrl } from './page'
+import { isAppPage, urlOf, type Page } from './page'
 import { loadWindowPlace, rememberWindowPlace } from './window-place'
 
 function openInBrowser(url: string): void {
@@ -13,14 +13,24 @@ function openInBrowser(url: string): void {
 const isAllowed = (contents: WebContents | null, permission: string): boolean =>
   permission === 'clipboard-sanitized-write' && contents !== null && isAppPage(contents.getURL())
 
-export function createWindow(): BrowserWindow {
+const places: Record<Page, { file: string; width: number; height: number }> = {
+  index: { file: 'bounds.json', width: 1280, height: 820 },
+  memory: { file: 'memory-bounds.json', width: 820, height: 700 },
+}
+
+export function raise(window?: BrowserWindow): void {
+  if (window?.isMinimized()) window.restore()
+  window?.show()
+}
+
+export function createWindow(page: Page): BrowserWindow {
   session.defaultSession.setPermissionRequestHandler((contents, permission, grant) =>
     grant(isAllowed(contents, permission)),
   )
   session.defaultSession.setPermissionCheckHandler(isAllowed)
 
-  const placeFile = join(app.getPath('userData'), 'bounds.json')
-  const { bounds, maximized } = loadWindowPlace(placeFile)
+  const placeFile = join(app.getPath('userData'), places[page].file)
+  const { bounds, maximized } = loadWindowPlace(placeFile, places[page])
   const window = new BrowserWindow({
     ...bounds,
     minWidth: 480,
@@ -48,12 +58,12 @@ export function createWindow(): BrowserWindow {
     return { action: 'deny' }
   })
   contents.on('will-navigate', (event) => {
-    if (!isAppPage(event.url)) event.preventDefault()
+    if (event.url !== urlOf(page)) event.preventDefault()
   })
   contents.on('render-process-gone', (_event, { reason }) => {
     if (reason === 'crashed' || reason === 'oom') contents.reload()
   })
   // It rejects when the window is closed or reloaded before it has loaded.
-  window.loadURL(pageUrl).catch(() => {})
+  window.loadURL(urlOf(page)).catch(() => {})
   return window
 }

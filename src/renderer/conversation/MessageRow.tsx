@@ -22,6 +22,7 @@ import { formatTokens, usageInFull, usageInShort } from '../ui/usage'
 import { BranchSwitcher, ForkButton } from './Branching'
 import { ListContext } from './context'
 import { Fold, hasMatch } from './Fold'
+import { NoteRow } from './NoteRow'
 import { ResultDetails } from './ResultDetails'
 import type { Target } from './reveal'
 import { titleOfLookups, type Row } from './rows'
@@ -95,6 +96,7 @@ export const MessageRow = memo(function MessageRow({ row, id, isLast }: Props) {
       )
     case 'result': {
       const { status, title, summary, view } = row.result
+      if (status === 'ok' && view?.kind === 'note') return <NoteRow view={view} />
       const goesOn = status === 'ok' && view?.kind === 'terminal' && view.exitCode === undefined
       const Icon = goesOn ? SquareTerminal : statusIcons[status]
       const label = t(`ui.status.${status}`)

@@ -17,6 +17,7 @@ const Output = ({ text }: { text: string }) => (
 function ViewDetails({ view }: { view: View }) {
   switch (view.kind) {
     case 'text':
+    case 'note':
       return <Output text={view.text} />
     case 'code': {
       const text = view.text.replace(/\n$/, '')

@@ -32,8 +32,10 @@ function bodiesOf(entry: Entry): RowBody[] {
       return [{ kind: 'user', message: { text: entry.text, attachments: entry.attachments } }]
     case 'feedback':
       return [{ kind: 'feedback', title: entry.title, text: entry.text }]
-    case 'instructions':
-      return [{ kind: 'instructions', title: phrase('ui.instructions', { path: entry.path }), text: entry.text }]
+    case 'instructions': {
+      const title = entry.source === 'memory' ? phrase('noteRow.woke') : phrase('ui.instructions', { path: entry.path })
+      return [{ kind: 'instructions', title, text: entry.text }]
+    }
     case 'reply':
       // A call is shown by its result.
       return entry.parts.flatMap((part) =>

@@ -1,8 +1,9 @@
-import { Settings, SquarePen } from 'lucide-react'
+import { BookMarked, Settings, SquarePen } from 'lucide-react'
 import { useEffect, useRef } from 'react'
 import type { Project } from '@shared/conversation'
 import { t } from '@shared/i18n'
 import type { Overview } from '@shared/ipc'
+import { act } from '../state/app'
 import { setSettingsOpen, useLayout } from '../state/layout'
 import { RunningCommands } from '../terminal/RunningCommands'
 import { IconButton } from '../ui/Button'
@@ -40,6 +41,14 @@ export function Sidebar({
       <h2 className="sidebar-heading">{t('ui.conversations')}</h2>
       <ConversationList conversations={overview.conversations} openId={conversationId} />
       <RunningCommands />
+      <button
+        className="item"
+        title={withShortcut(t('do.memory'), 'memory')}
+        onClick={() => act('memory.open', undefined)}
+      >
+        <BookMarked aria-hidden />
+        {t('do.memory')}
+      </button>
       <button className="item" onClick={() => setSettingsOpen(true)}>
         <Settings aria-hidden />
         {t('ui.settings')}

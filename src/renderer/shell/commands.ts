@@ -37,6 +37,7 @@ export function currentActions(): Record<CommandId, Action> {
     newConversation: when(overview?.project, () => openConversation()),
     openFolder: when(overview, () => act('project.pick', undefined)),
     settings: when(overview, () => setSettingsOpen(true)),
+    memory: when(overview, () => act('memory.open', undefined)),
     palette: when(overview, () => useOverlays.setState(({ palette }) => ({ palette: !palette }))),
     sidebar: when(overview?.project, toggleSidebar),
     terminal: when(overview?.project, () =>

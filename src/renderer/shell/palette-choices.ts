@@ -1,6 +1,7 @@
 import fuzzysort from 'fuzzysort'
 import {
   Archive,
+  BookMarked,
   ArrowDown,
   ArrowUp,
   Command,
@@ -39,6 +40,7 @@ const icons: Record<CommandId, LucideIcon> = {
   openFolder: FolderOpen,
   settings: Settings,
   palette: Command,
+  memory: BookMarked,
   sidebar: PanelLeft,
   terminal: SquareTerminal,
   changes: FileDiff,

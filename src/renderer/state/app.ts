@@ -8,6 +8,7 @@ import { addUsage, NO_USAGE } from '@shared/usage'
 import { receiveOutput, receiveSessions } from './commands'
 import { appendToDraft, draftKey } from './drafts'
 import { closePanels } from './layout'
+import { noticeStored } from './stored'
 
 interface AppState {
   overview?: Overview
@@ -102,6 +103,8 @@ export function receive(push: Push): void {
       return useApp.setState({ transcript: transcript && withEvent(transcript, push.event) })
     case 'notice':
       return notify(push.notice)
+    case 'stored':
+      return noticeStored()
     case 'download':
       return useApp.setState({ download: push.download })
     case 'commands':

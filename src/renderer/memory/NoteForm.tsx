@@ -1,0 +1,58 @@
+import { useState, type KeyboardEvent, type ReactNode } from 'react'
+import { t, type Phrase } from '@shared/i18n'
+import type { Outcome } from '@shared/ipc'
+import { Button } from '../ui/Button'
+import { Callout } from '../ui/Callout'
+
+interface Props {
+  initial?: string
+  save: (text: string) => Promise<Outcome<void>>
+  onClose: () => void
+  /** Beside the buttons. */
+  children?: ReactNode
+}
+
+/** A text that is refused stays in the box. */
+export function NoteForm({ initial = '', save, onClose, children }: Props) {
+  const [text, setText] = useState(initial)
+  const [error, setError] = useState<Phrase>()
+
+  async function submit(): Promise<void> {
+    const outcome = await save(text)
+    if (outcome.ok) onClose()
+    else setError(outcome.error)
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.nativeEvent.isComposing) return
+    if (event.key === 'Escape') onClose()
+    if (event.key !== 'Enter' || event.shiftKey) return
+    event.preventDefault()
+    void submit()
+  }
+
+  return (
+    <div className="note-form">
+      <textarea
+        className="input"
+        autoFocus
+        dir="auto"
+        aria-label={t('memoryWindow.text')}
+        aria-invalid={error !== undefined}
+        value={text}
+        onFocus={({ target }) => target.setSelectionRange(text.length, text.length)}
+        onChange={({ target }) => setText(target.value)}
+        onKeyDown={onKeyDown}
+      />
+      {error && <Callout level="error" text={error} />}
+      <div className="cluster">
+        {children}
+        <span className="grow" />
+        <Button onClick={onClose}>{t('memoryWindow.cancel')}</Button>
+        <Button look="primary" disabled={!text.trim()} onClick={() => void submit()}>
+          {t('memoryWindow.save')}
+        </Button>
+      </div>
+    </div>
+  )
+}
