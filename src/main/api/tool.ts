@@ -34,7 +34,7 @@ export interface Knowledge {
 export interface ToolContext extends Knowledge {
   environment: Environment
   /** Has a need judged that turns up in mid-call, asking if it must. A refusal ends the call as `Denied:`. */
-  require(need: Need): Promise<void>
+  require: (need: Need) => Promise<void>
   /** Aborts when the user stops the turn. */
   signal: AbortSignal
   files: Files
@@ -107,7 +107,7 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   /** The call in a few words, for people. */
   title(args: z.output<Schema>): Phrase
   needs(args: z.output<Schema>): Need[]
-  run(args: z.output<Schema>, context: ToolContext): Promise<ToolOutput>
+  run(args: z.output<Schema>, context: ToolContext): ToolOutput | Promise<ToolOutput>
 }
 
 export const defineTool = <Schema extends z.ZodObject>(tool: Tool<Schema>): Tool<Schema> => tool

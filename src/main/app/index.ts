@@ -11,6 +11,7 @@ import { listProjects, touchProject } from '../store/projects'
 import { createTerminal } from '../terminal'
 import { coreTools } from '../tools'
 import { createCheckpoints, storeLimitOf } from '../workspace/checkpoint'
+import { identityOf } from '../workspace/identity'
 import { storedImage } from '../workspace/read/media'
 import { openBlobs } from '../workspace/write/blobs'
 import { recoverAll } from '../workspace/write/recovery'
@@ -53,7 +54,10 @@ export async function openCore(folder = homeFolder()): Promise<Core> {
     },
     openReviews: (listeners) => createReviews(storage, undo, listeners),
     storedImage: (hash) => storedImage(storage.blobs, hash),
-    openProject: (root) => touchProject(db, realFolder(root)),
+    openProject(given) {
+      const root = realFolder(given)
+      return touchProject(db, root, identityOf(root))
+    },
     findProjectRoot: (start) =>
       findProjectRoot(
         start,

@@ -21,9 +21,10 @@ import type { Storage } from '../workspace/storage'
 import { changedTurnsOf, changesOfTurn } from '../workspace/write/journal'
 import { closeOpenCalls } from './abandoned'
 import type { TurnRequest } from './core'
-import { memoryFor, wakingOf } from './memory'
+import { memoryFor } from './memory'
 import type { Searcher } from './searcher'
 import { loadSkills } from './skills'
+import { wakingOf } from './waking'
 
 /** Below this many tokens, the prompt is shorter and the tools are fewer. */
 const SMALL_CONTEXT = 16_000

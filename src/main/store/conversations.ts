@@ -17,6 +17,16 @@ export const findConversation = (db: Database, id: string): StoredConversation |
 export const listConversations = (db: Database, projectId: number): StoredConversation[] =>
   db.sql<StoredConversation>(`${SELECT} WHERE project_id = ? ORDER BY updated_at DESC, rowid DESC`).all(projectId)
 
+export const latestConversations = (
+  db: Database,
+  projectId: number,
+  except: string,
+  limit: number,
+): StoredConversation[] =>
+  db
+    .sql<StoredConversation>(`${SELECT} WHERE project_id = ? AND id != ? ORDER BY updated_at DESC, rowid DESC LIMIT ?`)
+    .all(projectId, except, limit)
+
 export function createConversation(db: Database, project: Pick<Project, 'id' | 'root'>, title: string): string {
   const [id, now] = [randomUUID(), Date.now()]
   db.sql(

@@ -19,6 +19,6 @@ export const loadTools = defineTool({
       throw new ToolError(
         `There is no group named ${JSON.stringify(group)}. The groups are: ${names.join(', ') || 'none'}.`,
       )
-    return Promise.resolve({ text: `The tools of ${group} are now among your tools.`, loadedGroup: group })
+    return { text: `The tools of ${group} are now among your tools.`, loadedGroup: group }
   },
 })

@@ -1,0 +1,74 @@
+// What a conversation is told of the memory before its first message.
+import { counted, dayOf } from '../api/limits'
+import { latestConversations } from '../store/conversations'
+import { GLOBAL, idOf, ownerOf, type NoteRow } from '../store/memory/rows'
+import { countOnTop, readShelf } from '../store/memory/search'
+import type { Storage } from '../workspace/storage'
+
+const CHARACTERS = { full: 8000, brief: 2500 }
+/** Kept free for the headings and the line on what is left out. */
+const FRAME = 450
+const SHORTEST_LINE = 24
+const CONVERSATIONS = 5
+/** The id that `memory_zoom` takes for the notes that waking has no room for. */
+export const OLDER = 'older'
+
+const INTRO = 'Your memory from earlier conversations. It may be out of date: the project and the user come first.'
+
+export function lineOf(row: NoteRow): string {
+  const marks = [dayOf(row.updated_at), row.owner === GLOBAL && 'global', row.is_summary === 1 && 'summary']
+  return `${idOf(row)} (${marks.filter(Boolean).join(', ')}): ${row.text}`
+}
+
+/** Empty when there is nothing to tell. `except` is the conversation that wakes, and `brief` is for a small context. */
+export function wakingOf(
+  { db }: Pick<Storage, 'db'>,
+  projectId: number,
+  { except = '', brief = false }: { except?: string; brief?: boolean } = {},
+): string {
+  const conversations = latestConversations(db, projectId, except, CONVERSATIONS).map(
+    ({ id, updatedAt, title }) => `${id} (${dayOf(updatedAt)}): ${title.slice(0, 120).toWellFormed()}`,
+  )
+  const room = CHARACTERS[brief ? 'brief' : 'full'] - FRAME - conversations.join('\n').length
+  const owner = ownerOf(db, projectId)
+  const read = (shelf: 'pinned' | 'notes' | 'summaries', ...owners: number[]): NoteRow[] =>
+    owners
+      .flatMap((one) => readShelf(db, shelf, one, Math.ceil(room / SHORTEST_LINE)))
+      .sort((a, b) => b.updated_at - a.updated_at || b.id - a.id)
+  const parts = [
+    { heading: 'Pinned', share: 0.3, rows: read('pinned', owner, GLOBAL) },
+    {
+      heading: 'Summaries of older notes (open one with memory_zoom)',
+      share: 0.22,
+      rows: read('summaries', owner, GLOBAL),
+    },
+    { heading: 'This project, newest first', share: 0.33, rows: read('notes', owner) },
+    { heading: 'Every project', share: 0.15, rows: read('notes', GLOBAL) },
+  ].map((part) => ({ ...part, lines: [] as string[] }))
+
+  // Each part has its share first, so that none crowds another out, and then whatever the others have left.
+  let left = room
+  for (const isShared of [true, false]) {
+    for (const { share, rows, lines } of parts) {
+      const floor = isShared ? left - room * share : 0
+      for (const row of rows.slice(lines.length)) {
+        const line = lineOf(row)
+        if (left - line.length - 1 < floor) break
+        left -= line.length + 1
+        lines.push(line)
+      }
+    }
+  }
+
+  const shown = parts.flatMap(({ rows, lines }) => rows.slice(0, lines.length)).filter((row) => row.summary_id === null)
+  const rest = countOnTop(db, owner) + countOnTop(db, GLOBAL) - shown.length
+  const sections = [...parts, { heading: 'Latest conversations (open one with history_read)', lines: conversations }]
+    .filter(({ lines }) => lines.length > 0)
+    .map(({ heading, lines }) => `${heading}:\n${lines.join('\n')}`)
+  if (rest > 0)
+    sections.push(
+      `Not shown: ${counted(rest, 'more note')}; memory_recall finds them. When the task is done, list them with ` +
+        `memory_zoom("${OLDER}") and summarise related ones with memory_compress.`,
+    )
+  return sections.length > 0 ? [INTRO, ...sections].join('\n\n') : ''
+}

@@ -1,0 +1,22 @@
+// Whether prose holds a key or a token. It knows the common shapes, and a value that is called a secret.
+
+const SHAPES = [
+  /-----BEGIN [A-Z ]*PRIVATE KEY/,
+  /\b(?:sk|rk)[-_](?=[\w-]*\d)[\w-]{20,}|\bsk-(?:ant-|proj-)?[A-Za-z0-9]{20,}/,
+  /\b(?:gh[pousr]|github_pat|npm|hf|gsk|whsec|[sr]k_live|[sr]k_test)_[A-Za-z0-9]{20,}/,
+  /\b(?:glpat|xox[abeprs]|pypi|tvly|xai)-(?=[\w-]*\d)[\w-]{16,}/,
+  /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b|\bAIza[\w-]{30,}|\bya29\.[\w-]{20,}/,
+  /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}/,
+  /\bBearer (?=\S*\d)[\w.~+/=-]{16,}/,
+  /:\/\/[^\s/:@]+:(?![$<{*]|pass(?:word)?@)[^\s/@]{3,}@/i,
+]
+const NAMED =
+  /(key|token|secret|pass(?:word|wd|phrase)|密码|密钥)(?: for \S+)?["']?\s*(?:is\b|是|[:=：])\s*["'`]?([^\s"'`,;]+)/gi
+/** A variable, a placeholder, a path, an address or a file's name says where a secret is, not what it is. */
+const REFERENCE = /^[$<{~./]|^[A-Z0-9]+(_[A-Z0-9]+)+\.?$|:\/\/|\.[A-Za-z_]{2,}\.?$/
+
+export function holdsCredential(text: string): boolean {
+  const isValue = ([, name = '', value = '']: string[]): boolean =>
+    value.length >= (/^pass|密码/i.test(name) ? 6 : 20) && /\d/.test(value) && !REFERENCE.test(value)
+  return SHAPES.some((shape) => shape.test(text)) || [...text.matchAll(NAMED)].some(isValue)
+}

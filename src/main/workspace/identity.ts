@@ -1,0 +1,43 @@
+// By what a project is known again at another path. It only reads, and starts no git.
+import { closeSync, openSync, readSync, statSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
+import type { Identity } from '../store/projects'
+import { gitRootOf, lstatIfPresent, realPath, showPath } from './paths'
+
+/** A rename keeps all three. The time of birth tells apart a new folder that was given a freed number. */
+function stampOf(folder: string): string {
+  const { dev, ino, birthtimeNs } = statSync(folder, { bigint: true })
+  return `${dev}:${ino}:${birthtimeNs}`
+}
+
+function firstLine(file: string): string | undefined {
+  if (!lstatIfPresent(file)?.isFile()) return undefined
+  const [handle, start] = [openSync(file, 'r'), Buffer.alloc(4096)]
+  const length = readSync(handle, start)
+  closeSync(handle)
+  return start.toString('utf8', 0, length).split(/\r?\n/, 1)[0]
+}
+
+/** The git folder that all worktrees share. A `.git` file can name any, so that one must name it back. */
+function commonFolderOf(top: string): string | undefined {
+  const entry = join(top, '.git')
+  if (lstatIfPresent(entry)?.isDirectory()) return entry
+  const own = resolve(top, firstLine(entry)?.replace(/^gitdir: /, '') ?? '')
+  const [common, back] = [firstLine(join(own, 'commondir')), firstLine(join(own, 'gitdir'))]
+  const isWorktree = common && back && realPath(own, back) === entry && resolve(own, common) === dirname(dirname(own))
+  return isWorktree ? resolve(own, common) : undefined
+}
+
+export function identityOf(root: string): Identity {
+  const folder = stampOf(root)
+  try {
+    const top = gitRootOf(root)
+    const common = top && commonFolderOf(top)
+    if (!common) return { folder }
+    const within = (stamp?: string): string | undefined => stamp && `${stamp} ${showPath(top, root)}`
+    return { folder, repository: within(stampOf(common)), lineage: within(firstLine(join(common, 'logs', 'HEAD'))) }
+  } catch {
+    // A repository that cannot be read is a folder like any other.
+    return { folder }
+  }
+}
