@@ -71,10 +71,15 @@ test('a note is found, edited, forgotten, restored, exported and imported', asyn
 
 test('a hit opens its conversation at that message, and the window closes with the main one', async ({ world }) => {
   const filler = (count) => Array.from({ length: count }, (_, line) => `Paragraph ${line}`).join('\n\n')
-  world.model.push({ text: `${filler(60)}\n\nThe zeppelin docks here.\n\n${filler(60)}` })
+  world.model.push({ text: `${filler(100)}\n\nThe zeppelin docks here.\n\n${filler(20)}` })
+  // More entries than the conversation opens with.
+  world.model.push(...Array.from({ length: 50 }, (_, count) => note(`Fact ${count}`)))
   world.model.push({ text: filler(80) }, { text: filler(80) }, { text: 'The end.' })
   const main = await world.launch()
-  for (const text of ['One', 'Two', 'Three', 'Four']) await main.send(text)
+  for (const text of ['One', 'Two', 'Three', 'Four']) {
+    await main.send(text)
+    await expect(main.message).toHaveValue('')
+  }
   await expect(main.conversation).toContainText('The end.')
   await main.button('New conversation').click()
   await main.send('Elsewhere')

@@ -7,7 +7,7 @@ import { t } from '@shared/i18n'
 import type { Handlers } from './handlers'
 import { openMemoryWindow } from './memory-window'
 
-const MAX_IMPORT_MB = 50
+const MAX_IMPORT_MB = 32
 
 const filters = () => [{ name: t('memoryWindow.format'), extensions: ['json'] }]
 

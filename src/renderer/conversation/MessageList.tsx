@@ -6,6 +6,7 @@ import type { Transcript } from '@shared/ipc'
 import { IconButton } from '../ui/Button'
 import { ListContext } from './context'
 import { loadEarlier } from './earlier'
+import { useFind } from './find'
 import { useFollow } from './follow'
 import { OVERSCAN, useHeldPlace } from './hold'
 import { useMarks } from './marks'
@@ -51,8 +52,8 @@ export function MessageList({ projectId, transcript, origin, runsElsewhere }: Pr
   const isLive = live !== undefined
   useEffect(() => {
     if (!isLive) return
-    // The switch to a branch is over, and must not hold the list back from the new turn.
-    if (useTarget.getState().target?.focus) void reveal(undefined)
+    // The switch to a branch or the visit to a hit is over, and must not hold the list back from the new turn.
+    if (useTarget.getState().target?.focus || useFind.getState().openings === 0) void reveal(undefined)
     resume()
   }, [isLive, resume])
 

@@ -20,9 +20,20 @@ export async function reveal(target?: Target): Promise<void> {
   if (wanted === target) useTarget.setState({ target })
 }
 
+/** A list that has just opened hides its rows until it has reached its end, and any other move till then goes astray. */
+const isSeekingEnd = (): boolean =>
+  document.querySelector<HTMLElement>('.messages [data-testid="virtuoso-item-list"]')?.style.visibility === 'hidden'
+
 /** A hit of the memory window, whose conversation has just opened. */
 export function showHit(push: Push): void {
   if (push.type !== 'reveal') return
   uncoverConversation()
-  if (push.entryId !== undefined) void reveal({ entryId: push.entryId, query: push.match })
+  if (push.entryId === undefined) return
+  const target = { entryId: push.entryId, query: push.match }
+  wanted = target
+  requestAnimationFrame(function onceSettled() {
+    if (wanted !== target) return
+    if (isSeekingEnd()) requestAnimationFrame(onceSettled)
+    else void reveal(target)
+  })
 }
