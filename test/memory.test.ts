@@ -29,6 +29,37 @@ test('a repeat is not stored, a near duplicate is named, and a correction keeps 
   expect(notes.change('mem-2', { action: 'takeBack', text: 'The port is 4000.' }).forgotten).toBe(true)
 })
 
+test('a correction that changes nothing offers nothing to take back, and a note is recalled by its id', async () => {
+  const world = await createWorld()
+  const { results } = await world.turn([
+    note('Steps:\nmem-9 is next'),
+    note('Steps:\nmem-9 is next', { replaces: 'mem-1' }),
+    call('memory_recall', { query: 'mem-1' }),
+  ])
+  expect(results[1]).toMatch(/^mem-1 already/)
+  expect(results[2]).toMatch(/^mem-1 .*Steps:\n {2}mem-9 is next$/)
+})
+
+test('a long note hides no short one at waking', async () => {
+  const world = await createWorld()
+  const { notes, openProject } = await world.core()
+  const { id } = openProject(world.root)
+  for (let n = 1; n <= 200; n++) notes.add(`Fact ${n} is about module m${n} and how it is built.`, id)
+  notes.add('Prefers tabs.')
+  notes.add('Long. '.repeat(300))
+  expect(notes.waking(id)).toContain('Prefers tabs.')
+})
+
+test('memory follows a move to a path that was opened before', async () => {
+  const world = await createWorld()
+  const { notes, openProject } = await world.core()
+  notes.add('Deploy on blue.', openProject(world.root).id)
+  openProject(world.outside)
+  fs.rmdirSync(world.outside)
+  fs.renameSync(world.root, world.outside)
+  expect(notes.waking(openProject(world.outside).id)).toContain('Deploy on blue.')
+})
+
 test('every change to a global note asks', async () => {
   const world = await createWorld()
   ;(await world.core()).notes.add('Prefers tabs.')
@@ -112,6 +143,9 @@ test('notes are exported and imported whole, also from a file with a BOM', async
   notes.change(notes.add('请修复 login', here).id, { action: 'pin', pinned: true })
   expect(notes.import(Buffer.from(`\ufeff${notes.export(here)}`), there)).toEqual({ added: 1, skipped: 1 })
   expect(notes.export(there)).toBe(notes.export(here))
+  const earlier = [{ text: 'The password is hunter22', until: 1 }]
+  notes.import(Buffer.from(JSON.stringify({ notes: [{ text: 'Ask for it.', earlier }] })), there)
+  expect(notes.export(there)).not.toContain('hunter22')
   expect(() => notes.import(Buffer.from('[1]'), there)).toThrow(/not a file of notes/)
 })
 
@@ -135,6 +169,8 @@ test('a secret is told from a mention of one', () => {
     'AKIA' + 'ABCD2345EFGH6789',
     'the password is hunter22',
     'API_KEY=' + '9f'.repeat(16),
+    'The deploy token for the staging server is ' + '9f3a'.repeat(8),
+    'Use the secret key ' + '9f3a'.repeat(8) + ' here',
     'postgres://app:' + 's3cret@db/main',
   ]
   const mentions = [
@@ -142,6 +178,9 @@ test('a secret is told from a mention of one', () => {
     'The key is in config/keys/2024-signing.pem',
     'Fixed in commit ' + '9f'.repeat(20),
     'Use task-queue-worker-version-2-final for jobs',
+    'The cache key is build-artifacts-v2-linux-x64',
+    'The sort key is created_at_2024_partition',
+    'Fixed the token refresh in ' + '9f'.repeat(20),
     'The password is $DB_PASSWORD_2',
   ]
   expect(secrets.filter(holdsCredential)).toEqual(secrets)

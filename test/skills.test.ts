@@ -48,6 +48,18 @@ test('the prompt has names and descriptions from all four places, and bodies com
   ])
 })
 
+test('front matter is read as people write it', async () => {
+  const world = await createWorld({
+    '.claude/skills/a/SKILL.md':
+      '---\ndescription: Fixes issue #12: fast\n  and well\nargument-hint: [file] [line]\n---\nA',
+    '.claude/skills/b/SKILL.md': '---\nname: b # short\ndescription: "Ship it" means release\n---\nB',
+  })
+  await world.turn([])
+  const tools = JSON.stringify(world.server.requests[0].tools)
+  expect(tools).toContain('a: Fixes issue #12: fast and well')
+  expect(tools).toContain('b: \\"Ship it\\" means release')
+})
+
 test('a broken skill is named, and hides no other', async () => {
   const world = await worldWithUser(
     {

@@ -10,6 +10,7 @@ import { isWithin, realPath, showPath } from '../workspace/paths'
 
 const MAX_FILE_BYTES = 256 * 1024
 const FRONT_MATTER = /^---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|$)/
+const FIELD = /^([\w-]+): +(\S.*(?:\n[ \t]+\S.*)*)/gm
 
 export interface Place {
   root: string
@@ -41,12 +42,16 @@ export function pathsIn(folder: string): string[] {
 export const isSecret = (place: Place, real: string): boolean =>
   createPathJudge('', { ...place, readable: [], fullOutputs: new Set() }).isSecret(real)
 
+/** People write `Use when: …`, `Fixes issue #12` and `[file] [line]`, which YAML refuses or cuts short. */
+const isProse = (key: string, value: string): boolean =>
+  /^["'[{|>]/.test(value)
+    ? /^(?:\[[^[\]]*\]|"[^"\\]*") +[^\s#]/.test(value)
+    : key === 'description' || value.includes(': ')
+
 async function parse(text: string): Promise<Authored> {
   const [matter = '', fields = ''] = FRONT_MATTER.exec(text) ?? []
-  // People write `description: Use when: …`, which YAML takes for a nested map.
-  const quoted = fields.replace(
-    /^([\w-]+): +([^\s"'[{|>].*: .*)$/gm,
-    (_, key: string, value: string) => `${key}: ${JSON.stringify(value)}`,
+  const quoted = fields.replace(FIELD, (field, key: string, value: string) =>
+    isProse(key, value) ? `${key}: ${JSON.stringify(value.replaceAll(/\n\s+/g, ' '))}` : field,
   )
   // The failsafe schema knows only text, lists and maps.
   const document = (await import('yaml')).parseDocument(quoted, { schema: 'failsafe' })

@@ -52,7 +52,7 @@ export function memoryFor(storage: Storage, conversation: Pick<Conversation, 'id
       const repeat = findRepeat(db, target, text)
       if (old && repeat && repeat.id !== old.id)
         throw new ToolError(`${idOf(repeat)} already says that. Forget ${idOf(old)} with memory_forget instead.`)
-      if (old)
+      if (old && (old.text !== text || old.owner !== target))
         return { outcome: 'replaced', note: noteOf(reviseNote(db, old, { text, owner: target, conversationId })) }
       if (repeat) return { outcome: 'repeated', note: noteOf(repeat) }
       const row = insertNote(db, { text, conversationId, projectId: target === GLOBAL ? undefined : projectId })
@@ -96,7 +96,10 @@ export function memoryFor(storage: Storage, conversation: Pick<Conversation, 'id
   return {
     scopeOf: (id) => noteOf(find(id)),
     note,
-    recall: (query) => search(query, MOST.recalled).map(({ id }) => lineOf(findRow(db, id) as NoteRow)),
+    recall: (query) =>
+      /^mem-\d+$/i.test(query.trim())
+        ? [lineOf(find(query))]
+        : search(query, MOST.recalled).map(({ id }) => lineOf(findRow(db, id) as NoteRow)),
     wake: () => wakingOf(storage, projectId, { except: conversationId }),
     forget: (id) =>
       db.write(() => {

@@ -113,7 +113,8 @@ export function createNotes(storage: Storage): Notes {
           for (const { scope, ...note } of notes.slice(at, at + LIMIT.notesAWrite)) {
             const target = scope === 'global' ? undefined : projectId
             if (problemOf(note.text) || findRepeat(db, ownerOf(db, target), note.text)) continue
-            insertNote(db, { ...note, projectId: target })
+            const earlier = note.earlier?.filter(({ text }) => !problemOf(text))
+            insertNote(db, { ...note, earlier, projectId: target })
             added++
           }
         })

@@ -15,9 +15,10 @@ export const OLDER = 'older'
 
 const INTRO = 'Your memory from earlier conversations. It may be out of date: the project and the user come first.'
 
+/** A note's further lines are indented, so that none passes for a heading or another note. */
 export function lineOf(row: NoteRow): string {
   const marks = [dayOf(row.updated_at), row.owner === GLOBAL && 'global', row.is_summary === 1 && 'summary']
-  return `${idOf(row)} (${marks.filter(Boolean).join(', ')}): ${row.text}`
+  return `${idOf(row)} (${marks.filter(Boolean).join(', ')}): ${row.text.replaceAll('\n', '\n  ')}`
 }
 
 /** Empty when there is nothing to tell. `except` is the conversation that wakes, and `brief` is for a small context. */
@@ -44,25 +45,32 @@ export function wakingOf(
     },
     { heading: 'This project, newest first', share: 0.33, rows: read('notes', owner) },
     { heading: 'Every project', share: 0.15, rows: read('notes', GLOBAL) },
-  ].map((part) => ({ ...part, lines: [] as string[] }))
+  ].map((part) => ({ ...part, unfit: part.rows }))
 
   // Each part has its share first, so that none crowds another out, and then whatever the others have left.
   let left = room
   for (const isShared of [true, false]) {
-    for (const { share, rows, lines } of parts) {
-      const floor = isShared ? left - room * share : 0
-      for (const row of rows.slice(lines.length)) {
-        const line = lineOf(row)
-        if (left - line.length - 1 < floor) break
-        left -= line.length + 1
-        lines.push(line)
-      }
+    for (const part of parts) {
+      const floor = isShared ? left - room * part.share : 0
+      // A long note that has no room must not hide the short ones behind it.
+      part.unfit = part.unfit.filter((row) => {
+        const after = left - lineOf(row).length - 1
+        if (after >= floor) left = after
+        return after < floor
+      })
     }
   }
 
-  const shown = parts.flatMap(({ rows, lines }) => rows.slice(0, lines.length)).filter((row) => row.summary_id === null)
+  const filled = parts.map(({ heading, rows, unfit }) => ({
+    heading,
+    rows: rows.filter((row) => !unfit.includes(row)),
+  }))
+  const shown = filled.flatMap(({ rows }) => rows).filter((row) => row.summary_id === null)
   const rest = countOnTop(db, owner) + countOnTop(db, GLOBAL) - shown.length
-  const sections = [...parts, { heading: 'Latest conversations (open one with history_read)', lines: conversations }]
+  const sections = [
+    ...filled.map(({ heading, rows }) => ({ heading, lines: rows.map(lineOf) })),
+    { heading: 'Latest conversations (open one with history_read)', lines: conversations },
+  ]
     .filter(({ lines }) => lines.length > 0)
     .map(({ heading, lines }) => `${heading}:\n${lines.join('\n')}`)
   if (rest > 0)

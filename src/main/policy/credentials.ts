@@ -10,13 +10,19 @@ const SHAPES = [
   /\bBearer (?=\S*\d)[\w.~+/=-]{16,}/,
   /:\/\/[^\s/:@]+:(?![$<{*]|pass(?:word)?@)[^\s/@]{3,}@/i,
 ]
+/** "key: X", "the token for the staging server is X", "use the key X". The value is only looked at, as it may be a name. */
 const NAMED =
-  /(key|token|secret|pass(?:word|wd|phrase)|密码|密钥)(?: for \S+)?["']?\s*(?:is\b|是|[:=：])\s*["'`]?([^\s"'`,;]+)/gi
+  /(key|token|secret|pass(?:word|wd|phrase)|密码|密钥)(?=(?: (?:for|of|to)(?: \S+){1,5}?(?= is\b|:))?["']?(\s*(?:is\b|是|[:=：]))?\s*["'`]?([^\s"'`,;]+))/gi
+/** Words and short numbers, as in `build-cache-v2-linux-x64`. */
+const WORDS = /^(?:(?:[a-z]{1,14}\d{0,3}|\d{1,4})(?:[-_:./]|$))+$/i
 /** A variable, a placeholder, a path, an address or a file's name says where a secret is, not what it is. */
 const REFERENCE = /^[$<{~./]|^[A-Z0-9]+(_[A-Z0-9]+)+\.?$|:\/\/|\.[A-Za-z_]{2,}\.?$/
 
 export function holdsCredential(text: string): boolean {
-  const isValue = ([, name = '', value = '']: string[]): boolean =>
-    value.length >= (/^pass|密码/i.test(name) ? 6 : 20) && /\d/.test(value) && !REFERENCE.test(value)
+  function isValue([, name = '', is, value = '']: string[]): boolean {
+    if (!/\d/.test(value) || REFERENCE.test(value)) return false
+    if (is && /^pass|密码/i.test(name)) return value.length >= 6
+    return /^[\w+/=.~-]{20,}/.test(value) && !WORDS.test(value)
+  }
   return SHAPES.some((shape) => shape.test(text)) || [...text.matchAll(NAMED)].some(isValue)
 }

@@ -50,10 +50,11 @@ export function touchProject(db: Database, root: string, { folder, repository, l
          RETURNING ${COLUMNS}`,
       )
       .get(root, Date.now(), folder, repository, lineage) as Row
-    db.sql('UPDATE projects SET memory_id = coalesce(?, id) WHERE id = ? AND memory_id IS NULL').run(
-      kin?.memoryId,
-      row.id,
-    )
+    // The path may have been opened before the repository came to it. Notes that it has by now are kept.
+    db.sql(
+      `UPDATE projects SET memory_id = coalesce(?, memory_id, id)
+       WHERE id = ? AND NOT EXISTS (SELECT 1 FROM notes WHERE owner = memory_id)`,
+    ).run(kin?.memoryId, row.id)
     return projectOf(row)
   })
 }
