@@ -23,7 +23,7 @@ async function loadCore() {
   const alias = { '@shared': join(root, 'src/shared') }
   const { dependencies } = JSON.parse(fs.readFileSync(join(root, 'package.json'), 'utf8'))
   const outDir = join(root, 'node_modules/.cache/outrigger-bench')
-  const modules = 'app/searcher app/memory store/database store/conversations store/entries store/memory/notes'.split(
+  const modules = 'app/searcher app/waking store/database store/conversations store/entries store/memory/notes'.split(
     ' ',
   )
   const input = Object.fromEntries(modules.map((name) => [name, join(root, 'src/main', `${name}.ts`)]))
