@@ -8,6 +8,7 @@ import { reviewChannels } from './channels/review'
 import { shellChannels, type ShellPush } from './channels/shell'
 import { id, projectId, takes } from './channels/takes'
 import { undoChannels } from './channels/undo'
+import { subagentsChange, workflowChannels } from './channels/workflow'
 import type { Conversation, Entry, Message, Project, Usage } from './conversation'
 import type { Phrase } from './i18n'
 import type { LiveEvent, LiveTurn } from './live'
@@ -18,6 +19,7 @@ import { providerSchema, type ProviderSettings, type Settings, type Source } fro
 import type { CommandSession } from './terminal'
 import type { ProjectOffer, SavedRule } from './trust'
 import type { Use } from './uses'
+import type { Mode, Todo } from './workflow'
 
 export type Activity = 'running' | 'waiting' | 'done'
 
@@ -38,6 +40,7 @@ export type ShownSettings = Pick<
   | 'reasoningEffort'
   | 'maxCost'
   | 'retrySeconds'
+  | 'subagents'
 >
 
 export interface ToolDeclaration {
@@ -90,6 +93,8 @@ export interface Transcript {
   undoneTurns: number[]
   /** By turn, for the whole conversation. */
   usage: Record<number, Usage>
+  mode: Mode
+  todos: Todo[]
   /** Present while this process runs a turn in it. */
   live?: LiveTurn
 }
@@ -147,6 +152,7 @@ export const channels = {
   ...shellChannels,
   ...modelChannels,
   ...memoryChannels,
+  ...workflowChannels,
   /** Asks for a `view`. Fails when the core cannot open; asking again tries again. */
   'window.ready': takes(z.void()).gives(),
   'project.pick': takes(z.void()).gives(),
@@ -172,7 +178,7 @@ export const channels = {
   'models.test': takes(connection).gives<{ models: string[] }>(),
   'models.save': takes(connection).gives<{ keySavedIn?: 'keychain' | 'file' }>(),
   'settings.refresh': takes(z.void()).gives(),
-  'settings.change': takes(settingChange).gives(),
+  'settings.change': takes(z.union([settingChange, subagentsChange])).gives(),
   'settings.preset': takes(z.strictObject({ preset: z.enum(presets) })).gives(),
 }
 

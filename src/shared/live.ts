@@ -11,12 +11,21 @@ export interface PendingQuestion {
 
 export type QueuedMessage = Message & { id: string }
 
+export interface LiveAgent {
+  conversationId: string
+  name: string
+  /** How many entries it has stored. */
+  stored: number
+  /** Absent once it has ended. */
+  live?: LiveTurn
+}
+
 export interface LiveTurn {
   text: string
   reasoning: string
   status?: Phrase
   /** Started, and without a result so far. */
-  calls: { id: string; title: Phrase }[]
+  calls: { id: string; title: Phrase; agent?: LiveAgent }[]
   /** A review is listed here only to say that the turn waits: `reviews` pushes carry it. */
   questions: PendingQuestion[]
   /** Steering messages that the model has not been given yet. */
@@ -27,6 +36,16 @@ export type LiveEvent =
   TurnEvent | { type: 'queued'; queued: QueuedMessage[] } | { type: 'questions'; questions: PendingQuestion[] }
 
 export const newLiveTurn: LiveTurn = { text: '', reasoning: '', calls: [], questions: [], queued: [] }
+
+/** What has happened, at whatever depth of sub-agents. */
+export const innermost = (event: LiveEvent): LiveEvent => (event.type === 'subagent' ? innermost(event.event) : event)
+
+/** The sub-agents of the running calls, and theirs. */
+export const agentsIn = (live?: LiveTurn): LiveAgent[] =>
+  live?.calls.flatMap(({ agent }) => (agent ? [agent, ...agentsIn(agent.live)] : [])) ?? []
+
+export const findAgent = (live: LiveTurn | undefined, conversationId: string): LiveAgent | undefined =>
+  agentsIn(live).find((agent) => agent.conversationId === conversationId)
 
 /** Returns undefined once the turn has ended. */
 export function advance(live: LiveTurn | undefined = newLiveTurn, event: LiveEvent): LiveTurn | undefined {
@@ -51,6 +70,19 @@ export function advance(live: LiveTurn | undefined = newLiveTurn, event: LiveEve
       if (entry.type === 'reply') return { ...live, text: '', reasoning: '' }
       if (entry.type === 'result') return { ...live, calls: live.calls.filter((call) => call.id !== entry.callId) }
       return live
+    }
+    case 'subagent': {
+      const { callId, conversationId, name, event: inner } = event
+      const after = (agent?: LiveAgent): LiveAgent => ({
+        conversationId,
+        name,
+        stored: (agent?.stored ?? 0) + Number(inner.type === 'entry'),
+        live: advance(agent?.live, inner),
+      })
+      return {
+        ...live,
+        calls: live.calls.map((call) => (call.id === callId ? { ...call, agent: after(call.agent) } : call)),
+      }
     }
     case 'turn_end':
       return undefined

@@ -31,6 +31,8 @@ export interface Review {
   /** It can offer to accept edits inside the project for the rest of the conversation. */
   offersAuto: boolean
   reasons: Phrase[]
+  /** The sub-agent that proposes it. */
+  from?: string
   note: string
   files: ReviewFile[]
   /**

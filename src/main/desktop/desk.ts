@@ -4,11 +4,12 @@ import { phraseOf, UserError } from '@shared/errors'
 import type { Input, Overview, Push } from '@shared/ipc'
 import type { LiveEvent } from '@shared/live'
 import type { Preset } from '@shared/presets'
-import type { SettingChange } from '@shared/setting-changes'
+import type { Todo } from '@shared/workflow'
 import type { Core } from '../app/core'
 import { chosenModelName } from '../models'
 import { watchSettings } from '../settings/watch'
 import type { Launch } from './arguments'
+import { watchDocuments } from './document-watch'
 import { loadPlace, savePlace } from './place'
 import { createReviewWatch } from './review-watch'
 import { saveChanges, savePreset, settingsProblems, settingsView } from './settings'
@@ -33,7 +34,7 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
   const place = loadPlace(placeFile)
   let project: Project | undefined
   let closed = false
-  let watch: { root?: string; close: () => Promise<void> } | undefined
+  let watch: { root?: string; close: () => Promise<unknown> } | undefined
   let runningElsewhere: string[] = []
   let storedTimer: NodeJS.Timeout | undefined
   let dataVersion = core.dataVersion()
@@ -130,7 +131,12 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
   function watchOpenProject(): void {
     if (held || closed || (watch && watch.root === project?.root)) return
     void watch?.close()
-    watch = { root: project?.root, close: watchSettings(core.settings().file, project?.root, refresh) }
+    const root = project?.root
+    const stops = [
+      watchSettings(core.settings().file, root, refresh),
+      ...(root ? [watchDocuments(root, pushStored)] : []),
+    ]
+    watch = { root, close: () => Promise.all(stops.map((stop) => stop())) }
   }
 
   function pushView(): void {
@@ -144,6 +150,7 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
             changedTurns: core.history.changedTurns(id),
             undoneTurns: core.undo.undoneTurns(conversation),
             usage: core.history.usageByTurn(id),
+            ...core.workflow.stateOf(id),
             live: turns.live(id),
           }
         : undefined
@@ -201,13 +208,16 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
     if (core.settings(project?.root).settings.model !== model) throw new UserError('picker.overridden')
   }
 
-  async function startTurn({ projectId, conversationId, message, replaces, compact }: Input<'turn.start'>) {
+  async function startTurn(
+    { projectId, conversationId, message, replaces, compact, mode }: Input<'turn.start'>,
+    todos?: Todo[],
+  ) {
     const target = conversationId ? conversationWith(conversationId) : projectWith(projectId)
     if (message ? !message.text.trim() && !message.attachments?.length : !conversationId || replaces !== undefined)
       throw new UserError('ui.badRequest')
     const before = openId()
     try {
-      const { id } = await turns.start({ in: target, ...message, replaces, compact })
+      const { id } = await turns.start({ in: target, ...message, replaces, compact, mode, todos })
       if (replaces !== undefined) pushView()
       // Unless the user has gone elsewhere meanwhile.
       if (!conversationId && project?.id === projectId && openId() === before) openConversation(id)
@@ -259,11 +269,12 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
     openConversation,
     startTurn,
     chooseModel,
+    openRoot: () => project?.root,
     openProjectId: () => project?.id,
     openProject: (id: number) => openFolder(projectWith(id).root),
     rootOf: (id: number) => projectWith(id).root,
     setUp,
-    saveChange: (change: SettingChange) => saveChanges(core, [change]),
+    saveChange: (change: Input<'settings.change'>) => saveChanges(core, [change]),
     savePreset: (preset: Preset) => savePreset(core, preset),
     refresh,
     /** Shows the outcome even of a failure, whose cause is often a file that has changed. */

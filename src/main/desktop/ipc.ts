@@ -12,6 +12,7 @@ import { modelHandlers } from './model-handlers'
 import { isAppPage } from './page'
 import { shellHandlers } from './shell-handlers'
 import { undoHandlers } from './undo-handlers'
+import { workflowHandlers } from './workflow-handlers'
 
 const connections = () => import('./connections')
 
@@ -22,6 +23,7 @@ const handlers: Handlers = {
   ...modelHandlers,
   ...undoHandlers,
   ...memoryHandlers,
+  ...workflowHandlers,
   'window.ready': (desk) => desk.greet(),
   'project.pick': async (desk, _input, window) => {
     const { canceled, filePaths } = await dialog.showOpenDialog(window, {

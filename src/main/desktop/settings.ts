@@ -1,7 +1,7 @@
 // The settings window's side in the main process.
-import type { Notice, SettingsView, ShownSettings } from '@shared/ipc'
+import type { Input, Notice, SettingsView, ShownSettings } from '@shared/ipc'
 import { presetChanges, type Preset } from '@shared/presets'
-import type { ItemChange, SettingChange } from '@shared/setting-changes'
+import type { ItemChange } from '@shared/setting-changes'
 import type { Settings } from '@shared/settings'
 import { valueAt } from '@shared/value-at'
 import type { Core } from '../app/core'
@@ -11,7 +11,7 @@ import type { LoadedSettings, SettingEdit } from '../settings/load'
 /** The rest, such as the shell's variables, may hold secrets. */
 function shown(settings: Settings): ShownSettings {
   const { permissions, tools, commands, sandbox, additionalDirectories, secretFiles, undo } = settings
-  const { reasoningEffort, maxCost, retrySeconds } = settings
+  const { reasoningEffort, maxCost, retrySeconds, subagents } = settings
   return {
     permissions,
     tools,
@@ -23,6 +23,7 @@ function shown(settings: Settings): ShownSettings {
     reasoningEffort,
     maxCost,
     retrySeconds,
+    subagents,
   }
 }
 
@@ -59,7 +60,7 @@ function itemEdits(written: Json, { list, item, present }: ItemChange): SettingE
 }
 
 /** Works from the file as it is written, where an item's place may differ from that in the loaded list. */
-export function saveChanges(core: Core, changes: SettingChange[]): void {
+export function saveChanges(core: Core, changes: Input<'settings.change'>[]): void {
   const written = readSettingsFile(core.settings().file)
   const edits = changes.flatMap((change): SettingEdit[] => {
     if ('list' in change) return itemEdits(written, change)

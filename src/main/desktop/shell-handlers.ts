@@ -32,7 +32,8 @@ async function exportConversation(desk: Desk, conversation: Conversation, window
 
 export const shellHandlers: Handlers<keyof typeof shellChannels> = {
   'editor.open': (desk, { conversationId, path, line }) => {
-    const { root } = conversationWith(desk, conversationId)
+    const root = conversationId ? conversationWith(desk, conversationId).root : desk.openRoot()
+    if (!root) throw new UserError('ui.gone')
     return openInEditor(desk.core.settings(root).settings.editor, { root, path, line })
   },
   'conversation.export': (desk, { conversationId }, window) =>

@@ -70,7 +70,7 @@ export function createTurns(
   }
 
   async function start(
-    request: Pick<TurnRequest, 'in' | 'text' | 'attachments' | 'replaces' | 'compact'>,
+    request: Pick<TurnRequest, 'in' | 'text' | 'attachments' | 'replaces' | 'compact' | 'mode' | 'todos'>,
   ): Promise<Conversation> {
     const controller = new AbortController()
     let turn: Running | undefined
@@ -85,7 +85,7 @@ export function createTurns(
       ask: async (question, signal) => askIn(turnIn((await started).conversation), question, signal),
       async review(proposal, signal) {
         const { conversation } = await started
-        const question: Question = { kind: 'review', files: [], reasons: proposal.reasons }
+        const question: Question = { kind: 'review', files: [], reasons: proposal.reasons, from: proposal.from }
         return waitFor(
           turnIn(conversation),
           crypto.randomUUID(),

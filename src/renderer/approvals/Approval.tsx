@@ -2,6 +2,7 @@ import { Hand } from 'lucide-react'
 import { useId } from 'react'
 import { say, t } from '@shared/i18n'
 import type { Question } from '@shared/questions'
+import { From } from '../agents/AgentRow'
 import { CommandText, visible } from '../terminal/CommandText'
 import { Callout } from '../ui/Callout'
 import { Decision } from './Decision'
@@ -25,6 +26,7 @@ export function Approval({
           {isCommand ? t('ui.approval.command') : say(title)}
         </h2>
       </div>
+      <From name={question.from} />
       <pre id={`${id}subject`}>
         {isCommand ? (
           <CommandText command={subject.command} />

@@ -1,7 +1,8 @@
 import { MessageCircleQuestion } from 'lucide-react'
 import { useId } from 'react'
 import { t } from '@shared/i18n'
-import type { Answer } from '@shared/questions'
+import type { Answer, Question } from '@shared/questions'
+import { From } from '../agents/AgentRow'
 import { focusComposer } from '../conversation/focus'
 import { act } from '../state/app'
 import { useUnsaved } from '../state/unsaved'
@@ -9,7 +10,14 @@ import { Button, singleClick } from '../ui/Button'
 import { isComposing } from './MessageBox'
 
 /** From `ask_user`. It never takes the focus, so a key meant for the composer cannot answer. */
-export function AskedQuestion({ questionId, text, options }: { questionId: string; text: string; options: string[] }) {
+export function AskedQuestion({
+  questionId,
+  question,
+}: {
+  questionId: string
+  question: Extract<Question, { kind: 'question' }>
+}) {
+  const { text, options, from } = question
   const id = useId()
   const [own, setOwn] = useUnsaved(`answer:${questionId}`, '')
 
@@ -21,6 +29,7 @@ export function AskedQuestion({ questionId, text, options }: { questionId: strin
 
   return (
     <div className="composer-question" role="group" aria-labelledby={id}>
+      <From name={from} />
       <div className="composer-question-text">
         <MessageCircleQuestion aria-hidden />
         <p id={id}>{text}</p>

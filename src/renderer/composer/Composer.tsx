@@ -18,6 +18,7 @@ import { useFileDrop } from './drop'
 import { EffortMenu } from './EffortMenu'
 import { MessageBox } from './MessageBox'
 import { ModelMenu } from './ModelMenu'
+import { ModeMenu } from './ModeMenu'
 import { Queue } from './Queue'
 import { sendDraft } from './send'
 
@@ -86,12 +87,7 @@ export function Composer({ projectId, conversationId, model }: Props) {
     <>
       <div aria-live="polite">
         {asked?.question.kind === 'question' && (
-          <AskedQuestion
-            key={asked.id}
-            questionId={asked.id}
-            text={asked.question.text}
-            options={asked.question.options}
-          />
+          <AskedQuestion key={asked.id} questionId={asked.id} question={asked.question} />
         )}
         {conversationId && <Queue conversationId={conversationId} />}
       </div>
@@ -125,6 +121,7 @@ export function Composer({ projectId, conversationId, model }: Props) {
             }}
           />
           <IconButton icon={Paperclip} label={t('composer.attach')} onClick={() => picker.current?.click()} />
+          <ModeMenu draftKey={key} running={running} />
           <ModelMenu model={model} />
           {model && <EffortMenu />}
           {conversation?.acceptsEdits && (

@@ -1,6 +1,7 @@
 import { phraseOf } from '@shared/errors'
 import type { Phrase } from '@shared/i18n'
 import { changeDraft, draftKey, draftOf, settleDraft } from '../state/drafts'
+import { chooseMode, chosenMode } from '../state/mode'
 import { problemWith } from './attach'
 import { builtInFor, expandPrompt } from './commands'
 import { steer, type Sendable } from './steering'
@@ -32,8 +33,14 @@ export async function sendDraft({ projectId, conversationId, running }: Target):
       if (!queued.ok) return queued.error
       if (queued.value) return void settleDraft(key, draft, conversationId)
     }
-    const started = await window.outrigger.request('turn.start', { projectId, conversationId, message })
+    const started = await window.outrigger.request('turn.start', {
+      projectId,
+      conversationId,
+      message,
+      mode: chosenMode(key),
+    })
     if (!started.ok) return started.error
+    chooseMode(key)
     settleDraft(key, draft, started.value.conversationId)
   } catch (error) {
     return phraseOf(error)

@@ -14,6 +14,7 @@ import {
 import { lazy, memo, Suspense, use } from 'react'
 import { say, t } from '@shared/i18n'
 import { tokensIn } from '@shared/usage'
+import { AgentRow, LiveAgentRow } from '../agents/AgentRow'
 import { act } from '../state/app'
 import { Button, singleClick } from '../ui/Button'
 import { Callout } from '../ui/Callout'
@@ -100,18 +101,22 @@ export const MessageRow = memo(function MessageRow({ row, id, isLast }: Props) {
       const goesOn = status === 'ok' && view?.kind === 'terminal' && view.exitCode === undefined
       const Icon = goesOn ? SquareTerminal : statusIcons[status]
       const label = t(`ui.status.${status}`)
+      const line = {
+        icon: <Icon className={goesOn ? undefined : `status-${status}`} role="img" aria-label={label} />,
+        title: say(title),
+        summary: summary ? say(summary) : status === 'ok' ? undefined : label,
+      }
+      if (view?.kind === 'agent') return <AgentRow {...line} agent={view} />
       return (
-        <Fold
-          {...fold}
-          id={`entry:${row.entryId}`}
-          icon={<Icon className={goesOn ? undefined : `status-${status}`} role="img" aria-label={label} />}
-          title={say(title)}
-          summary={summary ? say(summary) : status === 'ok' ? undefined : label}
-        >
+        <Fold {...fold} {...line} id={`entry:${row.entryId}`}>
           <ResultDetails result={row.result} />
         </Fold>
       )
     }
+    case 'agent':
+      return <LiveAgentRow agent={row.agent} title={row.title} waiting={row.waiting} />
+    case 'mode':
+      return <p className="mode-divider muted small">{t('modeMenu.divider', { mode: t(`mode.${row.mode}`) })}</p>
     case 'branches':
       return <BranchSwitcher entryId={row.entryId} branches={row.branches} />
     case 'compaction': {

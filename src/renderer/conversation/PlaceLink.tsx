@@ -5,7 +5,7 @@ import { splitPlaces, type Place } from './places'
 
 export function openPlace(place: Place): void {
   const conversationId = useApp.getState().transcript?.conversationId
-  if (conversationId) act('editor.open', { conversationId, ...place })
+  act('editor.open', { conversationId, ...place })
 }
 
 export function PlaceLink({ place, children }: { place: Place; children: ReactNode }) {

@@ -6,6 +6,7 @@ import { FileList } from '../review/FileList'
 import { inspect } from '../state/layout'
 import { CommandText } from '../terminal/CommandText'
 import { formatDuration } from '../ui/duration'
+import { Checklist } from '../workflow/Checklist'
 import { Linked, openPlace, PlaceLink } from './PlaceLink'
 
 const Output = ({ text }: { text: string }) => (
@@ -73,6 +74,10 @@ function ViewDetails({ view }: { view: View }) {
           <Output text={view.output} />
         </>
       )
+    case 'checklist':
+      return <Checklist todos={view.todos} />
+    case 'agent':
+      return <Output text={view.answer} />
     case 'image':
       return <img alt={t('ui.toolImage')} src={`data:${view.mediaType};base64,${view.base64}`} />
   }

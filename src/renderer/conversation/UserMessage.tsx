@@ -5,6 +5,7 @@ import type { Message } from '@shared/conversation'
 import { t } from '@shared/i18n'
 import type { Input } from '@shared/ipc'
 import { notify } from '../state/app'
+import { chosenMode } from '../state/mode'
 import { useUnsaved } from '../state/unsaved'
 import { Button, IconButton, singleClick } from '../ui/Button'
 import { Attachments } from './Attachments'
@@ -26,7 +27,7 @@ export function UserMessage({ entryId, message }: { entryId: number; message: Me
     setSending(true)
     // Its attachments came in through this channel, so their types are among those that it takes.
     const again = { ...message, text } as Input<'turn.start'>['message']
-    const input = { projectId, conversationId, message: again, replaces: entryId }
+    const input = { projectId, conversationId, message: again, replaces: entryId, mode: chosenMode(conversationId) }
     const outcome = await window.outrigger.request('turn.start', input)
     setSending(false)
     if (!outcome.ok) return notify({ level: 'error', text: outcome.error })

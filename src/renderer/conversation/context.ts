@@ -1,9 +1,12 @@
 import { createContext } from 'react'
+import type { AgentName } from '../state/layout'
 
 /** What every row knows of its list. */
 export interface ListState {
   projectId: number
   conversationId: string
+  /** In a sub-agent's transcript: the sub-agents that lead to it, itself last. */
+  trail?: AgentName[]
   /** No turn runs in it, here or elsewhere. */
   idle: boolean
   /** Kept by the list, because a row that scrolls out of view is unmounted. */

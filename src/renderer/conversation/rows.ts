@@ -2,7 +2,8 @@
 import type { Compaction, Entry, Message, ToolResult, Usage } from '@shared/conversation'
 import { phrase, type Phrase } from '@shared/i18n'
 import type { Notice, Transcript } from '@shared/ipc'
-import type { LiveTurn } from '@shared/live'
+import { agentsIn, type LiveAgent, type LiveTurn } from '@shared/live'
+import type { Mode } from '@shared/workflow'
 
 type RowBody =
   | { kind: 'user'; message: Message }
@@ -14,6 +15,8 @@ type RowBody =
   | { kind: 'lookups'; rows: Row[] }
   | { kind: 'branches'; branches: number[] }
   | { kind: 'compaction'; compaction: Compaction }
+  | { kind: 'mode'; mode: Mode }
+  | { kind: 'agent'; agent: LiveAgent; title: Phrase; waiting: boolean }
   /** The line under a turn. */
   | { kind: 'end'; turn: number; changed: boolean; usage?: Usage }
   | { kind: 'progress'; title: Phrase; waiting?: boolean }
@@ -45,6 +48,8 @@ function bodiesOf(entry: Entry): RowBody[] {
       return [{ kind: 'result', result: entry }]
     case 'compaction':
       return [{ kind: 'compaction', compaction: entry }]
+    case 'mode':
+      return [{ kind: 'mode', mode: entry.mode }]
     case 'notice':
       return [{ kind: 'notice', notice: { level: entry.level, text: entry.text } }]
   }
@@ -93,11 +98,22 @@ export function titleOfLookups(rows: Row[]): Phrase {
   return phrase(searches === 0 ? 'conversation.read' : 'conversation.readAndSearched', { count, searches })
 }
 
-export function rowsOfLiveTurn({ reasoning, text, calls, questions, status }: LiveTurn): Row[] {
+/** `name` is that of the sub-agent whose turn it is. */
+export function rowsOfLiveTurn({ reasoning, text, calls, questions, status }: LiveTurn, name?: string): Row[] {
+  const asks = (from?: string) => questions.some(({ question }) => question.from === from)
   const rows: RowBody[] = []
   if (reasoning.trim()) rows.push({ kind: 'reasoning', text: reasoning, streaming: !text })
   if (text.trim()) rows.push({ kind: 'text', text })
-  for (const { title } of calls) rows.push({ kind: 'progress', title, waiting: questions.length > 0 })
+  for (const { title, agent } of calls) {
+    if (!agent) rows.push({ kind: 'progress', title, waiting: asks(name) })
+    else
+      rows.push({
+        kind: 'agent',
+        agent,
+        title,
+        waiting: [agent, ...agentsIn(agent.live)].some((one) => asks(one.name)),
+      })
+  }
   if (status) rows.push({ kind: 'status', text: status })
   if (rows.length === 0) rows.push({ kind: 'progress', title: phrase('ui.working') })
   return rows.map((row) => ({ ...row, entryId: NOT_STORED }))

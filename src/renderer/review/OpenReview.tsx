@@ -1,6 +1,7 @@
 import { useState } from 'react'
 import { t } from '@shared/i18n'
 import type { Review } from '@shared/review'
+import { From } from '../agents/AgentRow'
 import { PaneFrame } from '../shell/PaneFrame'
 import { hideReview } from '../state/layout'
 import { discardReview } from '../state/reviews'
@@ -34,6 +35,7 @@ export function OpenReview({ review }: { review: Review }) {
       closeLabel={t('review.hide')}
       onClose={close}
     >
+      <From name={review.from} />
       {kind === 'proposed' && <Loss files={files} />}
       <FileList files={files} kind={kind} selected={file?.path} onSelect={setSelected} />
       {file && <FileReview key={file.path} review={review} file={file} onStep={step} />}

@@ -1,6 +1,7 @@
 import { useState } from 'react'
 import { phrase, t } from '@shared/i18n'
 import type { Review } from '@shared/review'
+import { From } from '../agents/AgentRow'
 import { discardReview, openReview } from '../state/reviews'
 import { Button, singleClick } from '../ui/Button'
 import { Callout } from '../ui/Callout'
@@ -12,7 +13,8 @@ export function Reminder({ review }: { review: Review }) {
   const count = countFiles(files)
   return waits ? (
     <Callout level="warning" text={phrase('review.waiting', { count })}>
-      <Button onClick={() => openReview(undefined)}>{t('review.show')}</Button>
+      <From name={review.from} />
+      <Button onClick={() => openReview(id)}>{t('review.show')}</Button>
     </Callout>
   ) : (
     <Callout level="info" text={phrase(`review.${wordingOf(review)}.left`, { count, path: files[0]?.path ?? '' })}>

@@ -24,7 +24,8 @@ export function fallbackOf(
   const outcomes = uses.map((use) => {
     if (use === 'command' || use === 'input')
       return { use, text: inside ? t(`ui.fallback.${use}.${sandbox.mode}`) : valueName('ask'), denied: false }
-    if (use === 'lookup' || use === 'record') return { use, text: valueName('allow'), denied: false }
+    if (use === 'lookup' || use === 'record' || use === 'document' || use === 'agent')
+      return { use, text: valueName('allow'), denied: false }
     const place = inside ? 'cwd' : 'global'
     // An edit is also a read.
     const cannotRead = use === 'write' && permissions[`${place}ReadFile`] === 'deny'

@@ -1,5 +1,5 @@
 // All that the settings window holds, as data, so that the tabs and the search show the same rows.
-import type { ReactNode } from 'react'
+import type { ComponentProps, ReactNode } from 'react'
 import { say, t } from '@shared/i18n'
 import type { Overview, SettingsView, ToolDeclaration } from '@shared/ipc'
 import { presets } from '@shared/presets'
@@ -48,6 +48,12 @@ const listRow = (view: SettingsView, list: ItemChange['list']): Row => ({
   key: list,
   words: [labelOf(list), hintOf(list), ...(valueAt(view.values, list.split('.')) as string[])],
   node: <ListSetting view={view} list={list} />,
+})
+
+const numberRow = (view: SettingsView, name: ComponentProps<typeof NumberSetting>['name']): Row => ({
+  key: name,
+  words: [t(`limits.${name}`), t(`limits.${name}.hint`)],
+  node: <NumberSetting view={view} name={name} />,
 })
 
 function toolRow(view: SettingsView, tool: ToolDeclaration): Row {
@@ -126,11 +132,12 @@ export function sectionsOf(overview: Overview): Section[] {
     {
       tab: 'models',
       title: t('limits.title'),
-      rows: (['maxCost', 'retrySeconds'] as const).map((name) => ({
-        key: name,
-        words: [t(`limits.${name}`), t(`limits.${name}.hint`)],
-        node: <NumberSetting view={view} name={name} />,
-      })),
+      rows: [numberRow(view, 'maxCost'), numberRow(view, 'retrySeconds')],
+    },
+    {
+      tab: 'models',
+      title: t('limits.subagents'),
+      rows: [numberRow(view, 'subagents.parallel'), numberRow(view, 'subagents.maxSteps')],
     },
     {
       tab: 'auto',

@@ -1,4 +1,4 @@
-import { Command, FileDiff, PanelLeft, SquareTerminal } from 'lucide-react'
+import { Command, FileDiff, NotebookText, PanelLeft, SquareTerminal } from 'lucide-react'
 import type { Conversation } from '@shared/conversation'
 import { t } from '@shared/i18n'
 import { useApp } from '../state/app'
@@ -11,7 +11,13 @@ import { titleOf } from './conversations'
 import { withShortcut } from './keys'
 import { toggleSidebar, useSidebarShown } from './overlays'
 
-export function Header({ conversation, showsTerminal }: { conversation?: Conversation; showsTerminal: boolean }) {
+interface Props {
+  conversation?: Conversation
+  showsTerminal: boolean
+  showsPlan: boolean
+}
+
+export function Header({ conversation, showsTerminal, showsPlan }: Props) {
   const sidebarShown = useSidebarShown()
   const sidebarLabel = t(sidebarShown ? 'layout.hideSidebar' : 'ui.showSidebar')
   const hasChanges = useApp(({ transcript }) => transcript && nextTurn(transcript, 'undo') !== undefined)
@@ -40,6 +46,13 @@ export function Header({ conversation, showsTerminal }: { conversation?: Convers
           onClick={() => runCommand('changes')}
         />
       )}
+      <IconButton
+        icon={NotebookText}
+        label={t('plan.open')}
+        title={withShortcut(t('plan.open'), 'plan')}
+        aria-pressed={showsPlan}
+        onClick={() => runCommand('plan')}
+      />
       <IconButton
         icon={SquareTerminal}
         label={t('ui.terminal')}

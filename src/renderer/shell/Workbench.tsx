@@ -1,28 +1,35 @@
-import { useEffect } from 'react'
+import '../workflow/opening'
+import { lazy, Suspense, useEffect } from 'react'
 import type { Project } from '@shared/conversation'
 import { t } from '@shared/i18n'
 import type { Overview } from '@shared/ipc'
+import { AgentPane } from '../agents/AgentPane'
 import { Approval } from '../approvals/Approval'
 import { Composer } from '../composer/Composer'
 import { EmptyConversation } from '../conversation/EmptyConversation'
 import { Messages } from '../conversation/Messages'
 import { ReviewPane, ReviewReminder, useShownChange } from '../review/ReviewPane'
-import { useApp, useQuestion } from '../state/app'
+import { useApp, useApproval } from '../state/app'
 import { setSidebarOpen, useArrangement, useLayout } from '../state/layout'
 import { PromptReminder } from '../terminal/RunningCommands'
 import { TerminalPane, useTerminalOffer } from '../terminal/TerminalPane'
+import { LiveChecklist } from '../workflow/Checklist'
+import { Offer } from '../workflow/Offer'
 import { Header } from './Header'
 import { Notices } from './Notices'
 import { Sidebar } from './Sidebar'
 import { Splitter } from './Splitter'
 
+const PlanPane = lazy(() => import('../workflow/PlanPane'))
+
 export function Workbench({ overview, project }: { overview: Overview; project: Project }) {
   const conversationId = useApp((state) => state.transcript?.conversationId)
   const sidebarOpen = useLayout((state) => state.sidebarOpen)
-  const pending = useQuestion()
+  const pending = useApproval()
   const change = useShownChange()
-  const showsTerminal = useLayout((state) => state.terminal !== undefined) && !change
-  const hasPane = change !== undefined || showsTerminal
+  const side = useLayout((state) => (change ? undefined : state.side))
+  const showsTerminal = useLayout((state) => state.terminal !== undefined) && !change && !side
+  const hasPane = change !== undefined || side !== undefined || showsTerminal
   const collapsed = useArrangement((state) => state.sidebarCollapsed)
   useTerminalOffer(conversationId)
   const conversation = overview.conversations.find(({ id }) => id === conversationId)
@@ -37,7 +44,7 @@ export function Workbench({ overview, project }: { overview: Overview; project: 
       <div className="sidebar-scrim" onClick={() => setSidebarOpen(false)} />
       <main className="work">
         <header className="work-header">
-          <Header conversation={conversation} showsTerminal={showsTerminal} />
+          <Header conversation={conversation} showsTerminal={showsTerminal} showsPlan={side?.kind === 'plan'} />
           <Notices overview={overview} />
         </header>
         <div className="work-messages">
@@ -54,8 +61,12 @@ export function Workbench({ overview, project }: { overview: Overview; project: 
         </div>
         {hasPane && <Splitter />}
         {change && <ReviewPane change={change} />}
+        <Suspense>{side?.kind === 'plan' && <PlanPane projectId={project.id} path={side.path} />}</Suspense>
+        {side?.kind === 'agent' && <AgentPane projectId={project.id} trail={side.trail} />}
         {showsTerminal && <TerminalPane />}
         <div className="work-dock column">
+          {conversation?.activity === 'done' && <Offer projectId={project.id} conversationId={conversation.id} />}
+          <LiveChecklist />
           <div aria-live="polite">
             <PromptReminder />
             {pending?.question.kind === 'approval' && (

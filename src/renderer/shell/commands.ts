@@ -5,7 +5,16 @@ import type { Direction } from '@shared/undo'
 import { openFind } from '../conversation/find'
 import { focusComposer } from '../conversation/focus'
 import { act, useApp } from '../state/app'
-import { hideTerminal, setSettingsOpen, showTerminal, uncoverConversation, useLayout } from '../state/layout'
+import {
+  hideSide,
+  hideTerminal,
+  setSettingsOpen,
+  showPlan,
+  showTerminal,
+  uncoverConversation,
+  useLayout,
+} from '../state/layout'
+import { chooseNextMode } from '../state/mode'
 import { isChangeShown, openApplied } from '../state/reviews'
 import { nextTurn, openUndo } from '../state/undo'
 import { conversationActions, inListOrder, openConversation } from './conversations'
@@ -41,8 +50,12 @@ export function currentActions(): Record<CommandId, Action> {
     palette: when(overview, () => useOverlays.setState(({ palette }) => ({ palette: !palette }))),
     sidebar: when(overview?.project, toggleSidebar),
     terminal: when(overview?.project, () =>
-      useLayout.getState().terminal && !isChangeShown() ? hideTerminal() : showTerminal(),
+      useLayout.getState().terminal && !useLayout.getState().side && !isChangeShown() ? hideTerminal() : showTerminal(),
     ),
+    plan: when(overview?.project, () =>
+      useLayout.getState().side?.kind === 'plan' && !isChangeShown() ? hideSide() : showPlan(),
+    ),
+    nextMode: when(overview?.project && !transcript?.live, chooseNextMode),
     changes: when(
       transcript && nextTurn(transcript, 'undo') !== undefined,
       onOpen(({ id }) => openApplied(id)),

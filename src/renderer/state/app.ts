@@ -3,8 +3,9 @@ import { create } from 'zustand'
 import type { Download } from '@shared/channels/models'
 import type { Phrase } from '@shared/i18n'
 import type { Channel, Input, Notice, Overview, Push, Transcript } from '@shared/ipc'
-import { advance, type LiveEvent } from '@shared/live'
+import { advance, innermost, type LiveEvent } from '@shared/live'
 import { addUsage, NO_USAGE } from '@shared/usage'
+import { todosIn } from '@shared/workflow'
 import { receiveOutput, receiveSessions } from './commands'
 import { appendToDraft, draftKey } from './drafts'
 import { closePanels } from './layout'
@@ -21,7 +22,8 @@ interface AppState {
 
 export const useApp = create<AppState>(() => ({ notices: [] }))
 
-export const useQuestion = () => useApp((state) => state.transcript?.live?.questions[0])
+export const useApproval = () =>
+  useApp((state) => state.transcript?.live?.questions.find(({ question }) => question.kind === 'approval'))
 
 export async function connect(): Promise<void> {
   const outcome = await window.outrigger.request('window.ready', undefined)
@@ -53,13 +55,18 @@ function leaveProject(): void {
 function withEvent(transcript: Transcript, event: LiveEvent): Transcript {
   const { entries, changedTurns } = transcript
   const next = { ...transcript, live: advance(transcript.live, event) }
-  if (event.type === 'entry' && !entries.some(({ id }) => id === event.entry.id)) {
+  if (event.type === 'entry') {
     const { entry } = event
+    if (entries.some(({ id }) => id === entry.id)) return next
     next.entries = [...entries, entry]
-    if ('usage' in entry && entry.usage)
-      next.usage = { ...next.usage, [entry.turn]: addUsage(next.usage[entry.turn] ?? NO_USAGE, entry.usage) }
+    next.todos = todosIn(entry) ?? next.todos
+    if (entry.type === 'mode') next.mode = entry.mode
   }
-  const turn = entries.at(-1)?.turn
+  const turn = next.entries.at(-1)?.turn
+  // What a sub-agent uses belongs to the turn that runs it.
+  const inner = innermost(event)
+  if (inner.type === 'entry' && 'usage' in inner.entry && inner.entry.usage && turn !== undefined)
+    next.usage = { ...next.usage, [turn]: addUsage(next.usage[turn] ?? NO_USAGE, inner.entry.usage) }
   if (event.type === 'turn_end' && event.changedFiles.length > 0 && turn !== undefined) {
     next.changedTurns = [...changedTurns, turn]
   }
@@ -85,7 +92,7 @@ function flushDeltas(): void {
 
 export function receive(push: Push): void {
   if (push.type === 'turn' && push.conversationId !== useApp.getState().transcript?.conversationId) return
-  if (push.type === 'turn' && 'delta' in push.event) {
+  if (push.type === 'turn' && 'delta' in innermost(push.event)) {
     if (deltas.push(push.event) === 1) requestAnimationFrame(flushDeltas)
     return
   }

@@ -2,6 +2,13 @@ import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import type { FileDiff } from '@shared/views'
 
+export interface AgentName {
+  conversationId: string
+  name: string
+}
+
+type Side = { kind: 'plan'; path?: string } | { kind: 'agent'; trail: AgentName[] }
+
 interface Layout {
   /** The sidebar as an overlay. A wide window goes by `sidebarCollapsed`. */
   sidebarOpen: boolean
@@ -11,6 +18,8 @@ interface Layout {
   reviewHidden: boolean
   /** An earlier change that the user opened from its tool row. */
   inspected?: { files: FileDiff[]; path: string }
+  /** A document or a sub-agent's transcript: behind a review, and in front of the terminal. */
+  side?: Side
   /** The terminal is open, on the command `id` or else the latest. A review comes in front of it. */
   terminal?: { id?: string; focusedAt?: number }
   /** The user has closed the terminal, so it no longer opens by itself. */
@@ -27,6 +36,7 @@ export const useLayout = create<Layout>(() => ({
 
 interface Arrangement {
   sidebarCollapsed: boolean
+  todosFolded: boolean
   /** The pane's width, in percent of what the sidebar leaves. */
   paneShare: number
 }
@@ -35,7 +45,9 @@ export const paneShares = { least: 30, usual: 56, most: 70 }
 
 /** The part of the layout that outlives a restart. */
 export const useArrangement = create<Arrangement>()(
-  persist((): Arrangement => ({ sidebarCollapsed: false, paneShare: paneShares.usual }), { name: 'arrangement' }),
+  persist((): Arrangement => ({ sidebarCollapsed: false, todosFolded: false, paneShare: paneShares.usual }), {
+    name: 'arrangement',
+  }),
 )
 
 export const setPaneShare = (share: number) =>
@@ -48,10 +60,17 @@ export const inspect = (files: FileDiff[], path: string) => useLayout.setState({
 export const showReview = () => useLayout.setState({ reviewHidden: false, inspected: undefined })
 export const hideReview = () => useLayout.setState({ reviewHidden: true })
 
+const showSide = (side: Side) =>
+  useLayout.setState({ side, reviewHidden: true, inspected: undefined, sidebarOpen: false })
+export const showPlan = (path?: string) => showSide({ kind: 'plan', path })
+export const showAgent = (trail: AgentName[]) => showSide({ kind: 'agent', trail })
+export const hideSide = () => useLayout.setState({ side: undefined, reviewHidden: false })
+
 export const showTerminal = (id?: string) =>
   useLayout.setState({
     terminal: { id, focusedAt: id === undefined ? undefined : Date.now() },
     terminalDismissed: false,
+    side: undefined,
     reviewHidden: true,
     inspected: undefined,
     sidebarOpen: false,
@@ -62,7 +81,7 @@ export const hideTerminal = () =>
 /** In a narrow window any pane covers the conversation. */
 export const uncoverConversation = () =>
   matchMedia('(width < 1100px)').matches &&
-  useLayout.setState({ terminal: undefined, reviewHidden: true, inspected: undefined })
+  useLayout.setState({ terminal: undefined, side: undefined, reviewHidden: true, inspected: undefined })
 export const offerTerminal = () =>
   useLayout.setState(({ terminal, terminalDismissed }) => ({
     terminal: terminal ?? (terminalDismissed ? undefined : {}),
@@ -75,4 +94,5 @@ export const closePanels = () =>
     reviewHidden: false,
     inspected: undefined,
     terminal: undefined,
+    side: undefined,
   })

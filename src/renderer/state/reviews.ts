@@ -23,10 +23,11 @@ export const useDiffLayout = create<{ inline: boolean }>()(
 
 window.outrigger.listen((push) => {
   if (push.type !== 'reviews') return
-  const known = useReviews.getState().reviews
+  const { reviews: known, openId } = useReviews.getState()
   const fresh = push.reviews.some(({ id, waits }) => waits && !known.some((old) => old.id === id && old.waits))
   useReviews.setState({ reviews: push.reviews })
-  if (fresh) openReview(undefined)
+  // Another sub-agent's review does not take the place of the one that is being decided.
+  if (fresh) openReview(push.reviews.find(({ id, waits }) => waits && id === openId)?.id)
 })
 
 export function useOpenReviews(): Review[] {

@@ -1,6 +1,6 @@
 import { create } from 'zustand'
 
-/** Rises whenever notes or conversations may have changed. What was asked for earlier is then asked for again. */
+/** Rises whenever notes, conversations or documents may have changed. What was asked for earlier is then asked for again. */
 export const useStoredVersion = create<number>(() => 0)
 
 export const noticeStored = (): void => useStoredVersion.setState((version) => version + 1)

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { Entry } from '../conversation'
+import { modes } from '../workflow'
 import { id, projectId, takes } from './takes'
 
 export const ATTACHMENT_LIMIT = { count: 20, textLength: 1_000_000, imageBase64Length: 5_000_000 }
@@ -58,6 +59,7 @@ export const conversationChannels = {
       message: message.optional(),
       replaces: entryId.optional(),
       compact: z.boolean().optional(),
+      mode: z.enum(modes).optional(),
     }),
   ).gives<{ conversationId: string }>(),
   /** Queues a message for the running turn's next step. False if the turn has just ended: start one instead. */

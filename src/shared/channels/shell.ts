@@ -4,9 +4,9 @@ import type { Conversation } from '../conversation'
 import { id, takes } from './takes'
 
 export const shellChannels = {
-  /** Opens a file in the user's editor. A relative path starts at the conversation's project. */
+  /** Opens a file in the user's editor. A relative path starts at the conversation's project, or else the open one. */
   'editor.open': takes(
-    z.strictObject({ conversationId: id, path: z.string().min(1), line: z.int().min(1).optional() }),
+    z.strictObject({ conversationId: id.optional(), path: z.string().min(1), line: z.int().min(1).optional() }),
   ).gives(),
   /** Asks where to save it. */
   'conversation.export': takes(z.strictObject({ conversationId: id })).gives(),

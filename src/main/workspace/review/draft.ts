@@ -110,8 +110,8 @@ function summaryOf(file: DraftFile): ReviewFile {
 }
 
 export function reviewOf(
-  { id, conversationId, kind, offersAuto, reasons, note, files, undo }: Draft,
+  { id, conversationId, kind, offersAuto, reasons, note, files, undo, from }: Draft,
   waits: boolean,
 ): Review {
-  return { id, conversationId, kind, waits, offersAuto, reasons, note, undo, files: files.map(summaryOf) }
+  return { id, conversationId, kind, waits, offersAuto, reasons, note, undo, from, files: files.map(summaryOf) }
 }

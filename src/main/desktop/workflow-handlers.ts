@@ -1,0 +1,30 @@
+import type { Gate, workflowChannels } from '@shared/channels/workflow'
+import { UserError } from '@shared/errors'
+import type { Handover } from '@shared/workflow'
+import type { Workflow } from '../app/workflow'
+import type { Handlers } from './handlers'
+
+function handoverAt(workflow: Workflow, root: string, path: string, gate: Gate): Handover {
+  switch (gate.action) {
+    case 'approve':
+      return workflow.approve(root, path, gate.version)
+    case 'revise':
+      return workflow.revise(root, path, gate.request)
+    case 'fix':
+      return workflow.fix(root, path, gate.version, gate.findingIds)
+  }
+}
+
+export const workflowHandlers: Handlers<keyof typeof workflowChannels> = {
+  'workflow.documents': ({ core, rootOf }, { projectId }) => core.workflow.documents(rootOf(projectId)),
+  'workflow.save': ({ core, rootOf, refresh }, { projectId, path, version, text }) =>
+    core.workflow.save(rootOf(projectId), path, version, text).finally(refresh),
+  async 'workflow.pass'(desk, { projectId, conversationId, path, gate }) {
+    // Before the approval is recorded, since no turn could follow it.
+    if (conversationId && desk.conversationWith(conversationId).running)
+      throw new UserError('error.conversationRunning')
+    const { mode, text, todos } = handoverAt(desk.core.workflow, desk.rootOf(projectId), path, gate)
+    await desk.startTurn({ projectId, conversationId, message: { text }, mode }, todos)
+  },
+  'agent.entries': ({ core }, { conversationId }) => core.entries(conversationId),
+}

@@ -1,0 +1,75 @@
+import { ArrowLeft } from 'lucide-react'
+import { useMemo, useState } from 'react'
+import { t } from '@shared/i18n'
+import { findAgent } from '@shared/live'
+import { ListContext, type ListState } from '../conversation/context'
+import { MessageRow } from '../conversation/MessageRow'
+import { rowsOfEntries, rowsOfLiveTurn } from '../conversation/rows'
+import { PaneFrame } from '../shell/PaneFrame'
+import { useAnswer } from '../state/answer'
+import { useApp } from '../state/app'
+import { hideSide, showAgent, type AgentName } from '../state/layout'
+import { Callout } from '../ui/Callout'
+import { Loading } from '../ui/Spinner'
+
+interface Props {
+  projectId: number
+  /** From the conversation's own sub-agent down to the one that is shown. */
+  trail: AgentName[]
+}
+
+function AgentTranscript({ projectId, trail, conversationId }: Props & { conversationId: string }) {
+  const agent = useApp(({ transcript }) => findAgent(transcript?.live, conversationId))
+  const questions = useApp(({ transcript }) => transcript?.live?.questions)
+  const answer = useAnswer('agent.entries', { conversationId }, agent?.stored)
+  const [opened, setOpened] = useState<Record<string, boolean>>({})
+  // Never idle, so that no row offers to edit, retry or fork.
+  const state = useMemo(
+    (): ListState => ({
+      ...{ projectId, conversationId, trail, idle: false, opened },
+      setOpen: (key, open) => setOpened((current) => ({ ...current, [key]: open })),
+    }),
+    [projectId, conversationId, trail, opened],
+  )
+  const stored = useMemo(
+    () => rowsOfEntries({ entries: answer?.ok ? answer.value : [], changedTurns: [], usage: {} }, false),
+    [answer],
+  )
+
+  if (!answer) return <Loading />
+  if (!answer.ok) return <Callout level="error" text={answer.error} />
+  const rows = agent?.live
+    ? [...stored, ...rowsOfLiveTurn({ ...agent.live, questions: questions ?? [] }, agent.name)]
+    : stored
+  if (rows.length === 0) return <p className="centered muted">{t('agentPane.empty')}</p>
+  return (
+    <div className="agent-transcript" tabIndex={0}>
+      <div>
+        <ListContext value={state}>
+          {rows.map((row, index) => (
+            <div key={index} className={`column row row-${row.kind}`}>
+              <MessageRow row={row} id={`row:${index}`} />
+            </div>
+          ))}
+        </ListContext>
+      </div>
+    </div>
+  )
+}
+
+export function AgentPane({ projectId, trail }: Props) {
+  const [shown, parent] = trail.toReversed()
+  if (!shown) return null
+  const { conversationId, name } = shown
+  return (
+    <PaneFrame title={t('agentPane.title')} detail={name} closeLabel={t('ui.close')} onClose={hideSide}>
+      {parent && (
+        <button className="line agent-back" onClick={() => showAgent(trail.slice(0, -1))}>
+          <ArrowLeft aria-hidden />
+          <span className="clip">{t('agentPane.back', { name: parent.name })}</span>
+        </button>
+      )}
+      <AgentTranscript key={conversationId} {...{ projectId, trail, conversationId }} />
+    </PaneFrame>
+  )
+}

@@ -1,0 +1,108 @@
+import { Pencil } from 'lucide-react'
+import { use, useEffect } from 'react'
+import { t } from '@shared/i18n'
+import type { WorkDocument } from '@shared/workflow'
+import Markdown from '../conversation/Markdown'
+import { PlaceLink } from '../conversation/PlaceLink'
+import { PaneFrame } from '../shell/PaneFrame'
+import { useAnswer } from '../state/answer'
+import { hideSide, showPlan, useLayout } from '../state/layout'
+import { useStoredVersion } from '../state/stored'
+import { Button } from '../ui/Button'
+import { Callout } from '../ui/Callout'
+import { Loading } from '../ui/Spinner'
+import { DocumentEditor } from './DocumentEditor'
+import { editsLoaded, keepEdit, useEdits } from './edits'
+import { Gates } from './Gates'
+
+interface Props {
+  projectId: number
+  path?: string
+}
+
+function Reading({ projectId, document }: { projectId: number; document: WorkDocument }) {
+  const { path, text, approval, source } = document
+  return (
+    <>
+      <div className="plan-text" role="document" aria-label={document.title} tabIndex={0}>
+        <p className="plan-facts muted small">
+          <PlaceLink place={{ path }}>{path}</PlaceLink>
+          {approval === 'approved' && <span className="status-ok">{t('plan.approved')}</span>}
+          {source && <button onClick={() => showPlan(source.path)}>{t('plan.source', { path: source.path })}</button>}
+        </p>
+        <div className="markdown">
+          <Markdown text={text} />
+        </div>
+      </div>
+      <Gates projectId={projectId} document={document} />
+    </>
+  )
+}
+
+function Documents({ projectId, path, documents }: Props & { documents: WorkDocument[] }) {
+  const edits = useEdits((state) => state.edits).filter((edit) => edit.projectId === projectId)
+  const options = new Map([
+    ...documents.map(
+      ({ path, kind, title }) => [path, t('plan.option', { kind: t(`plan.kind.${kind}`), title })] as const,
+    ),
+  ])
+  // An edit stays in reach when its file has gone.
+  for (const edit of edits) if (!options.has(edit.path)) options.set(edit.path, edit.path)
+  const shown = path !== undefined && options.has(path) ? path : (edits.at(-1)?.path ?? documents[0]?.path)
+  const document = documents.find((one) => one.path === shown)
+  const edit = edits.find((one) => one.path === shown)
+  // Otherwise a save of another document would put that one in front.
+  useEffect(() => {
+    if (path === undefined && shown) useLayout.setState({ side: { kind: 'plan', path: shown } })
+  }, [path, shown])
+
+  if (!shown) {
+    return (
+      <div className="centered">
+        <h3>{t('plan.empty')}</h3>
+        <p className="muted">{t('plan.empty.hint')}</p>
+      </div>
+    )
+  }
+  return (
+    <>
+      <div className="cluster plan-choice">
+        <select
+          className="input"
+          aria-label={t('plan.document')}
+          value={shown}
+          onChange={({ target }) => showPlan(target.value)}
+        >
+          {[...options].map(([value, label]) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </select>
+        {document && !edit && (
+          <Button onClick={() => keepEdit({ projectId, path: shown, version: document.version, text: document.text })}>
+            <Pencil aria-hidden />
+            {t('plan.edit')}
+          </Button>
+        )}
+      </div>
+      {edit ? (
+        <DocumentEditor key={shown} edit={edit} document={document} />
+      ) : (
+        document && <Reading key={shown} projectId={projectId} document={document} />
+      )}
+    </>
+  )
+}
+
+export default function PlanPane({ projectId, path }: Props) {
+  use(editsLoaded)
+  const answer = useAnswer('workflow.documents', { projectId }, `${path} ${useStoredVersion()}`)
+  return (
+    <PaneFrame title={t('plan.title')} closeLabel={t('ui.close')} onClose={hideSide}>
+      {!answer && <Loading />}
+      {answer?.ok === false && <Callout level="error" text={answer.error} />}
+      {answer?.ok && <Documents projectId={projectId} path={path} documents={answer.value} />}
+    </PaneFrame>
+  )
+}

@@ -1,0 +1,31 @@
+import { z } from 'zod'
+import type { Entry } from '../conversation'
+import { settingsSchema } from '../settings'
+import type { WorkDocument } from '../workflow'
+import { id, projectId, takes } from './takes'
+
+const path = z.string().min(1).max(1000)
+const version = id
+
+const gate = z.discriminatedUnion('action', [
+  z.strictObject({ action: z.literal('approve'), version }),
+  z.strictObject({ action: z.literal('revise'), request: z.string().trim().min(1) }),
+  z.strictObject({ action: z.literal('fix'), version, findingIds: z.array(id) }),
+])
+export type Gate = z.output<typeof gate>
+
+const subagents = settingsSchema.shape.subagents.unwrap()
+
+export const subagentsChange = z
+  .strictObject({ path: z.tuple([z.literal('subagents'), subagents.keyof()]), value: z.number().optional() })
+  .refine(({ path: [, key], value }) => subagents.shape[key].safeParse(value).success)
+
+export const workflowChannels = {
+  /** Latest first. A `stored` push says when to ask again. */
+  'workflow.documents': takes(z.strictObject({ projectId })).gives<WorkDocument[]>(),
+  /** Fails if the document is no longer that version. */
+  'workflow.save': takes(z.strictObject({ projectId, path, version, text: z.string() })).gives(),
+  /** Starts the turn that the gate leads to: in that conversation, or else in a new one. */
+  'workflow.pass': takes(z.strictObject({ projectId, conversationId: id.optional(), path, gate })).gives(),
+  'agent.entries': takes(z.strictObject({ conversationId: id })).gives<Entry[]>(),
+}
