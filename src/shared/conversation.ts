@@ -1,6 +1,7 @@
 // The stored form of a conversation. Users keep these entries across releases: add fields, never change one.
 import type { Phrase } from './i18n'
 import type { Image, View } from './views'
+import type { Mode, Todo } from './workflow'
 
 export interface Project {
   id: number
@@ -116,14 +117,16 @@ export interface Message {
 
 export type EntryBody =
   | ({ type: 'user' } & Message)
-  /** What the user did in a review that no call waited for. The model reads `text`, and people `title`. */
-  | { type: 'feedback'; title: Phrase; text: string }
+  /** What the user did in a review that no call waited for, or at a gate. The model reads `text`, and people `title`. */
+  | { type: 'feedback'; title: Phrase; text: string; todos?: Todo[] }
   /** A project's instruction file, or what the conversation woke with. The model reads `text` as if the user had sent it. */
   | { type: 'instructions'; path: string; text: string; source?: 'memory' }
   /** `partial`: a stop or a failure ended its stream. */
   | { type: 'reply'; model: string; parts: ReplyPart[]; usage: Usage; partial?: boolean; context?: ContextUse }
   | ({ type: 'compaction' } & Compaction)
   | ({ type: 'result' } & ToolResult)
+  /** The mode from here on. The model learns of it from its system prompt. */
+  | { type: 'mode'; mode: Mode }
   /** For people only. */
   | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: Phrase }
 

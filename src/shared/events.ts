@@ -25,4 +25,6 @@ export type TurnEvent =
   | { type: 'call_start'; call: ToolCall; title: Phrase }
   /** Sent once the entry is stored. A failure is a `notice` of level `error`. */
   | { type: 'entry'; entry: Entry }
+  /** From the sub-agent that the call `callId` runs, in a conversation of its own, from `turn_start` to `turn_end`. */
+  | { type: 'subagent'; callId: string; conversationId: string; name: string; event: TurnEvent }
   | ({ type: 'turn_end' } & TurnEnd)

@@ -92,6 +92,12 @@ export const settingsSchema = z.strictObject({
   sandbox: sandboxSchema.prefault({}),
   additionalDirectories: texts.describe('Folders that count as inside the project.'),
   secretFiles: texts.describe('Globs of files that ask before they are read, beside the built-in ones.'),
+  subagents: z
+    .strictObject({
+      parallel: z.int().min(1).max(16).default(3).describe('How many sub-agents of one reply run at once.'),
+      maxSteps: z.int().positive().default(50).describe('The most model requests that one sub-agent makes.'),
+    })
+    .prefault({}),
   undo: z
     .strictObject({
       storeMegabytes: z.int().positive().default(2048).describe('The most that checkpoints take. The oldest go first.'),

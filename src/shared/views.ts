@@ -1,5 +1,6 @@
 // The closed set of ways to show a tool's result. Front ends know these, and no tool.
 import type { NoteScope } from './memory'
+import type { Todo } from './workflow'
 
 /** One side of a change. The bytes of a file are fetched by hash when someone looks at them. */
 export type PathState =
@@ -38,5 +39,8 @@ export type View =
   | { kind: 'locations'; locations: Location[] }
   | { kind: 'terminal'; id: string; command: string; output: string; exitCode?: number; durationMs: number }
   | ({ kind: 'image' } & Image)
+  | { kind: 'checklist'; todos: Todo[] }
+  /** A sub-agent's answer. Its transcript is a conversation that no list shows. */
+  | { kind: 'agent'; conversationId: string; name: string; answer: string }
   /** A note as a call left it. The user can take it back from there. */
   | { kind: 'note'; id: string; text: string; scope: NoteScope }

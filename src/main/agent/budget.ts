@@ -7,7 +7,7 @@ import { addUsage, NO_USAGE } from '@shared/usage'
 export interface Budget {
   usage(): Usage
   pay(usage: Usage): void
-  /** Why no further request may be made after that many steps, if none may. */
+  /** Counts a step of an agent that has made `steps` so far, or says why it may make no further one. */
   spent(steps: number): { reason: TurnEndReason; text: Phrase } | undefined
 }
 
@@ -19,6 +19,7 @@ export interface Limits {
 /** `onUnpriced` is called once if there is a limit, and a request whose cost is not known. */
 export function createBudget({ maxSteps = Infinity, maxCost }: Limits, onUnpriced: () => void): Budget {
   let total = NO_USAGE
+  let steps = 0
   let hasWarned = false
   return {
     usage: () => total,
@@ -28,11 +29,19 @@ export function createBudget({ maxSteps = Infinity, maxCost }: Limits, onUnprice
       hasWarned = true
       onUnpriced()
     },
-    spent(steps) {
+    spent() {
       const { costUsd = 0 } = total
       if (steps >= maxSteps) return { reason: 'max_steps', text: phrase('turn.maxSteps', { count: maxSteps }) }
       if (maxCost !== undefined && costUsd >= maxCost)
         return { reason: 'max_cost', text: phrase('turn.maxCost', { cost: costUsd.toFixed(4), limit: maxCost }) }
+      steps++
     },
   }
 }
+
+/** A sub-agent spends the turn's budget, and has a limit of its own as well. */
+export const withStepLimit = (budget: Budget, count: number): Budget => ({
+  ...budget,
+  spent: (steps) =>
+    steps >= count ? { reason: 'max_steps', text: phrase('agent.maxSteps', { count }) } : budget.spent(steps),
+})

@@ -46,9 +46,9 @@ export type FileContent =
 
 /**
  * What an edit relies on: `text` that it quotes, `lines` of the version that the model last saw, or the model having
- * seen the `whole` file.
+ * seen the `whole` file. One that is computed from the file as it is now relies on `nothing`.
  */
-export type EditBasis = 'text' | 'lines' | 'whole'
+export type EditBasis = 'text' | 'lines' | 'whole' | 'nothing'
 
 export interface Edited {
   /** Empty when the edit leaves the file as it is. */
@@ -73,6 +73,8 @@ export interface Files {
   isEmptyFolder(path: string): boolean
   /** Returns as many of the lines as a result can hold. */
   read(path: string, range: LineRange): Promise<FileContent>
+  /** All of a text file, with LF line ends. The model does not count as having seen it. */
+  text(path: string): Promise<string>
   list(path: string, depth: number): Promise<Listing>
   /** Runs `edit` on the version that the model knows, and merges the outcome with what has been saved since. */
   edit(path: string, basis: EditBasis, edit: (document: TextDocument) => TextDocument): Promise<Edited>

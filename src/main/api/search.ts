@@ -39,6 +39,8 @@ export interface LeftOut {
 
 /** Paths come back sorted, relative to the project or absolute outside it. */
 export interface Search {
+  /** As a unified diff: what is not committed under `path`, and with `base` also what was since it branched off. */
+  gitDiff(path: string, base?: string): Promise<{ diff: string; paths: string[]; withheld: number }>
   paths(scope: SearchScope): Promise<{ paths: string[]; leftOut: LeftOut }>
   lines(
     query: SearchQuery,

@@ -2,6 +2,8 @@ import type { z } from 'zod'
 import type { SeenFile } from '@shared/conversation'
 import type { Phrase } from '@shared/i18n'
 import type { Image, View } from '@shared/views'
+import type { DocumentKind, Mode, Todo } from '@shared/workflow'
+import type { AgentKind, Delegated, Delegation } from './agents'
 import type { Commands } from './commands'
 import type { ChangeSet, Files } from './files'
 import type { PastConversations } from './history'
@@ -23,12 +25,18 @@ export type Need =
   | { kind: 'lookup' }
   /** Adding to or changing that. With `confirm` it always asks, for that reason and showing that text. */
   | { kind: 'record'; confirm?: { reason: Phrase; text: string } }
+  /** Writing a workflow document of this kind, in its own place. */
+  | { kind: 'document'; document: DocumentKind }
+  /** Running a sub-agent, whose calls are judged one by one. */
+  | { kind: 'agent' }
 
 /** What a conversation knows beside the project's files. */
 export interface Knowledge {
   memory: Memory
   history: PastConversations
   skills: Skill[]
+  /** The conversation's list as it is now. */
+  todos: () => Todo[]
 }
 
 export interface ToolContext extends Knowledge {
@@ -42,6 +50,8 @@ export interface ToolContext extends Knowledge {
   search: Search
   commands: Commands
   model: { vision: boolean }
+  /** Runs a sub-agent to its end. Absent where none may be started. */
+  delegate?: (delegation: Delegation) => Promise<Delegated>
   /** Absent when nobody can answer. Gives undefined if the person skips the question. */
   ask?: (question: string, options: string[]) => Promise<string | undefined>
 }
@@ -69,6 +79,8 @@ export interface ToolGroup {
   name: string
   /** A few words, for the list in `load_tools`. */
   description: string
+  /** In these modes it is loaded from the start. */
+  loadedIn?: Mode[]
 }
 
 /** Facts that a tool's description, guidance and offer may depend on. They stay the same within a turn. */
@@ -79,6 +91,9 @@ export interface Environment {
   /** Someone can answer questions. */
   hasPerson: boolean
   skills: Pick<Skill, 'name' | 'description'>[]
+  mode: Mode
+  /** The user's own kinds of sub-agent. Absent where none may be started. */
+  agents?: Pick<AgentKind, 'name' | 'description'>[]
   /** Those that have a tool to offer. */
   groups: ToolGroup[]
 }
@@ -93,8 +108,10 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   schema: Schema
   /** It is offered only once this group is loaded. A call before that simply runs. */
   group?: ToolGroup
-  /** Every kind of need that its calls can have, from which the settings page knows what to offer for it. */
+  /** Every kind of need that its calls can have, the main one first. The settings page and the modes go by these. */
   uses: Need['kind'][]
+  /** The modes that offer it. By default all do, or only `code` if its main use changes files. */
+  modes?: Mode[]
   /** It is offered even to a model with a small context. */
   essential?: boolean
   offeredIf?(environment: Environment): boolean

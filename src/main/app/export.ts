@@ -31,6 +31,7 @@ function blocksOf(entry: Entry): string[] {
     case 'notice':
       return [`> ${plain(say(entry.text))}`]
     case 'instructions':
+    case 'mode':
     case 'compaction':
       return []
   }

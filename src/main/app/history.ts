@@ -60,7 +60,7 @@ const keyOf = (title: Phrase): string => (typeof title === 'string' ? '' : title
 /** What the user did to the files after that entry. It stays true on another branch, so the model must know there too. */
 export const feedbackAfter = (db: Database, id: string, entryId: number): EntryBody[] =>
   readEntries(db, id).flatMap((entry) =>
-    entry.id > entryId && entry.type === 'feedback' && keyOf(entry.title) !== REWOUND
+    entry.id > entryId && entry.type === 'feedback' && !entry.todos && keyOf(entry.title) !== REWOUND
       ? { type: entry.type, title: entry.title, text: entry.text }
       : [],
   )
@@ -77,7 +77,7 @@ const movesOn = (db: Database, id: string): (EntryBody & { type: 'feedback' })[]
 function textOf(entry: Entry): string {
   if (entry.type === 'reply') return entry.parts.map((part) => (part.type === 'call' ? '' : part.text)).join('\n')
   if (entry.type === 'result') return `${say(entry.title)}\n${entry.text}`
-  return entry.type === 'compaction' ? '' : say(entry.text)
+  return entry.type === 'compaction' || entry.type === 'mode' ? '' : say(entry.text)
 }
 
 export function createHistory(db: Database): History {

@@ -26,6 +26,7 @@ import { createSearcher } from './searcher'
 import { setTrust, settingsFor } from './settings'
 import { startTurn } from './turn'
 import { createUndo } from './undo'
+import { createWorkflow } from './workflow'
 
 export async function openCore(folder = homeFolder()): Promise<Core> {
   const home = ensureHome(folder)
@@ -46,6 +47,7 @@ export async function openCore(folder = homeFolder()): Promise<Core> {
     history: createHistory(db),
     undo,
     notes: createNotes(storage),
+    workflow: createWorkflow(storage),
     search: (query) => searcher.search(query),
     onCompared: checkpoints.onCompared,
     async storeUse() {

@@ -1,130 +1,61 @@
-// Gives the loop its tools, prompt and budget, and plays a turn to its end.
-import { basename } from 'node:path'
-import type { Conversation, Entry, EntryBody, ToolCall } from '@shared/conversation'
-import type { TurnEnd, TurnEvent } from '@shared/events'
+// Plays a turn to its end.
+import type { EntryBody } from '@shared/conversation'
+import type { TurnEnd } from '@shared/events'
 import { phrase, type Phrase } from '@shared/i18n'
-import { createBudget } from '../agent/budget'
+import { listOf, modeOf, type Todo } from '@shared/workflow'
 import { runCompaction, runLoop } from '../agent/loop'
-import { systemPrompt } from '../agent/prompt'
-import { keyVariables } from '../models'
 import type { Model } from '../models/model'
-import type { Grants } from '../runtime/path-judge'
-import { createRecorder } from '../runtime/recorder'
-import { createRuntime } from '../runtime/runtime'
-import { addRules } from '../store/grants'
-import { shellName, type Terminal } from '../terminal'
-import { coreTools } from '../tools'
-import type { Checkpoints } from '../workspace/checkpoint'
-import { withoutImpliedFolders } from '../workspace/describe'
-import { showPath } from '../workspace/paths'
-import type { Storage } from '../workspace/storage'
-import { changedTurnsOf, changesOfTurn } from '../workspace/write/journal'
 import { closeOpenCalls } from './abandoned'
+import { changedIn, prepareAgent, type Log } from './agent'
 import type { TurnRequest } from './core'
-import { memoryFor } from './memory'
-import type { Searcher } from './searcher'
-import { loadSkills } from './skills'
-import { wakingOf } from './waking'
+import { gatherCrew, type Scene } from './crew'
+import { staleWarnings } from './documents'
+import { delegatorFor } from './subagents'
 
-/** Below this many tokens, the prompt is shorter and the tools are fewer. */
-const SMALL_CONTEXT = 16_000
-
-/** What every turn of a process shares. */
-export interface Services {
-  storage: Storage
-  terminal: Terminal
-  checkpoints: Checkpoints
-  searcher: Searcher
-}
-
-export interface Scene extends Services {
-  grants: () => Grants
+export interface Play extends Scene {
   model: Model
-  conversation: Conversation
-  turn: number
   /** From the branch that this turn leaves. */
   carried: EntryBody[]
 }
 
-interface Log {
-  entries: Entry[]
-  append: (body: EntryBody) => void
-}
+const handingOver = (todos: Todo[]): EntryBody => ({
+  type: 'feedback',
+  title: phrase('workflow.todos', { count: todos.length }),
+  text: `Your TODO list is now:\n${listOf(todos)}\nRead the document first. Verify each item, then mark it with todo_update. When you stop, record where the work stands with update_progress.`,
+  todos,
+})
 
-export async function play(
-  scene: Scene,
-  request: TurnRequest,
-  emit: (event: TurnEvent) => void,
-  log: Log,
-): Promise<TurnEnd> {
-  const { storage, terminal, checkpoints, grants, model, conversation, turn } = scene
-  const { settings } = grants()
-  const { id: conversationId, root } = conversation
-  const { signal, ask, review, yes, text, attachments, maxSteps } = request
-  const { entries, append } = log
-  const tools = coreTools
-  const brief = model.contextWindow < SMALL_CONTEXT
+export async function play({ model, carried, ...scene }: Play, request: TurnRequest, log: Log): Promise<TurnEnd> {
+  const { storage, checkpoints, conversation, turn } = scene
+  const { entries, append, emit } = log
+  const { text, attachments, todos, mode = modeOf(entries) } = request
   const warn = (warning: Phrase): void => append({ type: 'notice', level: 'warning', text: warning })
-  function changedIn(turns: number[]): string[] {
-    const changes = withoutImpliedFolders(turns.flatMap((id) => changesOfTurn(storage.db, id)))
-    return [...new Set(changes.map(({ path }) => showPath(root, path)))]
-  }
-  const onCallStart = (call: ToolCall, title: Phrase): void => emit({ type: 'call_start', call, title })
 
   closeOpenCalls(entries).forEach(append)
-  const recorder = createRecorder({
-    ...{ checkpoints, root, turn, signal },
+  const crew = await gatherCrew(scene, {
+    ...request,
+    model: model.name,
     onStatus: (status) => emit({ type: 'status', text: status }),
     onWarning: warn,
   })
-  const { skills, warnings } = await loadSkills({ root, home: storage.home, settings })
-  const isFirst = !entries.some(({ type }) => type === 'user')
-  if (isFirst) warnings.forEach(warn)
-  const runtime = createRuntime({
-    ...{ recorder, tools, root, grants, storage, model, turn, entries, signal, ask, review, yes, append, onCallStart },
-    brief,
-    facts: { platform: process.platform, shell: shellName(settings.shell), hasPerson: ask !== undefined, skills },
-    knowledge: { memory: memoryFor(storage, conversation), history: scene.searcher.historyFor(conversation), skills },
-    commands: terminal.commandsFor({
-      conversationId,
-      root,
-      signal,
-      shell: settings.shell,
-      hiddenVariables: keyVariables(settings),
-    }),
-    saveRules: (rules) => addRules(storage.db, root, rules),
-    holder: `the conversation "${conversation.title}" in ${basename(root)} (process ${process.pid})`,
-  })
-  await runtime.begin()
-  const hasWoken = !isFirst || entries.some((entry) => entry.type === 'instructions' && entry.source === 'memory')
-  const waking = hasWoken ? '' : wakingOf(storage, conversation.projectId, { except: conversationId, brief })
-  if (waking) append({ type: 'instructions', source: 'memory', path: '', text: waking })
+  if (!entries.some(({ type }) => type === 'user')) crew.warnings.forEach(warn)
+  if (mode !== modeOf(entries)) append({ type: 'mode', mode })
+  const delegate = delegatorFor(crew, { mode, model, emit })
+  const { runtime, loop } = await prepareAgent(crew, { ...log, mode, model, delegate })
+
   function hear(body: EntryBody): void {
     append(body)
-    const hasImage = body.type === 'user' && body.attachments?.some(({ kind }) => kind === 'image')
-    if (hasImage && !model.vision) warn(phrase('turn.noVision', { model: model.name }))
+    if (body.type !== 'user') return
+    staleWarnings(storage, conversation.root, body.text).forEach(append)
+    if (body.attachments?.some(({ kind }) => kind === 'image') && !model.vision)
+      warn(phrase('turn.noVision', { model: model.name }))
   }
   if (text !== undefined) hear({ type: 'user', text, attachments })
-  scene.carried.forEach(append)
+  if (todos) append(handingOver(todos))
+  carried.forEach(append)
 
-  const facts = { ...runtime.environment, root, startedAt: conversation.createdAt, brief }
-  const budget = createBudget({ maxSteps, maxCost: settings.maxCost }, () =>
-    warn(phrase('turn.unpriced', { model: model.name })),
-  )
   const { notice, ...end } = await (request.compact ? runCompaction : runLoop)({
-    ...{ model, entries, append, emit, budget, signal },
-    effort: settings.reasoningEffort,
-    retrySeconds: settings.retrySeconds,
-    preamble() {
-      const { tools, specs } = runtime.offer()
-      return { system: systemPrompt(tools, facts), tools: specs }
-    },
-    run: runtime.run,
-    onContext: runtime.recall,
-    facts() {
-      const changed = changedIn(changedTurnsOf(storage.db, conversationId).toReversed())
-      return changed.length > 0 ? [`Files changed in this conversation: ${changed.join(', ')}`] : []
-    },
+    ...loop,
     steer() {
       const sent = request.inbox?.() ?? []
       sent.forEach(hear)
@@ -132,11 +63,10 @@ export async function play(
       return sent.length > 0
     },
   })
-  await recorder.settle()
-  recorder.close()
-  checkpoints.tidy(settings)
+  await crew.recorder.settle()
+  crew.recorder.close()
+  checkpoints.tidy(scene.grants().settings)
   closeOpenCalls(entries).forEach(append)
   if (notice) append(notice)
-
-  return { ...end, usage: budget.usage(), changedFiles: changedIn([turn]), refusals: runtime.refusals }
+  return { ...end, usage: crew.budget.usage(), changedFiles: changedIn(scene, [turn]), refusals: crew.refusals }
 }

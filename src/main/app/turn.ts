@@ -1,5 +1,4 @@
 // Claims a conversation for a turn, stores what the turn says, and gives the conversation back.
-import type { EntryBody } from '@shared/conversation'
 import { messageOf, phraseOf, UserError } from '@shared/errors'
 import type { TurnEnd, TurnEvent } from '@shared/events'
 import { phrase } from '@shared/i18n'
@@ -7,17 +6,19 @@ import { NO_USAGE } from '@shared/usage'
 import { openModel } from '../models'
 import { backUpIfDue } from '../store/backups'
 import { createConversation, createTurn, findConversation, setOwner } from '../store/conversations'
-import { appendEntry, branchBefore, readEntries } from '../store/entries'
+import { branchBefore } from '../store/entries'
 import { self } from '../workspace/owner'
 import type { Storage } from '../workspace/storage'
+import { openLog } from './agent'
 import type { StartedTurn, TurnRequest } from './core'
+import type { Services } from './crew'
 import { feedbackAfter, idleConversation, titleOf } from './history'
-import { play, type Scene, type Services } from './play'
+import { play, type Play } from './play'
 import { realFolder } from './projects'
 import { acceptingEdits, followGrants } from './settings'
 
 /** Takes the conversation, new or stored, for this process. */
-function claim({ db }: Storage, request: TurnRequest): Pick<Scene, 'conversation' | 'turn' | 'carried'> {
+function claim({ db }: Storage, request: TurnRequest): Pick<Play, 'conversation' | 'turn' | 'carried'> {
   const { in: place, replaces } = request
   return db.write(() => {
     const id = 'projectId' in place ? place.id : createConversation(db, place, titleOf(request))
@@ -29,7 +30,7 @@ function claim({ db }: Storage, request: TurnRequest): Pick<Scene, 'conversation
   })
 }
 
-async function runTurn(scene: Scene, request: TurnRequest): Promise<TurnEnd> {
+async function runTurn(scene: Play, request: TurnRequest): Promise<TurnEnd> {
   const {
     storage: { db, home },
     conversation,
@@ -39,16 +40,11 @@ async function runTurn(scene: Scene, request: TurnRequest): Promise<TurnEnd> {
   let end: TurnEnd
   try {
     emit({ type: 'turn_start', turn })
-    const entries = readEntries(db, conversation.id)
-    const append = (body: EntryBody): void => {
-      const entry = appendEntry(db, conversation.id, turn, body)
-      entries.push(entry)
-      emit({ type: 'entry', entry })
-    }
+    const log = openLog(scene, conversation.id, emit)
     try {
-      end = await play(scene, request, emit, { entries, append })
+      end = await play(scene, request, log)
       await backUpIfDue(db, home).catch((error: unknown) =>
-        append({ type: 'notice', level: 'warning', text: phrase('turn.noBackup', { cause: messageOf(error) }) }),
+        log.append({ type: 'notice', level: 'warning', text: phrase('turn.noBackup', { cause: messageOf(error) }) }),
       )
     } finally {
       setOwner(db, conversation.id, null)

@@ -1,15 +1,19 @@
 // What a conversation is told of the memory before its first message.
+import { PROGRESS, textUnder } from '@shared/documents/parse'
 import { counted, dayOf } from '../api/limits'
 import { latestConversations } from '../store/conversations'
 import { GLOBAL, idOf, ownerOf, type NoteRow } from '../store/memory/rows'
 import { countOnTop, readShelf } from '../store/memory/search'
+import { rootOf } from '../store/projects'
 import type { Storage } from '../workspace/storage'
+import { readDocument } from './documents'
 
 const CHARACTERS = { full: 8000, brief: 2500 }
 /** Kept free for the headings and the line on what is left out. */
-const FRAME = 450
+const FRAME = 500
 const SHORTEST_LINE = 24
 const CONVERSATIONS = 5
+const NEXT_ACTION = 500
 /** The id that `memory_zoom` takes for the notes that waking has no room for. */
 export const OLDER = 'older'
 
@@ -30,7 +34,9 @@ export function wakingOf(
   const conversations = latestConversations(db, projectId, except, CONVERSATIONS).map(
     ({ id, updatedAt, title }) => `${id} (${dayOf(updatedAt)}): ${title.slice(0, 120).toWellFormed()}`,
   )
-  const room = CHARACTERS[brief ? 'brief' : 'full'] - FRAME - conversations.join('\n').length
+  const progress = readDocument(rootOf(db, projectId), PROGRESS)?.text ?? ''
+  const next = textUnder(progress, 'Next action').slice(0, NEXT_ACTION).toWellFormed()
+  const room = CHARACTERS[brief ? 'brief' : 'full'] - FRAME - [...conversations, next].join('\n').length
   const owner = ownerOf(db, projectId)
   const read = (shelf: 'pinned' | 'notes' | 'summaries', ...owners: number[]): NoteRow[] =>
     owners
@@ -70,6 +76,7 @@ export function wakingOf(
   const sections = [
     ...filled.map(({ heading, rows }) => ({ heading, lines: rows.map(lineOf) })),
     { heading: 'Latest conversations (open one with history_read)', lines: conversations },
+    { heading: `The next action, from ${PROGRESS}`, lines: next ? [next] : [] },
   ]
     .filter(({ lines }) => lines.length > 0)
     .map(({ heading, lines }) => `${heading}:\n${lines.join('\n')}`)

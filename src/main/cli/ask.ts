@@ -39,6 +39,7 @@ async function showFile(core: Core, { path, movedFrom, before, after }: FileDiff
 
 async function show(core: Core, question: Question): Promise<void> {
   tell('')
+  if (question.from) paint('cyan', t('cli.ask.from', { name: question.from }))
   if (question.kind === 'question')
     return paint(
       'bold',

@@ -1,4 +1,5 @@
 // Two views of a turn's events: for people, and as the public `--json` lines.
+import type { ToolResult } from '@shared/conversation'
 import type { TurnEnd, TurnEvent } from '@shared/events'
 import { say, t, type Phrase } from '@shared/i18n'
 import { tokensIn } from '@shared/usage'
@@ -61,6 +62,14 @@ function statusLine(): (text?: Phrase) => void {
 
 const MARKS = { ok: '✓', error: '✗', denied: '⊘' }
 
+const resultLine = ({ status, title, summary = '' }: ToolResult): string =>
+  `${MARKS[status]} ${[title, summary].map(oneLine).filter(Boolean).join(' · ')}`
+
+function tellSubagent({ name, event }: TurnEvent & { type: 'subagent' }): void {
+  if (event.type === 'subagent') tellSubagent(event)
+  if (event.type === 'entry' && event.entry.type === 'result') tell(`  ${resultLine(event.entry)} (${name})`)
+}
+
 /**
  * Nobody knows that a reply is the answer until it ends without a call. So on a terminal all text streams, and
  * into a pipe or a file goes the answer alone, with the rest on stderr.
@@ -79,6 +88,7 @@ export function textReporter(): Reporter {
       lineIsOpen = false
     }
     if (event.type === 'status') showStatus(event.text)
+    if (event.type === 'subagent') tellSubagent(event)
     if (event.type === 'turn_end') {
       if (!streams && event.reason === 'done' && event.answer.trim())
         process.stdout.write(`${event.answer.trimEnd()}\n`)
@@ -93,7 +103,7 @@ export function textReporter(): Reporter {
       for (const part of entry.parts) if (part.type === 'text' && part.text.trim()) tell(part.text.trim())
     }
     if (entry.type === 'result') {
-      tell(`${MARKS[entry.status]} ${[entry.title, entry.summary ?? ''].map(oneLine).filter(Boolean).join(' · ')}`)
+      tell(resultLine(entry))
     }
     if (entry.type === 'compaction')
       tell(t('cli.compacted', { before: entry.tokensBefore, after: tokensIn(entry.context) }))

@@ -1,8 +1,9 @@
 import { resolve } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { codeOf, phraseOf, UsageError, UserError } from '@shared/errors'
-import { say } from '@shared/i18n'
+import { say, t } from '@shared/i18n'
 import { NO_USAGE } from '@shared/usage'
+import { modes, type Mode } from '@shared/workflow'
 import { openCore } from '../app'
 import type { Core } from '../app/core'
 import { offerDownload } from './download'
@@ -10,6 +11,7 @@ import { parseFlags, projectOf } from './flags'
 import { jsonReporter, printJson, printJsonEnd, tell, textReporter } from './report'
 
 const OPTIONS = {
+  mode: { type: 'string' },
   model: { type: 'string' },
   allow: { type: 'string', multiple: true },
   settings: { type: 'string' },
@@ -54,14 +56,21 @@ function amountOf(flag: 'max-cost' | 'timeout', flags: Flags): number | undefine
   return Number(value)
 }
 
+function modeOf(flag: string | undefined): Mode | undefined {
+  const mode = modes.find((name) => name === flag)
+  if (flag !== undefined && !mode) throw new UsageError('cli.badMode', { mode: flag, modes: modes.join(', ') })
+  return mode
+}
+
 const limitsOf = (flags: Flags) => ({
+  mode: modeOf(flags.mode),
   maxSteps: stepsOf(flags['max-steps']),
   maxCost: amountOf('max-cost', flags),
   timeout: amountOf('timeout', flags),
 })
 
 async function runTurn(core: Core, flags: Flags, text: string, limits: ReturnType<typeof limitsOf>): Promise<number> {
-  const { maxSteps, maxCost, timeout } = limits
+  const { mode, maxSteps, maxCost, timeout } = limits
   for (const note of core.recovered) tell(say(note))
   const project = projectOf(core, flags.project)
   const given = Object.entries({ model: flags.model, reasoningEffort: flags.effort, maxCost })
@@ -95,11 +104,19 @@ async function runTurn(core: Core, flags: Flags, text: string, limits: ReturnTyp
   const timers = timeout ? [AbortSignal.timeout(Math.min(Math.ceil(timeout * 1000), LONGEST_TIMER_MS))] : []
   const { ended } = await core.startTurn({
     ...(flags.continue && text === '/compact' ? { compact: true } : { text }),
-    ...{ in: place, flags: settings, maxSteps, yes: flags.yes, signal: AbortSignal.any([stop.signal, ...timers]) },
+    ...{
+      in: place,
+      flags: settings,
+      mode,
+      maxSteps,
+      yes: flags.yes,
+      signal: AbortSignal.any([stop.signal, ...timers]),
+    },
     ask: isAttended ? (await import('./ask')).askOnTerminal(core, interrupt) : undefined,
     onEvent: (event, conversation) => report(event, conversation.id),
   })
   const { reason, refusals } = await ended
+  if (mode === 'ask' && reason === 'done' && isAttended) tell(t('cli.goOnInCode'))
   await new Promise((flushed) => process.stdout.write('', () => setImmediate(flushed)))
   if (outputError) throw new UserError('cli.outputLost', { cause: outputError.message })
   if (reason === 'stopped') return INTERRUPTED

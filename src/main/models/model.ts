@@ -4,7 +4,7 @@ import type { MessageKey, MessageValues } from '@shared/i18n'
 import type { Effort } from '@shared/settings'
 
 /** What a model is sent: a conversation with its compactions applied. */
-export type Said = Exclude<EntryBody, { type: 'compaction' | 'notice' }>
+export type Said = Exclude<EntryBody, { type: 'compaction' | 'mode' | 'notice' }>
 
 export interface ToolSpec {
   name: string

@@ -44,10 +44,12 @@ const REPEATED =
 const hasNeed = ({ needs }: PreparedCall, ...kinds: Need['kind'][]): boolean =>
   needs.some(({ kind }) => kinds.includes(kind))
 const runs = (call: PreparedCall): boolean => hasNeed(call, 'command', 'input')
+export const delegates = (call: PreparedCall): boolean => hasNeed(call, 'agent')
+
 export const isReadOnly = ({ needs }: PreparedCall): boolean =>
   needs.length > 0 && needs.every(({ kind }) => kind === 'read' || kind === 'lookup')
 export const isChange = (call: PreparedCall): boolean =>
-  hasNeed(call, 'write', 'removeFile', 'removeDir') && !runs(call)
+  hasNeed(call, 'write', 'removeFile', 'removeDir', 'document') && !runs(call)
 
 export function askPerson(state: ReplyState, question: Question): Promise<Answer> {
   const { ask, signal } = state.turn
@@ -78,7 +80,7 @@ function contextOf(
   records: boolean,
 ): ToolContext {
   const { turn, stage } = state
-  const { signal, model } = turn
+  const { signal, model, delegate } = turn
   async function offer(
     { command, cwd = '.' }: CommandRequest,
     reason: Phrase,
@@ -99,7 +101,7 @@ function contextOf(
     return answer.allow ? answer.text : undefined
   }
   async function require(need: Need): Promise<void> {
-    const { refusal, open } = weigh(await turn.judgeFor(prepared.tool.name).needs([need]), turn)
+    const { refusal, open } = weigh(await turn.judgeFor(prepared.tool).needs([need]), turn)
     const refused = refusal ?? (await approve(state, { ...prepared, needs: [need] }, open))
     if (refused) throw new Refused(refused.text, refused.reason)
   }
@@ -117,6 +119,7 @@ function contextOf(
     ask: turn.ask && ask,
     commands,
     model,
+    delegate: delegate && ((delegation) => delegate(delegation, prepared.call.id)),
     search: createSearch({ stage, signal, mayShow }),
     files: createFiles(stage, signal),
     text: textEditing,
@@ -145,7 +148,7 @@ async function approve(
   // The answer may have been long in coming, and was given for those paths and under those settings.
   if (!isDeepStrictEqual(subject, subjectOf(turn.root, prepared.needs)))
     throw new ToolError('A path of this call leads elsewhere than when it was approved. Call it again.')
-  return weigh(await turn.judgeFor(prepared.tool.name).needs(prepared.needs), turn).refusal
+  return weigh(await turn.judgeFor(prepared.tool).needs(prepared.needs), turn).refusal
 }
 
 async function runTool(
@@ -162,7 +165,7 @@ async function runTool(
     const output = await prepared.tool.run(prepared.args, contextOf(state, prepared, judge, records))
     const { changes = [] } = output
     if (changes.length > 0) {
-      const weighed = weigh([...open, ...judge.changes(changes)], turn)
+      const weighed = weigh([...open, ...judge.changes(changes, prepared.needs)], turn)
       if (weighed.refusal) return refuse(state, prepared, weighed.refusal)
       changes.forEach(assertWritable)
       return { prepared, output, changes, open: weighed.open, startedAt }
@@ -189,7 +192,8 @@ async function runTool(
 export async function runCall(state: ReplyState, prepared: PreparedCall): Promise<Proposal | ToolResult> {
   const { turn } = state
 
-  if (state.refusedByUser && (isChange(prepared) || runs(prepared))) return refuse(state, prepared, skipped)
+  if (state.refusedByUser && (isChange(prepared) || runs(prepared) || delegates(prepared)))
+    return refuse(state, prepared, skipped)
   try {
     if (state.stage.pending.size === 0 && (await turn.guard.blocks(prepared))) throw new ToolError(REPEATED)
     if ('problem' in prepared) {
@@ -197,7 +201,7 @@ export async function runCall(state: ReplyState, prepared: PreparedCall): Promis
       turn.guard.record(prepared, result, Date.now())
       return result
     }
-    const judge = turn.judgeFor(prepared.tool.name)
+    const judge = turn.judgeFor(prepared.tool)
     const decisions = await judge.needs(prepared.needs)
     const { refusal, open } = weigh(decisions, turn)
     if (refusal) return refuse(state, prepared, refusal)

@@ -11,6 +11,8 @@ import type { ReviewOutcome } from '../workspace/review/outcome'
 
 export interface ReviewRequest {
   turn: number
+  /** The sub-agent that proposes it. */
+  from?: string
   changes: ChangeSet
   files: FileDiff[]
   reasons: Phrase[]

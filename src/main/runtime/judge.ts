@@ -2,13 +2,17 @@
 import { basename, join } from 'node:path'
 import type { Settings } from '@shared/settings'
 import { phrase } from '@shared/i18n'
+import type { Mode } from '@shared/workflow'
 import type { Commands } from '../api/commands'
-import type { ChangeSet } from '../api/files'
-import type { Need } from '../api/tool'
+import type { Change, ChangeSet } from '../api/files'
+import type { Need, Tool } from '../api/tool'
 import { judgeEnabled, judgeInput, judgeOwn, judgeRun } from '../policy/calls'
-import type { Decision } from '../policy/decision'
-import { realPath } from '../workspace/paths'
+import { changesNothing, type Decision } from '../policy/decision'
+import { offers, permits, questionsOf, refusalBy, writesDocument } from '../policy/modes'
+import { realPath, showPath } from '../workspace/paths'
 import { createPathJudge, type PathJudge, type Surroundings } from './path-judge'
+
+export type Judged = Pick<Tool, 'name' | 'modes' | 'uses'>
 
 /** For one call, under the settings of the moment. */
 export interface Judge {
@@ -17,24 +21,35 @@ export interface Judge {
   /** Before the call starts: by what it reads or runs. */
   needs(needs: Need[]): Promise<Decision[]>
   /** Before the commit. */
-  changes(changes: ChangeSet): Decision[]
+  changes(changes: ChangeSet, needs: Need[]): Decision[]
   /** Whether a file that a search found under `top`, which has been judged, may be shown with no question of its own. */
   mayShow: (path: string, top: string) => boolean
 }
 
-export function createJudge(tool: string, surroundings: Surroundings, commands: Commands, signal: AbortSignal): Judge {
-  const { root, settings } = surroundings
+export function createJudge(
+  declared: Judged,
+  surroundings: Surroundings & { mode: Mode },
+  commands: Commands,
+  signal: AbortSignal,
+): Judge {
+  const { root, settings, mode } = surroundings
+  const tool = declared.name
   const paths = createPathJudge(tool, surroundings)
 
   async function judgeNeed(need: Need): Promise<Decision[]> {
-    if (need.kind === 'lookup') return judgeOwn(settings, tool)
+    if (need.kind === 'lookup' || need.kind === 'agent') return judgeOwn(settings, tool)
     if (need.kind === 'record') return judgeOwn(settings, tool, need.confirm?.reason)
-    if (need.kind === 'input') return [judgeInput(settings, tool, commands.isSandboxed(need.id))]
+    if (need.kind === 'document') return []
+    if (need.kind === 'input') return [...questionsOf(mode), judgeInput(settings, tool, commands.isSandboxed(need.id))]
     if (need.kind === 'command') {
       const { judgeCommand } = await import('./command-judge')
       const cwd = realPath(root, need.cwd)
       const byRules = await judgeCommand({ command: need.command, cwd, settings, paths, signal })
-      return [...judgeRun(settings, tool, byRules), ...(paths.isInside(cwd) ? [] : [paths.outsideFolder(cwd)])]
+      return [
+        ...(changesNothing(byRules) ? [] : questionsOf(mode)),
+        ...judgeRun(settings, tool, byRules),
+        ...(paths.isInside(cwd) ? [] : [paths.outsideFolder(cwd)]),
+      ]
     }
     if (need.recursive) return [{ verdict: 'ask', reason: phrase('policy.recursive') }]
     // A change is judged later, by its change set.
@@ -43,24 +58,34 @@ export function createJudge(tool: string, surroundings: Surroundings, commands: 
       : []
   }
 
+  function judgeChange(change: Change): Decision[] {
+    const { before, after, movedFrom } = change
+    // A link in place of .outrigger decides what the settings in it are.
+    const isLink = before.kind === 'link' || after.kind === 'link'
+    const path =
+      isLink && /^\.outrigger$/i.test(basename(change.path)) ? join(change.path, 'settings.json') : change.path
+    if (after.kind === 'absent') return [paths.file(before.kind === 'folder' ? 'removeDir' : 'removeFile', path)]
+    const source = movedFrom ?? (before.kind === 'file' ? path : undefined)
+    return [paths.file('write', path), ...(source === undefined ? [] : [paths.file('read', source)])]
+  }
+
   return {
     settings,
     paths,
     async needs(needs) {
+      if (!offers(mode, declared) || !needs.every((need) => permits(mode, need))) return [refusalBy(mode)]
       const disabled = judgeEnabled(settings, tool)
       return disabled.length > 0 ? disabled : (await Promise.all(needs.map(judgeNeed))).flat()
     },
-    changes: (changes) => [
+    changes: (changes, needs) => [
       ...judgeEnabled(settings, tool),
       ...changes.flatMap((change) => {
-        const { before, after, movedFrom } = change
-        // A link in place of .outrigger decides what the settings in it are.
-        const isLink = before.kind === 'link' || after.kind === 'link'
-        const path =
-          isLink && /^\.outrigger$/i.test(basename(change.path)) ? join(change.path, 'settings.json') : change.path
-        if (after.kind === 'absent') return [paths.file(before.kind === 'folder' ? 'removeDir' : 'removeFile', path)]
-        const source = movedFrom ?? (before.kind === 'file' ? path : undefined)
-        return [paths.file('write', path), ...(source === undefined ? [] : [paths.file('read', source)])]
+        const isDocument = needs.some(
+          (need) => need.kind === 'document' && writesDocument(need.document, showPath(root, change.path), change),
+        )
+        // A document is spared the question that any edit gets, and no other.
+        if (isDocument) return judgeChange(change).filter(({ isPlainEdit }) => !isPlainEdit)
+        return mode === 'code' ? judgeChange(change) : [refusalBy(mode)]
       }),
     ],
     mayShow: (path, top) => path === top || (!paths.isSecret(path) && paths.file('read', path).verdict !== 'deny'),

@@ -77,7 +77,7 @@ export async function land(state: ReplyState, proposals: Proposal[]): Promise<To
       )
       // A deny that was saved during the review counts.
       const { refusal } = weigh(
-        proposals.flatMap(({ prepared, changes: own }) => turn.judgeFor(prepared.tool.name).changes(own)),
+        proposals.flatMap(({ prepared, changes: own }) => turn.judgeFor(prepared.tool).changes(own, prepared.needs)),
         turn,
       )
       if (refusal) return proposals.map((_, index) => deny(index, refusal))

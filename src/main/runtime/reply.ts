@@ -1,8 +1,8 @@
-// The order of one reply's calls: reads side by side, changes that need a review together, the rest one by one.
+// The order of one reply's calls: reads or sub-agents side by side, changes that need a review together, the rest one by one.
 import type { ToolResult } from '@shared/conversation'
 import { learn } from '../workspace/seen'
 import { addToStage, canStage, type Stage } from '../workspace/stage'
-import { isChange, isReadOnly, runCall, type Proposal, type ReplyState } from './call'
+import { delegates, isChange, isReadOnly, runCall, type Proposal, type ReplyState } from './call'
 import { land } from './land'
 import type { PreparedCall } from './prepare'
 import type { Turn } from './runtime'
@@ -77,7 +77,7 @@ function groupsOf(calls: PreparedCall[]): Group[] {
   const groups: Group[] = []
   for (const call of calls) {
     const last = groups.at(-1)
-    if (last && isReadOnly(last[0]) && isReadOnly(call)) last.push(call)
+    if (last && [isReadOnly, delegates].some((isAlike) => isAlike(last[0]) && isAlike(call))) last.push(call)
     else groups.push([call])
   }
   return groups

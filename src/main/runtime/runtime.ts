@@ -4,6 +4,7 @@ import type { EntryBody, ToolCall, ToolResult } from '@shared/conversation'
 import type { TurnEnd } from '@shared/events'
 import type { Phrase } from '@shared/i18n'
 import type { Rule } from '@shared/trust'
+import type { Delegated, Delegation } from '../api/agents'
 import type { Commands } from '../api/commands'
 import type { Environment, Knowledge } from '../api/tool'
 import { lstatIfPresent, realPath } from '../workspace/paths'
@@ -14,7 +15,7 @@ import type { Storage } from '../workspace/storage'
 import type { Attendance } from './consent'
 import { createGuard, type Guard } from './guard'
 import { createInstructions } from './instructions'
-import { createJudge, type Judge } from './judge'
+import { createJudge, type Judge, type Judged } from './judge'
 import type { Grants } from './path-judge'
 import { prepareCall } from './prepare'
 import type { Recorder } from './recorder'
@@ -31,6 +32,9 @@ export interface RuntimeOptions extends Attendance, ToolboxOptions {
   commands: Commands
   recorder: Recorder
   model: { vision: boolean }
+  delegate?: (delegation: Delegation, callId: string) => Promise<Delegated>
+  /** Added to by every agent of the turn. */
+  refusals: TurnEnd['refusals']
   turn: number
   /** How this conversation is named to one that waits for its locks. */
   holder: string
@@ -43,16 +47,14 @@ export interface RuntimeOptions extends Attendance, ToolboxOptions {
 
 /** What the parts of the runtime share during a turn. */
 export interface Turn extends RuntimeOptions {
-  judgeFor(tool: string): Judge
+  judgeFor(tool: Judged): Judge
   environment: Environment
   guard: Guard
-  refusals: TurnEnd['refusals']
 }
 
 export interface Runtime {
   environment: Environment
   offer(): Offer
-  refusals: TurnEnd['refusals']
   /** Adds the project's instructions, if the conversation lacks them as they are now. */
   begin(): Promise<void>
   /** The model knows of files only what these entries show. */
@@ -79,17 +81,22 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     if (fullOutput !== undefined) fullOutputs.add(fullOutput)
   }
 
-  const judgeFor = (tool: string): Judge =>
-    createJudge(tool, { ...options.grants(), root, home: storage.home, fullOutputs }, commands, signal)
+  const judgeFor = (tool: Judged): Judge =>
+    createJudge(
+      tool,
+      { ...options.grants(), root, home: storage.home, fullOutputs, mode: environment.mode },
+      commands,
+      signal,
+    )
   const { encoding } = settings
   const newStage = (): Stage => ({ root, blobs: storage.blobs, encoding, pending: new Map(), known: new Map(known) })
   const guard = createGuard((time) => changedSince({ stage: newStage(), signal, mayShow: () => true }, time))
-  const turn: Turn = { ...options, judgeFor, environment, guard, refusals: [] }
+  const turn: Turn = { ...options, judgeFor, environment, guard }
   const instructions = createInstructions({
     root,
     encoding,
     entries,
-    isSecret: (path) => judgeFor('').paths.isSecret(path),
+    isSecret: (path) => judgeFor({ name: '', uses: [] }).paths.isSecret(path),
   })
   async function instruct(folders: string[]): Promise<void> {
     for (const entry of await instructions.forFolders(folders)) options.append(entry)
@@ -98,7 +105,6 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   return {
     environment,
     offer: toolbox.offer,
-    refusals: turn.refusals,
     recall(context) {
       known.clear()
       for (const entry of context) if (entry.type === 'result') remember(entry)

@@ -2,6 +2,7 @@
 import type { Settings } from '@shared/settings'
 import type { Environment, Tool } from '../api/tool'
 import type { ToolSpec } from '../models/model'
+import { offers } from '../policy/modes'
 import { jsonSchemaOf } from './prepare'
 
 export interface Offer {
@@ -24,10 +25,17 @@ export interface ToolboxOptions {
 }
 
 export function createToolbox({ tools, facts, brief }: ToolboxOptions, settings: Settings): Toolbox {
-  const usable = tools.filter(({ name, essential }) => settings.tools[name]?.enabled !== false && (essential || !brief))
+  const usable = tools.filter((tool) => {
+    const isOfMode = tool.group?.loadedIn?.includes(facts.mode)
+    return (
+      settings.tools[tool.name]?.enabled !== false && offers(facts.mode, tool) && (!brief || tool.essential || isOfMode)
+    )
+  })
   const groups = new Map(usable.flatMap(({ group }) => (group ? [[group.name, group]] : [])))
   const environment: Environment = { ...facts, groups: [...groups.values()] }
-  const loaded = new Set<string>()
+  const loaded = new Set(
+    environment.groups.flatMap(({ name, loadedIn }) => (loadedIn?.includes(facts.mode) ? name : [])),
+  )
   let offer: Offer | undefined
 
   function makeOffer(): Offer {
@@ -36,7 +44,7 @@ export function createToolbox({ tools, facts, brief }: ToolboxOptions, settings:
     const offered = [undefined, ...loaded].flatMap(ofGroup).filter((tool) => tool.offeredIf?.(environment) ?? true)
     const specs = offered.map((tool) => ({
       name: tool.name,
-      description: [tool.description, tool.details?.(environment) ?? []].flat().join('\n'),
+      description: [tool.description, tool.details?.(environment)].filter(Boolean).join('\n'),
       parameters: jsonSchemaOf(tool),
     }))
     return { tools: offered, specs }

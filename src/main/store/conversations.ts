@@ -15,7 +15,11 @@ export const findConversation = (db: Database, id: string): StoredConversation |
   db.sql<StoredConversation>(`${SELECT} WHERE id = ?`).get(id)
 
 export const listConversations = (db: Database, projectId: number): StoredConversation[] =>
-  db.sql<StoredConversation>(`${SELECT} WHERE project_id = ? ORDER BY updated_at DESC, rowid DESC`).all(projectId)
+  db
+    .sql<StoredConversation>(
+      `${SELECT} WHERE project_id = ? AND parent_id IS NULL ORDER BY updated_at DESC, rowid DESC`,
+    )
+    .all(projectId)
 
 export const latestConversations = (
   db: Database,
@@ -24,14 +28,21 @@ export const latestConversations = (
   limit: number,
 ): StoredConversation[] =>
   db
-    .sql<StoredConversation>(`${SELECT} WHERE project_id = ? AND id != ? ORDER BY updated_at DESC, rowid DESC LIMIT ?`)
+    .sql<StoredConversation>(
+      `${SELECT} WHERE project_id = ? AND parent_id IS NULL AND id != ? ORDER BY updated_at DESC, rowid DESC LIMIT ?`,
+    )
     .all(projectId, except, limit)
 
-export function createConversation(db: Database, project: Pick<Project, 'id' | 'root'>, title: string): string {
+export function createConversation(
+  db: Database,
+  project: Pick<Project, 'id' | 'root'>,
+  title: string,
+  parentId?: string,
+): string {
   const [id, now] = [randomUUID(), Date.now()]
   db.sql(
-    'INSERT INTO conversations (id, project_id, root, title, created_at, updated_at) VALUES (?, ?, ?, ?, ?, ?)',
-  ).run(id, project.id, project.root, title, now, now)
+    'INSERT INTO conversations (id, project_id, root, title, created_at, updated_at, parent_id) VALUES (?, ?, ?, ?, ?, ?, ?)',
+  ).run(id, project.id, project.root, title, now, now, parentId)
   return id
 }
 

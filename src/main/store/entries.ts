@@ -54,13 +54,14 @@ export function readEntries(
     .map(({ body, branches, ...row }) => ({ ...(JSON.parse(body) as EntryBody), ...row, ...branchesOf(branches) }))
 }
 
-/** On every branch, since a retry was paid for too. */
+/** On every branch, since a retry was paid for too, and with that of sub-agents. */
 export function usageByTurn(db: Database, conversationId: string): Record<number, Usage> {
   const select = db.sql<{ turn: number; usage: string | null }>(
-    "SELECT turn_id AS turn, body -> 'usage' AS usage FROM entries WHERE conversation_id = ?",
+    `SELECT turn_id AS turn, body -> 'usage' AS usage FROM entries
+     WHERE conversation_id IN (SELECT id FROM conversations WHERE id = @conversationId OR parent_id = @conversationId)`,
   )
   const sums: Record<number, Usage> = {}
-  for (const { turn, usage } of select.all(conversationId)) {
+  for (const { turn, usage } of select.all({ conversationId })) {
     if (usage) sums[turn] = addUsage(sums[turn] ?? NO_USAGE, JSON.parse(usage) as Usage)
   }
   return sums

@@ -99,4 +99,16 @@ export const migrations = [
   `,
   memorySchema,
   historySchema,
+  `
+  -- A sub-agent's transcript belongs to the conversation in whose turn it ran, however deep it was.
+  ALTER TABLE conversations ADD COLUMN parent_id TEXT REFERENCES conversations ON DELETE CASCADE;
+  CREATE INDEX conversations_by_parent ON conversations (parent_id) WHERE parent_id IS NOT NULL;
+
+  CREATE TABLE approvals (
+    project_id INTEGER NOT NULL REFERENCES projects,
+    path TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    PRIMARY KEY (project_id, path)
+  ) STRICT;
+  `,
 ]

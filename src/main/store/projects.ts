@@ -61,3 +61,6 @@ export function touchProject(db: Database, root: string, { folder, repository, l
 
 export const listProjects = (db: Database): Project[] =>
   db.sql<Row>(`SELECT ${COLUMNS} FROM projects ORDER BY opened_at DESC, id DESC`).all().map(projectOf)
+
+export const rootOf = (db: Database, id: number): string =>
+  db.sql<string>('SELECT root FROM projects WHERE id = ?').pluck().get(id) ?? ''

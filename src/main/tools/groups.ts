@@ -4,3 +4,9 @@ export const memoryGroup: ToolGroup = {
   name: 'memory',
   description: 'wake, forget, zoom and compress notes; read an earlier conversation',
 }
+
+export const documentsGroup: ToolGroup = {
+  name: 'documents',
+  description: 'write a design, plan or review; record progress; git_diff',
+  loadedIn: ['design', 'plan', 'review'],
+}

@@ -3,6 +3,7 @@ import { applyDiff } from './apply-diff'
 import { askUser } from './ask-user'
 import { commandSession } from './command-session'
 import { deleteCode } from './delete-code'
+import { documentTools } from './documents'
 import { executeCommand } from './execute-command'
 import { findFiles } from './find-files'
 import { historyTools } from './history'
@@ -16,6 +17,8 @@ import { readSkill } from './read-skill'
 import { removeDir } from './remove-dir'
 import { removeFile } from './remove-file'
 import { searchInFiles } from './search-in-files'
+import { subagent } from './subagent'
+import { todoUpdate } from './todo-update'
 import { writeFile } from './write-file'
 
 export const coreTools: Tool[] = [
@@ -32,9 +35,12 @@ export const coreTools: Tool[] = [
   movePath,
   executeCommand,
   commandSession,
+  todoUpdate,
   ...memoryTools,
   ...historyTools,
   readSkill,
   askUser,
+  subagent,
   loadTools,
+  ...documentTools,
 ]

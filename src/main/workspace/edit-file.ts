@@ -1,4 +1,4 @@
-import { FILE_LIMIT, type EditBasis, type Edited } from '../api/files'
+import { FILE_LIMIT, type EditBasis, type Edited, type PathInfo } from '../api/files'
 import type { TextDocument } from '../api/text'
 import { ToolError } from '../api/tool'
 import { UNKNOWN_VERSION } from './seen'
@@ -57,15 +57,21 @@ function attempt<T>(work: () => T): T | undefined {
   }
 }
 
+export async function textFileAt(stage: Stage, info: PathInfo): Promise<TextDocument> {
+  assertFile(info)
+  if (info.size > FILE_LIMIT.editBytes) throw tooLargeToEdit(info.shown, info.size)
+  const document = await documentAt(stage, info.path)
+  if (!document) throw new ToolError(`${info.shown} is a binary file, which cannot be edited as text. Use a command.`)
+  return document
+}
+
 export async function editFile(stage: Stage, given: string, basis: EditBasis, edit: Edit): Promise<Edited> {
   const info = locate(stage, given)
   const { path, shown } = info
   if (info.kind === 'absent')
     throw new ToolError(`${shown} does not exist. Check the path, or create the file with write_file.`)
-  assertFile(info)
-  if (info.size > FILE_LIMIT.editBytes) throw tooLargeToEdit(shown, info.size)
-  const current = await documentAt(stage, path)
-  if (!current) throw new ToolError(`${shown} is a binary file, which cannot be edited as text. Use a command.`)
+  const current = await textFileAt(stage, info)
+  if (basis === 'nothing') return editedAsIs(stage, path, current, edit(current))
   if (basis === 'whole' && !stage.known.get(path)?.whole) {
     throw new ToolError(
       `${shown} exists, and you have not seen all of it. Read it with read_file first, or change it with apply_diff.`,

@@ -1,5 +1,5 @@
 import type { Files } from '../api/files'
-import { createFile, editFile } from './edit-file'
+import { createFile, editFile, textFileAt } from './edit-file'
 import { readContent } from './read/file'
 import { listFolder } from './read/list'
 import { locate, namesIn, type Stage } from './stage'
@@ -10,6 +10,7 @@ export function createFiles(stage: Stage, signal: AbortSignal): Files {
     stat: (path, options) => locate(stage, path, options),
     isEmptyFolder: (path) => namesIn(stage, locate(stage, path).path).length === 0,
     read: (path, range) => readContent(stage, path, range, signal),
+    text: async (path) => (await textFileAt(stage, locate(stage, path))).text,
     list: (path, depth) => listFolder(stage, path, depth),
     edit: (path, basis, edit) => editFile(stage, path, basis, edit),
     create: (path, content) => createFile(stage, path, content),

@@ -34,7 +34,7 @@ export function isTracked(realPath: string): boolean {
   return status === 0 && stdout.split('\0').includes(basename(realPath))
 }
 
-function git(folder: string, args: string[], signal: AbortSignal, input = ''): Promise<string> {
+export function git(folder: string, args: string[], signal: AbortSignal, input = ''): Promise<string> {
   return new Promise((done, fail) => {
     const child = execFile('git', argsFor(folder, args), { ...options(), signal }, (error, stdout) =>
       error ? fail(error) : done(stdout),

@@ -5,7 +5,7 @@ import { findConversation } from '../conversations'
 import type { Database } from '../database'
 import { bodyOf, roleOf, textOf } from './text'
 
-const IS_MESSAGE = "body ->> 'type' NOT IN ('instructions', 'notice')"
+const IS_MESSAGE = "body ->> 'type' NOT IN ('instructions', 'mode', 'notice')"
 
 export const numberOf = (db: Database, { conversationId, entryId }: MessageHit): number =>
   db

@@ -8,7 +8,8 @@ export type MessageQuery = Omit<KnowledgeQuery, 'kind'>
 
 type Row = Omit<MessageHit, 'role' | 'snippet'> & { body: string }
 
-const IN_PROJECT = '(@projectId IS NULL OR project_id = @projectId)'
+/** What a sub-agent found is in its answer, which its parent holds. */
+const IN_PROJECT = '(@projectId IS NULL OR project_id = @projectId) AND conversations.parent_id IS NULL'
 
 /** Bodies are read only for the entries that `found` keeps. */
 const hitsOf = (found: string): string => `

@@ -48,6 +48,7 @@ export function textOf(body: EntryBody): string {
     case 'compaction':
       return body.summary ?? ''
     case 'instructions':
+    case 'mode':
     case 'notice':
       return ''
   }

@@ -13,6 +13,7 @@ export function createSearch(searcher: Searcher): Search {
       return { paths: paths.map((path) => showPath(searcher.stage.root, path)).sort(), leftOut: scope.leftOut() }
     },
     lines: (query, context) => searchLines(searcher, query, context),
+    gitDiff: async (path, base) => (await import('../git-diff')).gitDiff(searcher, path, base),
     replace: (query, replacement) => replaceInFiles(searcher, query, replacement),
   }
 }

@@ -19,6 +19,8 @@ import { memory } from './memory'
 import { history } from './history'
 import { memoryWindow } from './memory-window'
 import { skills } from './skills'
+import { workflow } from './workflow'
+import { workflowWindow } from './workflow-window'
 
 export const en = {
   ...core,
@@ -42,4 +44,6 @@ export const en = {
   ...history,
   ...memoryWindow,
   ...skills,
+  ...workflow,
+  ...workflowWindow,
 }
