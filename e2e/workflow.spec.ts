@@ -9,6 +9,7 @@ const DESIGN = '.outrigger/designs/cart.md'
 
 test('goes from a design to a fixed review finding', async ({ world }) => {
   const opened = join(world.folder, 'opened')
+  const lastOpened = () => existsSync(opened) && readFileSync(opened, 'utf8')
   const record = `require('fs').writeFileSync(${JSON.stringify(opened)}, process.argv[1])`
   world.connect(world.model.url, { editor: [process.execPath, '-e', record, '{path}:{line}'] })
   const inProject = (path) => readFileSync(join(world.project, path), 'utf8')
@@ -37,7 +38,7 @@ test('goes from a design to a fixed review finding', async ({ world }) => {
   await expect(conversation).toContainText('Design mode')
 
   // The typing outlives both a change on disk and a reload.
-  await button('Edit').click()
+  await pane.getByRole('button', { name: 'Edit' }).click()
   const editor = pane.getByLabel('Text of the document')
   await editor.fill(`${await editor.inputValue()}\nKeep the API.\n`)
   appendFileSync(join(world.project, DESIGN), '\nFrom elsewhere.\n')
@@ -48,10 +49,19 @@ test('goes from a design to a fixed review finding', async ({ world }) => {
   await expect(pane.getByRole('document')).toContainText('Keep the API.')
   expect(inProject(DESIGN)).toContain('Keep the API.')
 
+  world.model.push({ text: 'Nothing needs to change.' })
+  await pane.getByLabel('What should change?').fill('Mention rounding')
+  await button('Ask for changes').click()
+  await expect(conversation).toContainText('Nothing needs to change.')
+  expect(textOf(world.model.requests.at(-1).messages.at(-1))).toContain('Mention rounding')
+  await expect(pane.getByLabel('What should change?')).toHaveValue('')
+
   const steps = [{ step: 'Multiply by the quantity', verify: 'npm test' }]
   world.model.push(call('write_plan', { name: 'cart', title: 'The fix', source: DESIGN, steps }))
   await button('Approve and plan').click()
   await expect(pane).toContainText('Multiply by the quantity')
+  await pane.getByRole('link', { name: 'cart.md', exact: true }).click()
+  await expect.poll(lastOpened).toBe(join(world.project, `${DESIGN}:1`))
 
   writeFileSync(join(world.project, DESIGN), inProject(DESIGN).replace('Count units', 'Count all units'))
   await expect(pane).toContainText(`${DESIGN} has changed since it was approved`)
@@ -75,7 +85,7 @@ test('goes from a design to a fixed review finding', async ({ world }) => {
   await button('Have the work reviewed').click()
   const listed = pane.getByRole('list', { name: 'Findings' })
   await listed.getByRole('link', { name: 'src/cart.js:8' }).click()
-  await expect.poll(() => existsSync(opened) && readFileSync(opened, 'utf8')).toBe(join(world.project, 'src/cart.js:8'))
+  await expect.poll(lastOpened).toBe(join(world.project, 'src/cart.js:8'))
 
   const edits = [{ old_text: fix, new_text: 'sum + item.price * (item.quantity ?? 1)' }]
   world.model.push(call('apply_diff', { path: 'src/cart.js', edits }), completed('F1'))
@@ -88,7 +98,15 @@ test('goes from a design to a fixed review finding', async ({ world }) => {
   expect(inProject('src/cart.js')).toContain('?? 1')
 
   world.model.push(
-    call('write_review', { ...review, findings: [], risks: ['None'], statuses: [{ id: 'F1', status: 'fixed' }] }),
+    call('write_review', {
+      ...review,
+      findings: [],
+      risks: ['None'],
+      statuses: [
+        { id: 'F1', status: 'fixed' },
+        { id: 'F2', status: 'open' },
+      ],
+    }),
   )
   await button('Have the work reviewed').click()
   await expect(listed.getByRole('listitem').first()).toContainText('Fixed')

@@ -1,6 +1,6 @@
 import './markdown.css'
 import { Image } from 'lucide-react'
-import { memo, useDeferredValue, type ReactNode } from 'react'
+import { createContext, memo, use, useDeferredValue, type ReactNode } from 'react'
 import ReactMarkdown, { type Components, type ExtraProps } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
 import { t } from '@shared/i18n'
@@ -12,8 +12,12 @@ import { placeOfLink, splitPlaces } from './places'
 
 type Element = NonNullable<ExtraProps['node']>
 
+/** The file that the text is of, if any. Its relative links start in that file's folder. */
+export const LinkBase = createContext('')
+
 /** The main process turns the new window into a visit in the user's browser. No other address reaches the page. */
 function Link({ href = '', children }: { href?: string; children: ReactNode }) {
+  const folder = use(LinkBase).replace(/[^/]*$/, '')
   if (isExternalLink(href)) {
     return (
       <a href={href} title={href} target="_blank" rel="noreferrer">
@@ -22,7 +26,9 @@ function Link({ href = '', children }: { href?: string; children: ReactNode }) {
     )
   }
   const place = placeOfLink(href)
-  return place ? <PlaceLink place={place}>{children}</PlaceLink> : <span>{children}</span>
+  if (!place) return <span>{children}</span>
+  const path = /^[\\/~]/.test(place.path) ? place.path : folder + place.path
+  return <PlaceLink place={{ ...place, path }}>{children}</PlaceLink>
 }
 
 function linkPlaces(parent: Pick<Element, 'children'>): void {

@@ -1,8 +1,8 @@
 import { Pencil } from 'lucide-react'
 import { use, useEffect } from 'react'
 import { t } from '@shared/i18n'
-import type { WorkDocument } from '@shared/workflow'
-import Markdown from '../conversation/Markdown'
+import type { DocumentKind, WorkDocument } from '@shared/workflow'
+import Markdown, { LinkBase } from '../conversation/Markdown'
 import { PlaceLink } from '../conversation/PlaceLink'
 import { PaneFrame } from '../shell/PaneFrame'
 import { useAnswer } from '../state/answer'
@@ -20,6 +20,12 @@ interface Props {
   path?: string
 }
 
+/** The kind is said once, even if the title begins with it. */
+function labelOf(kind: DocumentKind, title: string): string {
+  const name = t(`plan.kind.${kind}`)
+  return title.split(':')[0] === name ? title : t('plan.option', { kind: name, title })
+}
+
 function Reading({ projectId, document }: { projectId: number; document: WorkDocument }) {
   const { path, text, approval, source } = document
   return (
@@ -31,7 +37,9 @@ function Reading({ projectId, document }: { projectId: number; document: WorkDoc
           {source && <button onClick={() => showPlan(source.path)}>{t('plan.source', { path: source.path })}</button>}
         </p>
         <div className="markdown">
-          <Markdown text={text} />
+          <LinkBase value={path}>
+            <Markdown text={text} />
+          </LinkBase>
         </div>
       </div>
       <Gates projectId={projectId} document={document} />
@@ -41,11 +49,7 @@ function Reading({ projectId, document }: { projectId: number; document: WorkDoc
 
 function Documents({ projectId, path, documents }: Props & { documents: WorkDocument[] }) {
   const edits = useEdits((state) => state.edits).filter((edit) => edit.projectId === projectId)
-  const options = new Map([
-    ...documents.map(
-      ({ path, kind, title }) => [path, t('plan.option', { kind: t(`plan.kind.${kind}`), title })] as const,
-    ),
-  ])
+  const options = new Map([...documents.map(({ path, kind, title }) => [path, labelOf(kind, title)] as const)])
   // An edit stays in reach when its file has gone.
   for (const edit of edits) if (!options.has(edit.path)) options.set(edit.path, edit.path)
   const shown = path !== undefined && options.has(path) ? path : (edits.at(-1)?.path ?? documents[0]?.path)
