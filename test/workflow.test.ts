@@ -64,11 +64,11 @@ test('what the user wrote, moved or removed in a CRLF document survives the next
   expect(last).toMatch(/keeps 1 passage.*2 passages of yours/)
 })
 
-test("the user's paragraphs survive any update, and an update is idempotent", () => {
+test("the user's paragraphs survive any update, and an update is idempotent", async () => {
   const texts = fc.array(
     fc.string({ minLength: 1, unit: fc.constantFrom('a', 'b', '\n', '# ', '```', '- ') }).map((text) => `x${text}`),
   )
-  fc.assert(
+  await fc.assert(
     fc.property(texts, texts, fc.nat(), (first, second, place) => {
       const lines = updateDocument('# T\n', { Goals: first.map(item), Risks: ['- r'] }).text.split('\n')
       const starts = lines.flatMap((line, at) => (/^[-#]/.test(line) ? at : []))

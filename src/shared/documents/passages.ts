@@ -76,7 +76,10 @@ export function updateDocument(stored: string, contents: Contents): Updated {
     let at = 0
     for (const passage of old) {
       if (usersOwn.includes(passage)) merged.splice(at++, 0, passage)
-      else at = merged.findIndex((other) => hash(other) === hash(passage)) + 1 || Math.min(at + 1, merged.length)
+      else
+        at =
+          merged.findIndex((other, index) => index >= at && hash(other) === hash(passage)) + 1 ||
+          Math.min(at + 1, merged.length)
     }
     for (const dropped of present) ledger.delete(dropped)
     for (const added of ours) ledger.add(added)
