@@ -57,18 +57,18 @@ const word = fc.oneof(
 )
 const text = fc.array(word, { maxLength: 12 }).map((words) => words.join(''))
 
-test('no query is a syntax error, and exactly what is found has marks', () => {
+test('no query is a syntax error, and exactly what is found has marks', async () => {
   const agree = (stored, query, prefix) =>
     finds(stored, query, { prefix }) === marksIn(stored, query, { prefix }).length > 0
-  fc.assert(fc.property(text, text, fc.boolean(), agree), { seed: 1, numRuns: 500 })
+  await fc.assert(fc.property(text, text, fc.boolean(), agree), { seed: 1, numRuns: 500 })
 })
 
-test('a snippet holds its match and splits no character', () => {
+test('a snippet holds its match and splits no character', async () => {
   const filler = fc.string({ unit: fc.constantFrom('😀', '.', '\n', '字'), maxLength: 400, size: 'max' })
   const check = (before, after) => {
     const snippet = snippetOf(`${before}needle${after}`, 'needles')
     expect(snippet.text.isWellFormed()).toBe(true)
     expect(snippet.marks.map((mark) => snippet.text.slice(...mark))).toEqual(['needle'])
   }
-  fc.assert(fc.property(filler, filler, check), { seed: 1 })
+  await fc.assert(fc.property(filler, filler, check), { seed: 1 })
 })
