@@ -1,6 +1,8 @@
 import fs from 'node:fs'
 import * as fc from 'fast-check'
+import { format } from 'prettier'
 import { expect, test } from 'vitest'
+import { parseFindings, parseSteps, withStatus } from '../src/shared/documents/parse'
 import { item, updateDocument } from '../src/shared/documents/passages'
 import { textOf } from './support/model-server'
 import { call, createWorld, shell, write } from './support/world'
@@ -82,12 +84,38 @@ test("the user's paragraphs survive any update, and an update is idempotent", as
   )
 })
 
+test("a formatter's changes are not the user's, but a sign or an emphasis is", async () => {
+  const given = ['Keep *all* of a_b:\n* one', "```ts\nconst a = {b:'c'}\n```", 'At least 5', 'Round'].map(item)
+  const { text } = updateDocument('# T\n', { Goals: given })
+  const formatted = await format(text, { parser: 'markdown' })
+  expect(updateDocument(formatted, { Goals: given }).text).toBe(formatted)
+  expect(updateDocument(formatted, { Goals: ['- New'] }).kept).toBe(0)
+  const edited = text.replace('least 5', 'least -5').replace('Round', '**Round**')
+  expect(updateDocument(edited, { Goals: given }).text).toBe(edited)
+})
+
+test('a note below the last line, a renamed heading and a title like a heading stay as they are', () => {
+  const { text } = updateDocument('# Risks\n', { Goals: ['- a'], Risks: ['- b'] })
+  const updated = updateDocument(`${text.replace('Goals', 'Aims')}Mine.\n`, { Goals: ['- a'], Risks: ['- c'] })
+  expect(updated.text.split('<!--')[0]).toBe('# Risks\n\n## Aims\n\n- a\n\n## Risks\n\n- c\n\nMine.\n\n')
+})
+
+test('steps under subheadings and findings marked up by hand still load', () => {
+  const grouped = '# P\n\n## Steps\n\n### First\n\n- [ ] a\n\n### Then\n\n1. b\n\n## Notes\n\n- c\n'
+  expect(parseSteps(grouped).map(({ text }) => text)).toEqual(['a', 'b'])
+  const marked = "- [x] **F1** low · a\n  - **Status**: **fixed**\n- ~~F2~~ b\n  - Status: won't fix\n"
+  const updated = withStatus(marked, 'F2', 'dismissed')
+  expect(parseFindings(updated).map(({ status }) => status)).toEqual(['fixed', 'dismissed'])
+  expect(updated).toContain("won't fix")
+})
+
 test('an approved plan becomes the TODO list, which progress follows and a compaction keeps', async () => {
   const world = await createWorld()
   const { workflow } = await world.core()
   const find = (path) => workflow.documents(world.root).find((document) => document.path === path)
   const { conversation } = await world.turn([design()], { mode: 'design' })
   await world.turn([plan], { in: conversation, ...workflow.approve(world.root, DESIGN, find(DESIGN).version) })
+  world.put(DESIGN, world.text(DESIGN).replace(/^- /gm, '* '))
   expect(find(PLAN).source).toEqual({ path: DESIGN, approval: 'approved' })
 
   const { version, text } = find(DESIGN)
@@ -137,10 +165,12 @@ test('findings must exist, and a second review gives each its status', async () 
     { id: 'F3', title: 'C' },
   ])
   expect(world.text(REVIEW)).toContain('I agree.')
+  const again = review({ statuses: ['F2', 'F3'].map((id) => ({ id, status: 'open' })), findings: [finding] })
+  expect((await world.turn([again], { mode: 'review' })).last).toMatch(/F1 .*not added/)
 })
 
 test("git_diff shows staged, unstaged and untracked changes, no secret, and runs none of the repository's programs", async () => {
-  const world = await createWorld({ 'a.txt': 'a\n', 'b.txt': 'b\n', '.gitattributes': '*.txt filter=x diff=x\n' })
+  const world = await createWorld({ 'a.txt': 'a\n', 'a.txt.old': 'b\n', '.gitattributes': '*.txt filter=x diff=x\n' })
   for (const args of [
     ['init', '-b', 'main'],
     ['add', '.'],
@@ -158,7 +188,7 @@ test("git_diff shows staged, unstaged and untracked changes, no secret, and runs
   world.git('add', 'a.txt')
   for (const [name, text] of [
     ['a.txt', 'a\n'],
-    ['b.txt', 'unstaged\n'],
+    ['a.txt.old', 'unstaged\n'],
     ['新 file.txt', 'untracked\n'],
     ['.env', 'hush\n'],
   ])

@@ -12,7 +12,7 @@ import {
   sourceOf,
   titleIn,
 } from '@shared/documents/parse'
-import { withoutLedger } from '@shared/documents/passages'
+import { unformatted, withoutLedger } from '@shared/documents/passages'
 import { phrase } from '@shared/i18n'
 import type { Approval, WorkDocument } from '@shared/workflow'
 import { approvedDigest } from '../store/approvals'
@@ -24,8 +24,8 @@ import { pathsIn } from './authored'
 
 const MAX_BYTES = 1024 * 1024
 
-/** Of what a document says: neither its spacing nor a ticked box makes it another. */
-export const digestOf = (text: string): string => hashOf(Buffer.from(text.replace(/\[[ xX]\]|\s+/g, '')))
+/** Of what a document says: neither its formatting nor a ticked box makes it another. */
+export const digestOf = (text: string): string => hashOf(Buffer.from(unformatted(text.replace(/\[[ xX]\]/g, ''))))
 
 /** Undefined unless it is a text file at that very place: a link could lead to any file. */
 export function readDocument(

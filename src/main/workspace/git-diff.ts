@@ -72,7 +72,7 @@ export async function gitDiff(
   const parts = [await patch(since, '--', scope, ...excluded)]
 
   // What is staged, and then taken back in the file, would still be committed.
-  const onlyStaged = allowed(staged).filter((name) => !parts[0]?.includes(`b/${name}`))
+  const onlyStaged = allowed(staged).filter((name) => !parts[0]?.includes(` b/${name}\n`))
   if (onlyStaged.length > 0) parts.push(await patch('--cached', '--', ...onlyStaged.map((name) => `:(literal)${name}`)))
   for (const [index, name] of allowed(untracked).entries())
     parts.push(await asNewFile(stage, name, index < MAX_UNTRACKED.files))

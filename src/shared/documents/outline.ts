@@ -52,7 +52,16 @@ export function passagesOf({ lines }: Section): string[] {
   return passages.map((passage) => passage.join('\n').replace(/\n\s*$/, ''))
 }
 
+/** 1 for a title, and 0 without a heading. */
+export const levelOf = ({ lines }: Section): number => /^#+(?=[ \t])/.exec(lines[0] ?? '')?.[0].length ?? 0
+
+/** With those under its subheadings. A title may read like a heading, so the heading comes first. */
 export function passagesUnder(text: string, heading: string): string[] {
-  const section = sectionsOf(text).find(({ name }) => name === nameOf(heading))
-  return section ? passagesOf(section) : []
+  const sections = sectionsOf(text)
+  const named = sections.filter(({ name }) => name === nameOf(heading))
+  const section = named.find((candidate) => levelOf(candidate) > 1) ?? named[0]
+  if (!section) return []
+  const later = sections.slice(sections.indexOf(section) + 1)
+  const end = later.findIndex((other) => levelOf(other) <= Math.max(2, levelOf(section)))
+  return [section, ...(end < 0 ? later : later.slice(0, end))].flatMap(passagesOf)
 }

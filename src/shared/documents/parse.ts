@@ -44,8 +44,8 @@ export function parseSteps(plan: string): PlanStep[] {
   })
 }
 
-const FINDING = /^(?:[-*+]|\d+[.)]|#+)\s+\**(F\d+)\b\**:?(.*)/
-const STATUS = /^(\s*(?:[-*+]\s+)?\**Status:\**\s*)(\w*)/im
+const FINDING = /^(?:[-*+]|\d+[.)]|#+)\s+(?:\[[ xX]\]\s+)?[*~]*(F\d+)\b[*~]*:?(.*)/
+const STATUS = /^(\s*(?:[-*+]\s+)?\**Status\**:[*_` \t]*)(open|fixed|dismissed)\b/im
 
 /** Each finding's lines, from its id to the next finding or heading. */
 function findingSpans(lines: string[]): { id: string; from: number; to: number }[] {
@@ -75,7 +75,7 @@ export function parseFindings(review: string): Finding[] {
   })
 }
 
-/** Changes that one word, so that whatever the user has written in the finding stays. */
+/** Changes that one word, or adds a line for it, so that whatever the user has written in the finding stays. */
 export function withStatus(review: string, id: string, status: Finding['status']): string {
   const lines = review.split('\n')
   const span = findingSpans(lines).find((candidate) => candidate.id === id)

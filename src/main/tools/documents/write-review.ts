@@ -78,7 +78,9 @@ export const writeReview = defineTool({
     const earlier = parseFindings((await textAt(context, path)) ?? '')
     assertAllJudged(earlier, statuses)
     const placed = await Promise.all(findings.map((finding) => located(context, finding)))
-    const fresh = placed.filter(({ file, title }) => !earlier.some((old) => old.path === file && old.title === title))
+    const repeats = (old: Finding, { file, title }: NewFinding): boolean => old.path === file && old.title === title
+    const fresh = placed.filter((finding) => !earlier.some((old) => repeats(old, finding)))
+    const repeated = earlier.filter((old) => placed.some((finding) => repeats(old, finding))).map(({ id }) => id)
     if (earlier.length + fresh.length === 0 && !risks?.length)
       throw new ToolError('A review without findings must name the risks that remain. Give risks.')
     const first = Math.max(0, ...earlier.map(({ id }) => Number(id.slice(1)))) + 1
@@ -97,7 +99,13 @@ export const writeReview = defineTool({
     return writeDocument(context, {
       ...{ path, title: `Review: ${name}`, amend },
       contents: { Scope: [paragraph(scope)], Verdict: [VERDICTS[verdict]], 'Remaining risks': risks?.map(item) },
-      then: ids.length > 0 ? `The new findings are ${ids.join(', ')}. The user chooses which to fix.` : undefined,
+      then: [
+        ...(ids.length > 0 ? [`The new findings are ${ids.join(', ')}. The user chooses which to fix.`] : []),
+        ...repeated.map(
+          (id) =>
+            `${id} has that file and title already, so it was not added: reopen it in statuses, or give another title.`,
+        ),
+      ].join(' '),
     })
   },
 })
