@@ -22,7 +22,7 @@ afterEach(() => rmSync(base, { recursive: true, force: true }))
 
 function judge(command: string, given: object = {}) {
   const settings = settingsSchema.parse(given)
-  const around = { root, home: join(base, 'home'), settings, readable: [], fullOutputs: new Set<string>() }
+  const around = { root, home: join(base, 'home'), settings, rules: [], fullOutputs: new Set<string>() }
   const paths = createPathJudge('execute_command', around)
   return judgeCommand({ command, cwd: root, settings, paths, signal: new AbortController().signal })
 }

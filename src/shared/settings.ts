@@ -72,6 +72,31 @@ const shellSchema = z.strictObject({
   env: z.record(z.string(), z.string()).default({}),
 })
 
+const variables = z.record(z.string(), z.string())
+
+/** Loose, so that an entry can be pasted from another MCP client's file. */
+export const mcpServerSchema = z.object({
+  command: z.string().min(1).optional().describe('Starts a server that speaks on stdio.'),
+  args: z.array(z.string()).default([]),
+  env: variables.default({}),
+  cwd: z.string().optional().describe('Default: the project.'),
+  url: z.string().min(1).optional().describe('Of a server that speaks streamable HTTP.'),
+  headers: variables.default({}),
+  description: z.string().optional().describe('Tells the model what its tools are for.'),
+  timeout: z.number().positive().optional().describe('Seconds that one call may take.'),
+  disabled: z.boolean().default(false),
+})
+
+const languageServerSchema = z.strictObject({
+  command: z.string().min(1).optional().describe('A server that speaks LSP on stdio.'),
+  args: z.array(z.string()).optional(),
+  env: variables.default({}),
+  extensions: texts.describe('Of the files that it serves, such as .rb.'),
+  languageId: z.string().optional(),
+  initializationOptions: z.record(z.string(), z.unknown()).optional(),
+  disabled: z.boolean().default(false),
+})
+
 /** Strict, so that the loader can name unknown keys; it warns of them and goes on. */
 export const settingsSchema = z.strictObject({
   $schema: z.string().optional(),
@@ -105,6 +130,11 @@ export const settingsSchema = z.strictObject({
     .prefault({}),
   encoding: z.string().min(1).default('auto').describe('For new files, and for files that are not detected as UTF.'),
   shell: shellSchema.prefault({}).describe('The shell for commands. Default: bash, or PowerShell on Windows.'),
+  mcpServers: z.record(z.string(), mcpServerSchema).default({}).describe('Other programs’ tools, a group each.'),
+  languageServers: z
+    .record(z.string(), languageServerSchema)
+    .default({})
+    .describe('More language servers, or changes to typescript, pyright, gopls, rust-analyzer and clangd.'),
   editor: z
     .union([z.enum(['auto', 'vscode', 'cursor', 'zed', 'jetbrains']), z.array(z.string().min(1)).min(1)], {
       error: 'expected auto, vscode, cursor, zed, jetbrains, or a list of a program and its arguments',
@@ -116,6 +146,8 @@ export const settingsSchema = z.strictObject({
 
 export type Settings = z.output<typeof settingsSchema>
 export type ProviderSettings = z.output<typeof providerSchema>
+export type McpServerSettings = z.output<typeof mcpServerSchema>
+export type LanguageServerSettings = z.output<typeof languageServerSchema>
 export type ModelSettings = z.output<typeof modelSchema>
 /** Where a value comes from. One with no source is a default. */
 export type Source = 'user' | 'project' | 'saved' | 'flags'

@@ -7,6 +7,7 @@ import type { AgentKind, Delegated, Delegation } from './agents'
 import type { Commands } from './commands'
 import type { ChangeSet, Files } from './files'
 import type { PastConversations } from './history'
+import type { Language } from './language'
 import type { Memory } from './memory'
 import type { Search } from './search'
 import type { Skill } from './skills'
@@ -29,6 +30,8 @@ export type Need =
   | { kind: 'document'; document: DocumentKind }
   /** Running a sub-agent, whose calls are judged one by one. */
   | { kind: 'agent' }
+  /** Anything else, whose effects Outrigger cannot know. It asks by default, and shows `text`. */
+  | { kind: 'action'; text: string }
 
 /** What a conversation knows beside the project's files. */
 export interface Knowledge {
@@ -48,6 +51,9 @@ export interface ToolContext extends Knowledge {
   files: Files
   text: TextEditing
   search: Search
+  language: Language
+  /** Makes a group's tools ready and gives their names. Throws a `ToolError` if its server does not answer. */
+  openGroup: (name: string) => Promise<string[]>
   commands: Commands
   model: { vision: boolean }
   /** Runs a sub-agent to its end. Absent where none may be started. */
@@ -81,6 +87,15 @@ export interface ToolGroup {
   description: string
   /** In these modes it is loaded from the start. */
   loadedIn?: Mode[]
+}
+
+/** A group whose tools are known only once another program has listed them. */
+export interface ToolSource {
+  group: ToolGroup
+  /** Whether a tool of that name would be one of these. */
+  owns(name: string): boolean
+  /** Takes a bounded time, and fails with a `ToolError`. */
+  load(signal: AbortSignal): Promise<Tool[]>
 }
 
 /** Facts that a tool's description, guidance and offer may depend on. They stay the same within a turn. */

@@ -5,6 +5,7 @@ import type { TurnEvent } from '@shared/events'
 import { listOf, todosOf, type Mode } from '@shared/workflow'
 import type { Loop } from '../agent/loop'
 import { systemPrompt } from '../agent/prompt'
+import type { Tool } from '../api/tool'
 import { keyVariables } from '../models'
 import type { Model } from '../models/model'
 import { createRuntime, type Runtime, type RuntimeOptions } from '../runtime/runtime'
@@ -17,6 +18,7 @@ import { showPath } from '../workspace/paths'
 import { changedTurnsOf, changesOfTurn } from '../workspace/write/journal'
 import type { Crew, Scene } from './crew'
 import { memoryFor } from './memory'
+import { serverProjectOf } from './servers'
 import { wakingOf } from './waking'
 
 /** Below this many tokens, the prompt is shorter and the tools are fewer. */
@@ -42,6 +44,8 @@ export function openLog({ storage: { db }, turn }: Scene, conversationId: string
 export interface Role<Speaker = Model> extends Log {
   mode: Mode
   model: Speaker
+  /** In place of all that there are. */
+  tools?: Tool[]
   /** Set for a sub-agent. */
   delegated?: { name: string; prompt?: string }
   delegate?: RuntimeOptions['delegate']
@@ -62,9 +66,12 @@ export function equip(crew: Crew, role: Equipped): Runtime {
   const { root } = conversation
   const { settings } = grants()
   const from = role.delegated?.name
+  const project = serverProjectOf(crew, root, settings)
   return createRuntime({
     ...{ recorder, refusals, root, grants, storage, model, turn, entries, signal, yes, append, delegate },
-    tools: coreTools,
+    tools: role.tools ?? coreTools,
+    sources: role.tools ? [] : crew.mcp.sourcesOf(project),
+    languages: crew.languages.of(project),
     brief: isBrief(role),
     ask: ask && ((question, stop) => ask({ ...question, from }, stop)),
     review: review && ((request, stop) => review({ ...request, from }, stop)),

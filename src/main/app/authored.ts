@@ -40,7 +40,7 @@ export function pathsIn(folder: string): string[] {
 }
 
 export const isSecret = (place: Place, real: string): boolean =>
-  createPathJudge('', { ...place, readable: [], fullOutputs: new Set() }).isSecret(real)
+  createPathJudge('', { ...place, rules: [], fullOutputs: new Set() }).isSecret(real)
 
 /** People write `Use when: …`, `Fixes issue #12` and `[file] [line]`, which YAML refuses or cuts short. */
 const isProse = (key: string, value: string): boolean =>

@@ -6,6 +6,8 @@ import type { Ask } from '@shared/questions'
 import { createBudget, type Budget } from '../agent/budget'
 import type { AgentKind } from '../api/agents'
 import type { Skill } from '../api/skills'
+import type { Languages } from '../language'
+import type { McpServers } from '../mcp'
 import type { Attendance } from '../runtime/consent'
 import type { Grants } from '../runtime/path-judge'
 import { createRecorder, type Recorder } from '../runtime/recorder'
@@ -22,6 +24,8 @@ export interface Services {
   terminal: Terminal
   checkpoints: Checkpoints
   searcher: Searcher
+  languages: Languages
+  mcp: McpServers
 }
 
 export interface Scene extends Services {

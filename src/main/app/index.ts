@@ -1,3 +1,5 @@
+import { createLanguages } from '../language'
+import { createMcpServers } from '../mcp'
 import { closeBuiltin } from '../models/builtin'
 import { editSettingsFile } from '../settings/file'
 import { ensureHome, homeFolder } from '../settings/home'
@@ -23,6 +25,7 @@ import { createNotes } from './notes'
 import { conversationOf, findProjectRoot, realFolder } from './projects'
 import { createReviews } from './reviews'
 import { createSearcher } from './searcher'
+import { serverProjectOf } from './servers'
 import { setTrust, settingsFor } from './settings'
 import { startTurn } from './turn'
 import { createUndo } from './undo'
@@ -37,6 +40,9 @@ export async function openCore(folder = homeFolder()): Promise<Core> {
   const checkpoints = createCheckpoints(storage)
   const undo = createUndo(storage)
   const searcher = createSearcher(storage)
+  const languages = createLanguages()
+  const mcp = createMcpServers()
+  const services = { storage, terminal, checkpoints, searcher, languages, mcp }
   const closing = new AbortController()
   const turns = new Set<Promise<unknown>>()
 
@@ -48,6 +54,8 @@ export async function openCore(folder = homeFolder()): Promise<Core> {
     undo,
     notes: createNotes(storage),
     workflow: createWorkflow(storage),
+    mcp,
+    serverProject: (root) => serverProjectOf(services, root, settingsFor(storage, root).settings),
     search: (query) => searcher.search(query),
     onCompared: checkpoints.onCompared,
     async storeUse() {
@@ -86,13 +94,10 @@ export async function openCore(folder = homeFolder()): Promise<Core> {
     storedText: async (content) =>
       (await storedDocument(storage.blobs, content, loadSettings(home).settings.encoding))?.text,
     startTurn(request) {
-      const started = startTurn(
-        { storage, terminal, checkpoints, searcher },
-        {
-          ...request,
-          signal: AbortSignal.any([request.signal, closing.signal]),
-        },
-      )
+      const started = startTurn(services, {
+        ...request,
+        signal: AbortSignal.any([request.signal, closing.signal]),
+      })
       const over: Promise<unknown> = Promise.allSettled([started.then(({ ended }) => ended)]).then(() =>
         turns.delete(over),
       )
@@ -103,6 +108,7 @@ export async function openCore(folder = homeFolder()): Promise<Core> {
       closing.abort()
       await Promise.all(turns)
       await closeBuiltin()
+      await Promise.all([languages.close(), mcp.close()])
       await terminal.close()
       await checkpoints.close()
       await searcher.close()

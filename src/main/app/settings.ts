@@ -8,16 +8,18 @@ import { listRules, setTrustedDigest, trustedDigest } from '../store/grants'
 import { coreTools } from '../tools'
 import type { Storage } from '../workspace/storage'
 
-const rulesOf = ({ db }: Storage, root: string, wanted: 'command' | 'read'): string[] =>
-  listRules(db, root).flatMap(({ kind, text }) => (kind === wanted ? text : []))
+const commandRulesOf = ({ db }: Storage, root: string): string[] =>
+  listRules(db, root).flatMap(({ kind, text }) => (kind === 'command' ? text : []))
 
 export function settingsFor(storage: Storage, root?: string, flags?: FlagSettings): LoadedSettings {
   const project =
     root === undefined
       ? undefined
-      : { root, trustedDigest: trustedDigest(storage.db, root), commandRules: rulesOf(storage, root, 'command') }
+      : { root, trustedDigest: trustedDigest(storage.db, root), commandRules: commandRulesOf(storage, root) }
   const loaded = loadSettings(storage.home, project, flags)
-  const unknown = Object.keys(loaded.settings.tools).filter((name) => !coreTools.some((tool) => tool.name === name))
+  const unknown = Object.keys(loaded.settings.tools).filter(
+    (name) => !name.startsWith('mcp__') && !coreTools.some((tool) => tool.name === name),
+  )
   const { allow, deny } = loaded.settings.commands
   const odd = [...allow, ...deny].filter(isOddRule)
   loaded.warnings.push(
@@ -27,8 +29,10 @@ export function settingsFor(storage: Storage, root?: string, flags?: FlagSetting
   return loaded
 }
 
+export const isTrusted = (storage: Storage, root: string): boolean => settingsFor(storage, root).trust?.trusted === true
+
 export function setTrust(storage: Storage, root: string, digest?: string): void {
-  if (digest !== undefined && settingsFor(storage, root).offer?.digest !== digest) throw new UserError('trust.changed')
+  if (digest !== undefined && settingsFor(storage, root).trust?.digest !== digest) throw new UserError('trust.changed')
   setTrustedDigest(storage.db, root, digest)
 }
 
@@ -43,7 +47,7 @@ export function followGrants(storage: Storage, root: string, flags?: FlagSetting
   return () => {
     const loaded = settingsFor(storage, root, flags)
     if (!loaded.unreadable) settings = loaded.settings
-    return { settings, readable: rulesOf(storage, root, 'read'), flagsFile: flags?.file }
+    return { settings, rules: listRules(storage.db, root), flagsFile: flags?.file }
   }
 }
 

@@ -11,6 +11,7 @@ const subcommands = new Map<string, () => Promise<Subcommand>>([
   ['trust', async () => (await import('./trust')).trust],
   ['undo', async () => (await import('./undo')).undo.bind(null, 'undo')],
   ['redo', async () => (await import('./undo')).undo.bind(null, 'redo')],
+  ['acp', async () => (await import('./acp')).acp],
   ['run', async () => (await import('./run')).run],
 ])
 

@@ -6,10 +6,10 @@ import { parseFlags, projectOf } from './flags'
 import { printable } from './printable'
 
 function grant(core: Core, root: string): string[] {
-  const { offer, errors } = core.settings(root)
+  const { offer, trust, errors } = core.settings(root)
   if (errors.length > 0) throw new UsageError('error.verbatim', { text: errors.map(say).join('\n') })
+  core.setTrust(root, trust?.digest)
   if (!offer) return [t('cli.trust.nothing', { root })]
-  core.setTrust(root, offer.digest)
   return [
     t('cli.trust.granted', { root }),
     ...offer.settings.map(

@@ -1,6 +1,7 @@
 // What a tool's own settings and the sandbox make of a command, or of input to one.
 import { phrase, type Phrase } from '@shared/i18n'
 import type { Settings } from '@shared/settings'
+import type { Rule } from '@shared/trust'
 import { changesNothing, type Decision } from './decision'
 import { toolDecision } from './files'
 
@@ -27,6 +28,14 @@ export function judgeInput(settings: Settings, tool: string, isSandboxed: boolea
     toolDecision(settings, tool, true) ??
     (isSandboxed ? sandboxed : { verdict: 'ask', reason: phrase('policy.input', { tool }) })
   )
+}
+
+/** `isGranted`: a saved rule covers it. */
+export function judgeAction(settings: Settings, tool: string, rule: Rule, isGranted: boolean): Decision {
+  const byTool = toolDecision(settings, tool, true)
+  if (byTool) return byTool
+  if (isGranted) return { verdict: 'allow', reason: phrase('policy.granted', { path: rule.text }) }
+  return { verdict: 'ask', reason: phrase('policy.action', { setting: `tools.${tool}.autoExecute` }), rule }
 }
 
 /** Outrigger's own data needs no permission, unless the tool's setting or the call itself asks for one. */

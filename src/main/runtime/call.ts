@@ -43,7 +43,7 @@ const REPEATED =
 
 const hasNeed = ({ needs }: PreparedCall, ...kinds: Need['kind'][]): boolean =>
   needs.some(({ kind }) => kinds.includes(kind))
-const runs = (call: PreparedCall): boolean => hasNeed(call, 'command', 'input')
+const runs = (call: PreparedCall): boolean => hasNeed(call, 'command', 'input', 'action')
 export const delegates = (call: PreparedCall): boolean => hasNeed(call, 'agent')
 
 export const isReadOnly = ({ needs }: PreparedCall): boolean =>
@@ -119,6 +119,8 @@ function contextOf(
     ask: turn.ask && ask,
     commands,
     model,
+    openGroup: turn.openGroup,
+    language: turn.languages,
     delegate: delegate && ((delegation) => delegate(delegation, prepared.call.id)),
     search: createSearch({ stage, signal, mayShow }),
     files: createFiles(stage, signal),

@@ -3,6 +3,7 @@ import { closeSync, openSync, readSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import type { Settings } from '@shared/settings'
+import type { Rule } from '@shared/trust'
 import type { FileAccess } from '../api/tool'
 import { judgeOutsideFolder } from '../policy/calls'
 import type { Decision } from '../policy/decision'
@@ -35,8 +36,8 @@ export interface PathJudge {
 
 export interface Grants {
   settings: Settings
-  /** Folders and files outside the project that `Always allow` has opened for reading. */
-  readable: string[]
+  /** What `Always allow` has saved. */
+  rules: Rule[]
   /** The file that `--settings` names. */
   flagsFile?: string
 }
@@ -74,7 +75,10 @@ function realPlaces(base: string, names: string[]): string[] {
 
 export function createPathJudge(tool: string, { root, home, settings, ...granted }: Surroundings): PathJudge {
   const inside = [root, ...realPlaces(root, settings.additionalDirectories)]
-  const readable = realPlaces(root, granted.readable)
+  const readable = realPlaces(
+    root,
+    granted.rules.flatMap(({ kind, text }) => (kind === 'read' ? text : [])),
+  )
   // By their real paths too: a settings file is often a link into a dotfiles repository.
   const secretPlaces = realPlaces(home, SECRET_IN_HOME)
   const protectedPlaces = [

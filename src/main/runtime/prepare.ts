@@ -47,9 +47,13 @@ function describeIssues(tool: Tool, { issues }: z.ZodError): string {
   return `${problems.join('; ')}. Call ${tool.name}(${names.join(', ')}) again with that put right.`
 }
 
+export const unrunnable = (call: ToolCall, problem: string, warnings: string[] = []): PreparedCall => ({
+  ...{ call, title: call.name, warnings, needs: [], problem },
+})
+
 export function prepareCall(tools: Tool[], call: ToolCall): PreparedCall {
   const warnings: string[] = []
-  const failed = (problem: string): PreparedCall => ({ call, title: call.name, warnings, needs: [], problem })
+  const failed = (problem: string): PreparedCall => unrunnable(call, problem, warnings)
   const tool =
     tools.find(({ name }) => name === call.name) ?? tools.find(({ aliases = {} }) => Object.hasOwn(aliases, call.name))
   if (!tool) {

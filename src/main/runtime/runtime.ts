@@ -1,12 +1,14 @@
 // The tools of one turn, and what its calls share.
 import { dirname } from 'node:path'
 import type { EntryBody, ToolCall, ToolResult } from '@shared/conversation'
+import { messageOf } from '@shared/errors'
 import type { TurnEnd } from '@shared/events'
-import type { Phrase } from '@shared/i18n'
+import { phrase, type Phrase } from '@shared/i18n'
 import type { Rule } from '@shared/trust'
 import type { Delegated, Delegation } from '../api/agents'
 import type { Commands } from '../api/commands'
 import type { Environment, Knowledge } from '../api/tool'
+import type { ProjectLanguages } from '../language'
 import { lstatIfPresent, realPath } from '../workspace/paths'
 import { changedSince } from '../workspace/search'
 import { learn, type Known } from '../workspace/seen'
@@ -17,7 +19,7 @@ import { createGuard, type Guard } from './guard'
 import { createInstructions } from './instructions'
 import { createJudge, type Judge, type Judged } from './judge'
 import type { Grants } from './path-judge'
-import { prepareCall } from './prepare'
+import { prepareCall, unrunnable, type PreparedCall } from './prepare'
 import type { Recorder } from './recorder'
 import { runReply } from './reply'
 import { createToolbox, type Offer, type ToolboxOptions } from './toolbox'
@@ -30,6 +32,7 @@ export interface RuntimeOptions extends Attendance, ToolboxOptions {
   saveRules(rules: Rule[]): void
   storage: Storage
   commands: Commands
+  languages: ProjectLanguages
   recorder: Recorder
   model: { vision: boolean }
   delegate?: (delegation: Delegation, callId: string) => Promise<Delegated>
@@ -50,12 +53,13 @@ export interface Turn extends RuntimeOptions {
   judgeFor(tool: Judged): Judge
   environment: Environment
   guard: Guard
+  openGroup: (name: string) => Promise<string[]>
 }
 
 export interface Runtime {
   environment: Environment
   offer(): Offer
-  /** Adds the project's instructions, if the conversation lacks them as they are now. */
+  /** Loads the conversation's groups again, and adds the project's instructions, if the conversation lacks them as they are now. */
   begin(): Promise<void>
   /** The model knows of files only what these entries show. */
   recall(context: readonly EntryBody[]): void
@@ -69,12 +73,11 @@ const CUT_OFF =
   'Your reply reached the output limit inside this call, so it was not run. Write less at once: make several smaller edits.'
 
 export function createRuntime(options: RuntimeOptions): Runtime {
-  const { tools, root, storage, commands, entries, signal } = options
+  const { root, storage, commands, entries, signal } = options
   const { settings } = options.grants()
   const known: Known = new Map()
   const fullOutputs = new Set<string>()
   const { environment, ...toolbox } = createToolbox(options, settings)
-  for (const entry of entries) if (entry.type === 'result' && entry.loadedGroup) toolbox.load(entry.loadedGroup)
   function remember({ seen, fullOutput, loadedGroup }: ToolResult): void {
     if (loadedGroup) toolbox.load(loadedGroup)
     learn(known, seen)
@@ -91,7 +94,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   const { encoding } = settings
   const newStage = (): Stage => ({ root, blobs: storage.blobs, encoding, pending: new Map(), known: new Map(known) })
   const guard = createGuard((time) => changedSince({ stage: newStage(), signal, mayShow: () => true }, time))
-  const turn: Turn = { ...options, judgeFor, environment, guard }
+  const turn: Turn = { ...options, judgeFor, environment, guard, openGroup: toolbox.open }
   const instructions = createInstructions({
     root,
     encoding,
@@ -110,13 +113,28 @@ export function createRuntime(options: RuntimeOptions): Runtime {
       for (const entry of context) if (entry.type === 'result') remember(entry)
     },
     heardFromUser: () => guard.reset(),
-    begin: () => instruct([root]),
+    async begin() {
+      for (const group of new Set(entries.flatMap((entry) => (entry.type === 'result' && entry.loadedGroup) || []))) {
+        toolbox.load(group)
+        await toolbox.open(group).catch((error: unknown) => {
+          const text = phrase('turn.groupLost', { group, cause: messageOf(error).split('. ', 1)[0] ?? '' })
+          if (!signal.aborted) options.append({ type: 'notice', level: 'warning', text })
+        })
+      }
+      await instruct([root])
+    },
     async run(calls, lastIsCutOff) {
-      const prepared = calls.map((call, index) =>
-        lastIsCutOff && index === calls.length - 1
-          ? { call, title: call.name, warnings: [], needs: [], problem: CUT_OFF }
-          : prepareCall(tools, call),
-      )
+      const prepared: PreparedCall[] = []
+      for (const call of calls) {
+        prepared.push(
+          lastIsCutOff && call === calls.at(-1)
+            ? unrunnable(call, CUT_OFF)
+            : await toolbox.candidatesFor(call.name).then(
+                (tools) => prepareCall(tools, call),
+                (error: unknown) => unrunnable(call, messageOf(error)),
+              ),
+        )
+      }
       // The model wrote the whole reply before it saw any of these results, so only now does it know what they show.
       const results = await runReply(turn, newStage(), prepared)
       results.forEach(remember)

@@ -1,6 +1,6 @@
 // Which tools the model is offered. The list changes only when a group is loaded, so that requests stay cacheable.
 import type { Settings } from '@shared/settings'
-import type { Environment, Tool } from '../api/tool'
+import type { Environment, Tool, ToolSource } from '../api/tool'
 import type { ToolSpec } from '../models/model'
 import { offers } from '../policy/modes'
 import { jsonSchemaOf } from './prepare'
@@ -13,33 +13,41 @@ export interface Offer {
 export interface Toolbox {
   environment: Environment
   /** The same object until another group is loaded. */
-  offer(): Offer
+  offer: () => Offer
+  /** Makes a group's tools known without offering them, and gives the names of those that can be used. */
+  open: (group: string) => Promise<string[]>
   load(group: string): void
+  /** Every tool that a call of that name could mean, offered or not. */
+  candidatesFor(name: string): Promise<Tool[]>
 }
 
 export interface ToolboxOptions {
   tools: Tool[]
+  sources: ToolSource[]
   facts: Omit<Environment, 'groups'>
-  /** Only the essential tools are offered. */
+  /** Only the essential tools are offered, and those of the mode. */
   brief: boolean
+  signal: AbortSignal
 }
 
-export function createToolbox({ tools, facts, brief }: ToolboxOptions, settings: Settings): Toolbox {
-  const usable = tools.filter((tool) => {
-    const isOfMode = tool.group?.loadedIn?.includes(facts.mode)
-    return (
-      settings.tools[tool.name]?.enabled !== false && offers(facts.mode, tool) && (!brief || tool.essential || isOfMode)
-    )
-  })
-  const groups = new Map(usable.flatMap(({ group }) => (group ? [[group.name, group]] : [])))
-  const environment: Environment = { ...facts, groups: [...groups.values()] }
-  const loaded = new Set(
-    environment.groups.flatMap(({ name, loadedIn }) => (loadedIn?.includes(facts.mode) ? name : [])),
+export function createToolbox(
+  { sources, facts, brief, signal, ...given }: ToolboxOptions,
+  settings: Settings,
+): Toolbox {
+  const { mode } = facts
+  const tools = [...given.tools]
+  const isUsable = (tool: Tool): boolean => settings.tools[tool.name]?.enabled !== false && offers(mode, tool)
+  const usable = tools.filter(
+    (tool) => isUsable(tool) && (!brief || tool.essential || tool.group?.loadedIn?.includes(mode)),
   )
+  const groups = new Map([...usable, ...sources].flatMap(({ group }) => (group ? [[group.name, group]] : [])))
+  const environment: Environment = { ...facts, groups: [...groups.values()] }
+  const loaded = new Set(environment.groups.flatMap(({ name, loadedIn }) => (loadedIn?.includes(mode) ? name : [])))
+  const unopened = new Set(sources)
+  const ofGroup = (name?: string): Tool[] => usable.filter(({ group }) => group?.name === name)
   let offer: Offer | undefined
 
   function makeOffer(): Offer {
-    const ofGroup = (name?: string): Tool[] => usable.filter(({ group }) => group?.name === name)
     // In the order of loading, so that the list only grows at its end.
     const offered = [undefined, ...loaded].flatMap(ofGroup).filter((tool) => tool.offeredIf?.(environment) ?? true)
     const specs = offered.map((tool) => ({
@@ -50,13 +58,29 @@ export function createToolbox({ tools, facts, brief }: ToolboxOptions, settings:
     return { tools: offered, specs }
   }
 
+  async function open(name: string): Promise<string[]> {
+    const source = [...unopened].find(({ group }) => group.name === name)
+    const listed = (await source?.load(signal)) ?? []
+    if (source && unopened.delete(source)) {
+      tools.push(...listed)
+      usable.push(...listed.filter(isUsable))
+      offer = undefined
+    }
+    return ofGroup(name).map((tool) => tool.name)
+  }
+
   return {
     environment,
+    open,
     offer: () => (offer ??= makeOffer()),
     load(group) {
       if (loaded.has(group)) return
       loaded.add(group)
       offer = undefined
+    },
+    async candidatesFor(name) {
+      for (const source of unopened) if (source.owns(name)) await open(source.group.name)
+      return tools
     },
   }
 }

@@ -11,13 +11,13 @@ export interface Value {
 }
 
 /** Their items mean nothing apart, so a later source replaces them whole. */
-const WHOLE_LISTS = ['shell.args', 'editor']
+const WHOLE_LISTS = /^(editor|.*\.args|.*\.initializationOptions\..*)$/
 
 export const keyOf = ({ path }: Value): string => path.join('.')
 
 export function valuesOf(value: unknown, source: Source, path: string[] = []): Value[] {
   if (isObject(value)) return Object.entries(value).flatMap(([name, inner]) => valuesOf(inner, source, [...path, name]))
-  if (!Array.isArray(value) || WHOLE_LISTS.includes(path.join('.'))) return [{ path, value, isItem: false, source }]
+  if (!Array.isArray(value) || WHOLE_LISTS.test(path.join('.'))) return [{ path, value, isItem: false, source }]
   return (value as unknown[]).map((item) => ({ path, value: item, isItem: true, source }))
 }
 

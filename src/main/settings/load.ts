@@ -33,6 +33,8 @@ export interface LoadedSettings extends Report {
   own: Settings
   /** Absent when the project brings no settings, extensions or servers. */
   offer?: ProjectOffer
+  /** Of the project, also one that brings nothing: a language server may still run its code. */
+  trust?: Pick<ProjectOffer, 'digest' | 'trusted'>
   /** The user's settings file. */
   file: string
   /** A file could not be parsed, so nobody knows what it denies. No turn starts. */
@@ -54,18 +56,32 @@ function read(file: string, source: Source, loading: Loading): Value[] {
   }
 }
 
+/** Other programs read `.mcp.json` too, and it denies nothing, so a fault in it only warns. */
+function serversOf(root: string, { warnings }: Loading): Value[] {
+  const file = join(root, '.mcp.json')
+  try {
+    const { mcpServers } = readSettingsFile(file)
+    return mcpServers ? valuesOf(clean({ mcpServers }, file, { errors: warnings, warnings }), 'project') : []
+  } catch (error) {
+    warnings.push(phraseOf(error))
+    return []
+  }
+}
+
 function readProject(
   { root, trustedDigest }: ProjectGrants,
   own: Settings,
   loading: Loading,
-): { values: Value[]; offer?: ProjectOffer } {
+): { values: Value[] } & Pick<LoadedSettings, 'offer' | 'trust'> {
   const file = projectSettingsFile(root)
   const values = read(file, 'project', loading).filter(({ path }) => path[0] !== '$schema')
   const files = codeFilesOf(root)
-  if (files.length === 0 && values.every(onlyRestricts)) return { values }
 
   const digest = digestOf(root, values, files)
   const trusted = digest === trustedDigest
+  const trust = { digest, trusted }
+  if (files.length === 0 && values.every(onlyRestricts)) return { values, trust }
+
   const isRefused = (item: Value): boolean => isRefusedToProjects(item, own)
   const changed = !trusted && trustedDigest !== undefined
   const refusedKeys = [...new Set(values.filter(isRefused).map(keyOf))].join(', ')
@@ -78,7 +94,11 @@ function readProject(
     refused: isRefused(item),
   }))
   return {
-    values: values.filter((item) => onlyRestricts(item) || (trusted && !isRefused(item))),
+    values: [
+      ...(trusted ? serversOf(root, loading) : []),
+      ...values.filter((item) => onlyRestricts(item) || (trusted && !isRefused(item))),
+    ],
+    trust,
     offer: { digest, trusted, changed, settings, files },
   }
 }
@@ -90,8 +110,11 @@ export function loadSettings(home: string, project?: ProjectGrants, flags: FlagS
   const users = read(file, 'user', loading)
   const own = settingsSchema.parse(combine(users).data)
   // With the home as a project's own .outrigger folder, that file is the user's and needs no trust.
-  const { values = [], offer } =
-    project && projectSettingsFile(project.root) !== file ? readProject(project, own, loading) : {}
+  const {
+    values = [],
+    offer,
+    trust,
+  } = project && projectSettingsFile(project.root) !== file ? readProject(project, own, loading) : {}
   const { data, sources } = combine([
     ...users,
     ...values,
@@ -99,5 +122,5 @@ export function loadSettings(home: string, project?: ProjectGrants, flags: FlagS
     ...(flags.file === undefined ? [] : read(flags.file, 'flags', loading)),
     ...valuesOf(clean(structuredClone(flags.values ?? {}), 'the command line', loading), 'flags'),
   ])
-  return { settings: settingsSchema.parse(data), sources, own, offer, file, ...loading }
+  return { settings: settingsSchema.parse(data), sources, own, offer, trust, file, ...loading }
 }

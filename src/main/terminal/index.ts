@@ -13,6 +13,7 @@ import type { Sandbox } from './sandbox'
 import { recoverClaims } from './sandbox/claims'
 import { startSession, type Session } from './session'
 import { launchOf, plainLaunchOf } from './shell'
+import { createShelter, type Shelter } from './shelter'
 import { within } from './waiting'
 
 export { shellName } from './shell'
@@ -29,6 +30,7 @@ export interface TerminalOptions {
 /** The methods that take an id act for the user, and are harmless if the command is unknown or over. */
 export interface Terminal {
   commandsFor(turn: TurnOptions): Commands
+  shelter(options: Pick<TurnOptions, 'shell' | 'hiddenVariables'>): Promise<Shelter>
   /** Reads the login environment ahead of the first command, which otherwise waits for it. */
   prepare(): void
   /** Every running command and the latest finished ones, oldest first. */
@@ -59,6 +61,7 @@ export function createTerminal({ home, nextId, foregroundMs = 60_000, loginMs = 
   /** New commands start at the size that the pane last gave one. */
   let size: TerminalSize = { cols: 160, rows: 40 }
   let sandbox: Promise<Sandbox> | undefined
+  let programs = 0
   let closed: Promise<void> | undefined
 
   const prepare = () =>
@@ -131,6 +134,11 @@ export function createTerminal({ home, nextId, foregroundMs = 60_000, loginMs = 
 
   return {
     commandsFor: (turn) => createCommands({ start, sessions, foregroundMs }, turn),
+    async shelter({ shell, hiddenVariables: hidden }) {
+      const [base, toolFolder] = await prepare()
+      const mark = ledger.markFor(`program-${++programs}`)
+      return createShelter(commandVariables(base, { extra: shell.env, hidden, toolFolder, mark }), mark)
+    },
     prepare: () => void prepare(),
     sessions: () => [...sessions.values()].map((session) => session.info()),
     subscribe(listener) {

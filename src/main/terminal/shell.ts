@@ -1,8 +1,9 @@
 import { accessSync, constants, statSync } from 'node:fs'
-import { delimiter, isAbsolute, join, resolve, win32 } from 'node:path'
+import { resolve, win32 } from 'node:path'
 import type { Settings } from '@shared/settings'
 import { ToolError } from '../api/tool'
 import type { Variables } from './environment'
+import { findProgram } from './shelter'
 
 export type Shell = Settings['shell']
 
@@ -41,24 +42,10 @@ export function shellName(shell: Shell): string {
   return kind === 'powershell' || kind === 'pwsh' ? 'PowerShell' : kind
 }
 
-export function isProgram(path: string): boolean {
-  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false
-  accessSync(path, constants.X_OK)
-  return true
-}
-
 /** A PTY reports a missing program as exit code 1, like any failed command, so look first. */
-function locate(program: string, root: string, path = ''): string {
-  // A relative entry of PATH would let a project supply the shell.
-  const folders = path.split(delimiter).filter((folder) => isAbsolute(folder))
-  const places = /[\\/]/.test(program) ? [resolve(root, program)] : folders.map((folder) => join(folder, program))
-  for (const place of process.platform === 'win32' ? places.flatMap((place) => [`${place}.exe`, place]) : places) {
-    try {
-      if (isProgram(place)) return place
-    } catch {
-      // Not ours to read or run: try the next.
-    }
-  }
+function locate(program: string, root: string, path?: string): string {
+  const found = findProgram(program, root, path)
+  if (found) return found
   throw new ToolError(
     `The shell "${program}" was not found or is not executable. Ask the user to install it or to set shell.program.`,
   )

@@ -8,6 +8,7 @@ import { executeCommand } from './execute-command'
 import { findFiles } from './find-files'
 import { historyTools } from './history'
 import { insertCode } from './insert-code'
+import { languageTools } from './language'
 import { listFiles } from './list-files'
 import { loadTools } from './load-tools'
 import { memoryTools } from './memory'
@@ -21,7 +22,7 @@ import { subagent } from './subagent'
 import { todoUpdate } from './todo-update'
 import { writeFile } from './write-file'
 
-export const coreTools: Tool[] = [
+const fileTools: Tool[] = [
   readFile,
   listFiles,
   findFiles,
@@ -33,10 +34,16 @@ export const coreTools: Tool[] = [
   removeFile,
   removeDir,
   movePath,
+]
+
+/** What `outrigger mcp` gives other agents. */
+export const servedTools: Tool[] = [...fileTools, ...languageTools, ...memoryTools]
+
+export const coreTools: Tool[] = [
+  ...servedTools,
   executeCommand,
   commandSession,
   todoUpdate,
-  ...memoryTools,
   ...historyTools,
   readSkill,
   askUser,

@@ -13,12 +13,15 @@ export const loadTools = defineTool({
   title: ({ group }) => phrase('tool.load_tools', { group }),
   needs: () => [{ kind: 'lookup' }],
 
-  run({ group }, { environment: { groups } }) {
+  async run({ group }, { environment: { groups }, openGroup }) {
     const names = groups.map(({ name }) => name)
     if (!names.includes(group))
       throw new ToolError(
         `There is no group named ${JSON.stringify(group)}. The groups are: ${names.join(', ') || 'none'}.`,
       )
-    return { text: `The tools of ${group} are now among your tools.`, loadedGroup: group }
+    return {
+      text: `These are now among your tools: ${(await openGroup(group)).join(', ') || 'none'}.`,
+      loadedGroup: group,
+    }
   },
 })

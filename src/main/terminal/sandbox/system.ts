@@ -8,7 +8,8 @@ import { SandboxUnavailable } from '../../api/commands'
 import { isWithin } from '../../workspace/paths'
 import type { Variables } from '../environment'
 import { attempt } from '../processes'
-import { isProgram, type Launch } from '../shell'
+import type { Launch } from '../shell'
+import { isProgram } from '../shelter'
 
 const LINUX_PACKAGES = { bwrap: 'bubblewrap', socat: 'socat' }
 const SIGNALS = ['INT', 'QUIT', 'TERM']
@@ -38,7 +39,7 @@ export function trustedPath(path: string | undefined, untrusted: string[]): stri
     .flatMap((folder) => attempt(() => realpathSync.native(folder)) ?? [])
     .filter((folder) => !untrusted.some((place) => isWithin(place, folder)))
   const missing = Object.entries(process.platform === 'linux' ? LINUX_PACKAGES : {})
-    .filter(([program]) => !folders.some((folder) => attempt(() => isProgram(join(folder, program)))))
+    .filter(([program]) => !folders.some((folder) => isProgram(join(folder, program))))
     .map(([, name]) => name)
   if (missing.length > 0) {
     throw new SandboxUnavailable(phrase('sandbox.unavailable.missing', { packages: missing.join(' and ') }))

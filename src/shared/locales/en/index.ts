@@ -21,6 +21,9 @@ import { memoryWindow } from './memory-window'
 import { skills } from './skills'
 import { workflow } from './workflow'
 import { workflowWindow } from './workflow-window'
+import { language } from './language'
+import { mcp } from './mcp'
+import { acp } from './acp'
 
 export const en = {
   ...core,
@@ -44,6 +47,9 @@ export const en = {
   ...history,
   ...memoryWindow,
   ...skills,
+  ...acp,
+  ...mcp,
+  ...language,
   ...workflow,
   ...workflowWindow,
 }

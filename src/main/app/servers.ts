@@ -1,0 +1,18 @@
+// What language servers and MCP servers need to know of the project that they are started for.
+import type { Settings } from '@shared/settings'
+import type { LanguageProject } from '../language'
+import type { McpProject } from '../mcp'
+import { keyVariables } from '../models'
+import type { Services } from './crew'
+import { isTrusted } from './settings'
+
+export const serverProjectOf = (
+  { storage, terminal }: Pick<Services, 'storage' | 'terminal'>,
+  root: string,
+  settings: Settings,
+): LanguageProject & McpProject => ({
+  root,
+  settings,
+  isTrusted: () => isTrusted(storage, root),
+  shelter: () => terminal.shelter({ shell: settings.shell, hiddenVariables: keyVariables(settings) }),
+})

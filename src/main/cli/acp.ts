@@ -1,0 +1,1 @@
+export const acp = (): Promise<number> => Promise.resolve(1)

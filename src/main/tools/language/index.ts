@@ -1,0 +1,3 @@
+import type { Tool } from '../../api/tool'
+
+export const languageTools: Tool[] = []
