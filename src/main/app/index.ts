@@ -55,6 +55,7 @@ export async function openCore(folder = homeFolder()): Promise<Core> {
     notes: createNotes(storage),
     workflow: createWorkflow(storage),
     mcp,
+    serveTools: async (project) => (await import('./serving')).serveTools(services, project),
     serverProject: (root) => serverProjectOf(services, root, settingsFor(storage, root).settings),
     search: (query) => searcher.search(query),
     onCompared: checkpoints.onCompared,

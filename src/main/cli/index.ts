@@ -1,7 +1,6 @@
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { phraseOf, UsageError } from '@shared/errors'
 import { say, t } from '@shared/i18n'
+import { version } from '../../../package.json'
 import { printable } from './printable'
 
 type Subcommand = (args: string[], appRoot: string) => Promise<number>
@@ -11,6 +10,7 @@ const subcommands = new Map<string, () => Promise<Subcommand>>([
   ['trust', async () => (await import('./trust')).trust],
   ['undo', async () => (await import('./undo')).undo.bind(null, 'undo')],
   ['redo', async () => (await import('./undo')).undo.bind(null, 'redo')],
+  ['mcp', async () => (await import('./mcp')).mcp],
   ['acp', async () => (await import('./acp')).acp],
   ['run', async () => (await import('./run')).run],
 ])
@@ -25,7 +25,7 @@ async function dispatch(argv: string[], appRoot: string): Promise<number> {
     return 0
   }
   if (first === '--version') {
-    console.log((JSON.parse(readFileSync(join(appRoot, 'package.json'), 'utf8')) as { version: string }).version)
+    console.log(version)
     return 0
   }
   if (first.startsWith('-') && rest.some((word) => subcommands.has(word)))
