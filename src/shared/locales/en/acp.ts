@@ -1,1 +1,20 @@
-export const acp = {}
+export const acp = {
+  'acp.noWords': 'outrigger acp takes no prompt; an editor starts it. For one turn, use outrigger run.',
+  'acp.noSession': 'There is no conversation {{id}}. Start a new one.',
+  'acp.otherProject': 'This conversation belongs to {{root}}. Open that folder to go on with it.',
+  'acp.relativeFolder': 'The folder {{cwd}} is not an absolute path. Give the whole path of the project.',
+  'acp.busy': 'A turn is running in this conversation. Wait for it, or stop it.',
+  'acp.badMode': 'There is no mode "{{mode}}". Choose one of {{modes}}.',
+  'acp.emptyPrompt': 'The message is empty. Type what the agent should do.',
+  'acp.badAttachment': '{{name}} cannot be attached. Attach text or a PNG, JPEG, GIF or WebP image, or name the file.',
+  'acp.noSse': 'The MCP server {{name}} was skipped, because it speaks SSE. Use stdio or streamable HTTP.',
+  'acp.retry': 'Trying again: {{cause}}',
+  'acp.bySubagent': '{{title}} ({{name}})',
+  'acp.review_one': 'Change {{path}}',
+  'acp.review_other': 'Change {{count}} files',
+  'acp.allow': 'Allow',
+  'acp.always': 'Always allow {{rules}}',
+  'acp.reject': 'Reject',
+  'acp.skip': 'Skip',
+  'acp.answer': 'Your answer',
+}

@@ -1,1 +1,0 @@
-export const acp = (): Promise<number> => Promise.resolve(1)

@@ -1,0 +1,153 @@
+// The protocol's methods, on the sessions of one connection.
+import { randomUUID } from 'node:crypto'
+import { isAbsolute } from 'node:path'
+import { agent, PROTOCOL_VERSION, RequestError } from '@agentclientprotocol/sdk'
+import type { AgentApp, ClientCapabilities, McpServer, SessionModeState } from '@agentclientprotocol/sdk'
+import type { Conversation, Project } from '@shared/conversation'
+import { phraseOf, UsageError, UserError } from '@shared/errors'
+import { say, t } from '@shared/i18n'
+import { modeOf, modes } from '@shared/workflow'
+import { version } from '../../../../package.json'
+import type { Core } from '../../app/core'
+import type { FlagSettings } from '../../settings/load'
+import { tell } from '../report'
+import { conversationIdOf, sessionIds } from './ids'
+import { mcpServersOf } from './input'
+import { runPrompt, type Session } from './prompt'
+import { createUpdates } from './updates'
+
+const INVALID_PARAMS = -32602
+const INTERNAL_ERROR = -32603
+
+/** Editors show an error's message, and the SDK would put "Internal error" there. */
+const explained =
+  <Context, Result>(handler: (context: Context) => Result | Promise<Result>) =>
+  async (context: Context): Promise<Result> => {
+    try {
+      return await handler(context)
+    } catch (error) {
+      throw new RequestError(error instanceof UsageError ? INVALID_PARAMS : INTERNAL_ERROR, say(phraseOf(error)))
+    }
+  }
+
+const modesOf = ({ mode }: Session): SessionModeState => ({
+  currentModeId: mode,
+  availableModes: modes.map((id) => ({ id, name: t(`mode.${id}`), description: t(`modeMenu.${id}`) })),
+})
+
+export function createAgent(core: Core, { project, ...given }: FlagSettings & { project?: string }): AgentApp {
+  const sessions = new Map<string, Session>()
+  let capabilities: ClientCapabilities = {}
+
+  function sessionOf(id: string): Session {
+    const session = sessions.get(id)
+    if (!session) throw new UsageError('acp.noSession', { id })
+    return session
+  }
+
+  function projectAt(cwd: string): Project {
+    if (!isAbsolute(cwd)) throw new UsageError('acp.relativeFolder', { cwd })
+    return core.openProject(project ?? cwd)
+  }
+
+  function open(id: string, place: Project | Conversation, servers: McpServer[]): Session {
+    const flags = { ...given, values: { ...given.values, mcpServers: mcpServersOf(servers) } }
+    for (const warning of core.settings(place.root, flags).warnings) tell(say(warning))
+    const session: Session = { id, place, flags, mode: 'code' }
+    sessions.set(id, session)
+    return session
+  }
+
+  return agent({ name: 'outrigger' })
+    .onRequest('initialize', ({ params }) => {
+      capabilities = params.clientCapabilities ?? {}
+      return {
+        protocolVersion: PROTOCOL_VERSION,
+        agentInfo: { name: 'outrigger', title: 'Outrigger', version },
+        authMethods: [],
+        agentCapabilities: {
+          loadSession: true,
+          promptCapabilities: { image: true, embeddedContext: true },
+          mcpCapabilities: { http: true },
+          sessionCapabilities: { list: {}, close: {} },
+        },
+      }
+    })
+    .onRequest(
+      'session/new',
+      explained(({ params }) => {
+        const session = open(randomUUID(), projectAt(params.cwd), params.mcpServers)
+        return { sessionId: session.id, modes: modesOf(session) }
+      }),
+    )
+    .onRequest(
+      'session/load',
+      explained(async ({ params: { sessionId, cwd, mcpServers }, client }) => {
+        if (sessions.get(sessionId)?.turn) throw new UserError('acp.busy')
+        const conversation = core.conversation(conversationIdOf(core.home, sessionId))
+        if (!conversation) throw new UsageError('acp.noSession', { id: sessionId })
+        if (conversation.projectId !== projectAt(cwd).id)
+          throw new UsageError('acp.otherProject', { root: conversation.root })
+        const session = open(sessionId, conversation, mcpServers)
+        const entries = core.entries(conversation.id)
+        session.mode = modeOf(entries)
+        const updates = createUpdates(core, client, sessionId, conversation.root)
+        updates.replay(entries)
+        await updates.sent()
+        return { modes: modesOf(session) }
+      }),
+    )
+    .onRequest(
+      'session/list',
+      explained(({ params: { cwd } }) => {
+        const ids = sessionIds(core.home)
+        const conversations = (cwd ? [projectAt(cwd)] : core.recentProjects())
+          .flatMap(({ id }) => core.conversations(id))
+          .filter(({ archived }) => !archived)
+          .sort((a, b) => b.updatedAt - a.updatedAt)
+        return {
+          sessions: conversations.map(({ id, root, title, updatedAt }) => ({
+            sessionId: ids.get(id) ?? id,
+            cwd: cwd ?? root,
+            title,
+            updatedAt: new Date(updatedAt).toISOString(),
+          })),
+        }
+      }),
+    )
+    .onRequest(
+      'session/set_mode',
+      explained(({ params: { sessionId, modeId } }) => {
+        const session = sessionOf(sessionId)
+        const mode = modes.find((name) => name === modeId)
+        if (!mode) throw new UsageError('acp.badMode', { mode: modeId, modes: modes.join(', ') })
+        // A running turn keeps its mode, so the editor must not show one that promises less.
+        if (session.turn && mode !== session.mode) throw new UserError('modeMenu.running')
+        session.mode = mode
+        return {}
+      }),
+    )
+    .onRequest(
+      'session/prompt',
+      explained(async ({ params, client, signal }) => {
+        const session = sessionOf(params.sessionId)
+        if (session.turn) throw new UserError('acp.busy')
+        const stop = new AbortController()
+        const editor = { client, capabilities }
+        const ended = runPrompt(core, editor, session, params.prompt, AbortSignal.any([signal, stop.signal]))
+        session.turn = { stop, ended }
+        return { stopReason: await ended.finally(() => delete session.turn) }
+      }),
+    )
+    .onRequest(
+      'session/close',
+      explained(async ({ params }) => {
+        const { id, turn } = sessionOf(params.sessionId)
+        sessions.delete(id)
+        turn?.stop.abort()
+        await Promise.allSettled([turn?.ended])
+        return {}
+      }),
+    )
+    .onNotification('session/cancel', ({ params }) => sessions.get(params.sessionId)?.turn?.stop.abort())
+}

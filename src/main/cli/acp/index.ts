@@ -1,0 +1,40 @@
+// `outrigger acp`: the agent for an editor, in version 1 of the Agent Client Protocol on stdio.
+import { Console } from 'node:console'
+import { resolve } from 'node:path'
+import { Readable, Writable } from 'node:stream'
+import { ndJsonStream } from '@agentclientprotocol/sdk'
+import { UsageError } from '@shared/errors'
+import { say } from '@shared/i18n'
+import { openCore } from '../../app'
+import { parseFlags } from '../flags'
+import { tell } from '../report'
+import { createAgent } from './agent'
+
+const OPTIONS = { model: { type: 'string' }, settings: { type: 'string' } } as const
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+const INTERRUPTED = 130
+
+export async function acp(args: string[]): Promise<number> {
+  const { values: flags, positionals } = parseFlags(args, OPTIONS)
+  if (positionals.length > 0) throw new UsageError('acp.noWords')
+  // One line logged by a library would break the protocol.
+  globalThis.console = new Console(process.stderr)
+  const core = await openCore()
+  try {
+    for (const note of core.recovered) tell(say(note))
+    const connection = createAgent(core, {
+      project: flags.project,
+      file: flags.settings === undefined ? undefined : resolve(flags.settings),
+      values: flags.model === undefined ? {} : { model: flags.model },
+    }).connect(
+      ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin) as ReadableStream<Uint8Array>),
+    )
+    return await new Promise<number>((exit) => {
+      for (const signal of SIGNALS) process.on(signal, () => exit(INTERRUPTED))
+      for (const stream of [process.stdout, process.stderr]) stream.on('error', () => exit(0))
+      void connection.closed.then(() => exit(0))
+    })
+  } finally {
+    await core.close()
+  }
+}

@@ -1,0 +1,66 @@
+// One prompt of a session is one turn.
+import type { ContentBlock, StopReason } from '@agentclientprotocol/sdk'
+import type { Conversation, Project } from '@shared/conversation'
+import { UserError } from '@shared/errors'
+import type { TurnEndReason } from '@shared/events'
+import { say, type Phrase } from '@shared/i18n'
+import type { Mode } from '@shared/workflow'
+import type { Core } from '../../app/core'
+import type { FlagSettings } from '../../settings/load'
+import { askInEditor, type Editor } from './ask'
+import { joinIds } from './ids'
+import { messageOf } from './input'
+import { createUpdates } from './updates'
+
+export interface Session {
+  id: string
+  /** A project until the first turn has started. */
+  place: Project | Conversation
+  flags: FlagSettings
+  mode: Mode
+  turn?: { stop: AbortController; ended: Promise<unknown> }
+}
+
+const STOP_REASONS: Record<Exclude<TurnEndReason, 'error'>, StopReason> = {
+  done: 'end_turn',
+  stopped: 'cancelled',
+  max_steps: 'max_turn_requests',
+  max_cost: 'max_turn_requests',
+  timeout: 'max_turn_requests',
+}
+
+export async function runPrompt(
+  core: Core,
+  editor: Editor,
+  session: Session,
+  blocks: ContentBlock[],
+  signal: AbortSignal,
+): Promise<StopReason> {
+  const { id, place, flags, mode } = session
+  const isNew = !('projectId' in place)
+  const message = messageOf(place.root, blocks)
+  const updates = createUpdates(core, editor.client, id, place.root)
+  let failure: Phrase = ''
+  const { conversation, ended } = await core.startTurn({
+    ...(!isNew && message.text.trim() === '/compact' ? { compact: true } : message),
+    ...{ in: place, flags, mode, signal },
+    ask: askInEditor(core, editor, { sessionId: id, root: place.root, updates }),
+    onEvent(event) {
+      // The editor shows a failure as the prompt's error.
+      if (event.type === 'entry' && event.entry.type === 'notice' && event.entry.level === 'error')
+        failure = event.entry.text
+      else updates.hear(event)
+    },
+  })
+  session.place = conversation
+  if (isNew) {
+    joinIds(core.home, id, conversation.id)
+    updates.send({ sessionUpdate: 'session_info_update', title: conversation.title })
+  }
+  const { reason } = await ended
+  if (failure && reason !== 'error') updates.notice(failure)
+  await updates.sent()
+  if (signal.aborted) return 'cancelled'
+  if (reason === 'error') throw new UserError('error.verbatim', { text: say(failure) })
+  return STOP_REASONS[reason]
+}

@@ -1,0 +1,141 @@
+// A turn's events, or a stored conversation, as session updates.
+import { randomUUID } from 'node:crypto'
+import type { AgentContext, ContentBlock, SessionUpdate, ToolKind } from '@agentclientprotocol/sdk'
+import type { Attachment, Entry, ToolCall, ToolResult } from '@shared/conversation'
+import { messageOf } from '@shared/errors'
+import type { TurnEvent } from '@shared/events'
+import { phrase, say, t, type Phrase } from '@shared/i18n'
+import { tokensIn } from '@shared/usage'
+import { todosIn } from '@shared/workflow'
+import type { Need } from '../../api/tool'
+import type { Core } from '../../app/core'
+import { parseJson } from '../../runtime/repair'
+import { tell } from '../report'
+import { contentOf, locationsOf } from './views'
+
+export interface OpenCall {
+  toolCallId: string
+  title: string
+  /** The sub-agent that makes it. */
+  from?: string
+}
+
+export interface Updates {
+  hear(event: TurnEvent): void
+  replay(entries: Entry[]): void
+  notice(text: Phrase): void
+  send(update: SessionUpdate): void
+  /** Oldest first. */
+  openCalls(): OpenCall[]
+  /** Resolves once everything so far is written. */
+  sent(): Promise<void>
+}
+
+type Speaker = { conversationId: string; name: string }
+
+/** The first that a tool uses gives its kind. */
+const KINDS: [Need['kind'], ToolKind][] = [
+  ['command', 'execute'],
+  ['input', 'execute'],
+  ['write', 'edit'],
+  ['document', 'edit'],
+  ['removeFile', 'delete'],
+  ['removeDir', 'delete'],
+  ['read', 'read'],
+  ['lookup', 'search'],
+  ['agent', 'think'],
+]
+
+export const titleFor = (title: Phrase, from?: string): string =>
+  from ? t('acp.bySubagent', { title: say(title), name: from }) : say(title)
+
+const blockOf = (item: Attachment): ContentBlock =>
+  item.kind === 'image'
+    ? { type: 'image', mimeType: item.mediaType, data: item.base64 }
+    : { type: 'resource', resource: { uri: `attachment:${encodeURIComponent(item.name)}`, text: item.text } }
+
+export function createUpdates(core: Core, client: AgentContext, sessionId: string, root: string): Updates {
+  const uses = new Map(core.tools().map((tool) => [tool.name, tool.uses]))
+  const open = new Map<string, OpenCall>()
+  let queue = Promise.resolve()
+
+  /** Diffs take a while to read, and nothing may overtake them. */
+  function sendLater(build: () => SessionUpdate | Promise<SessionUpdate>): void {
+    queue = queue
+      .then(async () => client.notify('session/update', { sessionId, update: await build() }))
+      .catch((error: unknown) => tell(messageOf(error)))
+  }
+  const send = (update: SessionUpdate): void => sendLater(() => update)
+  function write(kind: 'text' | 'reasoning', text: string): void {
+    const sessionUpdate = kind === 'text' ? 'agent_message_chunk' : 'agent_thought_chunk'
+    if (text) send({ sessionUpdate, content: { type: 'text', text } })
+  }
+  const notice = (text: Phrase): void => write('text', `\n\n> ${say(text).replaceAll('\n', '\n> ')}\n\n`)
+  const keyOf = (callId: string, by?: Speaker): string => `${by?.conversationId ?? ''}/${callId}`
+
+  function begin({ id, name, input }: ToolCall, heading: Phrase, by?: Speaker): OpenCall {
+    // Some models use an id again, and an editor would then overwrite the earlier call.
+    const shown = { toolCallId: randomUUID(), title: titleFor(heading, by?.name) }
+    open.set(keyOf(id, by), { ...shown, from: by?.name })
+    const kind = KINDS.find(([need]) => uses.get(name)?.includes(need))?.[1] ?? 'other'
+    send({ sessionUpdate: 'tool_call', ...shown, name, kind, status: 'in_progress', rawInput: parseJson(input) })
+    return shown
+  }
+
+  function finish(result: ToolResult, by?: Speaker): void {
+    const { callId, name, title, status, view } = result
+    const { toolCallId } = open.get(keyOf(callId, by)) ?? begin({ id: callId, name, input: '{}' }, title, by)
+    open.delete(keyOf(callId, by))
+    sendLater(async () => ({
+      sessionUpdate: 'tool_call_update',
+      toolCallId,
+      title: titleFor(title, by?.name),
+      status: status === 'ok' ? 'completed' : 'failed',
+      content: await contentOf(core, root, result),
+      locations: locationsOf(root, view),
+    }))
+  }
+
+  function show(entry: Entry): void {
+    if (entry.type === 'result') finish(entry)
+    if (entry.type === 'notice') notice(entry.text)
+    if (entry.type === 'mode') send({ sessionUpdate: 'current_mode_update', currentModeId: entry.mode })
+    if (entry.type === 'compaction')
+      notice(phrase('cli.compacted', { before: entry.tokensBefore, after: tokensIn(entry.context) }))
+    const entries = todosIn(entry)?.flatMap(({ content, status }) =>
+      status === 'cancelled' ? [] : { content, status, priority: 'medium' as const },
+    )
+    if (entries) send({ sessionUpdate: 'plan', entries })
+  }
+
+  function hear(event: TurnEvent, by?: Speaker): void {
+    if (event.type === 'subagent') hear(event.event, event)
+    else if (event.type === 'call_start') begin(event.call, event.title, by)
+    else if (by) {
+      if (event.type === 'entry' && event.entry.type === 'result') finish(event.entry, by)
+    } else if (event.type === 'text' || event.type === 'reasoning') write(event.type, event.delta)
+    else if (event.type === 'retry') notice(phrase('acp.retry', { cause: say(event.cause) }))
+    else if (event.type === 'entry') show(event.entry)
+  }
+
+  function replay(entries: Entry[]): void {
+    const calls = new Map<string, ToolCall>()
+    for (const entry of entries) {
+      if (entry.type === 'user') {
+        const blocks: ContentBlock[] = [{ type: 'text', text: entry.text }, ...(entry.attachments ?? []).map(blockOf)]
+        for (const content of blocks) send({ sessionUpdate: 'user_message_chunk', content })
+      }
+      for (const part of entry.type === 'reply' ? entry.parts : []) {
+        if (part.type === 'call') calls.set(part.id, part)
+        else write(part.type, part.text)
+      }
+      if (entry.type === 'result') {
+        const call = calls.get(entry.callId)
+        if (call) begin(call, entry.title)
+      }
+      show(entry)
+    }
+  }
+
+  return { hear, replay, notice, send, openCalls: () => [...open.values()], sent: () => queue }
+}

@@ -1,0 +1,163 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { Readable, Writable } from 'node:stream'
+import { pathToFileURL } from 'node:url'
+import { client, ndJsonStream } from '@agentclientprotocol/sdk'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { mcpServersOf } from '../src/main/cli/acp/input'
+import { BIN, call, createWorld, edit, read, shell, write } from './support/world'
+
+const PNG = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
+const pick = (optionId) => ({ outcome: { outcome: 'selected', optionId } })
+
+/** The built command, with a new session. `answer` stands for the person. */
+async function connect(world, answer = () => pick('allow'), clientCapabilities = {}) {
+  const child = spawn(process.execPath, [BIN, 'acp'], { cwd: world.outside, env: world.env })
+  const exited = once(child, 'close')
+  onTestFinished(async () => void (child.kill(), await exited))
+  const [updates, asked, stdout] = [[], [], []]
+  const ask = ({ params }) => (asked.push(params), answer(params))
+  const { agent } = client({ name: 'test' })
+    .onNotification('session/update', ({ params }) => void updates.push(params.update))
+    .onRequest('session/request_permission', ask)
+    .onRequest('elicitation/create', ask)
+    .connect(ndJsonStream(Writable.toWeb(child.stdin), Readable.toWeb(child.stdout)))
+  child.stdout.on('data', (chunk) => stdout.push(chunk))
+  const hello = await agent.request('initialize', { protocolVersion: 1, clientCapabilities })
+  const place = { cwd: world.root, mcpServers: [] }
+  const { sessionId } = await agent.request('session/new', place)
+  const of = (kind) => updates.filter(({ sessionUpdate }) => sessionUpdate === kind)
+  return {
+    ...{ child, exited, agent, hello, place, sessionId, asked, stdout, of },
+    said: (kind = 'agent_message_chunk') => of(kind).reduce((all, { content }) => all + (content.text ?? ''), ''),
+    prompt: (prompt = [{ type: 'text', text: 'Do the task.' }]) =>
+      agent.request('session/prompt', { sessionId, prompt }),
+  }
+}
+
+test('streams a turn with its diffs, locations and plan, and another process loads it', async () => {
+  const world = await createWorld({ 'a.txt': 'one\n' })
+  const todos = [{ id: '1', content: 'Edit', status: 'in_progress' }]
+  world.server.push(call('todo_update', { todos }), read('a.txt'), edit('a.txt', 'one', 'two'))
+  world.server.push({ text: 'Edited.', reasoning: 'Easy.' })
+  const first = await connect(world)
+  const { sessionId, place } = first
+  expect(first.hello).toMatchObject({ protocolVersion: 1, agentCapabilities: { loadSession: true } })
+  expect(await first.prompt()).toEqual({ stopReason: 'end_turn' })
+  const diff = { type: 'diff', path: world.path('a.txt'), oldText: 'one\n', newText: 'two\n' }
+  expect(first.asked).toHaveLength(1)
+  expect(first.asked[0].toolCall.content).toContainEqual(diff)
+  expect(first.asked[0].toolCall.toolCallId).toBe(first.of('tool_call')[2].toolCallId)
+  expect(world.text('a.txt')).toBe('two\n')
+  await first.agent.request('session/set_mode', { sessionId, modeId: 'ask' })
+  world.server.push(write('b.txt', 'no'), { text: '' })
+  await first.prompt()
+  expect(world.tree()).not.toContain('b.txt')
+  first.child.stdin.end()
+  expect(await first.exited).toEqual([0, null])
+  for (const line of Buffer.concat(first.stdout).toString().trim().split('\n'))
+    expect(JSON.parse(line).jsonrpc).toBe('2.0')
+
+  const second = await connect(world)
+  const { sessions } = await second.agent.request('session/list', { cwd: world.root })
+  expect(sessions).toMatchObject([{ sessionId, title: 'Do the task.' }])
+  expect((await second.agent.request('session/load', { ...place, sessionId })).modes.currentModeId).toBe('ask')
+  expect(second.said('user_message_chunk')).toBe('Do the task.Do the task.')
+  for (const editor of [first, second]) {
+    expect(editor.said()).toContain('Edited.')
+    expect(editor.said('agent_thought_chunk')).toBe('Easy.')
+    expect(editor.of('plan')).toMatchObject([{ entries: [{ content: 'Edit', status: 'in_progress' }] }])
+    expect(editor.of('tool_call').slice(1, 3)).toMatchObject([{ kind: 'read' }, { kind: 'edit' }])
+    expect(editor.of('tool_call_update').filter(({ content }) => content)).toMatchObject([
+      { status: 'completed' },
+      { locations: [{ path: diff.path, line: 1 }] },
+      { content: [diff], locations: [{ path: diff.path }] },
+      { status: 'failed' },
+    ])
+  }
+  await second.agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text: 'More.' }] })
+  expect(JSON.stringify(world.server.requests.at(-1).messages)).toContain('Edited.')
+})
+
+test('a rejection writes nothing, "Always allow" saves the rule, and a question gets its option', async () => {
+  const world = await createWorld()
+  const answers = ['reject', 'always', '1']
+  const editor = await connect(world, () => pick(answers.shift()))
+  world.server.push(write('no.txt', 'x'), shell('git init -q'), shell('git init -q'))
+  world.server.push(call('ask_user', { question: 'Which?', options: ['Red', 'Blue'] }))
+  await editor.prompt()
+  expect(editor.asked).toHaveLength(3)
+  expect(world.tree()).not.toContain('no.txt')
+  expect((await world.core()).rules(world.root)).toMatchObject([{ text: expect.stringContaining('git init') }])
+  expect(world.server.results.at(-1)).toContain('Blue')
+})
+
+test('takes attachments, links and typed answers, and explains what it refuses', async () => {
+  const world = await createWorld()
+  const form = { elicitation: { form: {} } }
+  const { prompt, agent, place, sessionId } = await connect(
+    world,
+    () => ({ action: 'accept', content: { answer: 'Teal' } }),
+    form,
+  )
+  const uri = (name) => pathToFileURL(world.path(name)).href
+  world.server.push(call('ask_user', { question: 'Which?', options: ['Red', 'Blue'] }))
+  await prompt([
+    { type: 'resource_link', name: 'link', uri: uri('my notes.md') },
+    { type: 'resource', resource: { uri: uri('b.ts'), text: 'unsaved words' } },
+    { type: 'image', mimeType: 'image/png', data: PNG },
+  ])
+  for (const part of ['`my notes.md` `b.ts`', 'unsaved words', PNG, 'Teal'])
+    expect(JSON.stringify(world.server.requests.at(-1).messages)).toContain(part)
+
+  await expect(prompt([])).rejects.toThrow('empty')
+  await expect(prompt([{ type: 'audio', mimeType: 'audio/wav', data: '' }])).rejects.toThrow('cannot be attached')
+  await expect(agent.request('session/set_mode', { sessionId, modeId: 'fast' })).rejects.toThrow('no mode')
+  await expect(agent.request('session/load', { ...place, sessionId: 'gone' })).rejects.toThrow('no conversation')
+  await expect(agent.request('session/load', { ...place, sessionId, cwd: world.outside })).rejects.toThrow('belongs')
+  world.server.push({ status: 400, message: 'Out of ideas' })
+  await expect(prompt()).rejects.toThrow('Out of ideas')
+})
+
+test('a cancel does not wait for an open permission request', async () => {
+  const world = await createWorld()
+  const { prompt, asked, agent, sessionId, of } = await connect(world, () => new Promise(() => {}))
+  world.server.push(write('a.txt', 'x'))
+  const ended = prompt()
+  await vi.waitUntil(() => asked.length, { timeout: 20_000 })
+  await expect(prompt()).rejects.toThrow('is running')
+  await agent.notify('session/cancel', { sessionId })
+  expect(await ended).toEqual({ stopReason: 'cancelled' })
+  expect(of('tool_call_update').at(-1).status).toBe('failed')
+  expect(world.tree()).toEqual([])
+  expect(await prompt()).toEqual({ stopReason: 'end_turn' })
+})
+
+test.skipIf(process.platform === 'win32').for([
+  ['closed stdin', (child) => child.stdin.end(), 0],
+  ['a signal', (child) => child.kill('SIGTERM'), 130],
+])('%s ends a running command', async ([, end, code]) => {
+  const world = await createWorld({ pid: '' })
+  const { prompt, child, exited } = await connect(world)
+  world.server.push(shell('echo $$ > pid; sleep 100'))
+  const ended = Promise.allSettled([prompt()])
+  const pid = await vi.waitUntil(() => Number(world.text('pid')), { timeout: 20_000 })
+  expect(process.kill(pid, 0)).toBe(true)
+  end(child)
+  expect(await exited).toEqual([code, null])
+  await ended
+  expect(() => process.kill(pid, 0)).toThrow('ESRCH')
+})
+
+test("the editor's MCP servers become settings", async () => {
+  const world = await createWorld()
+  const pairs = [{ name: 'A', value: 'b' }]
+  const mcpServers = mcpServersOf([
+    { name: 'local', command: 'serve', args: ['-x'], env: pairs },
+    { name: 'web', type: 'http', url: world.server.url, headers: pairs },
+  ])
+  expect((await world.core()).settings(world.root, { values: { mcpServers } }).settings.mcpServers).toMatchObject({
+    local: { command: 'serve', args: ['-x'], env: { A: 'b' } },
+    web: { url: world.server.url, headers: { A: 'b' } },
+  })
+})
