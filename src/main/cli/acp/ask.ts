@@ -1,6 +1,5 @@
 // The window's questions, as an editor's permission requests.
 import { randomUUID } from 'node:crypto'
-import { addAbortListener } from 'node:events'
 import type {
   AgentContext,
   ClientCapabilities,
@@ -20,6 +19,9 @@ export interface Editor {
 }
 
 type Choice = PermissionOption & { answer: Answer }
+
+/** An editor need not answer a request that was taken back, so a stop does not wait for it. */
+const until = (signal: AbortSignal) => ({ cancellationSignal: signal, stopWaitingOnCancel: true })
 
 function choicesOf(question: Question): Choice[] {
   const no = { optionId: 'reject', kind: 'reject_once', answer: { allow: false } } as const
@@ -66,19 +68,19 @@ export function askInEditor(
   { client, capabilities }: Editor,
   { sessionId, root, updates }: { sessionId: string; root: string; updates: Updates },
 ): Ask {
-  async function askInForm(text: string, options: string[], cancellationSignal: AbortSignal): Promise<Answer> {
+  async function askInForm(text: string, options: string[], signal: AbortSignal): Promise<Answer> {
     const answer = { type: 'string', title: t('acp.answer'), description: options.join(' · ') } as const
     const requestedSchema = { type: 'object' as const, properties: { answer }, required: ['answer'] }
     const reply = await client.request(
       'elicitation/create',
       { mode: 'form', sessionId, message: text, requestedSchema },
-      { cancellationSignal },
+      until(signal),
     )
     const typed = reply.action === 'accept' && (reply.content as { answer?: unknown } | null | undefined)?.answer
     return typeof typed === 'string' && typed.trim() ? { allow: true, text: typed } : { allow: false }
   }
 
-  async function put(question: Question, signal: AbortSignal): Promise<Answer> {
+  return async (question, signal) => {
     const details = await detailsOf(core, root, question)
     await updates.sent()
     signal.throwIfAborted()
@@ -93,19 +95,10 @@ export function askInEditor(
       toolCall: { toolCallId, status: 'pending', ...details },
       options: choices.map(({ optionId, kind, name }) => ({ optionId, kind, name })),
     }
-    const { outcome } = await client.request('session/request_permission', request, { cancellationSignal: signal })
+    const { outcome } = await client.request('session/request_permission', request, until(signal))
     const chosen = choices.find(({ optionId }) => outcome.outcome === 'selected' && optionId === outcome.optionId)
     if (!chosen?.answer.allow || signal.aborted) return { allow: false }
     updates.send({ sessionUpdate: 'tool_call_update', toolCallId, status: 'in_progress' })
     return chosen.answer
   }
-
-  // An editor need not answer a request that was taken back, so a stop does not wait for it.
-  return (question, signal) =>
-    new Promise((resolve, reject) => {
-      const listener = addAbortListener(signal, () => reject(signal.reason as Error))
-      void put(question, signal)
-        .then(resolve, reject)
-        .finally(() => listener[Symbol.dispose]())
-    })
 }

@@ -33,18 +33,18 @@ export interface Updates {
 
 type Speaker = { conversationId: string; name: string }
 
-/** The first that a tool uses gives its kind. */
-const KINDS: [Need['kind'], ToolKind][] = [
-  ['command', 'execute'],
-  ['input', 'execute'],
-  ['write', 'edit'],
-  ['document', 'edit'],
-  ['removeFile', 'delete'],
-  ['removeDir', 'delete'],
-  ['read', 'read'],
-  ['lookup', 'search'],
-  ['agent', 'think'],
-]
+/** By the first thing that a tool uses. */
+const KINDS: Partial<Record<Need['kind'], ToolKind>> = {
+  command: 'execute',
+  input: 'execute',
+  write: 'edit',
+  document: 'edit',
+  removeFile: 'delete',
+  removeDir: 'delete',
+  read: 'read',
+  lookup: 'search',
+  agent: 'think',
+}
 
 export const titleFor = (title: Phrase, from?: string): string =>
   from ? t('acp.bySubagent', { title: say(title), name: from }) : say(title)
@@ -55,7 +55,7 @@ const blockOf = (item: Attachment): ContentBlock =>
     : { type: 'resource', resource: { uri: `attachment:${encodeURIComponent(item.name)}`, text: item.text } }
 
 export function createUpdates(core: Core, client: AgentContext, sessionId: string, root: string): Updates {
-  const uses = new Map(core.tools().map((tool) => [tool.name, tool.uses]))
+  const uses = new Map(core.tools().map((tool) => [tool.name, tool.uses[0]]))
   const open = new Map<string, OpenCall>()
   let queue = Promise.resolve()
 
@@ -77,7 +77,7 @@ export function createUpdates(core: Core, client: AgentContext, sessionId: strin
     // Some models use an id again, and an editor would then overwrite the earlier call.
     const shown = { toolCallId: randomUUID(), title: titleFor(heading, by?.name) }
     open.set(keyOf(id, by), { ...shown, from: by?.name })
-    const kind = KINDS.find(([need]) => uses.get(name)?.includes(need))?.[1] ?? 'other'
+    const kind = KINDS[uses.get(name) ?? 'action'] ?? 'other'
     send({ sessionUpdate: 'tool_call', ...shown, name, kind, status: 'in_progress', rawInput: parseJson(input) })
     return shown
   }
