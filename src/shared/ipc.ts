@@ -2,6 +2,7 @@
 import { z } from 'zod'
 import { composerChannels } from './channels/composer'
 import { conversationChannels } from './channels/conversation'
+import { mcpChannels } from './channels/mcp'
 import { memoryChannels, type MemoryPush } from './channels/memory'
 import { modelChannels, type Download } from './channels/models'
 import { reviewChannels } from './channels/review'
@@ -59,6 +60,10 @@ export interface SettingsView {
   tools: ToolDeclaration[]
   rules: SavedRule[]
   offer?: ProjectOffer
+  /** Also of a project that brings nothing. */
+  trust?: Pick<ProjectOffer, 'digest' | 'trusted'>
+  /** The names of the MCP servers. */
+  servers: string[]
 }
 
 export interface ProjectScript {
@@ -137,7 +142,7 @@ const connection = z.strictObject({
 })
 export type Connection = z.output<typeof connection>
 
-const rules = z.array(z.strictObject({ kind: z.enum(['command', 'read']), text: oneLine }))
+const rules = z.array(z.strictObject({ kind: z.enum(['command', 'read', 'tool']), text: oneLine }))
 
 const answer = z.union([
   z.strictObject({ allow: z.literal(true), rules: rules.optional(), text: z.string().optional() }),
@@ -151,6 +156,7 @@ export const channels = {
   ...composerChannels,
   ...shellChannels,
   ...modelChannels,
+  ...mcpChannels,
   ...memoryChannels,
   ...workflowChannels,
   /** Asks for a `view`. Fails when the core cannot open; asking again tries again. */

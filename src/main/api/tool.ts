@@ -121,6 +121,8 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   /** What the model reads after the description. */
   details?(environment: Environment): string
   schema: Schema
+  /** Another program's JSON Schema, which the model gets in place of `schema`. The arguments are then not repaired. */
+  foreignSchema?: Record<string, unknown>
   /** It is offered only once this group is loaded. A call before that simply runs. */
   group?: ToolGroup
   /** Every kind of need that its calls can have, the main one first. The settings page and the modes go by these. */

@@ -7,6 +7,7 @@ import { composerHandlers } from './composer-handlers'
 import { conversationHandlers } from './conversation-handlers'
 import type { Desk } from './desk'
 import type { Handlers } from './handlers'
+import { mcpHandlers } from './mcp-handlers'
 import { memoryHandlers } from './memory-handlers'
 import { modelHandlers } from './model-handlers'
 import { isAppPage } from './page'
@@ -22,6 +23,7 @@ const handlers: Handlers = {
   ...shellHandlers,
   ...modelHandlers,
   ...undoHandlers,
+  ...mcpHandlers,
   ...memoryHandlers,
   ...workflowHandlers,
   'window.ready': (desk) => desk.greet(),
@@ -36,7 +38,11 @@ const handlers: Handlers = {
   'project.scripts': (desk, { projectId }) => projectScripts(desk.rootOf(projectId)),
   'project.setUp': (desk, input) => desk.change(() => desk.setUp(input)),
   'project.trust': (desk, { projectId, digest }) =>
-    desk.change(() => desk.core.setTrust(desk.rootOf(projectId), digest)),
+    desk.change(() => {
+      const root = desk.rootOf(projectId)
+      desk.core.setTrust(root, digest)
+      desk.core.mcp.follow(desk.core.serverProject(root))
+    }),
   'rule.remove': (desk, { projectId, ruleId }) =>
     desk.change(() => desk.core.removeRule(desk.rootOf(projectId), ruleId)),
   'question.answer': (desk, { questionId, answer }) => desk.turns.answer(questionId, answer),

@@ -3,6 +3,7 @@ import type { Input, Notice, SettingsView, ShownSettings } from '@shared/ipc'
 import { presetChanges, type Preset } from '@shared/presets'
 import type { ItemChange } from '@shared/setting-changes'
 import type { Settings } from '@shared/settings'
+import type { ProjectOffer } from '@shared/trust'
 import { valueAt } from '@shared/value-at'
 import type { Core } from '../app/core'
 import { readSettingsFile, type Json } from '../settings/file'
@@ -27,6 +28,14 @@ function shown(settings: Settings): ShownSettings {
   }
 }
 
+/** A server named `x.env` must not hide what it runs. */
+const SERVER_SECRET = /^mcpServers\..*\.(env|headers)\.(?!(.*\.)?(command|args|cwd|url)$)/s
+
+const withoutServerSecrets = (offer: ProjectOffer): ProjectOffer => ({
+  ...offer,
+  settings: offer.settings.map((item) => (SERVER_SECRET.test(item.key) ? { ...item, value: '"•••"' } : item)),
+})
+
 export function settingsView(core: Core, loaded: LoadedSettings, root?: string): SettingsView {
   return {
     values: shown(loaded.settings),
@@ -34,7 +43,9 @@ export function settingsView(core: Core, loaded: LoadedSettings, root?: string):
     sources: loaded.sources,
     tools: core.tools().map(({ name, label, description, uses }) => ({ name, label, description, uses })),
     rules: root ? core.rules(root) : [],
-    offer: loaded.offer,
+    offer: loaded.offer && withoutServerSecrets(loaded.offer),
+    trust: loaded.trust,
+    servers: Object.keys(loaded.settings.mcpServers),
   }
 }
 

@@ -1,6 +1,12 @@
+// The MCP servers of every open project. Each is shared by the project's conversations.
+import { isDeepStrictEqual } from 'node:util'
+import type { McpStatus } from '@shared/channels/mcp'
+import { UserError } from '@shared/errors'
 import type { Settings } from '@shared/settings'
 import type { ToolSource } from '../api/tool'
 import type { Shelter } from '../terminal/shelter'
+import { createServer, type Server } from './server'
+import { sourceOf } from './tools'
 
 export interface McpProject {
   root: string
@@ -9,8 +15,50 @@ export interface McpProject {
 }
 
 export interface McpServers {
+  /** Starts nothing. */
   sourcesOf(project: McpProject): ToolSource[]
+  /** Starts nothing. */
+  statusOf(project: McpProject): McpStatus[]
+  /** Starts a server, or starts it afresh. A failure is in the status. */
+  connect(project: McpProject, name: string): Promise<McpStatus>
+  /** Ends the servers that the project's settings no longer define as they were. */
+  follow(project: McpProject): void
   close(): Promise<void>
 }
 
-export const createMcpServers = (): McpServers => ({ sourcesOf: () => [], close: () => Promise.resolve() })
+const START_SECONDS = 30
+
+export function createMcpServers(startSeconds = START_SECONDS): McpServers {
+  const byRoot = new Map<string, Server[]>()
+  const retired: Promise<void>[] = []
+
+  function serversOf(project: McpProject): Server[] {
+    const before = byRoot.get(project.root) ?? []
+    const servers = Object.entries(project.settings.mcpServers).map(
+      ([name, settings]) =>
+        before.find((server) => server.name === name && isDeepStrictEqual(server.settings, settings)) ??
+        createServer({ name, settings, root: project.root, shelter: project.shelter, startSeconds }),
+    )
+    retired.push(...before.filter((server) => !servers.includes(server)).map((server) => server.retire()))
+    byRoot.set(project.root, servers)
+    return servers
+  }
+
+  return {
+    sourcesOf: (project) =>
+      serversOf(project)
+        .filter(({ settings }) => !settings.disabled)
+        .map(sourceOf),
+    statusOf: (project) => serversOf(project).map((server) => server.status()),
+    async connect(project, name) {
+      const server = serversOf(project).find((other) => other.name === name)
+      if (!server) throw new UserError('mcp.unknown', { name })
+      if (!server.settings.disabled) await server.restart()
+      return server.status()
+    },
+    follow: (project) => void serversOf(project),
+    async close() {
+      await Promise.all([...retired, ...[...byRoot.values()].flat().map((server) => server.retire())])
+    },
+  }
+}

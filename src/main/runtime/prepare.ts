@@ -21,6 +21,7 @@ export type PreparedCall = RunnableCall | (Common & { problem: string })
 const schemas = new WeakMap<Tool, z.core.JSONSchema.JSONSchema>()
 
 export function jsonSchemaOf(tool: Tool): z.core.JSONSchema.JSONSchema {
+  if (tool.foreignSchema) return tool.foreignSchema
   const schema =
     schemas.get(tool) ??
     z.toJSONSchema(tool.schema, {
@@ -72,7 +73,8 @@ export function prepareCall(tools: Tool[], call: ToolCall): PreparedCall {
   if (input !== sent) warnings.push('arguments was converted from string to object')
 
   const named = { ...tool.aliases?.[call.name], ...input }
-  const parsed = tool.schema.safeParse(repair(tool.adapt?.(named) ?? named, jsonSchemaOf(tool), warnings))
+  const adapted = tool.adapt?.(named) ?? named
+  const parsed = tool.schema.safeParse(tool.foreignSchema ? adapted : repair(adapted, jsonSchemaOf(tool), warnings))
   if (!parsed.success) return failed(describeIssues(tool, parsed.error))
   const args = parsed.data
   return { call, tool, args, warnings, title: tool.title(args), needs: tool.needs(args) }

@@ -18,7 +18,7 @@ export function AlwaysAllow({ questionId, offered, onAllow }: Props) {
   const kept = rules.filter(({ text }) => text.trim())
   const odd = kept.find(({ kind, text }) => kind === 'command' && isOddRule(text))
   const problem = odd ? t('settings.oddRule', { rule: odd.text }) : kept.length === 0 && t('ui.rule.blank')
-  const hint = rules.some(({ kind }) => kind === 'command') ? 'ui.rule.hint' : 'ui.rule.hint.read'
+  const mainKind = (rules.find(({ kind }) => kind === 'command') ?? rules[0])?.kind ?? 'read'
   return (
     <div className="always">
       {rules.map(({ kind, text }, index) => (
@@ -30,6 +30,7 @@ export function AlwaysAllow({ questionId, offered, onAllow }: Props) {
             id={id + index}
             className="input code"
             aria-invalid={kept.length === 0 || text === odd?.text}
+            readOnly={kind === 'tool'}
             value={text}
             onChange={({ target }) => setRules((current) => current.with(index, { kind, text: target.value }))}
           />
@@ -39,7 +40,7 @@ export function AlwaysAllow({ questionId, offered, onAllow }: Props) {
         {t('ui.alwaysAllow')}
       </Button>
       <p id={`${id}hint`} className={`small ${problem ? 'status-error' : 'muted'}`}>
-        {problem || t(hint)}
+        {problem || t(`ui.rule.hint.${mainKind}`)}
       </p>
     </div>
   )

@@ -1,9 +1,10 @@
 // What the user has granted to the open project, and the ways to take it back.
 import { t } from '@shared/i18n'
-import type { ProjectOffer, SavedRule } from '@shared/trust'
+import type { SettingsView } from '@shared/ipc'
+import type { SavedRule } from '@shared/trust'
 import { setTrustOpen } from '../state/layout'
 import { useRequest } from '../state/request'
-import { Button } from '../ui/Button'
+import { Button, singleClick } from '../ui/Button'
 import { Callout } from '../ui/Callout'
 import { ListItem } from './ListSetting'
 
@@ -30,12 +31,24 @@ export function SavedRules({ projectId, rules }: { projectId: number; rules: Sav
   )
 }
 
-export function TrustState({ projectId, offer }: { projectId: number; offer?: ProjectOffer }) {
+export function TrustState({ projectId, view: { offer, trust } }: { projectId: number; view: SettingsView }) {
   const { error, request } = useRequest()
-  const state = !offer ? 'nothing' : offer.trusted ? 'trusted' : offer.changed ? 'changed' : 'untrusted'
+  const ofPlain = trust?.trusted ? 'plain' : 'nothing'
+  const state = !offer ? ofPlain : offer.trusted ? 'trusted' : offer.changed ? 'changed' : 'untrusted'
   return (
     <div className="list-setting">
       <p className={offer ? undefined : 'muted'}>{t(`ui.trust.${state}`)}</p>
+      {!offer && trust && (
+        <div className="cluster">
+          <Button
+            onClick={singleClick(
+              () => void request('project.trust', { projectId, digest: trust.trusted ? undefined : trust.digest }),
+            )}
+          >
+            {t(trust.trusted ? 'ui.trust.takeBack' : 'ui.trust.give')}
+          </Button>
+        </div>
+      )}
       {offer && (
         <div className="cluster">
           <Button onClick={() => setTrustOpen(true)}>{t('ui.trust.look')}</Button>

@@ -1,5 +1,5 @@
 import './settings.css'
-import { Cpu, Palette, Shield, Wrench, Zap } from 'lucide-react'
+import { Cpu, Palette, Plug, Shield, Wrench, Zap } from 'lucide-react'
 import { Tabs } from 'radix-ui'
 import { Fragment, useEffect, useState } from 'react'
 import { t } from '@shared/i18n'
@@ -14,6 +14,7 @@ const tabs = [
   { tab: 'models', Icon: Cpu },
   { tab: 'auto', Icon: Zap },
   { tab: 'tools', Icon: Wrench },
+  { tab: 'mcp', Icon: Plug },
   { tab: 'permissions', Icon: Shield },
   { tab: 'appearance', Icon: Palette },
 ] as const

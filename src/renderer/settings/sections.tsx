@@ -11,6 +11,7 @@ import { EditorChoice, editors } from './EditorChoice'
 import { FILE_KEYS, fallbackOf } from './fallback'
 import { FoundKeys } from './FoundKeys'
 import { ListSetting } from './ListSetting'
+import { McpServer } from './McpServer'
 import { ModelForm } from './ModelForm'
 import { hintOf, labelOf } from './names'
 import { NumberSetting } from './NumberSetting'
@@ -21,7 +22,7 @@ import { Setting, type SettingProps } from './Setting'
 import { StoreLimit } from './StoreLimit'
 import { ThemeChoice, themes } from './ThemeChoice'
 
-export type Tab = 'models' | 'auto' | 'tools' | 'permissions' | 'appearance'
+export type Tab = 'models' | 'auto' | 'tools' | 'mcp' | 'permissions' | 'appearance'
 
 interface Row {
   key: string
@@ -98,6 +99,18 @@ const permissionRows = (view: SettingsView, place: 'cwd' | 'global'): Row[] =>
         initial: key === 'cwdReadFile' ? 'allow' : 'ask',
       }),
     )
+
+function serverRows({ settings: view, project }: Overview): Row[] {
+  if (!project || view.servers.length === 0)
+    return [
+      { key: 'mcpServers', words: [], node: <p className="muted">{t(project ? 'mcp.none' : 'mcp.noProject')}</p> },
+    ]
+  return view.servers.map((name) => ({
+    key: `mcpServers.${name}`,
+    words: [],
+    node: <McpServer key={project.id} view={view} projectId={project.id} name={name} />,
+  }))
+}
 
 export function sectionsOf(overview: Overview): Section[] {
   const { settings: view, project, model } = overview
@@ -186,6 +199,7 @@ export function sectionsOf(overview: Overview): Section[] {
         { key: 'undo.storeMegabytes', words: [t('store.limit'), t('store.hint')], node: <StoreLimit view={view} /> },
       ],
     },
+    { tab: 'mcp', title: t('mcp.section'), hint: t('mcp.hint'), rows: serverRows(overview) },
     {
       tab: 'permissions',
       title: t('ui.section.cwd'),
@@ -213,7 +227,7 @@ export function sectionsOf(overview: Overview): Section[] {
       rows: ofProject((projectId) => ({
         key: 'trust',
         words: [],
-        node: <TrustState projectId={projectId} offer={view.offer} />,
+        node: <TrustState projectId={projectId} view={view} />,
       })),
     },
     {

@@ -21,7 +21,8 @@ function convert(schema: unknown): Schema {
   }
   const choices = listOf(schema.anyOf ?? schema.oneOf)
   if (choices.length > 0) return { ...common, oneOf: choices.map(convert) }
-  if ($ref) return { ...common, $ref }
+  // A grammar can follow no other reference.
+  if (typeof $ref === 'string') return { ...common, ...(/^#\/\$defs\/[^/]+$/.test($ref) ? { $ref } : ANY) }
   if ('const' in schema) return { ...common, const: schema.const }
   if (schema.enum) return { ...common, enum: schema.enum }
   if (Array.isArray(type)) return { ...common, oneOf: type.map((each: unknown) => convert({ ...schema, type: each })) }

@@ -2,6 +2,7 @@ export const settings = {
   'ui.tab.models': 'Models',
   'ui.tab.auto': 'Auto Execute',
   'ui.tab.tools': 'Tools',
+  'ui.tab.mcp': 'MCP Servers',
   'ui.tab.permissions': 'Permissions',
   'ui.tab.appearance': 'Appearance',
   'ui.settings.search': 'Search all settings',
@@ -58,6 +59,7 @@ export const settings = {
   'ui.use.removeFile': '{{verdict}} (removing files)',
   'ui.use.removeDir': '{{verdict}} (removing folders)',
   'ui.use.command': '{{verdict}} (commands)',
+  'ui.use.action': '{{verdict}} (other actions)',
   'ui.use.input': '{{verdict}} (typing)',
 
   'ui.key.tool.enabled': 'Offered to the model',
@@ -107,6 +109,7 @@ export const settings = {
 
   'ui.rules.none': 'None yet. “Always allow” saves its rules here.',
   'ui.rules.command': 'Saved rule: runs unasked',
+  'ui.rules.tool': 'Saved rule: called unasked',
   'ui.rules.read': 'Saved rule: read unasked',
 
   'ui.preset.ask': 'Ask for everything',
@@ -132,7 +135,10 @@ export const settings = {
   'ui.script.lint': 'Checks the project’s code',
   'ui.script.build': 'Builds the project, with any build scripts',
 
-  'ui.trust.nothing': 'This project brings no settings, extensions or servers of its own.',
+  'ui.trust.nothing':
+    'This project brings no settings, extensions or servers of its own. Trust lets language servers that run its code start.',
+  'ui.trust.plain':
+    'You trust this project, so language servers may run its code. If it brings settings later, that asks again.',
   'ui.trust.trusted': 'You trust this project’s settings, extensions and servers. A change to them asks again.',
   'ui.trust.untrusted': 'This project brings its own configuration. Until you trust it, only its restrictions apply.',
   'ui.trust.changed':

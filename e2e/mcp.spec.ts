@@ -1,0 +1,35 @@
+import { readFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { expect, test } from './support/app'
+
+const args = [resolve(import.meta.dirname, '../test/support/mcp-server.js')]
+
+test('settings show a server’s state, tools and log, and a call can be allowed for good', async ({ world }) => {
+  const odd = { command: process.execPath, args, env: { TOKEN: 'hunter22' } }
+  world.connect(world.model.url, { mcpServers: { odd, missing: { command: 'outrigger-no-such-program' } } })
+  const { page, button, send, conversation, openSettings } = await world.launch()
+  await openSettings('MCP Servers')
+  const [server, missing] = ['odd', 'missing'].map((name) => page.getByRole('group', { name, exact: true }))
+  await expect(server).toContainText('Not started')
+  for (const each of [server, missing]) await each.getByRole('button', { name: 'Connect' }).click()
+  await expect(missing).toContainText('was not found')
+  await server.getByText('Log', { exact: true }).click()
+  await expect(server).toContainText(/started as \d+ with •••/)
+  await server.getByText('5 tools').click()
+  await server.getByRole('combobox', { name: /^die/ }).selectOption('deny')
+  await expect
+    .poll(() => JSON.parse(readFileSync(join(world.home, 'settings.json'), 'utf8')).tools)
+    .toEqual({ mcp__odd__die: { autoExecute: 'deny' } })
+
+  await page.getByRole('tab', { name: 'Permissions' }).click()
+  await button('Trust this project').click()
+  await button('Take back trust').click()
+  await expect(button('Trust this project')).toBeVisible()
+  await button('Close').click()
+
+  const call = { name: 'mcp__odd__broken', args: {} }
+  world.model.push(call, call)
+  await send('Try it')
+  await button('Always allow').click()
+  await expect(conversation).toContainText('Done.')
+})
