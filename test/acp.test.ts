@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { resolve } from 'node:path'
 import { Readable, Writable } from 'node:stream'
 import { pathToFileURL } from 'node:url'
 import { client, ndJsonStream } from '@agentclientprotocol/sdk'
@@ -160,4 +161,18 @@ test("the editor's MCP servers become settings", async () => {
     local: { command: 'serve', args: ['-x'], env: { A: 'b' } },
     web: { url: world.server.url, headers: { A: 'b' } },
   })
+})
+
+test('calls a tool of an MCP server that the editor passes', async () => {
+  const world = await createWorld()
+  const { agent, asked } = await connect(world)
+  const args = [resolve('node_modules/@modelcontextprotocol/server-everything/dist/index.js')]
+  const mcpServers = [{ name: 'demo', command: process.execPath, args, env: [] }]
+  const { sessionId } = await agent.request('session/new', { cwd: world.root, mcpServers })
+  world.server.push(call('load_tools', { group: 'demo' }), ({ request }) =>
+    call(request.tools.find((tool) => tool.function.name.endsWith('echo')).function.name, { message: 'hello' }),
+  )
+  await agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text: 'Echo.' }] })
+  expect(asked).toHaveLength(1)
+  expect(world.server.results.at(-1)).toContain('Echo: hello')
 })
