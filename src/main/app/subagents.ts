@@ -55,7 +55,7 @@ async function runSubagent(
   const title = titleOf({ text: task })
   const name = kind ? `${kind.name}: ${title}` : title
   const project = { id: conversation.projectId, root: conversation.root }
-  const conversationId = createConversation(crew.storage.db, project, name, conversation.id)
+  const conversationId = createConversation(crew.storage.db, project, name, { parentId: conversation.id })
   const emit = (event: TurnEvent): void => parent.emit({ type: 'subagent', callId, conversationId, name, event })
 
   emit({ type: 'turn_start', turn })

@@ -21,7 +21,7 @@ import { acceptingEdits, followGrants } from './settings'
 function claim({ db }: Storage, request: TurnRequest): Pick<Play, 'conversation' | 'turn' | 'carried'> {
   const { in: place, replaces } = request
   return db.write(() => {
-    const id = 'projectId' in place ? place.id : createConversation(db, place, titleOf(request))
+    const id = 'projectId' in place ? place.id : createConversation(db, place, titleOf(request), { id: request.newId })
     const conversation = idleConversation(db, id)
     const carried = replaces === undefined ? [] : feedbackAfter(db, id, replaces)
     if (replaces !== undefined && !branchBefore(db, id, replaces)) throw new UserError('error.conversationGone')

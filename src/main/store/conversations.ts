@@ -37,9 +37,9 @@ export function createConversation(
   db: Database,
   project: Pick<Project, 'id' | 'root'>,
   title: string,
-  parentId?: string,
+  { id = randomUUID(), parentId }: { id?: string; parentId?: string } = {},
 ): string {
-  const [id, now] = [randomUUID(), Date.now()]
+  const now = Date.now()
   db.sql(
     'INSERT INTO conversations (id, project_id, root, title, created_at, updated_at, parent_id) VALUES (?, ?, ?, ?, ?, ?, ?)',
   ).run(id, project.id, project.root, title, now, now, parentId)

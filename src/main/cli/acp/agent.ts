@@ -11,7 +11,6 @@ import { version } from '../../../../package.json'
 import type { Core } from '../../app/core'
 import type { FlagSettings } from '../../settings/load'
 import { tell } from '../report'
-import { conversationIdOf, sessionIds } from './ids'
 import { mcpServersOf } from './input'
 import { runPrompt, type Session } from './prompt'
 import { createUpdates } from './updates'
@@ -84,7 +83,7 @@ export function createAgent(core: Core, { project, ...given }: FlagSettings & { 
       'session/load',
       explained(async ({ params: { sessionId, cwd, mcpServers }, client }) => {
         if (sessions.get(sessionId)?.turn) throw new UserError('acp.busy')
-        const conversation = core.conversation(conversationIdOf(core.home, sessionId))
+        const conversation = core.conversation(sessionId)
         if (!conversation) throw new UsageError('acp.noSession', { id: sessionId })
         if (conversation.projectId !== projectAt(cwd).id)
           throw new UsageError('acp.otherProject', { root: conversation.root })
@@ -100,14 +99,13 @@ export function createAgent(core: Core, { project, ...given }: FlagSettings & { 
     .onRequest(
       'session/list',
       explained(({ params: { cwd } }) => {
-        const ids = sessionIds(core.home)
         const conversations = (cwd ? [projectAt(cwd)] : core.recentProjects())
           .flatMap(({ id }) => core.conversations(id))
           .filter(({ archived }) => !archived)
           .sort((a, b) => b.updatedAt - a.updatedAt)
         return {
           sessions: conversations.map(({ id, root, title, updatedAt }) => ({
-            sessionId: ids.get(id) ?? id,
+            sessionId: id,
             cwd: cwd ?? root,
             title,
             updatedAt: new Date(updatedAt).toISOString(),

@@ -8,7 +8,6 @@ import type { Mode } from '@shared/workflow'
 import type { Core } from '../../app/core'
 import type { FlagSettings } from '../../settings/load'
 import { askInEditor, type Editor } from './ask'
-import { joinIds } from './ids'
 import { messageOf } from './input'
 import { createUpdates } from './updates'
 
@@ -44,6 +43,7 @@ export async function runPrompt(
   const { conversation, ended } = await core.startTurn({
     ...(!isNew && message.text.trim() === '/compact' ? { compact: true } : message),
     ...{ in: place, flags, mode, signal },
+    newId: id,
     ask: askInEditor(core, editor, { sessionId: id, root: place.root, updates }),
     onEvent(event) {
       // The editor shows a failure as the prompt's error.
@@ -54,7 +54,6 @@ export async function runPrompt(
   })
   session.place = conversation
   if (isNew) {
-    joinIds(core.home, id, conversation.id)
     updates.send({ sessionUpdate: 'session_info_update', title: conversation.title })
   }
   const { reason } = await ended
