@@ -90,7 +90,7 @@ export function createServer({ name, settings, root, shelter, startSeconds }: Op
       const list = async (): Promise<void> => {
         listed = [...new Map((await connection.list()).map((tool) => [tool.name, tool])).values()]
       }
-      signal.addEventListener('abort', () => (closing = Promise.allSettled([closing, connection.close()])))
+      signal.addEventListener('abort', () => void (closing = Promise.allSettled([closing, connection.close()])))
       await until(signal, connection.start().then(list))
       signal.throwIfAborted()
       state = 'connected'
