@@ -176,3 +176,31 @@ test('calls a tool of an MCP server that the editor passes', async () => {
   expect(asked).toHaveLength(1)
   expect(world.server.results.at(-1)).toContain('Echo: hello')
 })
+
+test("a sub-agent's call and question carry its name, and closing the session stops both", async () => {
+  const world = await createWorld()
+  const { prompt, asked, agent, sessionId, of } = await connect(world, () => new Promise(() => {}))
+  world.server.push(call('subagent', { task: 'Write it.' }), write('a.txt', 'x'))
+  const ended = prompt()
+  await vi.waitUntil(() => asked.length, { timeout: 20_000 })
+  const [outer, inner] = of('tool_call')
+  expect(asked[0].toolCall).toMatchObject({ toolCallId: inner.toolCallId, title: 'Change a.txt (Write it.)' })
+  await agent.request('session/close', { sessionId })
+  expect(await ended).toEqual({ stopReason: 'cancelled' })
+  expect(of('tool_call_update')).toMatchObject(
+    [inner, outer].map(({ toolCallId }) => ({ toolCallId, status: 'failed' })),
+  )
+  expect(world.tree()).toEqual([])
+  await expect(prompt()).rejects.toThrow('no conversation')
+})
+
+test("one session's MCP server outlives a turn in a session without it", async () => {
+  const world = await createWorld()
+  const editor = await connect(world, async () => (await editor.prompt(), pick('allow')))
+  const args = [resolve('node_modules/@modelcontextprotocol/server-everything/dist/index.js')]
+  const mcpServers = [{ name: 'demo', command: process.execPath, args, env: [] }]
+  const { sessionId } = await editor.agent.request('session/new', { cwd: world.root, mcpServers })
+  world.server.push(call('mcp__demo__echo', { message: 'hello' }))
+  await editor.agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text: 'Echo.' }] })
+  expect(world.server.results.at(-1)).toContain('Echo: hello')
+})

@@ -3,7 +3,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { Client as OldClient } from '@modelcontextprotocol/sdk/client/index.js'
 import { StdioClientTransport as OldTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { BIN, createWorld } from './support/world'
 
 const SDKS = {
@@ -44,7 +44,7 @@ test.each(Object.keys(SDKS))('a client of the SDK "%s" is shown the diff, and it
   expect(await use('apply_diff', change('one', 'bad'))).toMatch(/^Denied:/)
   await use('apply_diff', change('one', 'two'))
   expect(world.text('a.txt')).toBe('two\r\n')
-  expect((await world.cli(['undo'])).code).toBe(0)
+  expect(await world.cli(['undo'])).toMatchObject({ code: 0, stdout: expect.stringMatching(/Undo.*a\.txt/) })
   expect(world.text('a.txt')).toBe('one\r\n')
 })
 
@@ -61,4 +61,37 @@ test('a client that cannot ask is refused unless --yes, which approves no protec
 
 test('it ends with its input, having printed nothing', async () => {
   expect(await (await createWorld()).cli(['mcp'])).toMatchObject({ code: 0, stdout: '' })
+})
+
+test.each(Object.keys(SDKS))(
+  'a call that "%s" cancels at its question writes nothing, and holds up no other',
+  async (sdk) => {
+    const world = await createWorld({ 'a.txt': 'one\n' })
+    const [stop, late, accept] = [new AbortController(), Promise.withResolvers(), { action: 'accept', content: {} }]
+    const onQuestion = (message) => (message.includes('+bad') ? (stop.abort(), late.promise) : accept)
+    const { client, use } = await connect(world, sdk, { onQuestion })
+    const options = [...(sdk === 'previous' ? [undefined] : []), { signal: stop.signal }]
+    const cancelled = Promise.allSettled([
+      client.callTool({ name: 'apply_diff', arguments: change('one', 'bad') }, ...options),
+    ])
+    await vi.waitUntil(() => stop.signal.aborted, { timeout: 20_000 })
+    await use('apply_diff', change('one', 'one\ntwo'))
+    late.resolve(accept)
+    expect(await cancelled).toMatchObject([{ status: 'rejected' }])
+    await client.close()
+    expect(world.text('a.txt')).toBe('one\ntwo\n')
+  },
+)
+
+test('a client that goes away at a question leaves a finished conversation', async () => {
+  const world = await createWorld({ 'a.txt': 'one\n' })
+  const { client, use } = await connect(world, 'previous', {
+    onQuestion: () => (client.close(), new Promise(() => {})),
+  })
+  await expect(use('apply_diff', change('one', 'bad'))).rejects.toThrow('closed')
+  const core = await world.core()
+  const [{ id, running }] = core.conversations(core.openProject(world.root).id)
+  expect(running).toBeFalsy()
+  expect(core.entries(id).at(-1)).toMatchObject({ type: 'result', name: 'apply_diff' })
+  expect(world.text('a.txt')).toBe('one\n')
 })

@@ -64,13 +64,13 @@ export function equip(crew: Crew, role: Equipped): Runtime {
   const { storage, grants, conversation, turn, signal, recorder, refusals, skills, ask, review, yes } = crew
   const { mode, model, entries, append, delegate } = role
   const { root } = conversation
-  const { settings } = grants()
+  const { settings, givenServers } = grants()
   const from = role.delegated?.name
   const project = serverProjectOf(crew, root, settings)
   return createRuntime({
     ...{ recorder, refusals, root, grants, storage, model, turn, entries, signal, yes, append, delegate },
     tools: role.tools ?? coreTools,
-    sources: role.tools ? [] : crew.mcp.sourcesOf(project),
+    sources: role.tools ? [] : crew.mcp.sourcesOf(project, givenServers),
     languages: crew.languages.of(project),
     brief: isBrief(role),
     ask: ask && ((question, stop) => ask({ ...question, from }, stop)),

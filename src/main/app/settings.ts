@@ -44,10 +44,11 @@ export function followGrants(storage: Storage, root: string, flags?: FlagSetting
   const first = settingsFor(storage, root, flags)
   if (first.unreadable) throw new UsageError('error.verbatim', { text: first.errors.map(say).join(' ') })
   let { settings } = first
+  const givenServers = Object.keys(flags?.values?.mcpServers ?? {})
   return () => {
     const loaded = settingsFor(storage, root, flags)
     if (!loaded.unreadable) settings = loaded.settings
-    return { settings, rules: listRules(storage.db, root), flagsFile: flags?.file }
+    return { settings, rules: listRules(storage.db, root), flagsFile: flags?.file, givenServers }
   }
 }
 

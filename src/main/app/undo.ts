@@ -6,7 +6,7 @@ import type { Direction, UndoPreview } from '@shared/undo'
 import type { ChangeSet } from '../api/files'
 import { truncate } from '../runtime/result'
 import { findConversation, findTurn } from '../store/conversations'
-import { appendEntry, branchBefore, firstMessageOf, readEntries } from '../store/entries'
+import { appendEntry, branchBefore, openingOf, readEntries } from '../store/entries'
 import { withoutImpliedFolders } from '../workspace/describe'
 import { showPath } from '../workspace/paths'
 import type { Storage } from '../workspace/storage'
@@ -90,7 +90,7 @@ export function createUndo(storage: Storage) {
     const { changes, ...preview } = await planReversal(storage, { root, direction, turns: ids, except, encoding })
     const turns = ids.map((id) => ({
       id,
-      title: titleOf(firstMessageOf(db, id) ?? { text: title }),
+      title: titleOf(openingOf(db, id) ?? { text: title }),
       startedAt: findTurn(db, id)?.startedAt ?? 0,
     }))
     return {

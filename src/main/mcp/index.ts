@@ -15,8 +15,8 @@ export interface McpProject {
 }
 
 export interface McpServers {
-  /** Starts nothing. */
-  sourcesOf(project: McpProject): ToolSource[]
+  /** Starts nothing. Those named in `given` came with one conversation, so another's settings do not end them. */
+  sourcesOf(project: McpProject, given?: string[]): ToolSource[]
   /** Starts nothing. */
   statusOf(project: McpProject): McpStatus[]
   /** Starts a server, or starts it afresh. A failure is in the status. */
@@ -31,22 +31,25 @@ const START_SECONDS = 30
 export function createMcpServers(startSeconds = START_SECONDS): McpServers {
   const byRoot = new Map<string, Server[]>()
   const retired: Promise<void>[] = []
+  const guests = new Set<Server>()
 
-  function serversOf(project: McpProject): Server[] {
+  function serversOf(project: McpProject, given: string[] = []): Server[] {
     const before = byRoot.get(project.root) ?? []
     const servers = Object.entries(project.settings.mcpServers).map(
       ([name, settings]) =>
         before.find((server) => server.name === name && isDeepStrictEqual(server.settings, settings)) ??
         createServer({ name, settings, root: project.root, shelter: project.shelter, startSeconds }),
     )
-    retired.push(...before.filter((server) => !servers.includes(server)).map((server) => server.retire()))
-    byRoot.set(project.root, servers)
+    for (const server of servers) if (given.includes(server.name)) guests.add(server)
+    const kept = new Set([...servers, ...before.filter((server) => guests.has(server) || given.includes(server.name))])
+    retired.push(...before.filter((server) => !kept.has(server)).map((server) => server.retire()))
+    byRoot.set(project.root, [...kept])
     return servers
   }
 
   return {
-    sourcesOf: (project) =>
-      serversOf(project)
+    sourcesOf: (project, given) =>
+      serversOf(project, given)
         .filter(({ settings }) => !settings.disabled)
         .map(sourceOf),
     statusOf: (project) => serversOf(project).map((server) => server.status()),

@@ -40,6 +40,8 @@ export interface Grants {
   rules: Rule[]
   /** The file that `--settings` names. */
   flagsFile?: string
+  /** The MCP servers that came with this conversation, as an editor's do. */
+  givenServers?: string[]
 }
 
 export interface Surroundings extends Grants {

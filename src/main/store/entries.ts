@@ -1,5 +1,6 @@
 // A conversation's entries form a tree. Its leaf says which path through it is the conversation now.
 import type { Entry, EntryBody, Message, Usage } from '@shared/conversation'
+import { say } from '@shared/i18n'
 import { addUsage, NO_USAGE } from '@shared/usage'
 import type { Database } from './database'
 
@@ -67,12 +68,14 @@ export function usageByTurn(db: Database, conversationId: string): Record<number
   return sums
 }
 
-export function firstMessageOf(db: Database, turn: number): Message | undefined {
+/** A turn that another agent's call made has no message, and goes by that call's title. */
+export function openingOf(db: Database, turn: number): Message | undefined {
   const first = db.sql<Pick<Row, 'body'>>(
-    "SELECT body FROM entries WHERE turn_id = ? AND body ->> 'type' = 'user' ORDER BY id LIMIT 1",
+    "SELECT body FROM entries WHERE turn_id = ? AND body ->> 'type' IN ('user', 'result') ORDER BY body ->> 'type' != 'user', id LIMIT 1",
   )
   const row = first.get(turn)
-  return row && (JSON.parse(row.body) as Message)
+  const body = row && (JSON.parse(row.body) as EntryBody & { type: 'user' | 'result' })
+  return body?.type === 'result' ? { text: say(body.title) } : body
 }
 
 /** The next entry will be an alternative to this one. False if the conversation has no such entry. */
