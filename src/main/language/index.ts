@@ -1,18 +1,72 @@
-import type { Settings } from '@shared/settings'
-import type { Shelter } from '../terminal/shelter'
+// Language services. Whatever speaks the protocol or parses is loaded on first use.
+import type { ChangeSet } from '../api/files'
+import type { Language } from '../api/language'
+import type { Asker } from './asking'
+import { createPool, mayRun, type LanguageProject } from './pool'
+import { programOf, serverFor, serversOf } from './servers'
 
-export interface LanguageProject {
-  root: string
-  settings: Settings
-  isTrusted: () => boolean
-  shelter: () => Promise<Shelter>
+export type { Asker, LanguageProject }
+
+const IDLE_MS = 10 * 60_000
+
+export interface ProjectLanguages {
+  for(asker: Asker): Language
+  /** Call before `changes` land, and its answer after: that gives lines on the errors they made. Neither rejects. */
+  watchErrors(changes: ChangeSet, asker: Asker): Promise<() => Promise<string[]>>
 }
 
-export type ProjectLanguages = object
+export interface ServerStatus {
+  name: string
+  extensions: string[]
+  state: 'running' | 'found' | 'untrusted' | 'missing'
+  program?: string
+  /** A command, or the name of what to install. */
+  install: string
+}
 
 export interface Languages {
   of(project: LanguageProject): ProjectLanguages
+  /** Starts nothing. */
+  status(project: LanguageProject): Promise<ServerStatus[]>
   close(): Promise<void>
 }
 
-export const createLanguages = (): Languages => ({ of: () => ({}), close: () => Promise.resolve() })
+export function createLanguages(idleMs = IDLE_MS): Languages {
+  const pool = createPool(idleMs)
+  return {
+    close: () => pool.close(),
+    of: (project) => ({
+      for(asker) {
+        const load = async (): Promise<Language> =>
+          (await import('./queries')).createQueries({ pool, project, ...asker })
+        return {
+          outline: async (path) => (await load()).outline(path),
+          symbols: async (query, folder) => (await load()).symbols(query, folder),
+          definitions: async (at) => (await load()).definitions(at),
+          references: async (at) => (await load()).references(at),
+          diagnostics: async (path) => (await load()).diagnostics(path),
+          rename: async (at, newName) => (await load()).rename(at, newName),
+        }
+      },
+      async watchErrors(changes, asker) {
+        const servers = serversOf(project.settings)
+        const served = servers.flatMap((server) => {
+          if (!pool.running(project, server)) return []
+          const paths = changes.map(({ path }) => path).filter((path) => serverFor(servers, path) === server)
+          return paths.length > 0 ? [{ server, paths }] : []
+        })
+        if (served.length === 0) return () => Promise.resolve([])
+        return (await import('./new-errors')).watchErrors({ pool, project, ...asker }, served)
+      },
+    }),
+    async status(project) {
+      const shelter = await project.shelter()
+      return serversOf(project.settings).map((server) => {
+        const program = programOf(server, shelter, project.root)
+        const idle = !program ? 'missing' : mayRun(project, server) ? 'found' : 'untrusted'
+        const state = pool.running(project, server) ? 'running' : idle
+        return { name: server.name, extensions: Object.keys(server.languages), state, program, install: server.install }
+      })
+    },
+  }
+}

@@ -6,6 +6,7 @@ import type { Answer, Question } from '@shared/questions'
 import type { CommandRequest } from '../api/commands'
 import type { ChangeSet } from '../api/files'
 import { ToolError, type Need, type ToolContext, type ToolOutput } from '../api/tool'
+import type { Asker } from '../language'
 import { changesNothing, type Decision } from '../policy/decision'
 import { createFiles } from '../workspace/files'
 import { createSearch } from '../workspace/search'
@@ -73,12 +74,17 @@ export function refuse(
   return resultOf(prepared, 'denied', { text, summary: reason, view })
 }
 
-function contextOf(
-  state: ReplyState,
-  prepared: RunnableCall,
-  { settings, paths, mayShow }: Judge,
-  records: boolean,
-): ToolContext {
+export const askerOf = ({ stage, turn }: ReplyState, { paths, mayShow }: Judge): Asker => ({
+  stage,
+  signal: turn.signal,
+  sees(path) {
+    if (!mayShow(path, turn.root)) return 'nothing'
+    return paths.isInside(path) || paths.file('read', path).verdict === 'allow' ? 'text' : 'place'
+  },
+})
+
+function contextOf(state: ReplyState, prepared: RunnableCall, judge: Judge, records: boolean): ToolContext {
+  const { settings, paths, mayShow } = judge
   const { turn, stage } = state
   const { signal, model, delegate } = turn
   async function offer(
@@ -120,7 +126,7 @@ function contextOf(
     commands,
     model,
     openGroup: turn.openGroup,
-    language: turn.languages,
+    language: turn.languages.for(askerOf(state, judge)),
     delegate: delegate && ((delegation) => delegate(delegation, prepared.call.id)),
     search: createSearch({ stage, signal, mayShow }),
     files: createFiles(stage, signal),

@@ -12,9 +12,9 @@ import { stagedChanges } from '../workspace/stage'
 import { commit } from '../workspace/write/commit'
 import { LockTimeout } from '../workspace/write/locks'
 import { sameContent } from '../workspace/write/state'
-import { askPerson, refuse, type Proposal, type ReplyState } from './call'
+import { askerOf, askPerson, refuse, type Proposal, type ReplyState } from './call'
 import { noteOf, reasonsOf, refusalByUser, weigh, type Refusal } from './consent'
-import { failureOf, resultOf } from './result'
+import { failureOf, resultOf, truncate } from './result'
 
 function success(
   { prepared, output, changes }: Proposal,
@@ -34,6 +34,14 @@ function success(
     summary: output.summary ?? (added + removed > 0 ? phrase('summary.lineCounts', { added, removed }) : undefined),
     view: { kind: 'diff', files },
   })
+}
+
+/** Errors belong to the changes as a whole, so the last one that landed tells them. */
+function withErrors(results: ToolResult[], errors: string[]): ToolResult[] {
+  const last = errors.length > 0 && results.findLast(({ status }) => status === 'ok')
+  return results.map((result) =>
+    result === last ? { ...result, text: truncate(result.text, errors).toWellFormed() } : result,
+  )
 }
 
 async function review(
@@ -83,6 +91,8 @@ export async function land(state: ReplyState, proposals: Proposal[]): Promise<To
       if (refusal) return proposals.map((_, index) => deny(index, refusal))
     }
     const { changes, refusedAny, report } = outcome
+    const judge = turn.judgeFor((proposals[0] as Proposal).prepared.tool)
+    const newErrors = await turn.languages.watchErrors(changes, askerOf(state, judge))
     if (changes.length > 0) turn.signal.throwIfAborted()
     const { merged } = await commit(turn.storage, changes, {
       turn: turn.turn,
@@ -99,7 +109,7 @@ export async function land(state: ReplyState, proposals: Proposal[]): Promise<To
         .filter(({ path, after }) => !written.has(path) || !sameContent(after, written.get(path)?.after ?? after))
         .map(({ path }) => path),
     )
-    return await Promise.all(
+    const results = await Promise.all(
       proposals.map(async (proposal, index) => {
         // The review is told once, with its last call.
         const said =
@@ -121,6 +131,7 @@ export async function land(state: ReplyState, proposals: Proposal[]): Promise<To
         return success({ ...proposal, output }, await describeChanges(stage, kept), merged, turn.root, said)
       }),
     )
+    return withErrors(results, await newErrors())
   } catch (error) {
     outcome.reopen?.()
     turn.signal.throwIfAborted()

@@ -1,8 +1,8 @@
 // Parses a line with tree-sitter's bash grammar, which loads on first use.
-import { createRequire } from 'node:module'
 import type * as TreeSitter from '@vscode/tree-sitter-wasm'
 import type { Line } from '../policy/shell/line'
 import { EXPANSIONS, readTree, type Node } from '../policy/shell/tree'
+import { parserFor } from './grammars'
 
 const MAX_DEPTH = 400
 // eslint-disable-next-line no-control-regex -- The grammar takes some of these for blanks, and bash does not.
@@ -40,11 +40,7 @@ function parse(parser: TreeSitter.Parser, source: string): Line {
 }
 
 async function load(): Promise<(source: string) => Line> {
-  const require = createRequire(import.meta.url)
-  const { Parser, Language } = require('@vscode/tree-sitter-wasm') as typeof TreeSitter
-  await Parser.init()
-  const grammar = await Language.load(require.resolve('@vscode/tree-sitter-wasm/wasm/tree-sitter-bash.wasm'))
-  const parser = new Parser().setLanguage(grammar)
+  const parser = await parserFor('bash')
   return (source) => parse(parser, source)
 }
 

@@ -10,3 +10,5 @@ export const documentsGroup: ToolGroup = {
   description: 'write a design, plan or review; record progress; git_diff',
   loadedIn: ['design', 'plan', 'review'],
 }
+
+export const languageGroup: ToolGroup = { name: 'language', description: 'get_diagnostics, rename_symbol' }

@@ -1,1 +1,15 @@
-export const language = {}
+export const language = {
+  'tool.get_symbols.label': 'Outline files and find symbols',
+  'tool.goto_definition.label': 'Find definitions',
+  'tool.find_references.label': 'Find references',
+  'tool.get_diagnostics.label': 'Check for errors',
+  'tool.rename_symbol.label': 'Rename symbols',
+  'tool.get_symbols': 'Outline {{path}}',
+  'tool.get_symbols.search': 'Find symbol {{query}}',
+  'tool.goto_definition': 'Find the definition of {{symbol}}',
+  'tool.find_references': 'Find references to {{symbol}}',
+  'tool.get_diagnostics': 'Check {{path}}',
+  'tool.rename_symbol': 'Rename {{symbol}} to {{name}}',
+  'summary.found': '{{count}} found',
+  'summary.nothingFound': 'none',
+}

@@ -1,0 +1,200 @@
+// A running server, kept in step with the files. One piece of work uses it at a time.
+import { basename, join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { fileURLToPath } from 'node:url'
+import type { Diagnostic, FullDocumentDiagnosticReport } from 'vscode-languageserver-protocol'
+import { ToolError } from '../api/tool'
+import { realPath } from '../workspace/paths'
+import { connect, ServerEnded, uriOf, type Launch } from './connection'
+import { allFiles, sourceOf, stampOf } from './disk'
+import { languageOf } from './servers'
+
+const KEPT_OPEN = 30
+/** A server that publishes unasked may do so in steps. */
+const QUIET_MS = 250
+const EVENT = { created: 1, changed: 2, deleted: 3 }
+
+export interface Work {
+  signal: AbortSignal
+  limitMs: number
+  encoding: string
+  /** Texts that wait for a review, and stand in for what is on disk. */
+  staged?: Map<string, string>
+}
+
+export interface Session {
+  /** Opens these files and brings every open one up to date. */
+  open(paths: string[]): Promise<void>
+  textOf(path: string): string | undefined
+  request<Result>(method: string, params: object): Promise<Result>
+  /** Of the files as they are now, never of an earlier version. */
+  diagnostics(paths: string[]): Promise<Map<string, Diagnostic[]>>
+}
+
+export interface Client {
+  use<Result>(work: Work, run: (session: Session) => Promise<Result>): Promise<Result>
+  isAlive(): boolean
+  /** Its libraries have changed since it started. */
+  isOutdated(): boolean
+  end(): Promise<void>
+}
+
+interface OpenFile {
+  text: string
+  version: number
+  /** Of the file that the text came from. */
+  stamp?: string
+  /** Since anything last changed. */
+  published?: Diagnostic[]
+}
+
+export const pathOf = (uri: string): string | undefined =>
+  uri.startsWith('file:') ? realPath('', fileURLToPath(uri)) : undefined
+
+function until<Result>(signal: AbortSignal, work: Promise<Result>): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const stop = (): void => reject(signal.reason as Error)
+    if (signal.aborted) stop()
+    signal.addEventListener('abort', stop)
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop))
+  })
+}
+
+export function startClient(launch: Launch, idleMs: number): Client {
+  const { server, root } = launch
+  const files = new Map<string, OpenFile>()
+  const librariesNow = (): string | undefined => server.libraries && stampOf(join(root, server.libraries))
+  const libraries = librariesNow()
+  let stamps: Map<string, string | undefined> | undefined
+  let version = 0
+  let publishedAt = 0
+  let queue: Promise<unknown> = Promise.resolve()
+  let users = 0
+  let idle: NodeJS.Timeout | undefined
+  let ready: ReturnType<typeof connection.initialize> | undefined
+
+  const connection = connect(launch, ({ uri, version: of, diagnostics }) => {
+    const file = files.get(pathOf(uri) ?? '')
+    if (!file || (of ?? file.version) !== file.version) return
+    file.published = diagnostics
+    publishedAt = Date.now()
+  })
+
+  function tell(method: string, params: object): void {
+    for (const file of files.values()) file.published = undefined
+    connection.notify(method, params)
+  }
+
+  function send(path: string, file: OpenFile): void {
+    file.version = ++version
+    const textDocument = { uri: uriOf(path), version }
+    connection.notify('textDocument/didChange', { textDocument, contentChanges: [{ text: file.text }] })
+  }
+
+  async function tellOfDisk(signal: AbortSignal): Promise<void> {
+    const followed = (await allFiles(root, signal)).filter(
+      (path) => languageOf(server, path) ?? server.manifests?.test(basename(path)),
+    )
+    const now = new Map(followed.map((path) => [path, stampOf(path)]))
+    const before = stamps ?? now
+    stamps = now
+    const changes = [...new Set([...before.keys(), ...now.keys()])]
+      .filter((path) => before.get(path) !== now.get(path))
+      .map((path) => ({
+        uri: uriOf(path),
+        type: !before.get(path) ? EVENT.created : now.get(path) ? EVENT.changed : EVENT.deleted,
+      }))
+    if (changes.length > 0) tell('workspace/didChangeWatchedFiles', { changes })
+  }
+
+  function close(path: string): void {
+    if (files.delete(path)) tell('textDocument/didClose', { textDocument: { uri: uriOf(path) } })
+  }
+
+  async function refresh(path: string, { staged, encoding, signal }: Work): Promise<void> {
+    const file = files.get(path)
+    const stamp = staged?.has(path) ? undefined : stampOf(path)
+    const text = staged?.get(path) ?? (stamp && stamp === file?.stamp ? file.text : await sourceOf(path, encoding))
+    signal.throwIfAborted()
+    if (text === undefined) return close(path)
+    const changed = file?.text !== text
+    const fresh = Object.assign(file ?? { version: ++version }, { text, stamp })
+    // The map's order is that of last use.
+    files.delete(path)
+    files.set(path, fresh)
+    if (!file) {
+      const textDocument = { uri: uriOf(path), languageId: languageOf(server, path), version, text }
+      tell('textDocument/didOpen', { textDocument })
+    } else if (changed) {
+      for (const other of files.values()) other.published = undefined
+      send(path, file)
+    }
+  }
+
+  async function published(paths: string[], signal: AbortSignal): Promise<Map<string, Diagnostic[]>> {
+    const wanted = [...files].filter(([path]) => paths.includes(path))
+    // A new version tells the answer from one that was already on its way.
+    for (const [path, file] of wanted) if (!file.published) send(path, file)
+    while (wanted.some(([, file]) => !file.published) || Date.now() - publishedAt < QUIET_MS) {
+      if (!connection.isAlive()) throw new ServerEnded(`The language server ${server.name} ended. Tell the user.`)
+      await sleep(25, undefined, { signal })
+    }
+    return new Map(wanted.map(([path, file]) => [path, file.published ?? []]))
+  }
+
+  async function begin(work: Work): Promise<Session> {
+    const { signal, staged } = work
+    const request = <Result>(method: string, params: object): Promise<Result> =>
+      until(signal, connection.request<Result>(method, params))
+    const open = async (paths: string[]): Promise<void> => {
+      for (const path of paths) if (languageOf(server, path)) await refresh(path, work)
+    }
+    async function pulled(path: string): Promise<[string, Diagnostic[]]> {
+      const params = { textDocument: { uri: uriOf(path) } }
+      return [path, (await request<FullDocumentDiagnosticReport>('textDocument/diagnostic', params)).items]
+    }
+
+    for (const path of [...files.keys()].slice(0, -KEPT_OPEN)) close(path)
+    await tellOfDisk(signal)
+    const { capabilities } = await until(signal, (ready ??= connection.initialize()))
+    await open([...files.keys(), ...(staged?.keys() ?? [])])
+    return {
+      ...{ open, request },
+      textOf: (path) => files.get(path)?.text,
+      async diagnostics(paths) {
+        await open(paths)
+        if (!capabilities.diagnosticProvider) return published(paths, signal)
+        return new Map(await Promise.all(paths.filter((path) => files.has(path)).map(pulled)))
+      },
+    }
+  }
+
+  function end(): Promise<void> {
+    clearTimeout(idle)
+    return connection.end()
+  }
+
+  return {
+    end,
+    isAlive: () => connection.isAlive(),
+    isOutdated: () => users === 0 && librariesNow() !== libraries,
+    async use(work, run) {
+      const timeout = AbortSignal.timeout(work.limitMs)
+      const signal = AbortSignal.any([work.signal, timeout])
+      const done = queue.then(async () => run(await begin({ ...work, signal })))
+      queue = done.catch(() => undefined)
+      users++
+      clearTimeout(idle)
+      try {
+        return await until(signal, done)
+      } catch (error) {
+        if (work.signal.aborted || !timeout.aborted) throw error
+        throw new ToolError(
+          `The language server ${server.name} did not answer in ${work.limitMs / 1000} s. It may still be loading the project. Try again later, or use search_in_files.`,
+        )
+      } finally {
+        if (--users === 0) idle = setTimeout(() => void end(), idleMs).unref()
+      }
+    },
+  }
+}

@@ -1,0 +1,72 @@
+// The servers that run: one of each kind for a project, shared by its conversations.
+import type { Settings } from '@shared/settings'
+import { ToolError } from '../api/tool'
+import type { Shelter } from '../terminal/shelter'
+import type { Client } from './client'
+import { needsTrust, programOf, type Server } from './servers'
+
+export interface LanguageProject {
+  root: string
+  settings: Settings
+  isTrusted: () => boolean
+  shelter: () => Promise<Shelter>
+}
+
+export interface Pool {
+  running(project: LanguageProject, server: Server): Client | undefined
+  /** Starts it if need be. Throws a `ToolError` that says what it lacks. */
+  get(project: LanguageProject, server: Server): Promise<Client>
+  close(): Promise<void>
+}
+
+export const mayRun = (project: LanguageProject, server: Server): boolean => !needsTrust(server) || project.isTrusted()
+
+export function createPool(idleMs: number): Pool {
+  const clients = new Map<string, { client: Client; started: string }>()
+  const keyOf = ({ root }: LanguageProject, { name }: Server): string => JSON.stringify([root, name])
+  let queue: Promise<unknown> = Promise.resolve()
+  let closed = false
+
+  function running(project: LanguageProject, server: Server): Client | undefined {
+    const { client, started } = clients.get(keyOf(project, server)) ?? {}
+    return client?.isAlive() && started === JSON.stringify(server) && mayRun(project, server) ? client : undefined
+  }
+
+  async function get(project: LanguageProject, server: Server): Promise<Client> {
+    const [key, current] = [keyOf(project, server), running(project, server)]
+    if (current && !current.isOutdated()) return current
+    await clients.get(key)?.client.end()
+    clients.delete(key)
+    const shelter = await project.shelter()
+    const program = programOf(server, shelter, project.root)
+    const trust = 'trust this project, with `outrigger trust` or in Settings'
+    if (!program) {
+      throw new ToolError(
+        `The language server ${server.name} is not installed. Ask the user to install it (${server.install})${mayRun(project, server) ? '' : ` and to ${trust}`}. Meanwhile use search_in_files.`,
+      )
+    }
+    if (!mayRun(project, server)) {
+      throw new ToolError(
+        `The language server ${server.name} can run the project's code, so it starts only in a trusted project. Ask the user to ${trust}. Meanwhile use search_in_files.`,
+      )
+    }
+    const { startClient } = await import('./client')
+    if (closed) throw new ToolError('Outrigger is closing.')
+    const client = startClient({ server, program, root: project.root, shelter }, idleMs)
+    clients.set(key, { client, started: JSON.stringify(server) })
+    return client
+  }
+
+  return {
+    running,
+    get(project, server) {
+      const client = queue.then(() => get(project, server))
+      queue = client.catch(() => undefined)
+      return client
+    },
+    async close() {
+      closed = true
+      await Promise.all([...clients.values()].map(({ client }) => client.end()))
+    },
+  }
+}
