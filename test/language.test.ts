@@ -13,28 +13,28 @@ const start = call('get_symbols', { path: 'price.ts' })
 describe('with the bundled server', () => {
   test('a rename from a use is one review, and keeps BOMs, line ends and strings', async () => {
     const world = await createWorld(PROJECT)
-    const refused = await world.turn([rename, 'Done.'], { ask: () => ({ allow: false }) })
+    const refused = await world.turn([rename], { ask: () => ({ allow: false }) })
     expect(refused.questions.map(({ files }) => files.length)).toEqual([2])
     expect(world.text('main.ts')).toBe(PROJECT['main.ts'])
-    await world.turn([rename, 'Done.'])
+    await world.turn([rename])
     expect(world.text('price.ts')).toBe(PROJECT['price.ts'].replace('total', 'sum'))
     expect(world.text('main.ts')).toBe(PROJECT['main.ts'].replace('total', 'sum').replace('total(', 'sum('))
   })
 
   test('an edit lists what it broke in other files, and no older error', async () => {
     const world = await createWorld({ ...PROJECT, 'old.ts': "import './price'\nexport const n: number = ''\n" })
-    const { last } = await world.turn([start, edit('price.ts', 'total', 'sum'), 'Done.'])
+    const { last } = await world.turn([start, edit('price.ts', 'total', 'sum')])
     expect(last).toMatch(/New errors:\nmain\.ts:1: .*total[^\n]*$/)
   })
 
   test('it hears of what commands and the user change', async () => {
     const world = await createWorld(PROJECT)
     const check = call('get_diagnostics', { path: 'main.ts' })
-    const { results } = await world.turn([check, shell('mv price.ts cost.ts'), check, 'Done.'])
+    const { results } = await world.turn([check, shell('mv price.ts cost.ts'), check])
     expect(results[0]).toBe('No errors or warnings.')
     expect(results[2]).toContain('Cannot find module')
     world.put('price.ts', PROJECT['price.ts'])
-    expect((await world.turn([check, 'Done.'])).last).toBe('No errors or warnings.')
+    expect((await world.turn([check])).last).toBe('No errors or warnings.')
   })
 
   test('JavaScript needs no configuration, and secret files stay out of results', async () => {
@@ -49,7 +49,6 @@ describe('with the bundled server', () => {
       call('find_references', { path: 'a.js', line: 1, symbol: 'total' }),
       call('get_symbols', { query: 'tot' }),
       call('goto_definition', { path: 'b.js', line: 9, symbol: 'total' }),
-      'Done.',
     ])
     expect(results[0]).toMatch(/b\.js:2[^]*1 file left out/)
     expect(results[0]).not.toMatch(/hunter2|keys/)
@@ -69,7 +68,6 @@ test('with no server, outlines come from syntax and the rest says what is lackin
     call('get_symbols', { path: 'a.c' }),
     call('find_references', { path: 'a.py', line: 2, symbol: 'total' }),
     call('get_diagnostics', { path: 'a.c' }),
-    'Done.',
   ])
   expect(results[0]).toContain('class Cart 1-3\n  function total 2-3')
   expect(results[1]).toContain('struct cart 1\n  field n 1\nfunction total 2')

@@ -44,7 +44,6 @@ test.for([
     call('get_diagnostics', { path: `price.${end}` }),
     edit(`price.${end}`, 'missing + 1', 'n + 1'),
     call('rename_symbol', { ...at, new_name: 'sum' }),
-    'Done.',
   ])
   expect(results[0]).toContain('return n + 1')
   expect(results[1]).toMatch(/main\.\w+:3[^]*price\./)

@@ -2,14 +2,14 @@
 import { createRequire } from 'node:module'
 import type * as TreeSitter from '@vscode/tree-sitter-wasm'
 
-const require = createRequire(import.meta.url)
+const packages = createRequire(import.meta.url)
 const parsers = new Map<string, Promise<TreeSitter.Parser>>()
 let started: Promise<void> | undefined
 
 async function load(grammar: string): Promise<TreeSitter.Parser> {
-  const { Parser, Language } = require('@vscode/tree-sitter-wasm') as typeof TreeSitter
+  const { Parser, Language } = packages('@vscode/tree-sitter-wasm') as typeof TreeSitter
   await (started ??= Parser.init())
-  const language = await Language.load(require.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`))
+  const language = await Language.load(packages.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`))
   return new Parser().setLanguage(language)
 }
 
