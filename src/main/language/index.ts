@@ -56,7 +56,8 @@ export function createLanguages(idleMs = IDLE_MS): Languages {
           return paths.length > 0 ? [{ server, paths }] : []
         })
         if (served.length === 0) return () => Promise.resolve([])
-        return (await import('./new-errors')).watchErrors({ pool, project, ...asker }, served)
+        const moved = new Map(changes.flatMap(({ path, movedFrom }) => (movedFrom ? [[movedFrom, path]] : [])))
+        return (await import('./new-errors')).watchErrors({ pool, project, ...asker }, served, moved)
       },
     }),
     async status(project) {

@@ -36,7 +36,12 @@ function moduleName(path: string): string {
   return ext === '.go' || ['index', '__init__', 'mod'].includes(name) ? basename(dirname(path)) : name
 }
 
-async function watch(asking: Asking, server: Server, changed: string[]): Promise<() => Promise<string[]>> {
+async function watch(
+  asking: Asking,
+  server: Server,
+  changed: string[],
+  moved: Map<string, string>,
+): Promise<() => Promise<string[]>> {
   const { pool, project, stage, signal, sees } = asking
   let checked: string[] | undefined
   async function withUsers(limit: AbortSignal): Promise<string[]> {
@@ -68,7 +73,10 @@ async function watch(asking: Asking, server: Server, changed: string[]): Promise
   return async () => {
     const after = before && (await errors().catch(() => undefined))
     if (!before || !after) return [`[Not checked for errors: ${server.name} did not answer in time.]`]
-    const made = added(before, after)
+    const made = added(
+      before.map((problem) => ({ ...problem, path: moved.get(problem.path) ?? problem.path })),
+      after,
+    )
     if (made.length === 0) return []
     return [
       'New errors:',
@@ -81,7 +89,9 @@ async function watch(asking: Asking, server: Server, changed: string[]): Promise
 export async function watchErrors(
   asking: Asking,
   served: { server: Server; paths: string[] }[],
+  /** New paths by old ones: a file takes its errors along. */
+  moved: Map<string, string>,
 ): Promise<() => Promise<string[]>> {
-  const watches = await Promise.all(served.map(({ server, paths }) => watch(asking, server, paths)))
+  const watches = await Promise.all(served.map(({ server, paths }) => watch(asking, server, paths, moved)))
   return async () => (await Promise.all(watches.map((finish) => finish()))).flat()
 }

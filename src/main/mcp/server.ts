@@ -118,7 +118,9 @@ export function createServer({ name, settings, root, shelter, startSeconds }: Op
       return await work(await until(signal, connected()))
     } catch (error) {
       signal.throwIfAborted()
-      throw new ToolError(`MCP server ${name}: ${say(causeOf(error))} Try another way, or tell the user.`)
+      const lastWords =
+        state === 'failed' ? `\nIts log ends:\n${startOf(log.lines.slice(-6).join('\n'), MAX_CAUSE_BYTES)}` : ''
+      throw new ToolError(`MCP server ${name}: ${say(causeOf(error))} Try another way, or tell the user.${lastWords}`)
     }
   }
 
