@@ -1,9 +1,11 @@
 // The app's way onto the network: proxy variables, extra and system certificates, and no timeout on a slow answer.
 import { readFileSync } from 'node:fs'
 import type { IncomingMessage } from 'node:http'
+import type { LookupFunction } from 'node:net'
 import { Readable } from 'node:stream'
 import type { SecureContext } from 'node:tls'
 import type { Dispatcher } from 'undici'
+import type { Route } from '../api/network'
 
 export const isLoopback = (address: string | URL): boolean =>
   /^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/.test(new URL(address).hostname)
@@ -29,15 +31,15 @@ function proxyIn(name: string): string {
   return !value || value.includes('://') ? value : `http://${value}`
 }
 
-async function createDispatcher(isLocal: boolean, isSecure: boolean): Promise<Dispatcher> {
+async function createDispatcher(isLocal: boolean, isSecure: boolean, lookup?: LookupFunction): Promise<Dispatcher> {
   const { Agent, EnvHttpProxyAgent } = await import('undici')
   // Reading the certificates is slow, and a local server in plain HTTP needs none.
-  const connect = isSecure || !isLocal ? { secureContext: await trustedCertificates() } : {}
+  const tls = isSecure || !isLocal ? { secureContext: await trustedCertificates() } : {}
   // A local model may read a long prompt for many minutes before its first byte.
-  const options = { headersTimeout: 0, bodyTimeout: 0, connect }
+  const options = { headersTimeout: 0, bodyTimeout: 0, connect: { ...tls, lookup } }
   if (isLocal) return new Agent(options)
   const proxies = { httpProxy: proxyIn('http_proxy'), httpsProxy: proxyIn('https_proxy') }
-  return new EnvHttpProxyAgent({ ...options, ...proxies, requestTls: connect, proxyTls: connect })
+  return new EnvHttpProxyAgent({ ...options, ...proxies, requestTls: tls, proxyTls: tls })
 }
 
 /** Loading undici would slow every start, and a request to a local model needs nothing of it. */
@@ -63,6 +65,13 @@ async function plainFetch(url: URL, { method, headers, signal }: RequestInit, bo
   return new Response(stream, { status, statusText: answer.statusMessage, headers: pairs })
 }
 
+async function fetchThrough(dispatcher: Dispatcher, url: URL, init?: RequestInit): Promise<Response> {
+  const undici = await import('undici')
+  // The package and Node declare the same standard types twice.
+  const options = { ...init, dispatcher } as Parameters<typeof undici.fetch>[1]
+  return undici.fetch(url, options) as unknown as Promise<Response>
+}
+
 const dispatchers = new Map<string, Promise<Dispatcher>>()
 
 /** Takes an address, not a `Request`. This machine is never reached through a proxy, which would mean another one. */
@@ -75,8 +84,27 @@ export const httpFetch: typeof fetch = async (input, init) => {
   const route = isLocal ? url.protocol : 'remote'
   const dispatcher = dispatchers.get(route) ?? createDispatcher(isLocal, url.protocol === 'https:')
   dispatchers.set(route, dispatcher)
-  const undici = await import('undici')
-  // The package and Node declare the same standard types twice.
-  const options = { ...init, dispatcher: await dispatcher } as Parameters<typeof undici.fetch>[1]
-  return undici.fetch(url, options) as unknown as Promise<Response>
+  return fetchThrough(await dispatcher, url, init)
+}
+
+const lookupAmong =
+  (addresses: string[]): LookupFunction =>
+  (hostname, { all }, answer) => {
+    const found = addresses.map((address) => ({ address, family: address.includes(':') ? 6 : 4 }))
+    const [first] = found
+    process.nextTick(() => {
+      if (first) answer(null, all ? found : first.address, first.family)
+      else answer(new Error(`the name ${hostname} was not found`), [])
+    })
+  }
+
+/** On a connection of its own, since one that is kept open may lead to another address. */
+export async function routedFetch(url: URL, init: RequestInit, { addresses, isDirect }: Route): Promise<Response> {
+  const dispatcher = await createDispatcher(isDirect, url.protocol === 'https:', lookupAmong(addresses))
+  try {
+    return await fetchThrough(dispatcher, url, init)
+  } finally {
+    // It closes once the body has been read.
+    void dispatcher.close()
+  }
 }

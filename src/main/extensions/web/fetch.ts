@@ -1,0 +1,71 @@
+import { once } from 'node:events'
+import { Worker } from 'node:worker_threads'
+import { formatSize, ToolError, type Need, type ToolContext, type ToolOutput } from '../../api'
+import { literalOf, needOf, webAddress } from './address'
+import { download, type Download } from './download'
+import type { Page, Reading } from './reader'
+import readerFile from './reader?modulePath'
+import { untrusted } from './untrusted'
+
+const MAX_REDIRECTS = 5
+const MAX_READING_SECONDS = 20
+const REDIRECTS = [301, 302, 303, 307, 308]
+const headers = { accept: 'text/markdown, text/html;q=0.9, application/pdf;q=0.8, */*;q=0.5' }
+
+const keyOf = ({ host, privateAddress = '' }: Need & { kind: 'host' }): string => `${host} ${privateAddress}`
+
+async function follow(first: URL, context: ToolContext): Promise<Download & { url: URL }> {
+  const allowed = new Set([keyOf(needOf(first))])
+  async function allow(need: Need & { kind: 'host' }): Promise<void> {
+    if (!allowed.has(keyOf(need))) await context.require(need)
+    allowed.add(keyOf(need))
+  }
+
+  let url = first
+  for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+    // Before the look-up, which already tells a name server the name.
+    await allow(needOf(url))
+    const literal = literalOf(url)
+    const addresses = literal ? [literal] : await context.network.lookUp(url.hostname)
+    const need = needOf(url, addresses)
+    await allow(need)
+    const answer = await download(url, { headers }, context, { addresses, isDirect: !!need.privateAddress })
+    const location = answer.headers.get('location')
+    if (!REDIRECTS.includes(answer.status) || !location) return { ...answer, url }
+    const next = webAddress(location, url)
+    if (!next)
+      throw new ToolError(`${url.host} redirects to what is no plain http or https address. Try another source.`)
+    url = next
+  }
+  throw new ToolError(`${first.href} redirects more than ${MAX_REDIRECTS} times. Try another source.`)
+}
+
+/** In a thread, which can be ended: a page can keep a parser busy for as long as it likes. */
+async function read(page: Page, stop: AbortSignal): Promise<Reading> {
+  const worker = new Worker(readerFile, {
+    workerData: page,
+    execArgv: [],
+    resourceLimits: { maxOldGenerationSizeMb: 1024 },
+  })
+  const timeout = AbortSignal.timeout(MAX_READING_SECONDS * 1000)
+  try {
+    const [reading] = (await once(worker, 'message', { signal: AbortSignal.any([stop, timeout]) })) as [Reading]
+    return reading
+  } catch (error) {
+    if (stop.aborted) throw error
+    return { problem: timeout.aborted ? `it took more than ${MAX_READING_SECONDS} seconds` : String(error) }
+  } finally {
+    void worker.terminate()
+  }
+}
+
+export async function fetchPage(address: URL, context: ToolContext): Promise<ToolOutput> {
+  const { url, status, headers, bytes } = await follow(address, context)
+  if (status >= 300)
+    throw new ToolError(`${url.host} answered HTTP ${status}. Check the address, or try another source.`)
+  const reading = await read({ url: url.href, type: headers.get('content-type') ?? '', bytes }, context.signal)
+  if ('problem' in reading) {
+    throw new ToolError(`The answer of ${url.host} cannot be read: ${reading.problem}. Try another source.`)
+  }
+  return { ...untrusted(`Source: ${url.href}\n\n${reading.text}`), summary: formatSize(bytes.length) }
+}
