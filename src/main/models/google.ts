@@ -5,7 +5,7 @@ import { reasoningOf, thinks } from './effort'
 import { fitId } from './prompt'
 import type { Protocol } from './protocol'
 
-const versioned = (baseUrl: string) => (/\/v\d\w*$/.test(baseUrl) ? baseUrl : `${baseUrl}/v1beta`)
+export const versioned = (baseUrl: string) => (/\/v\d\w*$/.test(baseUrl) ? baseUrl : `${baseUrl}/v1beta`)
 
 const listSchema = z.object({
   models: z.array(z.object({ name: z.string(), supportedGenerationMethods: z.array(z.string()).optional() })),

@@ -25,6 +25,7 @@ import { ListContext } from './context'
 import { Fold, hasMatch } from './Fold'
 import { NoteRow } from './NoteRow'
 import { ResultDetails } from './ResultDetails'
+import { ResultImages } from './ResultImages'
 import type { Target } from './reveal'
 import { titleOfLookups, type Row } from './rows'
 import { TurnChanges } from './TurnChanges'
@@ -108,9 +109,12 @@ export const MessageRow = memo(function MessageRow({ row, id, isLast }: Props) {
       }
       if (view?.kind === 'agent') return <AgentRow {...line} agent={view} />
       return (
-        <Fold {...fold} {...line} id={`entry:${row.entryId}`}>
-          <ResultDetails result={row.result} />
-        </Fold>
+        <>
+          <Fold {...fold} {...line} id={`entry:${row.entryId}`}>
+            <ResultDetails result={row.result} />
+          </Fold>
+          {status === 'ok' && view?.kind === 'diff' && <ResultImages files={view.files} />}
+        </>
       )
     }
     case 'agent':

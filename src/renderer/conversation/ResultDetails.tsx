@@ -79,7 +79,7 @@ function ViewDetails({ view }: { view: View }) {
     case 'agent':
       return <Output text={view.answer} />
     case 'image':
-      return <img alt={t('ui.toolImage')} src={`data:${view.mediaType};base64,${view.base64}`} />
+      return <img className="checkered" alt={t('ui.toolImage')} src={`data:${view.mediaType};base64,${view.base64}`} />
   }
 }
 

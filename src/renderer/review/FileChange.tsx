@@ -1,11 +1,12 @@
 import { lazy, Suspense, useEffect, useMemo, useState } from 'react'
 import { t } from '@shared/i18n'
 import type { Outcome } from '@shared/ipc'
-import type { FileDiff, Image, PathState } from '@shared/views'
+import type { FileDiff, PathState } from '@shared/views'
 import { Callout } from '../ui/Callout'
 import { formatSize } from '../ui/size'
 import { Loading } from '../ui/Spinner'
 import { describeForm, hasSameBytes, modeChangeOf } from './files'
+import { useStoredImage } from './stored-image'
 
 const DiffEditor = lazy(() => import('./DiffEditor'))
 
@@ -30,11 +31,7 @@ interface CardProps {
 }
 
 function StateCard({ side, path, state, mode }: CardProps) {
-  const [image, setImage] = useState<Image>()
-  const hash = state.kind === 'file' ? state.hash : undefined
-  useEffect(() => {
-    if (hash) void window.outrigger.request('stored.image', { hash }).then((got) => got.ok && setImage(got.value))
-  }, [hash])
+  const source = useStoredImage(state)
   return (
     <figure className="card state-card">
       <figcaption>
@@ -42,7 +39,7 @@ function StateCard({ side, path, state, mode }: CardProps) {
         <p className="muted">{describe(state)}</p>
         {mode && <p className="muted">{t('review.mode', { mode })}</p>}
       </figcaption>
-      {image && <img alt={t(`review.${side}`, { path })} src={`data:${image.mediaType};base64,${image.base64}`} />}
+      {source && <img className="checkered" alt={t(`review.${side}`, { path })} src={source} />}
     </figure>
   )
 }

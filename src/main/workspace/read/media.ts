@@ -1,6 +1,7 @@
+import { readFile } from 'node:fs/promises'
 import { messageOf } from '@shared/errors'
 import type { Image } from '@shared/views'
-import type { FileContent, PathInfo } from '../../api/files'
+import { FILE_LIMIT, type FileContent, type PathInfo } from '../../api/files'
 import { formatSize } from '../../api/limits'
 import { ToolError } from '../../api/tool'
 import type { Blobs } from '../write/blobs'
@@ -15,18 +16,26 @@ export const READABLE_IMAGES = ['image/png', 'image/jpeg', 'image/gif', 'image/w
 const unreadable = ({ shown }: PathInfo, kind: string, error: unknown): ToolError =>
   new ToolError(`${shown} could not be read as ${kind} (${messageOf(error)}). Tell the user if you need it.`)
 
-export async function readImage(info: PathInfo): Promise<FileContent> {
+/** With `keepAlpha`, a large image goes as WebP, which not every model server takes. */
+export async function readImage(
+  info: PathInfo,
+  { input = info.path, keepAlpha }: { input?: string | Buffer; keepAlpha?: boolean } = {},
+): Promise<FileContent> {
   const { default: sharp } = await import('sharp')
   // Its cache goes by file name, and would show an image as it was before an edit.
   sharp.cache(false)
   try {
-    const source = sharp(info.path, { autoOrient: true })
+    const source = sharp(input, { autoOrient: true })
     const { width, height } = (await source.metadata()).autoOrient
     const fitted = source.resize(MAX_IMAGE_EDGE, MAX_IMAGE_EDGE, { fit: 'inside', withoutEnlargement: true })
     const png = await fitted.clone().png().toBuffer()
     const isSmall = png.length <= MAX_PNG_BYTES
-    const bytes = isSmall ? png : await fitted.flatten({ background: 'white' }).jpeg().toBuffer()
-    const image = { mediaType: isSmall ? 'image/png' : 'image/jpeg', base64: bytes.toString('base64') }
+    const lossy = keepAlpha ? fitted.webp() : fitted.flatten({ background: 'white' }).jpeg()
+    const bytes = isSmall ? png : await lossy.toBuffer()
+    const image = {
+      mediaType: isSmall ? 'image/png' : keepAlpha ? 'image/webp' : 'image/jpeg',
+      base64: bytes.toString('base64'),
+    }
     return { kind: 'image', image, width, height, scaled: Math.max(width, height) > MAX_IMAGE_EDGE }
   } catch (error) {
     throw unreadable(info, 'an image', error)
@@ -53,7 +62,11 @@ export async function readPdf(info: PathInfo, bytes: () => Promise<Buffer>): Pro
 /** A stored version, for people to look at. Undefined unless it is an image. */
 export async function storedImage(blobs: Blobs, hash: string): Promise<Image | undefined> {
   const size = blobs.sizeOf(hash)
-  if (size === undefined) return undefined
-  const content = await readImage({ path: blobs.pathOf(hash), shown: hash, kind: 'file', size }).catch(() => undefined)
+  if (size === undefined || size > FILE_LIMIT.readBytes) return undefined
+  const path = blobs.pathOf(hash)
+  // From bytes, an SVG has no location, so it can refer to no other file.
+  const content = await readFile(path)
+    .then((input) => readImage({ path, shown: hash, kind: 'file', size }, { input, keepAlpha: true }))
+    .catch(() => undefined)
   return content?.kind === 'image' ? content.image : undefined
 }
