@@ -5,6 +5,7 @@ import Turndown from 'turndown'
 
 /** What is used of the DOM, whose types the main process does not have. */
 interface Element {
+  nodeName: string
   textContent: string
   innerHTML: string
   className: string
@@ -30,7 +31,7 @@ const turndown: Turndown = new Turndown({ headingStyle: 'atx', bulletListMarker:
   })
   .addRule('table', {
     // Others are there for the layout.
-    filter: (node) => node.nodeName === 'TABLE' && !(node as unknown as Element).querySelector('table, pre'),
+    filter: (node: Element) => node.nodeName === 'TABLE' && !node.querySelector('table, pre'),
     replacement(_content, node) {
       const cellOf = ({ innerHTML }: Element): string =>
         turndown.turndown(innerHTML).replace(/\s+/g, ' ').replaceAll('|', '\\|')
