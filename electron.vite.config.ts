@@ -5,15 +5,19 @@ import { defineConfig, type UserConfig } from 'electron-vite'
 const here = (path: string) => resolve(import.meta.dirname, path)
 const alias = { '@shared': here('src/shared') }
 
-// `dependencies` stay in node_modules; everything else is bundled.
+// `dependencies` stay in node_modules, but for zod, which is one only for the types of `outrigger/api`; everything else is bundled.
 const main: UserConfig['main'] = {
   resolve: { alias },
   build: {
     // The command line runs on Node 22 as well as inside Electron.
     target: 'node22',
-    externalizeDeps: { include: ['node-llama-cpp'] },
+    externalizeDeps: { include: ['node-llama-cpp'], exclude: ['zod'] },
     rolldownOptions: {
-      input: { index: here('src/main/desktop/index.ts'), cli: here('src/main/cli/index.ts') },
+      input: {
+        index: here('src/main/desktop/index.ts'),
+        cli: here('src/main/cli/index.ts'),
+        api: here('src/main/api/index.ts'),
+      },
       preserveEntrySignatures: 'allow-extension',
       // One flat folder, so that `import.meta.dirname` is the same in every module.
       output: { format: 'es', entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },

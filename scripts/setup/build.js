@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { CHATTER, root, step, tool } from './run.js'
+import { buildTypes } from './types.js'
 
 const INPUTS = [
   'src',
@@ -33,6 +34,7 @@ export function build() {
   const inputs = fingerprint()
   rmSync(stamp, { force: true })
   step('The build', [...tool('electron-vite'), 'build', '--logLevel', 'warn'], { stdio: CHATTER })
+  buildTypes()
   writeFileSync(stamp, inputs)
 }
 

@@ -142,7 +142,7 @@ const connection = z.strictObject({
 })
 export type Connection = z.output<typeof connection>
 
-const rules = z.array(z.strictObject({ kind: z.enum(['command', 'read', 'tool']), text: oneLine }))
+const rules = z.array(z.strictObject({ kind: z.enum(['command', 'read', 'tool', 'host']), text: oneLine }))
 
 const answer = z.union([
   z.strictObject({ allow: z.literal(true), rules: rules.optional(), text: z.string().optional() }),

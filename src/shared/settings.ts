@@ -106,6 +106,21 @@ export const settingsSchema = z.strictObject({
     .optional()
     .describe('PROVIDER/ID, split at the first slash.'),
   providers: z.record(z.string(), providerSchema).default({}).describe('Model servers, by a name of your choice.'),
+  imageModel: z
+    .string()
+    .regex(/^[^/]+\/.+$/, 'expected PROVIDER/ID')
+    .optional()
+    .describe('An image model of OpenAI or Google, as PROVIDER/ID.'),
+  webSearch: z
+    .strictObject({
+      service: z.enum(['brave', 'tavily', 'searxng']).optional(),
+      url: z
+        .url({ protocol: /^https?$/, error: 'expected an http or https address' })
+        .optional()
+        .describe('Of a SearXNG server, or in place of the service’s own.'),
+      apiKeyEnv: z.string().min(1).optional().describe('Default: BRAVE_API_KEY or TAVILY_API_KEY.'),
+    })
+    .prefault({}),
   reasoningEffort: z.enum(efforts).default('default').describe('How hard a model that can reason does so.'),
   retrySeconds: z.int().nonnegative().default(120).describe('For how long a busy or dropped request is tried again.'),
   maxCost: z.number().positive().optional().describe('US dollars. A turn stops once it has cost this much.'),

@@ -1,8 +1,8 @@
 // What the user has granted to one project. It is kept in their home, by the project's real path.
 
-/** `command`: leading words, with `*` for one word. `read`: an absolute folder or file outside the project. `tool`: its name. */
+/** `command`: leading words, with `*` for one word. `read`: an absolute folder or file outside the project. `tool`, `host`: its name. */
 export interface Rule {
-  kind: 'command' | 'read' | 'tool'
+  kind: 'command' | 'read' | 'tool' | 'host'
   text: string
 }
 

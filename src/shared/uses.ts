@@ -11,3 +11,4 @@ export type Use =
   | 'document'
   | 'agent'
   | 'action'
+  | 'host'

@@ -8,6 +8,8 @@ export interface PromptFacts extends Environment {
   startedAt: number
   /** The context is small, and so, most likely, is the model. */
   brief: boolean
+  /** From extensions. */
+  guidance: string[]
   /** Set for a sub-agent: what the user wrote for its kind, if anything. */
   delegated?: { prompt?: string }
 }
@@ -45,6 +47,7 @@ export function systemPrompt(tools: Tool[], facts: PromptFacts): string {
   const date = dayOf(facts.startedAt)
   return [
     ...(facts.brief ? [BRIEF_CONDUCT] : [CONDUCT, `Tools:\n${guidance.map((line) => `- ${line}`).join('\n')}`]),
+    ...facts.guidance,
     MODES[facts.mode],
     facts.delegated && DELEGATED,
     facts.delegated?.prompt,

@@ -17,10 +17,19 @@ export interface Hunk {
   newEnd: number
 }
 
+export interface PatchHunk {
+  /** The index of its first old line, where that is known. It decides only among exact matches. */
+  hint?: number
+  lines: { sign: ' ' | '-' | '+'; text: string }[]
+  /** Which sides end the file without a newline. */
+  unterminated: { old: boolean; new: boolean }
+}
+
 /** Each edit throws a `ToolError` that tells the model how to recover. */
 export interface TextEditing {
   replace(document: TextDocument, oldText: string, newText: string, all: boolean): TextDocument
   patch(document: TextDocument, unifiedDiff: string): TextDocument
+  applyHunks(document: TextDocument, hunks: PatchHunk[]): TextDocument
   /** Puts `content` in place of `count` lines, from `line` (counted from 1) on. */
   spliceLines(document: TextDocument, line: number, count: number, content: string): TextDocument
   /** Lines that come through unchanged keep their bytes. */

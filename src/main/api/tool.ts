@@ -1,14 +1,17 @@
 import type { z } from 'zod'
 import type { SeenFile } from '@shared/conversation'
 import type { Phrase } from '@shared/i18n'
+import type { Settings } from '@shared/settings'
 import type { Image, View } from '@shared/views'
 import type { DocumentKind, Mode, Todo } from '@shared/workflow'
 import type { AgentKind, Delegated, Delegation } from './agents'
 import type { Commands } from './commands'
 import type { ChangeSet, Files } from './files'
 import type { PastConversations } from './history'
+import type { ImageModel } from './images'
 import type { Language } from './language'
 import type { Memory } from './memory'
+import type { Network } from './network'
 import type { Search } from './search'
 import type { Skill } from './skills'
 import type { TextEditing } from './text'
@@ -32,18 +35,25 @@ export type Need =
   | { kind: 'agent' }
   /** Anything else, whose effects Outrigger cannot know. It asks by default, and shows `text`. */
   | { kind: 'action'; text: string }
+  /** Reaching a host, or an origin. It is judged anew with `privateAddress`, once its name has led to one. */
+  | { kind: 'host'; host: string; text: string; privateAddress?: string }
 
-/** What a conversation knows beside the project's files. */
+/** What a conversation has at hand beside the project's files. */
 export interface Knowledge {
   memory: Memory
   history: PastConversations
   skills: Skill[]
   /** The conversation's list as it is now. */
   todos: () => Todo[]
+  network: Network
+  /** Absent when none is configured. */
+  imageModel?: ImageModel
 }
 
 export interface ToolContext extends Knowledge {
   environment: Environment
+  /** As they are now, with the project's. */
+  settings: Settings
   /** Has a need judged that turns up in mid-call, asking if it must. A refusal ends the call as `Denied:`. */
   require: (need: Need) => Promise<void>
   /** Aborts when the user stops the turn. */
@@ -85,8 +95,8 @@ export interface ToolGroup {
   name: string
   /** A few words, for the list in `load_tools`. */
   description: string
-  /** In these modes it is loaded from the start. */
-  loadedIn?: Mode[]
+  /** Whether it is loaded from the start. */
+  isLoaded?(facts: Pick<Environment, 'mode' | 'model'>): boolean
 }
 
 /** A group whose tools are known only once another program has listed them. */
@@ -107,6 +117,8 @@ export interface Environment {
   hasPerson: boolean
   skills: Pick<Skill, 'name' | 'description'>[]
   mode: Mode
+  /** `PROVIDER/ID`. */
+  model: string
   /** The user's own kinds of sub-agent. Absent where none may be started. */
   agents?: Pick<AgentKind, 'name' | 'description'>[]
   /** Those that have a tool to offer. */

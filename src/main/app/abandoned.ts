@@ -5,11 +5,11 @@ import { prepareCall } from '../runtime/prepare'
 import { findConversation, setOwner } from '../store/conversations'
 import { appendEntry, readEntries } from '../store/entries'
 import type { Database } from '../store/database'
-import { coreTools } from '../tools'
+import { ownTools } from './own-tools'
 import { isAlive } from '../workspace/owner'
 
 export const closeOpenCalls = (entries: readonly EntryBody[]): EntryBody[] =>
-  interruptedResults(entries, (call) => prepareCall(coreTools, call).title)
+  interruptedResults(entries, (call) => prepareCall(ownTools, call).title)
 
 /** Ends a turn whose process died, so that the conversation shows what happened. */
 export function endAbandonedTurn(db: Database, conversationId: string): void {

@@ -7,12 +7,13 @@ import type { Loop } from '../agent/loop'
 import { systemPrompt } from '../agent/prompt'
 import type { Tool } from '../api/tool'
 import { keyVariables } from '../models'
+import { imageModelFor } from '../models/images'
+import { networkFor } from '../models/network'
 import type { Model } from '../models/model'
 import { createRuntime, type Runtime, type RuntimeOptions } from '../runtime/runtime'
 import { appendEntry, readEntries } from '../store/entries'
 import { addRules } from '../store/grants'
 import { shellName } from '../terminal'
-import { coreTools } from '../tools'
 import { withoutImpliedFolders } from '../workspace/describe'
 import { showPath } from '../workspace/paths'
 import { changedTurnsOf, changesOfTurn } from '../workspace/write/journal'
@@ -51,7 +52,7 @@ export interface Role<Speaker = Model> extends Log {
   delegate?: RuntimeOptions['delegate']
 }
 
-type Equipped = Role<Pick<Model, 'vision' | 'contextWindow'>>
+type Equipped = Role<Pick<Model, 'name' | 'vision' | 'contextWindow'>>
 
 const isBrief = ({ model }: Equipped): boolean => model.contextWindow < SMALL_CONTEXT
 
@@ -69,7 +70,8 @@ export function equip(crew: Crew, role: Equipped): Runtime {
   const project = serverProjectOf(crew, root, settings)
   return createRuntime({
     ...{ recorder, refusals, root, grants, storage, model, turn, entries, signal, yes, append, delegate },
-    tools: role.tools ?? coreTools,
+    tools: role.tools ?? crew.additions.tools,
+    hooks: crew.additions.hooks,
     sources: role.tools ? [] : crew.mcp.sourcesOf(project, givenServers),
     languages: crew.languages.of(project),
     brief: isBrief(role),
@@ -78,12 +80,15 @@ export function equip(crew: Crew, role: Equipped): Runtime {
     onCallStart: (call, title) => role.emit({ type: 'call_start', call, title }),
     facts: {
       ...{ platform: process.platform, shell: shellName(settings.shell), hasPerson: ask !== undefined, skills, mode },
+      model: model.name,
       agents: delegate && crew.agents,
     },
     knowledge: {
       memory: memoryFor(storage, conversation),
       history: crew.searcher.historyFor(conversation),
       skills,
+      network: networkFor(settings),
+      imageModel: imageModelFor(settings, storage.home),
       todos: () => todosOf(entries),
     },
     commands: crew.terminal.commandsFor({
@@ -111,7 +116,14 @@ export async function prepareAgent(crew: Crew, role: Role): Promise<{ runtime: R
   const waking = hasWoken ? '' : wakingOf(storage, conversation.projectId, { except: conversation.id, brief })
   if (waking) append({ type: 'instructions', source: 'memory', path: '', text: waking })
 
-  const facts = { ...runtime.environment, root: conversation.root, startedAt: conversation.createdAt, brief, delegated }
+  const facts = {
+    ...runtime.environment,
+    root: conversation.root,
+    startedAt: conversation.createdAt,
+    brief,
+    delegated,
+    guidance: crew.additions.guidance,
+  }
   const loop: Omit<Loop, 'steer'> = {
     ...{ model, entries, append, emit, budget, signal },
     effort: settings.reasoningEffort,

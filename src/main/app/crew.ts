@@ -15,6 +15,7 @@ import type { Terminal } from '../terminal'
 import type { Checkpoints } from '../workspace/checkpoint'
 import type { Storage } from '../workspace/storage'
 import { loadAgentKinds } from './agent-kinds'
+import type { Additions, Extensions } from './extensions'
 import type { Searcher } from './searcher'
 import { loadSkills } from './skills'
 
@@ -26,6 +27,7 @@ export interface Services {
   searcher: Searcher
   languages: Languages
   mcp: McpServers
+  extensions: Extensions
 }
 
 export interface Scene extends Services {
@@ -41,6 +43,7 @@ export interface Crew extends Scene, Attendance {
   refusals: TurnEnd['refusals']
   skills: Skill[]
   agents: AgentKind[]
+  additions: Additions
   /** About what could not be loaded. */
   warnings: Phrase[]
 }
@@ -70,7 +73,11 @@ export async function gatherCrew(scene: Scene, orders: Orders): Promise<Crew> {
   const { root } = conversation
   const { settings } = scene.grants()
   const place = { root, home: storage.home, settings }
-  const [skills, kinds] = await Promise.all([loadSkills(place), loadAgentKinds(place)])
+  const [skills, kinds, additions] = await Promise.all([
+    loadSkills(place),
+    loadAgentKinds(place),
+    scene.extensions.load(root),
+  ])
   return {
     ...{ ...scene, signal, review, yes, ask: ask && inTurns(ask) },
     recorder: createRecorder({ checkpoints, root, turn, signal, onStatus, onWarning }),
@@ -78,6 +85,7 @@ export async function gatherCrew(scene: Scene, orders: Orders): Promise<Crew> {
     refusals: [],
     skills: skills.skills,
     agents: kinds.agents,
-    warnings: [...skills.warnings, ...kinds.warnings],
+    additions,
+    warnings: [...skills.warnings, ...kinds.warnings, ...additions.warnings],
   }
 }

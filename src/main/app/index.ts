@@ -11,7 +11,6 @@ import { readEntries } from '../store/entries'
 import { addRules, deleteRule, listRules } from '../store/grants'
 import { listProjects, touchProject } from '../store/projects'
 import { createTerminal } from '../terminal'
-import { coreTools } from '../tools'
 import { createCheckpoints, storeLimitOf } from '../workspace/checkpoint'
 import { identityOf } from '../workspace/identity'
 import { storedImage } from '../workspace/read/media'
@@ -20,6 +19,7 @@ import { recoverAll } from '../workspace/write/recovery'
 import { storedDocument } from '../workspace/write/state'
 import { endAbandonedTurn } from './abandoned'
 import type { Core } from './core'
+import { createExtensions } from './extensions'
 import { createHistory } from './history'
 import { createNotes } from './notes'
 import { conversationOf, findProjectRoot, realFolder } from './projects'
@@ -42,7 +42,8 @@ export async function openCore(folder = homeFolder()): Promise<Core> {
   const searcher = createSearcher(storage)
   const languages = createLanguages()
   const mcp = createMcpServers()
-  const services = { storage, terminal, checkpoints, searcher, languages, mcp }
+  const extensions = createExtensions(storage)
+  const services = { storage, terminal, checkpoints, searcher, languages, mcp, extensions }
   const closing = new AbortController()
   const turns = new Set<Promise<unknown>>()
 
@@ -55,6 +56,7 @@ export async function openCore(folder = homeFolder()): Promise<Core> {
     notes: createNotes(storage),
     workflow: createWorkflow(storage),
     mcp,
+    extensions,
     serveTools: async (project) => (await import('./serving')).serveTools(services, project),
     serverProject: (root) => serverProjectOf(services, root, settingsFor(storage, root).settings),
     search: (query) => searcher.search(query),
@@ -86,7 +88,6 @@ export async function openCore(folder = homeFolder()): Promise<Core> {
     },
     dataVersion: () => db.dataVersion(),
     settings: (root, flags) => settingsFor(storage, root, flags),
-    tools: () => coreTools.map(({ name, label, description, uses }) => ({ name, label, description, uses })),
     setTrust: (root, digest) => setTrust(storage, root, digest),
     rules: (root) => listRules(db, root),
     saveRules: (root, rules) => addRules(db, root, rules),

@@ -1,7 +1,7 @@
 // Plays a turn to its end.
 import type { EntryBody } from '@shared/conversation'
 import type { TurnEnd } from '@shared/events'
-import { phrase, type Phrase } from '@shared/i18n'
+import { phrase, say, type Phrase } from '@shared/i18n'
 import { listOf, modeOf, type Todo } from '@shared/workflow'
 import { runCompaction, runLoop } from '../agent/loop'
 import type { Model } from '../models/model'
@@ -38,7 +38,8 @@ export async function play({ model, carried, ...scene }: Play, request: TurnRequ
     onStatus: (status) => emit({ type: 'status', text: status }),
     onWarning: warn,
   })
-  if (!entries.some(({ type }) => type === 'user')) crew.warnings.forEach(warn)
+  const told = new Set(entries.map((entry) => entry.type === 'notice' && say(entry.text)))
+  crew.warnings.filter((warning) => !told.has(say(warning))).forEach(warn)
   if (mode !== modeOf(entries)) append({ type: 'mode', mode })
   const delegate = delegatorFor(crew, { mode, model, emit })
   const { runtime, loop } = await prepareAgent(crew, { ...log, mode, model, delegate })
@@ -68,5 +69,6 @@ export async function play({ model, carried, ...scene }: Play, request: TurnRequ
   checkpoints.tidy(scene.grants().settings)
   closeOpenCalls(entries).forEach(append)
   if (notice) append(notice)
+  if (!crew.signal.aborted && !request.compact) await runtime.end({ ...end, changedFiles: changedIn(scene, [turn]) })
   return { ...end, usage: crew.budget.usage(), changedFiles: changedIn(scene, [turn]), refusals: crew.refusals }
 }

@@ -8,7 +8,10 @@ import type { Core } from './core'
 
 const filesIn = (folder: string): string[] => pathsIn(folder).filter((path) => path.endsWith('.md'))
 
-export async function loadPrompts(core: Pick<Core, 'home' | 'settings'>, root: string): Promise<Prompt[]> {
+export async function loadPrompts(
+  core: Pick<Core, 'home' | 'settings' | 'extensions'>,
+  root: string,
+): Promise<Prompt[]> {
   const { home } = core
   const { settings } = core.settings(root)
 
@@ -20,7 +23,10 @@ export async function loadPrompts(core: Pick<Core, 'home' | 'settings'>, root: s
     return { name, description: read.field('description'), body: read.body }
   }
 
+  const { commands } = await core.extensions.load(root)
   const prompts = await Promise.all([
+    // The window sends these as they are, and then has them expanded.
+    ...commands.map(({ name, description }) => ({ name, description, body: `/${name} $ARGUMENTS` })),
     ...filesIn(join(root, '.outrigger', 'prompts')).map((file) => load(file, true)),
     // These come last and win: a cloned project must not replace a command that the user wrote.
     ...filesIn(join(home, 'prompts')).map((file) => load(file, false)),

@@ -68,7 +68,7 @@ export function serveTools(services: Services, project: Project): Serving {
       { ...services, grants, conversation: claimed, turn },
       { signal, ask, yes, onStatus: () => {}, onWarning: (text) => append({ type: 'notice', level: 'warning', text }) },
     )
-    const model = { vision: true, contextWindow: Infinity }
+    const model = { name: '', vision: true, contextWindow: Infinity }
     const runtime = equip(crew, { entries, append, emit: () => {}, mode: 'code', model, tools: servedTools })
     runtime.recall(entries)
     await runtime.run([call], false)

@@ -5,7 +5,8 @@ import { isOddRule } from '@shared/trust'
 import type { Grants } from '../runtime/path-judge'
 import { loadSettings, type FlagSettings, type LoadedSettings } from '../settings/load'
 import { listRules, setTrustedDigest, trustedDigest } from '../store/grants'
-import { coreTools } from '../tools'
+import { extensionsIn, foldersOf } from './extensions/find'
+import { ownTools } from './own-tools'
 import type { Storage } from '../workspace/storage'
 
 const commandRulesOf = ({ db }: Storage, root: string): string[] =>
@@ -17,8 +18,10 @@ export function settingsFor(storage: Storage, root?: string, flags?: FlagSetting
       ? undefined
       : { root, trustedDigest: trustedDigest(storage.db, root), commandRules: commandRulesOf(storage, root) }
   const loaded = loadSettings(storage.home, project, flags)
+  const hasExtensions = (): boolean =>
+    Object.values(foldersOf(storage.home, root)).some((folder) => folder && extensionsIn(folder).length > 0)
   const unknown = Object.keys(loaded.settings.tools).filter(
-    (name) => !name.startsWith('mcp__') && !coreTools.some((tool) => tool.name === name),
+    (name) => !name.startsWith('mcp__') && !ownTools.some((tool) => tool.name === name) && !hasExtensions(),
   )
   const { allow, deny } = loaded.settings.commands
   const odd = [...allow, ...deny].filter(isOddRule)

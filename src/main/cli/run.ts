@@ -103,7 +103,9 @@ async function runTurn(core: Core, flags: Flags, text: string, limits: ReturnTyp
   const report = flags.json ? jsonReporter() : textReporter()
   const timers = timeout ? [AbortSignal.timeout(Math.min(Math.ceil(timeout * 1000), LONGEST_TIMER_MS))] : []
   const { ended } = await core.startTurn({
-    ...(flags.continue && text === '/compact' ? { compact: true } : { text }),
+    ...(flags.continue && text === '/compact'
+      ? { compact: true }
+      : { text: await core.extensions.expand(project.root, text) }),
     ...{
       in: place,
       flags: settings,

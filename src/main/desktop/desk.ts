@@ -94,6 +94,8 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
   function overview(): Overview {
     const loaded = core.settings(project?.root)
     const { settings, file } = loaded
+    const { tools, warnings } = core.extensions.current(project?.root, refresh)
+    loaded.warnings.push(...warnings)
     const conversations = project ? core.conversations(project.id).map(listed) : []
     runningElsewhere = conversations.filter(({ runsElsewhere }) => runsElsewhere).map(({ id }) => id)
     return {
@@ -107,7 +109,7 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
       editor: settings.editor,
       settingsFile: file,
       settingsProblems: settingsProblems(loaded),
-      settings: settingsView(core, loaded, project?.root),
+      settings: settingsView(core, loaded, tools, project?.root),
       firstOpening: project !== undefined && !place.introduced.includes(project.root),
     }
   }

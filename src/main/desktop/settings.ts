@@ -5,6 +5,7 @@ import type { ItemChange } from '@shared/setting-changes'
 import type { Settings } from '@shared/settings'
 import type { ProjectOffer } from '@shared/trust'
 import { valueAt } from '@shared/value-at'
+import type { Tool } from '../api/tool'
 import type { Core } from '../app/core'
 import { readSettingsFile, type Json } from '../settings/file'
 import type { LoadedSettings, SettingEdit } from '../settings/load'
@@ -36,12 +37,12 @@ const withoutServerSecrets = (offer: ProjectOffer): ProjectOffer => ({
   settings: offer.settings.map((item) => (SERVER_SECRET.test(item.key) ? { ...item, value: '"•••"' } : item)),
 })
 
-export function settingsView(core: Core, loaded: LoadedSettings, root?: string): SettingsView {
+export function settingsView(core: Core, loaded: LoadedSettings, tools: Tool[], root?: string): SettingsView {
   return {
     values: shown(loaded.settings),
     own: shown(loaded.own),
     sources: loaded.sources,
-    tools: core.tools().map(({ name, label, description, uses }) => ({ name, label, description, uses })),
+    tools: tools.map(({ name, label, description, uses }) => ({ name, label, description, uses })),
     rules: root ? core.rules(root) : [],
     offer: loaded.offer && withoutServerSecrets(loaded.offer),
     trust: loaded.trust,

@@ -40,10 +40,11 @@ export function chosenModelName(settings: Settings): string | undefined {
   return settings.model ?? (keyed && `${keyed.provider}/${keyed.model}`)
 }
 
-/** The environment variables that hold model keys. Commands must not see them. */
+/** The environment variables that hold our keys. Commands must not see them. */
 export function keyVariables(settings: Settings): string[] {
   const named = Object.values(settings.providers).flatMap(({ apiKeyEnv }) => apiKeyEnv ?? [])
-  return [...new Set([...presets.flatMap(({ variables }) => variables), ...named])]
+  const search = ['BRAVE_API_KEY', 'TAVILY_API_KEY', settings.webSearch.apiKeyEnv ?? []].flat()
+  return [...new Set([...presets.flatMap(({ variables }) => variables), ...named, ...search])]
 }
 
 export async function openModel(settings: Settings, home: string): Promise<Model> {

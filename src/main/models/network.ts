@@ -2,7 +2,7 @@ import type { Settings } from '@shared/settings'
 import type { Network } from '../api/network'
 import { httpFetch, routedFetch } from './http'
 
-export const networkFor = (settings: Settings, _home: string): Network => ({
+export const networkFor = (settings: Settings): Network => ({
   async lookUp(hostname) {
     const { lookup } = await import('node:dns/promises')
     const found = await lookup(hostname, { all: true }).catch(() => [])

@@ -2,6 +2,7 @@
 import { phrase, type Phrase } from '@shared/i18n'
 import type { Settings } from '@shared/settings'
 import type { Rule } from '@shared/trust'
+import type { Need } from '../api/tool'
 import { changesNothing, type Decision } from './decision'
 import { toolDecision } from './files'
 
@@ -30,12 +31,23 @@ export function judgeInput(settings: Settings, tool: string, isSandboxed: boolea
   )
 }
 
-/** `isGranted`: a saved rule covers it. */
-export function judgeAction(settings: Settings, tool: string, rule: Rule, isGranted: boolean): Decision {
+const byRule = (rule: Rule, saved: Rule[], reason: Phrase): Decision =>
+  saved.some(({ kind, text }) => kind === rule.kind && text === rule.text)
+    ? { verdict: 'allow', reason: phrase('policy.granted', { path: rule.text }) }
+    : { verdict: 'ask', reason, rule }
+
+export const judgeAction = (settings: Settings, tool: string, saved: Rule[]): Decision =>
+  toolDecision(settings, tool, true) ??
+  byRule({ kind: 'tool', text: tool }, saved, phrase('policy.action', { setting: `tools.${tool}.autoExecute` }))
+
+/** What the user allowed for a name was not meant for a private address behind it, so only that address's rule counts. */
+export function judgeHost(settings: Settings, tool: string, need: Need & { kind: 'host' }, saved: Rule[]): Decision {
+  const { host, privateAddress: address } = need
   const byTool = toolDecision(settings, tool, true)
-  if (byTool) return byTool
-  if (isGranted) return { verdict: 'allow', reason: phrase('policy.granted', { path: rule.text }) }
-  return { verdict: 'ask', reason: phrase('policy.action', { setting: `tools.${tool}.autoExecute` }), rule }
+  if (byTool && (address === undefined || byTool.verdict !== 'allow')) return byTool
+  const reason =
+    address === undefined ? phrase('policy.host', { host, tool }) : phrase('policy.privateHost', { host, address })
+  return byRule({ kind: 'host', text: address ?? host }, saved, reason)
 }
 
 /** Outrigger's own data needs no permission, unless the tool's setting or the call itself asks for one. */

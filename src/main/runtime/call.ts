@@ -1,7 +1,8 @@
 // One call: guard, judge, ask, run, and judge again by what it would change.
 import { isDeepStrictEqual } from 'node:util'
 import type { ToolResult } from '@shared/conversation'
-import { phrase, type Phrase } from '@shared/i18n'
+import { messageOf } from '@shared/errors'
+import { phrase, say, type Phrase } from '@shared/i18n'
 import type { Answer, Question } from '@shared/questions'
 import type { CommandRequest } from '../api/commands'
 import type { ChangeSet } from '../api/files'
@@ -13,7 +14,18 @@ import { createSearch } from '../workspace/search'
 import type { Stage } from '../workspace/stage'
 import { textEditing } from '../workspace/text'
 import { assertWritable } from '../workspace/write/plan'
-import { noteOf, reasonsOf, refusalByUser, Refused, rulesOf, skipped, subjectOf, weigh, type Refusal } from './consent'
+import {
+  NO_WORKAROUND,
+  noteOf,
+  reasonsOf,
+  refusalByUser,
+  Refused,
+  rulesOf,
+  skipped,
+  subjectOf,
+  weigh,
+  type Refusal,
+} from './consent'
 import type { Judge } from './judge'
 import type { PreparedCall, RunnableCall } from './prepare'
 import { failureOf, resultOf } from './result'
@@ -106,10 +118,13 @@ function contextOf(state: ReplyState, prepared: RunnableCall, judge: Judge, reco
     const answer = await askPerson(state, { kind: 'question', text, options })
     return answer.allow ? answer.text : undefined
   }
+  const settled = [...prepared.needs]
   async function require(need: Need): Promise<void> {
+    if (settled.some((other) => isDeepStrictEqual(other, need))) return
     const { refusal, open } = weigh(await turn.judgeFor(prepared.tool).needs([need]), turn)
     const refused = refusal ?? (await approve(state, { ...prepared, needs: [need] }, open))
     if (refused) throw new Refused(refused.text, refused.reason)
+    settled.push(need)
   }
   const commands = confine(records ? turn.recorder.record(turn.commands, settings) : turn.commands, {
     settings,
@@ -120,6 +135,7 @@ function contextOf(state: ReplyState, prepared: RunnableCall, judge: Judge, reco
   return {
     ...turn.knowledge,
     environment: turn.environment,
+    settings,
     require,
     signal,
     ask: turn.ask && ask,
@@ -196,6 +212,20 @@ async function runTool(
   return result
 }
 
+async function refusalByHook(turn: Turn, { tool, args, needs, call }: RunnableCall): Promise<Refusal | undefined> {
+  // A hook's own call has no id, and passes no hook.
+  for (const { name, beforeCall } of call.id ? turn.hooks : []) {
+    try {
+      const answer = await beforeCall?.(structuredClone({ name: tool.name, args, needs }), turn.signal)
+      const reason = answer && phrase('extension.refuses', { name, reason: answer.refuse })
+      if (reason) return { text: `${say(reason)} ${NO_WORKAROUND}`, reason }
+    } catch (error) {
+      turn.signal.throwIfAborted()
+      turn.append({ type: 'notice', level: 'warning', text: messageOf(error) })
+    }
+  }
+}
+
 /** Rejects only when the turn is stopped. */
 export async function runCall(state: ReplyState, prepared: PreparedCall): Promise<Proposal | ToolResult> {
   const { turn } = state
@@ -212,7 +242,8 @@ export async function runCall(state: ReplyState, prepared: PreparedCall): Promis
     const judge = turn.judgeFor(prepared.tool)
     const decisions = await judge.needs(prepared.needs)
     const { refusal, open } = weigh(decisions, turn)
-    if (refusal) return refuse(state, prepared, refusal)
+    const stopped = refusal ?? (await refusalByHook(turn, prepared))
+    if (stopped) return refuse(state, prepared, stopped)
     // A call asks once, so a change carries its questions into its review.
     if (isChange(prepared)) return await runTool(state, prepared, judge, open)
     const records = prepared.needs.some(({ kind }) => kind === 'command') && !changesNothing(decisions)

@@ -105,7 +105,7 @@ export function subjectOf(root: string, needs: Need[]): Subject {
     if (need.kind === 'command') return { kind: 'command', command: need.command, cwd: show(need.cwd) }
     if (need.kind === 'input') return { kind: 'command', command: need.input, cwd: '.' }
     if (need.kind === 'record' && need.confirm) return { kind: 'text', text: need.confirm.text }
-    if (need.kind === 'action') return { kind: 'text', text: need.text }
+    if (need.kind === 'action' || need.kind === 'host') return { kind: 'text', text: need.text }
     if ('path' in need) paths.add(show(need.path, need))
   }
   return { kind: 'paths', paths: [...paths] }

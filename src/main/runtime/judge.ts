@@ -2,12 +2,11 @@
 import { basename, join } from 'node:path'
 import type { Settings } from '@shared/settings'
 import { phrase } from '@shared/i18n'
-import type { Rule } from '@shared/trust'
 import type { Mode } from '@shared/workflow'
 import type { Commands } from '../api/commands'
 import type { Change, ChangeSet } from '../api/files'
 import type { Need, Tool } from '../api/tool'
-import { judgeAction, judgeEnabled, judgeInput, judgeOwn, judgeRun } from '../policy/calls'
+import { judgeAction, judgeEnabled, judgeHost, judgeInput, judgeOwn, judgeRun } from '../policy/calls'
 import { changesNothing, type Decision } from '../policy/decision'
 import { offers, permits, questionsOf, refusalBy, writesDocument } from '../policy/modes'
 import { realPath, showPath } from '../workspace/paths'
@@ -40,17 +39,8 @@ export function createJudge(
   async function judgeNeed(need: Need): Promise<Decision[]> {
     if (need.kind === 'lookup' || need.kind === 'agent') return judgeOwn(settings, tool)
     if (need.kind === 'record') return judgeOwn(settings, tool, need.confirm?.reason)
-    if (need.kind === 'action') {
-      const rule: Rule = { kind: 'tool', text: tool }
-      return [
-        judgeAction(
-          settings,
-          tool,
-          rule,
-          surroundings.rules.some(({ kind, text }) => kind === rule.kind && text === rule.text),
-        ),
-      ]
-    }
+    if (need.kind === 'action') return [judgeAction(settings, tool, surroundings.rules)]
+    if (need.kind === 'host') return [judgeHost(settings, tool, need, surroundings.rules)]
     if (need.kind === 'document') return []
     if (need.kind === 'input') return [...questionsOf(mode), judgeInput(settings, tool, commands.isSandboxed(need.id))]
     if (need.kind === 'command') {

@@ -3,8 +3,10 @@ import type { ToolResult } from '@shared/conversation'
 import { learn } from '../workspace/seen'
 import { addToStage, canStage, type Stage } from '../workspace/stage'
 import { delegates, isChange, isReadOnly, runCall, type Proposal, type ReplyState } from './call'
+import { changedBy, runHooks } from './hooks'
 import { land } from './land'
 import type { PreparedCall } from './prepare'
+import { truncate } from './result'
 import type { Turn } from './runtime'
 
 export async function runReply(turn: Turn, stage: Stage, calls: PreparedCall[]): Promise<ToolResult[]> {
@@ -19,6 +21,16 @@ export async function runReply(turn: Turn, stage: Stage, calls: PreparedCall[]):
     turn.append({ type: 'result', ...result })
   }
 
+  /** What has landed keeps its result, even if the turn is stopped in a hook. */
+  async function followWithHooks(landed: ToolResult[]): Promise<void> {
+    const [paths, last] = [[...new Set(landed.flatMap(changedBy))], landed.findLast(({ status }) => status === 'ok')]
+    if (!last || paths.length === 0) return
+    const said = await runHooks(state, 'afterCommit', { paths }).catch((error: unknown) =>
+      turn.signal.aborted ? [] : Promise.reject(error),
+    )
+    if (said.length > 0) last.text = truncate([last.text, ...said].join('\n')).toWellFormed()
+  }
+
   async function settle(): Promise<void> {
     const items = waiting
     const proposals = items.filter((item) => 'prepared' in item)
@@ -27,6 +39,7 @@ export async function runReply(turn: Turn, stage: Stage, calls: PreparedCall[]):
     const landed = await land(state, proposals).finally(() => stage.pending.clear())
     stage.known = knownBefore
     for (const { seen } of landed) learn(stage.known, seen)
+    await followWithHooks(landed)
     for (const item of items) finish('prepared' in item ? (landed[proposals.indexOf(item)] as ToolResult) : item)
   }
 
@@ -36,6 +49,10 @@ export async function runReply(turn: Turn, stage: Stage, calls: PreparedCall[]):
       await settle()
       outcome = await runCall(state, call)
     }
+    await take(outcome)
+  }
+
+  async function take(outcome: Proposal | ToolResult): Promise<void> {
     if (!('prepared' in outcome)) return waiting.length > 0 ? void waiting.push(outcome) : finish(outcome)
 
     if (waiting.length === 0) [knownBefore, stage.known] = [stage.known, new Map(stage.known)]
@@ -49,7 +66,11 @@ export async function runReply(turn: Turn, stage: Stage, calls: PreparedCall[]):
     const running = group.map((call) => runCall(state, call))
     const allSettled = Promise.allSettled(running)
     try {
-      for (const outcome of running) finish((await outcome) as ToolResult)
+      for (const outcome of running) {
+        // An extension's tool may return changes without having said that it writes.
+        await take(await outcome)
+        await settle()
+      }
     } finally {
       await allSettled
     }

@@ -7,7 +7,8 @@ import { phrase, type Phrase } from '@shared/i18n'
 import type { Rule } from '@shared/trust'
 import type { Delegated, Delegation } from '../api/agents'
 import type { Commands } from '../api/commands'
-import type { Environment, Knowledge } from '../api/tool'
+import type { HookOutput, Hooks, Refusing } from '../api/extension'
+import type { Environment, Knowledge, ToolContext } from '../api/tool'
 import type { ProjectLanguages } from '../language'
 import { lstatIfPresent, realPath } from '../workspace/paths'
 import { changedSince } from '../workspace/search'
@@ -16,6 +17,7 @@ import type { Stage } from '../workspace/stage'
 import type { Storage } from '../workspace/storage'
 import type { Attendance } from './consent'
 import { createGuard, type Guard } from './guard'
+import { runHooks } from './hooks'
 import { createInstructions } from './instructions'
 import { createJudge, type Judge, type Judged } from './judge'
 import type { Grants } from './path-judge'
@@ -24,8 +26,17 @@ import type { Recorder } from './recorder'
 import { runReply } from './reply'
 import { createToolbox, type Offer, type ToolboxOptions } from './toolbox'
 
+/** An extension's hooks. Each ends in a bounded time, and fails with a `ToolError` that names the extension. */
+export interface BoundHooks {
+  name: string
+  beforeCall?: (call: Parameters<Required<Hooks>['beforeCall']>[0], signal: AbortSignal) => Promise<Refusing>
+  afterCommit?: (commit: { paths: string[] }, context: ToolContext) => Promise<HookOutput>
+  turnEnd?: (end: Parameters<Required<Hooks>['turnEnd']>[0], context: ToolContext) => Promise<HookOutput>
+}
+
 export interface RuntimeOptions extends Attendance, ToolboxOptions {
   knowledge: Knowledge
+  hooks: BoundHooks[]
   root: string
   /** What is allowed right now. */
   grants(): Grants
@@ -63,6 +74,8 @@ export interface Runtime {
   begin(): Promise<void>
   /** The model knows of files only what these entries show. */
   recall(context: readonly EntryBody[]): void
+  /** Runs the hooks for the end of a turn. */
+  end(facts: Pick<TurnEnd, 'reason' | 'answer' | 'changedFiles'>): Promise<void>
   /** The user has spoken, so a call that kept failing may be tried again. */
   heardFromUser(): void
   /** Appends a result for each call, in order. After an abort, those that did not finish have none. */
@@ -112,6 +125,10 @@ export function createRuntime(options: RuntimeOptions): Runtime {
       known.clear()
       for (const entry of context) if (entry.type === 'result') remember(entry)
     },
+    async end(facts) {
+      const state = { turn, stage: newStage(), refusedByUser: false, questions: Promise.resolve() }
+      await runHooks(state, 'turnEnd', facts).catch((error: unknown) => signal.aborted || Promise.reject(error))
+    },
     heardFromUser: () => guard.reset(),
     async begin() {
       for (const group of new Set(entries.flatMap((entry) => (entry.type === 'result' && entry.loadedGroup) || []))) {
@@ -129,10 +146,10 @@ export function createRuntime(options: RuntimeOptions): Runtime {
         prepared.push(
           lastIsCutOff && call === calls.at(-1)
             ? unrunnable(call, CUT_OFF)
-            : await toolbox.candidatesFor(call.name).then(
-                (tools) => prepareCall(tools, call),
-                (error: unknown) => unrunnable(call, messageOf(error)),
-              ),
+            : await toolbox
+                .candidatesFor(call.name)
+                .then((tools) => prepareCall(tools, call))
+                .catch((error: unknown) => unrunnable(call, messageOf(error))),
         )
       }
       // The model wrote the whole reply before it saw any of these results, so only now does it know what they show.

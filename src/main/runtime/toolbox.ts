@@ -25,7 +25,7 @@ export interface ToolboxOptions {
   tools: Tool[]
   sources: ToolSource[]
   facts: Omit<Environment, 'groups'>
-  /** Only the essential tools are offered, and those of the mode. */
+  /** Only the essential tools are offered, and those of a group that is loaded from the start. */
   brief: boolean
   signal: AbortSignal
 }
@@ -37,12 +37,10 @@ export function createToolbox(
   const { mode } = facts
   const tools = [...given.tools]
   const isUsable = (tool: Tool): boolean => settings.tools[tool.name]?.enabled !== false && offers(mode, tool)
-  const usable = tools.filter(
-    (tool) => isUsable(tool) && (!brief || tool.essential || tool.group?.loadedIn?.includes(mode)),
-  )
+  const usable = tools.filter((tool) => isUsable(tool) && (!brief || tool.essential || tool.group?.isLoaded?.(facts)))
   const groups = new Map([...usable, ...sources].flatMap(({ group }) => (group ? [[group.name, group]] : [])))
   const environment: Environment = { ...facts, groups: [...groups.values()] }
-  const loaded = new Set(environment.groups.flatMap(({ name, loadedIn }) => (loadedIn?.includes(mode) ? name : [])))
+  const loaded = new Set(environment.groups.flatMap((group) => (group.isLoaded?.(facts) ? group.name : [])))
   const unopened = new Set(sources)
   const ofGroup = (name?: string): Tool[] => usable.filter(({ group }) => group?.name === name)
   let offer: Offer | undefined

@@ -54,7 +54,12 @@ const strictnessOf = (value: unknown): number =>
 export function isRefusedToProjects({ path, value }: Value, own: Settings): boolean {
   const [section, name = '', field] = path
   const loosens = (usersValue: unknown): boolean => strictnessOf(value) < strictnessOf(usersValue)
-  if (['providers', 'editor', 'additionalDirectories', 'undo', 'maxCost'].includes(section ?? '')) return true
+  if (
+    ['providers', 'imageModel', 'webSearch', 'editor', 'additionalDirectories', 'undo', 'maxCost'].includes(
+      section ?? '',
+    )
+  )
+    return true
   if (section === 'sandbox') return name !== 'mode' || (value === 'off' && own.sandbox.mode !== 'off')
   if (section === 'permissions') return name.startsWith('global') && loosens(Reflect.get(own.permissions, name))
   return section === 'tools' && field === 'outsideWorkspace' && loosens(own.tools[name]?.outsideWorkspace ?? 'ask')

@@ -8,7 +8,7 @@ export const memoryGroup: ToolGroup = {
 export const documentsGroup: ToolGroup = {
   name: 'documents',
   description: 'write a design, plan or review; record progress; git_diff',
-  loadedIn: ['design', 'plan', 'review'],
+  isLoaded: ({ mode }) => ['design', 'plan', 'review'].includes(mode),
 }
 
 export const languageGroup: ToolGroup = { name: 'language', description: 'get_diagnostics, rename_symbol' }

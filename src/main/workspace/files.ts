@@ -1,8 +1,12 @@
+import type { SeenFile } from '@shared/conversation'
 import type { Files } from '../api/files'
+import { ToolError } from '../api/tool'
+import { putBytes, readBytes } from './bytes'
 import { createFile, editFile, textFileAt } from './edit-file'
 import { readContent } from './read/file'
 import { listFolder } from './read/list'
-import { locate, namesIn, type Stage } from './stage'
+import { learn } from './seen'
+import { addToStage, canStage, locate, namesIn, stagedChanges, type Stage } from './stage'
 import { movePath, removePath } from './tree'
 
 export function createFiles(stage: Stage, signal: AbortSignal): Files {
@@ -14,6 +18,22 @@ export function createFiles(stage: Stage, signal: AbortSignal): Files {
     list: (path, depth) => listFolder(stage, path, depth),
     edit: (path, basis, edit) => editFile(stage, path, basis, edit),
     create: (path, content) => createFile(stage, path, content),
+    bytes: (path) => readBytes(stage, path),
+    put: (path, bytes) => putBytes(stage, path, bytes),
+    async compose(steps) {
+      const draft = { ...stage, pending: new Map(stage.pending), known: new Map(stage.known) }
+      const own: Stage = { ...stage, pending: new Map() }
+      const seen: SeenFile[] = []
+      for (const step of steps) {
+        const made = await step(createFiles(draft, signal))
+        if (!canStage(own, made.changes))
+          throw new ToolError('This would turn a file into a folder, or a folder into a file. Do that in two calls.')
+        for (const one of [draft, own]) addToStage(one, made.changes)
+        learn(draft.known, made.seen)
+        seen.push(...(made.seen ?? []))
+      }
+      return { changes: stagedChanges(own), seen }
+    },
     remove: (path) => removePath(stage, path),
     move: (from, to) => movePath(stage, from, to),
   }

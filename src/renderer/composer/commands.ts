@@ -68,5 +68,8 @@ export async function expandPrompt(projectId: number, text: string): Promise<str
     return text
   }
   const pieces = prompt.body.split('$ARGUMENTS')
-  return (pieces.length > 1 ? pieces.join(rest) : `${prompt.body}\n\n${rest}`).trim() || text
+  const filled = (pieces.length > 1 ? pieces.join(rest) : `${prompt.body}\n\n${rest}`).trim() || text
+  const expanded = await window.outrigger.request('composer.expand', { projectId, text: filled })
+  if (!expanded.ok) throw new UserError('error.verbatim', { text: say(expanded.error) })
+  return expanded.value
 }

@@ -26,7 +26,7 @@ export function fallbackOf(
       return { use, text: inside ? t(`ui.fallback.${use}.${sandbox.mode}`) : valueName('ask'), denied: false }
     if (use === 'lookup' || use === 'record' || use === 'document' || use === 'agent')
       return { use, text: valueName('allow'), denied: false }
-    if (use === 'action') return { use, text: valueName('ask'), denied: false }
+    if (use === 'action' || use === 'host') return { use, text: valueName('ask'), denied: false }
     const place = inside ? 'cwd' : 'global'
     // An edit is also a read.
     const cannotRead = use === 'write' && permissions[`${place}ReadFile`] === 'deny'

@@ -55,7 +55,8 @@ const blockOf = (item: Attachment): ContentBlock =>
     : { type: 'resource', resource: { uri: `attachment:${encodeURIComponent(item.name)}`, text: item.text } }
 
 export function createUpdates(core: Core, client: AgentContext, sessionId: string, root: string): Updates {
-  const uses = new Map(core.tools().map((tool) => [tool.name, tool.uses[0]]))
+  const { tools } = core.extensions.current(root, () => {})
+  const uses = new Map(tools.map((tool) => [tool.name, tool.uses[0]]))
   const open = new Map<string, OpenCall>()
   let queue = Promise.resolve()
 

@@ -1,13 +1,6 @@
 // Unified diffs as models write them. `diff`'s own parser refuses the wrong counts and bare `@@` lines that they have.
+import type { PatchHunk } from '../../api/text'
 import { ToolError } from '../../api/tool'
-
-export interface PatchHunk {
-  /** The index of its first old line, if the header gives one. */
-  hint?: number
-  lines: { sign: ' ' | '-' | '+'; text: string }[]
-  /** Which sides end the file without a newline. */
-  unterminated: { old: boolean; new: boolean }
-}
 
 const HEADER = /^@@ *-(\d+)(?:,(\d+))? +\+\d+(?:,(\d+))?/
 

@@ -1,4 +1,4 @@
-import type { TextDocument } from '../../api/text'
+import type { PatchHunk, TextDocument } from '../../api/text'
 import { ToolError } from '../../api/tool'
 import { toLf } from './codec'
 import { applyReplacements, lineReplacement, type Replacement } from './edit'
@@ -6,7 +6,7 @@ import { splitLines, startsOf } from './lines'
 import { fold, refit } from './loose'
 import { nameLines } from './match'
 import { quoteNearest } from './near-miss'
-import { parsePatch, type PatchHunk } from './patch-format'
+import { parsePatch } from './patch-format'
 
 const bare = (line: string): string => line.replace(/\r?\n?$/, '')
 const sideOf = ({ lines }: PatchHunk, otherSign: string): string[] =>
@@ -35,16 +35,20 @@ function locate(lines: string[], wanted: string[], hints: number[], name: string
 }
 
 export function applyPatch(document: TextDocument, patch: string): TextDocument {
-  const { text } = document
   const hunks = parsePatch(patch)
+  if (/^\+\+\+ \/dev\/null\s.*\n?@@/m.test(patch)) throw new ToolError('This patch removes the file. Use remove_file.')
+  if (document.text !== '' && /^--- \/dev\/null\s.*\n?\+\+\+ /m.test(patch)) {
+    throw new ToolError('This patch creates the file, but it exists. Read it, then change what is there.')
+  }
+  return applyHunks(document, hunks)
+}
+
+export function applyHunks(document: TextDocument, hunks: PatchHunk[]): TextDocument {
+  const { text } = document
   // Such a patch was made from the file's bytes by a program, for which only LF ends a line.
   const spellsLineEnds = hunks.some((hunk) => hunk.lines.some((line) => line.text.includes('\r')))
   const terminated = splitLines(spellsLineEnds ? document.raw : text)
   const [lines, starts] = [terminated.map(bare), startsOf(terminated.map(toLf))]
-  if (/^\+\+\+ \/dev\/null\s.*\n?@@/m.test(patch)) throw new ToolError('This patch removes the file. Use remove_file.')
-  if (text !== '' && /^--- \/dev\/null\s.*\n?\+\+\+ /m.test(patch)) {
-    throw new ToolError('This patch creates the file, but it exists. Read it, then change what is there.')
-  }
 
   let drift = 0
   const replacements = hunks.map((hunk, index): Replacement => {

@@ -24,6 +24,9 @@ import { workflowWindow } from './workflow-window'
 import { language } from './language'
 import { mcp } from './mcp'
 import { acp } from './acp'
+import { media } from './media'
+import { web } from './web'
+import { extensions } from './extensions'
 
 export const en = {
   ...core,
@@ -47,6 +50,9 @@ export const en = {
   ...history,
   ...memoryWindow,
   ...skills,
+  ...extensions,
+  ...web,
+  ...media,
   ...acp,
   ...mcp,
   ...language,

@@ -1,0 +1,32 @@
+import { statSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import { pathsIn } from '../authored'
+
+const SOURCE = /(?<!\.d|\.test)\.m?[jt]s$/
+
+export interface Found {
+  name: string
+  file: string
+  /** Changes when the file does. */
+  stamp: string
+}
+
+function found(name: string, file: string): Found[] {
+  try {
+    const stats = statSync(file)
+    return stats.isFile() ? [{ name, file, stamp: `${file} ${stats.size} ${stats.ctimeMs}` }] : []
+  } catch {
+    return []
+  }
+}
+
+/** Each is a file, or a folder with an `index.ts`. */
+export const extensionsIn = (folder: string): Found[] =>
+  pathsIn(folder).flatMap((path) =>
+    SOURCE.test(path) ? found(basename(path).replace(SOURCE, ''), path) : found(basename(path), join(path, 'index.ts')),
+  )
+
+export const foldersOf = (home: string, root?: string): { own: string; projects?: string } => ({
+  own: join(home, 'extensions'),
+  projects: root && join(root, '.outrigger') !== home ? join(root, '.outrigger', 'extensions') : undefined,
+})

@@ -1,0 +1,18 @@
+export const extensions = {
+  'tool.apply_patch.label': 'Apply patches',
+  'tool.apply_patch': 'Patch {{paths}}',
+  'extension.unloadable':
+    'The extension {{file}} was not loaded: {{cause}}. Correct it, or take it out of that folder.',
+  'extension.invalid': 'The extension {{file}} was not loaded, because its default export is wrong: {{cause}}.',
+  'extension.outside':
+    'The extension {{file}} was not loaded, because it is a link out of its folder. Put the file itself there.',
+  'extension.clash': 'The tool {{name}} of the extension {{file}} was left out, because that name is taken. Rename it.',
+  'extension.failed': 'The extension {{name}} failed: {{cause}}',
+  'extension.refuses': 'The extension {{name}} refuses this call: {{reason}}',
+  'extension.changed': 'The extension {{name}} changed {{paths}}.',
+  'extension.hook': 'The extension {{name}}',
+  'ui.rule.host': 'Every request to the host',
+  'ui.rule.hint.host': 'For this project, and exactly this name.',
+  'ui.rules.host': 'Saved rule: reached unasked',
+  'ui.use.host': '{{verdict}} (reaching a host)',
+}
