@@ -25,12 +25,12 @@ export async function loadPrompts(
 
   const { commands } = await core.extensions.load(root)
   const prompts = await Promise.all([
-    // The window sends these as they are, and then has them expanded.
-    ...commands.map(({ name, description }) => ({ name, description, body: `/${name} $ARGUMENTS` })),
     ...filesIn(join(root, '.outrigger', 'prompts')).map((file) => load(file, true)),
     // These come last and win: a cloned project must not replace a command that the user wrote.
     ...filesIn(join(home, 'prompts')).map((file) => load(file, false)),
   ])
-  const byName = new Map(prompts.map((prompt) => [prompt.name, prompt]))
+  // The window sends these as they are, and then has them expanded.
+  const ofExtensions = commands.map(({ name, description }) => ({ name, description, body: `/${name} $ARGUMENTS` }))
+  const byName = new Map([...ofExtensions, ...prompts].map((prompt) => [prompt.name, prompt]))
   return [...byName.values()].sort((a, b) => a.name.localeCompare(b.name))
 }
