@@ -127,3 +127,9 @@ test('Stop ends a tool that never does', async () => {
   globalThis.stopTheTurn = () => stop.abort()
   expect((await world.turn([call('mine')], { signal: stop.signal })).reason).toBe('stopped')
 })
+
+test('changes that are no change set are an error, not a silent success', async () => {
+  const world = await createWorld()
+  install(world, 'odd', withTool("run: async (_, { files }) => ({ text: '', changes: await files.create('a', 'a') })"))
+  expect((await world.turn([call('mine', {})])).last).toMatch(/^Error:.*odd.*change set/)
+})

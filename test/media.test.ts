@@ -100,7 +100,11 @@ test('a plain background goes with soft edges and no halo, and what the subject 
   const ring =
     '<rect width="40" height="20" fill="white"/><circle cx="20" cy="10" r="6" fill="white" stroke="red" stroke-width="5"/>'
   const world = await createWorld({ 'a.png': await png(ring) })
-  await world.turn([tool('remove_background', 'a.png', 'b.png')])
+  const { results } = await world.turn([
+    tool('remove_background', 'a.png', 'b.png'),
+    tool('remove_background', 'b.png', 'c.png'),
+  ])
+  expect(results.map((text) => text.includes('Nothing was removed'))).toEqual([false, true])
   const { at } = await look(world, 'b.png')
   expect([at(0, 0)[3], at(20, 10)]).toEqual([0, [255, 255, 255, 255]])
   const [red, green, , alpha] = at(11, 10)

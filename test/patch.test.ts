@@ -12,6 +12,13 @@ test.each([
     ['-  return 1', '+  return 2', '*** End of File'],
     TWINS.replace(/1\n$/, '2\n'),
   ],
+  ['additions out of order follow their anchors', 'a\nb\nc\n', ['@@ b', '+y', '@@ a', '+x'], 'a\nx\nb\ny\nc\n'],
+  [
+    'a hunk out of order does not take a twin further down',
+    `${TWINS}def c():\n  pass\n`,
+    ['@@ def b():', '+  x', '@@ def a():', '-  return 1', '+  return 2'],
+    `${TWINS}def c():\n  pass\n`,
+  ],
   ['twins alone are refused', TWINS, ['@@', '-  return 1', '+  return 2'], TWINS],
   ['an addition follows its anchor', 'a\nb\n', ['@@ a', '+x', '@@', '+y'], 'a\nx\nb\ny\n'],
   [

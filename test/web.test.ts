@@ -40,7 +40,7 @@ test('a request goes to the judged address, whatever its name resolves to', asyn
 test('pages, PDFs and text are read, and what is past a limit is refused', async () => {
   const article = `<html><head><title>Guide</title></head><body><nav><a href="/">Menu</a></nav><article>
     <p>${'A long sentence, with something to say. '.repeat(20)}<a href="next">Next</a></p><script>hidden()</script>
-    <pre class="language-js"><span class="comment">// why</span>\nrun()</pre>
+    <pre class="language-js"><span class="comment">// why</span><br>run()</pre>
     <table><tr><th>Key</th><th>Use</th></tr><tr><td>a</td><td>b</td></tr></table></article></body></html>`
   const pdf = `%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj
 3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 99]/Contents 4 0 R/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj
@@ -54,12 +54,13 @@ test('pages, PDFs and text are read, and what is past a limit is refused', async
       /^\[Untrusted[^]*# Guide[^]*\(http:.*\/next\)[^]*```js\n\/\/ why\nrun\(\)[^]*\| a \| b \|/,
     ],
     [200, type('text/html'), Buffer.from('<meta charset=latin1><p>café', 'latin1'), /\ncafé\n/],
+    [200, type('text/html'), '<pre><div>a()</div><div>b()</div></pre>', /```\na\(\)\nb\(\)\n```/],
     [200, {}, pdf, /\[Page 1\]\nOn paper/],
     [200, {}, '%PDF-1.4 cut', /^Error:.*damaged/],
-    [200, {}, 'line\r\n'.repeat(9000), /line\n<\/untrusted-\w+>\n\[Only the first/],
+    [200, {}, 'line\r\n'.repeat(9000), /line\n<\/untrusted-\w+>\n\[Lines 1-1988 of 9000/],
     [200, type('image/png'), 'x', /^Error:.*neither/],
     [200, { 'content-encoding': 'gzip' }, gzipSync(Buffer.alloc(11 * 1024 ** 2)), /^Error:.*10.0 MB/],
-    [302, { location: '/7' }, '', /^Error:.*more than 5 times/],
+    [302, { location: '/8' }, '', /^Error:.*more than 5 times/],
     [302, { location: 'about:blank' }, '', /^Error:.*no plain http/],
     [404, {}, 'gone', /^Error:.*404/],
   ]
@@ -75,6 +76,16 @@ test('pages, PDFs and text are read, and what is past a limit is refused', async
     expect.stringMatching(/^Error:.*http/),
   ])
   expect(results[0]).not.toMatch(/Menu|hidden/)
+})
+
+test('a long text is read in parts, even where it is one line', async () => {
+  const site = await serve(({ response }) => response.end(`${'é'.repeat(40_000)}\nend\n`))
+  const from = (start_line) => call('web_fetch', { url: site.origin, start_line })
+  const { results } = await (await createWorld()).turn([1, 2, 3, 6].map(from))
+  expect(results[0]).toMatch(/\[Lines 1-1 of 5. Go on with start_line=2.\]$/)
+  expect(results[2]).toMatch(/\nend\n.*\n\[Lines 3-5 of 5.\]$/)
+  expect(results.join('').match(/é/g)).toHaveLength(40_000)
+  expect(results[3]).toMatch(/^Error:.*ends at line 5/)
 })
 
 test('a redirect to another host is judged again, and so is the private address of an allowed name', async () => {

@@ -96,6 +96,8 @@ export function bindTool(name: string, given: ExtensionTool): Tool {
     async run(args, context) {
       const judged = { ...context, ...judgedReads(context), commands: declaredCommands(context, tool.needs(args)) }
       const output: unknown = await bounded(name, () => tool.run(args, judged), Infinity, context.signal)
+      if (output instanceof Object && 'changes' in output && !Array.isArray(output.changes ?? []))
+        throw failure(name, `the changes of ${tool.name} must be a change set from context.files.`)
       if (output instanceof Object && 'text' in output && typeof output.text === 'string')
         return { ...output, text: output.text }
       throw failure(name, `${tool.name} must return an object with text.`)

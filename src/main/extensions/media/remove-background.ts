@@ -60,6 +60,9 @@ export const removeBackground = defineTool({
       throw new ToolError(`${shown} is all one colour, so nothing would be left. Check that it is the right file.`)
     }
     const sharp = await loadSharp()
-    return save(files, target, { ...source, image: sharp(data, { raw: { width, height, channels: 4 } }) })
+    const saved = await save(files, target, { ...source, image: sharp(data, { raw: { width, height, channels: 4 } }) })
+    if (background !== 'transparent') return saved
+    const text = `Nothing was removed: the border of ${shown} is already transparent. ${saved.text}`
+    return { ...saved, text, summary: phrase('media.alreadyTransparent') }
   },
 })

@@ -13,16 +13,18 @@ function lineAfter(lines: string[], anchor: string, from: number): number {
 export function hunksOf(text: string, chunks: Chunk[]): PatchHunk[] {
   const lines = text === '' ? [] : text.replace(/\n$/, '').split('\n')
   let cursor = 0
-  return chunks.map(({ anchors, lines: body, endsFile }) => {
+  return chunks.map(({ anchors, lines: body, endsFile }, position) => {
     const old = body.filter(({ sign }) => sign !== '+').map((line) => line.text)
     let isAnchored = false
     for (const anchor of anchors) {
-      // The chunk before may lie under the same anchor.
       const after = lineAfter(lines, anchor, cursor)
-      if (after < 0 && lineAfter(lines, anchor, 0) < 0 && old.length === 0)
+      const first = lineAfter(lines, anchor, 0)
+      if (first < 0 && old.length === 0)
         throw new ToolError(`No line reads ${JSON.stringify(anchor)}. Copy the line after "@@" from the file.`)
-      isAnchored = after >= 0
-      cursor = Math.max(cursor, after)
+      isAnchored = after >= 0 || (first >= 0 && old.length === 0)
+      if (after >= 0) cursor = after
+      // It lies above: the chunk before is under the same anchor, or the chunks are out of order.
+      else if (first >= 0 && !chunks[position - 1]?.anchors.includes(anchor)) cursor = first
     }
     // Models often repeat the anchor as the first line of context.
     const from = isAnchored ? cursor - 1 : cursor

@@ -5,7 +5,7 @@ import { literalOf, needOf, webAddress } from './address'
 import { download, type Download } from './download'
 import type { Page, Reading } from './reader'
 import readerFile from './reader?modulePath'
-import { untrusted } from './untrusted'
+import { untrustedPart } from './untrusted'
 
 const MAX_REDIRECTS = 5
 const MAX_READING_SECONDS = 20
@@ -59,7 +59,7 @@ async function read(page: Page, stop: AbortSignal): Promise<Reading> {
   }
 }
 
-export async function fetchPage(address: URL, context: ToolContext): Promise<ToolOutput> {
+export async function fetchPage(address: URL, startLine: number, context: ToolContext): Promise<ToolOutput> {
   const { url, status, headers, bytes } = await follow(address, context)
   if (status >= 300)
     throw new ToolError(`${url.host} answered HTTP ${status}. Check the address, or try another source.`)
@@ -67,5 +67,5 @@ export async function fetchPage(address: URL, context: ToolContext): Promise<Too
   if ('problem' in reading) {
     throw new ToolError(`The answer of ${url.host} cannot be read: ${reading.problem}. Try another source.`)
   }
-  return { ...untrusted(`Source: ${url.href}\n\n${reading.text}`), summary: formatSize(bytes.length) }
+  return { ...untrustedPart(url.href, reading.text, startLine), summary: formatSize(bytes.length) }
 }

@@ -26,12 +26,14 @@ const webFetch = defineTool({
       .string()
       .max(8000)
       .refine(webAddress, 'expected a full http or https address, without a user name or password'),
+    start_line: z.int().min(1).optional().describe('To go on in a long text'),
   }),
   group,
   uses: ['host'],
   title: ({ url }) => phrase('tool.web_fetch.title', { url }),
   needs: ({ url }) => [needOf(new URL(url))],
-  run: async ({ url }, context) => (await import('./fetch')).fetchPage(new URL(url), context),
+  run: async ({ url, start_line = 1 }, context) =>
+    (await import('./fetch')).fetchPage(new URL(url), start_line, context),
 })
 
 export const web = defineExtension({ tools: [webSearch, webFetch] })

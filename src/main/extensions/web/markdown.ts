@@ -13,7 +13,10 @@ interface Element {
   setAttribute(name: string, value: string): void
   querySelector(selector: string): Element | null
   querySelectorAll(selector: string): ArrayLike<Element>
+  nextSibling: { textContent: string } | null
+  append(text: string): void
   remove(): void
+  replaceWith(text: string): void
 }
 
 const all = (parent: Element, selector: string): Element[] => Array.from(parent.querySelectorAll(selector))
@@ -55,6 +58,11 @@ export function markdownOf(html: string, url: string): string {
     for (const node of all(document, `[${name}]`)) {
       node.setAttribute(name, URL.parse(node.getAttribute(name) ?? '', base)?.href ?? '')
     }
+  }
+  for (const node of all(document, 'pre br')) node.replaceWith('\n')
+  // Some highlighters make each line a block, with no line break of its own.
+  for (const node of all(document, 'pre div').reverse()) {
+    if (!node.textContent.endsWith('\n') && !node.nextSibling?.textContent.startsWith('\n')) node.append('\n')
   }
   // Readability drops what looks like a comment section, and highlighters mark comments in code just so.
   for (const node of all(document, 'pre span')) node.className = ''

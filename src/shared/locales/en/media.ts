@@ -12,5 +12,6 @@ export const media = {
   'tool.generate_image': 'Generate {{path}}',
 
   'media.size': '{{width}} × {{height}}',
+  'media.alreadyTransparent': 'already transparent',
   'media.compare': 'Show {{path}} before and after',
 }
