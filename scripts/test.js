@@ -4,7 +4,7 @@ import { ensureBuild } from './setup/build.js'
 import { ensureElectron } from './setup/electron.js'
 import { ensurePackages } from './setup/packages.js'
 import { script, SetupError, step, tool, toolEnvironment } from './setup/run.js'
-import { ensureSandboxPackages, ensureSystemPackages, withDisplay } from './setup/system.js'
+import { ensureTestPackages, ensureSystemPackages, withDisplay } from './setup/system.js'
 
 const isolated = () => ({ env: { ...toolEnvironment(), ...NO_KEYS } })
 
@@ -18,13 +18,13 @@ const parts = {
   },
   unit(args) {
     ensureBuild()
-    ensureSandboxPackages()
+    ensureTestPackages()
     step('Unit testing', [...tool('vitest'), 'run', ...args], isolated())
   },
   e2e(args) {
     ensureBuild()
     ensureSystemPackages(ensureElectron())
-    ensureSandboxPackages()
+    ensureTestPackages()
     step('End-to-end testing', withDisplay([...tool('@playwright/test', 'playwright'), 'test', ...args]), isolated())
   },
   slow(args) {

@@ -53,12 +53,14 @@ export function ensureSystemPackages(electron) {
   ])
 }
 
-/** The tests run commands in the real sandbox. The app starts without it. */
-export function ensureSandboxPackages() {
+const TEST_PROGRAMS = { bwrap: 'bubblewrap', socat: 'socat', xdotool: 'xdotool' }
+const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome', 'microsoft-edge']
+
+/** The tests use the real sandbox, browser and desktop. The app starts without them. */
+export function ensureTestPackages() {
   if (!linux) return
-  const packages = Object.entries({ bwrap: 'bubblewrap', socat: 'socat' })
-    .filter(([program]) => !isOnPath(program))
-    .map(([, name]) => name)
+  const packages = Object.entries(TEST_PROGRAMS).flatMap(([program, name]) => (isOnPath(program) ? [] : name))
+  if (!BROWSERS.some(isOnPath)) packages.push('chromium')
   install(packages, () => packages)
 }
 

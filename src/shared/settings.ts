@@ -150,6 +150,14 @@ export const settingsSchema = z.strictObject({
     .record(z.string(), languageServerSchema)
     .default({})
     .describe('More language servers, or changes to typescript, pyright, gopls, rust-analyzer and clangd.'),
+  browser: z
+    .strictObject({
+      program: z.string().min(1).optional().describe('Default: the installed Chrome, Edge or Chromium.'),
+    })
+    .prefault({}),
+  computer: z
+    .strictObject({ enabled: z.boolean().default(false).describe('Whether the agent may see and use the desktop.') })
+    .prefault({}),
   editor: z
     .union([z.enum(['auto', 'vscode', 'cursor', 'zed', 'jetbrains']), z.array(z.string().min(1)).min(1)], {
       error: 'expected auto, vscode, cursor, zed, jetbrains, or a list of a program and its arguments',

@@ -5,6 +5,7 @@ export type Use =
   | 'removeFile'
   | 'removeDir'
   | 'command'
+  | 'code'
   | 'input'
   | 'lookup'
   | 'record'

@@ -12,6 +12,9 @@ import type { ImageModel } from './images'
 import type { Language } from './language'
 import type { Memory } from './memory'
 import type { Network } from './network'
+import type { Exhibits } from './exhibits'
+import type { Keep, Programs } from './programs'
+import type { Screen } from './screen'
 import type { Search } from './search'
 import type { Skill } from './skills'
 import type { TextEditing } from './text'
@@ -23,6 +26,8 @@ export type Need =
   /** With `link`, a symbolic link is meant itself, not what it points to. */
   | { kind: FileAccess; path: string; link?: boolean; recursive?: boolean }
   | { kind: 'command'; command: string; cwd: string }
+  /** Running code in a kernel, which counts as a command that no rule covers. */
+  | { kind: 'code'; language: string; code: string }
   /** Typing into the running command `id`. */
   | { kind: 'input'; id: string; input: string }
   /** Reading what Outrigger itself keeps, such as its memory. */
@@ -38,6 +43,12 @@ export type Need =
   /** Reaching a host, or an origin. It is judged anew with `privateAddress`, once its name has led to one. */
   | { kind: 'host'; host: string; text: string; privateAddress?: string }
 
+/** What only the desktop app can do. */
+export interface App {
+  screen: Screen
+  exhibits: Exhibits
+}
+
 /** What a conversation has at hand beside the project's files. */
 export interface Knowledge {
   memory: Memory
@@ -46,6 +57,10 @@ export interface Knowledge {
   /** The conversation's list as it is now. */
   todos: () => Todo[]
   network: Network
+  programs: Programs
+  keep: Keep
+  /** Absent on the command line. */
+  app?: App
   /** Absent when none is configured. */
   imageModel?: ImageModel
 }
@@ -119,6 +134,10 @@ export interface Environment {
   mode: Mode
   /** `PROVIDER/ID`. */
   model: string
+  vision: boolean
+  hasApp: boolean
+  /** As they were when the turn began. */
+  settings: Settings
   /** The user's own kinds of sub-agent. Absent where none may be started. */
   agents?: Pick<AgentKind, 'name' | 'description'>[]
   /** Those that have a tool to offer. */

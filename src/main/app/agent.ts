@@ -19,6 +19,7 @@ import { showPath } from '../workspace/paths'
 import { changedTurnsOf, changesOfTurn } from '../workspace/write/journal'
 import type { Crew, Scene } from './crew'
 import { memoryFor } from './memory'
+import { programsFor } from './programs'
 import { serverProjectOf } from './servers'
 import { wakingOf } from './waking'
 
@@ -80,7 +81,7 @@ export function equip(crew: Crew, role: Equipped): Runtime {
     onCallStart: (call, title) => role.emit({ type: 'call_start', call, title }),
     facts: {
       ...{ platform: process.platform, shell: shellName(settings.shell), hasPerson: ask !== undefined, skills, mode },
-      model: model.name,
+      ...{ model: model.name, vision: model.vision, hasApp: crew.app !== undefined, settings },
       agents: delegate && crew.agents,
     },
     knowledge: {
@@ -89,6 +90,9 @@ export function equip(crew: Crew, role: Equipped): Runtime {
       skills,
       network: networkFor(settings),
       imageModel: imageModelFor(settings, storage.home),
+      programs: programsFor(storage.home, project.shelter, signal),
+      keep: crew.keeper.for(conversation.id),
+      app: crew.app,
       todos: () => todosOf(entries),
     },
     commands: crew.terminal.commandsFor({

@@ -6,6 +6,7 @@ import type { Ask } from '@shared/questions'
 import { createBudget, type Budget } from '../agent/budget'
 import type { AgentKind } from '../api/agents'
 import type { Skill } from '../api/skills'
+import type { App } from '../api/tool'
 import type { Languages } from '../language'
 import type { McpServers } from '../mcp'
 import type { Attendance } from '../runtime/consent'
@@ -16,6 +17,7 @@ import type { Checkpoints } from '../workspace/checkpoint'
 import type { Storage } from '../workspace/storage'
 import { loadAgentKinds } from './agent-kinds'
 import type { Additions, Extensions } from './extensions'
+import type { Keeper } from './keeper'
 import type { Searcher } from './searcher'
 import { loadSkills } from './skills'
 
@@ -28,6 +30,8 @@ export interface Services {
   languages: Languages
   mcp: McpServers
   extensions: Extensions
+  keeper: Keeper
+  app?: App
 }
 
 export interface Scene extends Services {

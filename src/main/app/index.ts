@@ -1,3 +1,4 @@
+import type { App } from '../api/tool'
 import { createLanguages } from '../language'
 import { createMcpServers } from '../mcp'
 import { closeBuiltin } from '../models/builtin'
@@ -21,6 +22,7 @@ import { endAbandonedTurn } from './abandoned'
 import type { Core } from './core'
 import { createExtensions } from './extensions'
 import { createHistory } from './history'
+import { createKeeper } from './keeper'
 import { createNotes } from './notes'
 import { conversationOf, findProjectRoot, realFolder } from './projects'
 import { createReviews } from './reviews'
@@ -31,7 +33,7 @@ import { startTurn } from './turn'
 import { createUndo } from './undo'
 import { createWorkflow } from './workflow'
 
-export async function openCore(folder = homeFolder()): Promise<Core> {
+export async function openCore(folder = homeFolder(), app?: App): Promise<Core> {
   const home = ensureHome(folder)
   const { db, recovered } = openSoundDatabase(home)
   const storage = { home, db, blobs: openBlobs(home) }
@@ -43,7 +45,8 @@ export async function openCore(folder = homeFolder()): Promise<Core> {
   const languages = createLanguages()
   const mcp = createMcpServers()
   const extensions = createExtensions(storage)
-  const services = { storage, terminal, checkpoints, searcher, languages, mcp, extensions }
+  const keeper = createKeeper()
+  const services = { storage, terminal, checkpoints, searcher, languages, mcp, extensions, keeper, app }
   const closing = new AbortController()
   const turns = new Set<Promise<unknown>>()
 
@@ -51,7 +54,7 @@ export async function openCore(folder = homeFolder()): Promise<Core> {
     home,
     recovered,
     terminal,
-    history: createHistory(db),
+    history: createHistory(db, (id) => void keeper.release(id)),
     undo,
     notes: createNotes(storage),
     workflow: createWorkflow(storage),
@@ -110,7 +113,7 @@ export async function openCore(folder = homeFolder()): Promise<Core> {
       closing.abort()
       await Promise.all(turns)
       await closeBuiltin()
-      await Promise.all([languages.close(), mcp.close()])
+      await Promise.all([keeper.release(), languages.close(), mcp.close()])
       await terminal.close()
       await checkpoints.close()
       await searcher.close()

@@ -1,12 +1,14 @@
 // The core tools, and those of the built-in extensions.
 import type { Extension, ExtensionTool } from '../api/extension'
 import type { Tool } from '../api/tool'
+import { code } from '../extensions/code'
+import { computer } from '../extensions/computer'
 import { media } from '../extensions/media'
 import { patch } from '../extensions/patch'
 import { web } from '../extensions/web'
 import { coreTools } from '../tools'
 
-const builtIn: Extension[] = [patch, media, web]
+const builtIn: Extension[] = [patch, media, web, code, computer]
 
 export const withDefaults = (tool: ExtensionTool): Tool => ({
   label: tool.name,

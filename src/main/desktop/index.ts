@@ -8,12 +8,14 @@ import type { Push } from '@shared/ipc'
 import { homeFolder } from '../settings/home'
 import { packLaunch, parseLaunch, unpackLaunch, type Launch } from './arguments'
 import type { Desk } from './desk'
+import { createExhibits } from './exhibits'
 import { handleRequests } from './ipc'
 import { memoryWindow } from './memory-window'
 import { installMenu } from './menu'
 import { createNotifier } from './notifications'
 import { registerPageScheme, servePage } from './page'
 import { askBeforeClosing } from './quitting'
+import { createScreen } from './screen'
 import { createWindow, raise } from './window'
 
 let window: BrowserWindow | undefined
@@ -35,7 +37,10 @@ function send(push: Push): void {
 async function loadDesk(): Promise<Desk> {
   // Loaded while the window starts, and not before it.
   const [{ openCore }, { createDesk }] = await Promise.all([import('../app'), import('./desk')])
-  const core = await openCore()
+  const core = await openCore(homeFolder(), {
+    screen: createScreen(() => opened),
+    exhibits: createExhibits(() => opened),
+  })
   nativeTheme.themeSource = core.settings().settings.theme
   const desk = createDesk(core, join(app.getPath('userData'), 'place.json'), send)
   desk.onAttention(

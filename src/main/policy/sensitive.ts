@@ -9,6 +9,7 @@ export const SECRET_IN_HOME = [
   'outrigger.db-journal',
   'backups',
   'blobs',
+  'programs',
   'recovered',
   'window',
 ]

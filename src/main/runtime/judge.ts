@@ -41,6 +41,17 @@ export function createJudge(
     if (need.kind === 'record') return judgeOwn(settings, tool, need.confirm?.reason)
     if (need.kind === 'action') return [judgeAction(settings, tool, surroundings.rules)]
     if (need.kind === 'host') return [judgeHost(settings, tool, need, surroundings.rules)]
+    if (need.kind === 'code')
+      return [
+        ...questionsOf(mode),
+        ...judgeRun(settings, tool, [
+          {
+            verdict: 'ask',
+            reason: phrase('policy.action', { setting: `tools.${tool}.autoExecute` }),
+            byDefault: true,
+          },
+        ]),
+      ]
     if (need.kind === 'document') return []
     if (need.kind === 'input') return [...questionsOf(mode), judgeInput(settings, tool, commands.isSandboxed(need.id))]
     if (need.kind === 'command') {

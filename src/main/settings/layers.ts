@@ -55,9 +55,17 @@ export function isRefusedToProjects({ path, value }: Value, own: Settings): bool
   const [section, name = '', field] = path
   const loosens = (usersValue: unknown): boolean => strictnessOf(value) < strictnessOf(usersValue)
   if (
-    ['providers', 'imageModel', 'webSearch', 'editor', 'additionalDirectories', 'undo', 'maxCost'].includes(
-      section ?? '',
-    )
+    [
+      'providers',
+      'imageModel',
+      'webSearch',
+      'browser',
+      'computer',
+      'editor',
+      'additionalDirectories',
+      'undo',
+      'maxCost',
+    ].includes(section ?? '')
   )
     return true
   if (section === 'sandbox') return name !== 'mode' || (value === 'off' && own.sandbox.mode !== 'off')

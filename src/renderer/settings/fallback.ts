@@ -24,6 +24,7 @@ export function fallbackOf(
   const outcomes = uses.map((use) => {
     if (use === 'command' || use === 'input')
       return { use, text: inside ? t(`ui.fallback.${use}.${sandbox.mode}`) : valueName('ask'), denied: false }
+    if (use === 'code') return { use, text: valueName(sandbox.mode === 'off' ? 'ask' : 'allow'), denied: false }
     if (use === 'lookup' || use === 'record' || use === 'document' || use === 'agent')
       return { use, text: valueName('allow'), denied: false }
     if (use === 'action' || use === 'host') return { use, text: valueName('ask'), denied: false }

@@ -27,6 +27,9 @@ import { acp } from './acp'
 import { media } from './media'
 import { web } from './web'
 import { extensions } from './extensions'
+import { code } from './code'
+import { browser } from './browser'
+import { computer } from './computer'
 
 export const en = {
   ...core,
@@ -50,6 +53,9 @@ export const en = {
   ...history,
   ...memoryWindow,
   ...skills,
+  ...computer,
+  ...browser,
+  ...code,
   ...extensions,
   ...web,
   ...media,

@@ -1,0 +1,3 @@
+import { defineExtension } from '../../api'
+
+export const code = defineExtension({ tools: [] })

@@ -1,0 +1,3 @@
+import type { ExtensionTool } from '../../../api'
+
+export const browserTools: ExtensionTool[] = []

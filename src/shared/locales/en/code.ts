@@ -1,0 +1,3 @@
+export const code = {
+  'ui.use.code': '{{verdict}} (running code)',
+}
