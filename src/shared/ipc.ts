@@ -2,6 +2,7 @@
 import { z } from 'zod'
 import { composerChannels } from './channels/composer'
 import { conversationChannels } from './channels/conversation'
+import { exhibitChannels, type ShownExhibit } from './channels/exhibits'
 import { mcpChannels } from './channels/mcp'
 import { memoryChannels, type MemoryPush } from './channels/memory'
 import { modelChannels, type Download } from './channels/models'
@@ -42,6 +43,7 @@ export type ShownSettings = Pick<
   | 'maxCost'
   | 'retrySeconds'
   | 'subagents'
+  | 'computer'
 >
 
 export interface ToolDeclaration {
@@ -83,6 +85,7 @@ export interface Overview {
   settingsFile: string
   settingsProblems: Notice[]
   settings: SettingsView
+  exhibits: ShownExhibit[]
   /** The offer of presets and rules has been neither answered nor dismissed for this project. */
   firstOpening: boolean
 }
@@ -156,6 +159,7 @@ export const channels = {
   ...composerChannels,
   ...shellChannels,
   ...modelChannels,
+  ...exhibitChannels,
   ...mcpChannels,
   ...memoryChannels,
   ...workflowChannels,

@@ -10,6 +10,7 @@ import { chosenModelName } from '../models'
 import { watchSettings } from '../settings/watch'
 import type { Launch } from './arguments'
 import { watchDocuments } from './document-watch'
+import { shownExhibits } from './exhibits'
 import { loadPlace, savePlace } from './place'
 import { createReviewWatch } from './review-watch'
 import { saveChanges, savePreset, settingsProblems, settingsView } from './settings'
@@ -110,6 +111,7 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
       settingsFile: file,
       settingsProblems: settingsProblems(loaded),
       settings: settingsView(core, loaded, tools, project?.root),
+      exhibits: shownExhibits(),
       firstOpening: project !== undefined && !place.introduced.includes(project.root),
     }
   }

@@ -6,6 +6,7 @@ import { projectScripts } from '../app/scripts'
 import { composerHandlers } from './composer-handlers'
 import { conversationHandlers } from './conversation-handlers'
 import type { Desk } from './desk'
+import { actOnExhibit } from './exhibits'
 import type { Handlers } from './handlers'
 import { mcpHandlers } from './mcp-handlers'
 import { memoryHandlers } from './memory-handlers'
@@ -53,6 +54,7 @@ const handlers: Handlers = {
   'command.resize': (desk, { id, ...size }) => desk.core.terminal.resize(id, size),
   'command.background': (desk, { id }) => desk.core.terminal.sendToBackground(id),
   'command.kill': (desk, { id }) => desk.core.terminal.kill(id),
+  'exhibit.act': (desk, input) => actOnExhibit(input).finally(desk.refresh),
   'models.list': async (desk) => (await connections()).listProviders(desk.core),
   'models.test': async (desk, input) => (await connections()).tryConnection(desk.core, input),
   'models.save': async (desk, input) => (await connections()).saveConnection(desk.core, input).finally(desk.refresh),

@@ -6,12 +6,14 @@ import { TrustBanner } from '../trust/TrustBanner'
 import { IconButton } from '../ui/Button'
 import { Callout } from '../ui/Callout'
 
-/** A problem in the settings stays until it is fixed; anything else can be dismissed. */
+/** A problem in the settings stays until it is fixed; anything else can be dismissed. */ import { Exhibits } from './Exhibits'
+
 export function Notices({ overview }: { overview: Overview }) {
   const notices = useApp((state) => state.notices)
   return (
     <div className="notices">
       <TrustBanner offer={overview.settings.offer} />
+      <Exhibits exhibits={overview.exhibits} />
       {overview.settingsProblems.map((problem, index) => (
         <Callout key={index} {...problem} />
       ))}

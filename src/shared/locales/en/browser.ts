@@ -1,1 +1,19 @@
-export const browser = {}
+export const browser = {
+  'tool.browser.label': 'Use a browser',
+  'tool.browser.name': 'Browser',
+  'tool.browser.navigate': 'Open {{url}}',
+  'tool.browser.read': 'Read the page',
+  'tool.browser.click': 'Click {{ref}} in the page',
+  'tool.browser.type': 'Type “{{text}}” in the page',
+  'tool.browser.press': 'Press {{key}} in the page',
+  'tool.browser.scroll': 'Scroll the page',
+  'tool.browser.screenshot': 'Take a screenshot of the page',
+  'tool.browser.console': 'Read the page’s errors',
+  'tool.browser.close': 'Close the page',
+  'ui.exhibit.open': '{{name}}: open for the agent.',
+  'ui.exhibit.held': '{{name}}: you are in control, and the agent waits.',
+  'ui.exhibit.raise': 'Show',
+  'ui.exhibit.takeOver': 'Take over',
+  'ui.exhibit.handBack': 'Hand back',
+  'ui.exhibit.close': 'Close {{name}}',
+}

@@ -1,3 +1,25 @@
-import type { ExtensionTool } from '../../../api'
+import { phrase } from '@shared/i18n'
+import { defineTool, type ExtensionTool } from '../../../api'
+import { group } from '../group'
+import { needOf } from './origins'
+import { schema } from './schema'
 
-export const browserTools: ExtensionTool[] = []
+const browser = defineTool({
+  name: 'browser',
+  label: phrase('tool.browser.label'),
+  description:
+    'Drive a real browser. navigate(url), read, click(ref), type(ref, text), press(key, ref?) and scroll(pixels?, ref?) ' +
+    'give the page as an outline with element references. console gives errors and failed requests since the last ' +
+    'navigate. Navigate again to reload. close leaves a popup or the page.',
+  details: ({ mode }) => (mode === 'code' ? '' : 'In this mode you can only look: no click, type or press.'),
+  schema,
+  group,
+  uses: ['host'],
+  title: ({ action, url = '', ref = '', text = '', key = '' }) =>
+    phrase(`tool.browser.${action}`, { url, ref, key, text: text.slice(0, 80) }),
+  // Any other origin is known only from the page, so the call has it judged as it runs.
+  needs: ({ action, url }) => (action === 'navigate' && url ? [needOf(new URL(url).origin, url)] : []),
+  run: async (args, context) => (await import('./run')).run(args, context),
+})
+
+export const browserTools: ExtensionTool[] = [browser]
