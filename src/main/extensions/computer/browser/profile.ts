@@ -1,3 +1,4 @@
+// eslint-disable-next-line outrigger/boundaries -- only claim files in the folder that `programs.folder` gave, none of the user
 import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 
