@@ -1,5 +1,6 @@
 import type { Phrase } from '@shared/i18n'
 import type { CommandEnd } from '@shared/terminal'
+import type { Image } from '@shared/views'
 
 export interface CommandRequest {
   command: string
@@ -51,6 +52,37 @@ export interface CommandReport {
   note?: string
 }
 
+/** A program that runs code and keeps its variables. terminal/frames.ts describes what it must speak. */
+export interface KernelProgram {
+  /** A conversation has one kernel of each name. */
+  name: string
+  /** The first that exists runs: a name on the user's path, or a path from the project. */
+  programs: string[]
+  args: string[]
+  env: Record<string, string>
+  /** For the model, when none of `programs` exists. */
+  missing: string
+}
+
+export interface CodeRequest {
+  kernel: KernelProgram
+  code: string
+  /** Seconds until it is interrupted. */
+  timeout: number
+}
+
+export interface CodeReport extends Pick<CommandReport, 'id' | 'output' | 'fullOutput' | 'durationMs' | 'note'> {
+  failed: boolean
+  images: Image[]
+  /** Why a kernel was started for this call, if one was. */
+  started?: 'first' | 'ended' | 'changed'
+  interrupted?: 'timeout' | 'user'
+  /** Set when the kernel is gone, and its variables with it. */
+  end?: CommandEnd
+  /** What the sandbox kept from code that failed. */
+  blocked: Phrase[]
+}
+
 /** The commands of one conversation. An unknown id, a missing folder or a missing shell is a `ToolError`. */
 export interface Commands {
   /**
@@ -66,6 +98,9 @@ export interface Commands {
   kill(id: string): Promise<CommandReport>
   /** Resolves once the command is over, in whichever turn. */
   ended(id: string): Promise<void>
+  /** Runs code in the conversation's kernel, which starts anew if it has ended or `confinement` has changed. */
+  evaluate(request: CodeRequest, confinement?: Confinement): Promise<CodeReport>
+  endKernel(name: string): Promise<void>
   /** False for an unknown id. */
   isSandboxed(id: string): boolean
 }

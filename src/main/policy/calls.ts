@@ -21,6 +21,12 @@ export function judgeRun(settings: Settings, tool: string, byRules: Decision[]):
     : byRules
 }
 
+/** Code is a command that no rule can read. */
+export const judgeCode = (settings: Settings, tool: string): Decision[] =>
+  judgeRun(settings, tool, [
+    { verdict: 'ask', reason: phrase('policy.code', { setting: `tools.${tool}.autoExecute` }), byDefault: true },
+  ])
+
 export const judgeOutsideFolder = (settings: Settings, tool: string, path: string): Decision =>
   toolDecision(settings, tool, false) ?? { verdict: 'ask', reason: phrase('policy.outsideFolder', { path, tool }) }
 

@@ -4,7 +4,6 @@ import type { ToolResult } from '@shared/conversation'
 import { messageOf } from '@shared/errors'
 import { phrase, say, type Phrase } from '@shared/i18n'
 import type { Answer, Question } from '@shared/questions'
-import type { CommandRequest } from '../api/commands'
 import type { ChangeSet } from '../api/files'
 import { ToolError, type Need, type ToolContext, type ToolOutput } from '../api/tool'
 import type { Asker } from '../language'
@@ -56,7 +55,7 @@ const REPEATED =
 
 const hasNeed = ({ needs }: PreparedCall, ...kinds: Need['kind'][]): boolean =>
   needs.some(({ kind }) => kinds.includes(kind))
-const runs = (call: PreparedCall): boolean => hasNeed(call, 'command', 'input', 'action')
+const runs = (call: PreparedCall): boolean => hasNeed(call, 'command', 'code', 'input', 'action')
 export const delegates = (call: PreparedCall): boolean => hasNeed(call, 'agent')
 
 export const isReadOnly = ({ needs }: PreparedCall): boolean =>
@@ -100,11 +99,11 @@ function contextOf(state: ReplyState, prepared: RunnableCall, judge: Judge, reco
   const { turn, stage } = state
   const { signal, model, delegate } = turn
   async function offer(
-    { command, cwd = '.' }: CommandRequest,
+    need: Need,
     reason: Phrase,
   ): Promise<'granted' | 'refused' | 'nobody'> {
     if (!turn.ask) return 'nobody'
-    const subject = subjectOf(turn.root, [{ kind: 'command', command, cwd }])
+    const subject = subjectOf(turn.root, [need])
     const answer = await askPerson(state, {
       kind: 'approval',
       title: prepared.title,
@@ -246,7 +245,7 @@ export async function runCall(state: ReplyState, prepared: PreparedCall): Promis
     if (stopped) return refuse(state, prepared, stopped)
     // A call asks once, so a change carries its questions into its review.
     if (isChange(prepared)) return await runTool(state, prepared, judge, open)
-    const records = prepared.needs.some(({ kind }) => kind === 'command') && !changesNothing(decisions)
+    const records = hasNeed(prepared, 'command', 'code') && !changesNothing(decisions)
     const uncovered = records ? await turn.recorder.prepare(judge.settings) : undefined
     const refused = await approve(state, prepared, open, uncovered)
     return refused ? refuse(state, prepared, refused) : await runTool(state, prepared, judge, [], records)

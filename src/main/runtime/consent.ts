@@ -103,6 +103,7 @@ export function subjectOf(root: string, needs: Need[]): Subject {
   const paths = new Set<string>()
   for (const need of needs) {
     if (need.kind === 'command') return { kind: 'command', command: need.command, cwd: show(need.cwd) }
+    if (need.kind === 'code') return { kind: 'text', text: need.code }
     if (need.kind === 'input') return { kind: 'command', command: need.input, cwd: '.' }
     if (need.kind === 'record' && need.confirm) return { kind: 'text', text: need.confirm.text }
     if (need.kind === 'action' || need.kind === 'host') return { kind: 'text', text: need.text }

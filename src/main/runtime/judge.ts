@@ -6,7 +6,7 @@ import type { Mode } from '@shared/workflow'
 import type { Commands } from '../api/commands'
 import type { Change, ChangeSet } from '../api/files'
 import type { Need, Tool } from '../api/tool'
-import { judgeAction, judgeEnabled, judgeHost, judgeInput, judgeOwn, judgeRun } from '../policy/calls'
+import { judgeAction, judgeCode, judgeEnabled, judgeHost, judgeInput, judgeOwn, judgeRun } from '../policy/calls'
 import { changesNothing, type Decision } from '../policy/decision'
 import { offers, permits, questionsOf, refusalBy, writesDocument } from '../policy/modes'
 import { realPath, showPath } from '../workspace/paths'
@@ -41,17 +41,7 @@ export function createJudge(
     if (need.kind === 'record') return judgeOwn(settings, tool, need.confirm?.reason)
     if (need.kind === 'action') return [judgeAction(settings, tool, surroundings.rules)]
     if (need.kind === 'host') return [judgeHost(settings, tool, need, surroundings.rules)]
-    if (need.kind === 'code')
-      return [
-        ...questionsOf(mode),
-        ...judgeRun(settings, tool, [
-          {
-            verdict: 'ask',
-            reason: phrase('policy.action', { setting: `tools.${tool}.autoExecute` }),
-            byDefault: true,
-          },
-        ]),
-      ]
+    if (need.kind === 'code') return [...questionsOf(mode), ...judgeCode(settings, tool)]
     if (need.kind === 'document') return []
     if (need.kind === 'input') return [...questionsOf(mode), judgeInput(settings, tool, commands.isSandboxed(need.id))]
     if (need.kind === 'command') {

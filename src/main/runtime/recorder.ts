@@ -58,6 +58,16 @@ export function createRecorder({ checkpoints, root, turn, signal, onStatus, onWa
     },
     record: (commands: Commands, settings: Settings): Commands => ({
       ...commands,
+      async evaluate(request, confinement) {
+        signal.throwIfAborted()
+        const watched = await watch(request.code, settings)
+        const report = await commands.evaluate(request, confinement).catch((error: unknown) => {
+          watched?.cancel()
+          throw error
+        })
+        await watched?.finish(false)
+        return report
+      },
       async run(request, confinement) {
         signal.throwIfAborted()
         const watched = await watch(request.command, settings)

@@ -8,6 +8,7 @@ import {
   type Commands,
   type Confinement,
 } from '../api/commands'
+import type { Need } from '../api/tool'
 import { realPath } from '../workspace/paths'
 import { NO_WORKAROUND, Refused } from './consent'
 import type { PathJudge } from './path-judge'
@@ -17,7 +18,7 @@ export interface ConfineOptions {
   paths: PathJudge
   signal: AbortSignal
   /** Asks a person for one unsandboxed run. */
-  offer(request: CommandRequest, reason: Phrase): Promise<'granted' | 'refused' | 'nobody'>
+  offer(need: Need, reason: Phrase): Promise<'granted' | 'refused' | 'nobody'>
 }
 
 const NOT_GRANTED = {
@@ -26,6 +27,8 @@ const NOT_GRANTED = {
 }
 
 const RAN_TWICE = 'The sandbox blocked a first run part way, and the user allowed this one run outside it.'
+
+const needOf = ({ command, cwd = '.' }: CommandRequest): Need => ({ kind: 'command', command, cwd })
 
 function confinementOf({ sandbox, permissions, ...settings }: Settings, paths: PathJudge): Confinement {
   const real = (names: string[]): string[] =>
@@ -60,9 +63,9 @@ export function confine(commands: Commands, options: ConfineOptions): Commands {
   const { settings, paths, signal } = options
   if (settings.sandbox.mode === 'off') return commands
 
-  async function offer(request: CommandRequest, reason: Phrase) {
+  async function offer(need: Need, reason: Phrase) {
     signal.throwIfAborted()
-    return options.offer(request, reason)
+    return options.offer(need, reason)
   }
 
   async function settle(report: CommandReport): Promise<CommandReport> {
@@ -71,9 +74,17 @@ export function confine(commands: Commands, options: ConfineOptions): Commands {
     // A line can hide a failure, as with `| tail`. The model should know, but a success is not worth a question.
     if (report.state.reason === 'exit' && report.state.exitCode === 0)
       return { ...report, note: `The sandbox blocked ${what}. ${NO_WORKAROUND}` }
-    const answer = await offer(report.blocked.request, phrase('sandbox.blocked', { what }))
+    const answer = await offer(needOf(report.blocked.request), phrase('sandbox.blocked', { what }))
     if (answer === 'granted') return { ...(await commands.run(report.blocked.request)), note: RAN_TWICE }
     return { ...report, note: `The sandbox blocked ${what}. ${NOT_GRANTED[answer]} ${NO_WORKAROUND}` }
+  }
+
+  /** Returns only if the sandbox could not start and a person allows one run without it. */
+  async function excuse(error: unknown, need: Need): Promise<void> {
+    if (!(error instanceof SandboxUnavailable)) throw error
+    const answer = await offer(need, error.reason)
+    if (answer !== 'granted')
+      throw new Refused(`Nothing was run. ${say(error.reason)} ${NOT_GRANTED[answer]} ${NO_WORKAROUND}`, error.reason)
   }
 
   return {
@@ -83,12 +94,22 @@ export function confine(commands: Commands, options: ConfineOptions): Commands {
       try {
         report = await commands.run(request, confinementOf(settings, paths))
       } catch (error) {
-        if (!(error instanceof SandboxUnavailable)) throw error
-        const answer = await offer(request, error.reason)
-        if (answer === 'granted') return commands.run(request)
-        throw new Refused(`Nothing was run. ${say(error.reason)} ${NOT_GRANTED[answer]} ${NO_WORKAROUND}`, error.reason)
+        await excuse(error, needOf(request))
+        return commands.run(request)
       }
       return settle(report)
+    },
+    async evaluate(request) {
+      try {
+        const report = await commands.evaluate(request, confinementOf(settings, paths))
+        // No second run is offered: outside the sandbox the code would lack its variables.
+        const what = report.blocked.map(say).join('; ')
+        return what ? { ...report, note: `The sandbox (sandbox.mode) blocked ${what}. ${NO_WORKAROUND}` } : report
+      } catch (error) {
+        await excuse(error, { kind: 'code', language: request.kernel.name, code: request.code })
+        const report = await commands.evaluate(request).finally(() => commands.endKernel(request.kernel.name))
+        return { ...report, note: 'The user allowed this one run outside the sandbox. Its variables are not kept.' }
+      }
     },
     read: async (id, seconds) => settle(await commands.read(id, seconds)),
   }

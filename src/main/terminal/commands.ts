@@ -1,6 +1,7 @@
 // What one turn may do with the terminal.
 import type { CommandRequest, Commands, Confinement } from '../api/commands'
 import { ToolError } from '../api/tool'
+import type { Kernels } from './kernels'
 import type { Session } from './session'
 import type { Shell } from './shell'
 
@@ -17,6 +18,7 @@ export interface TurnOptions {
 export interface SessionSource {
   start(request: CommandRequest, turn: TurnOptions, confinement?: Confinement): Promise<Session>
   sessions: ReadonlyMap<string, Session>
+  kernels: Kernels
   /** How long a command with no timeout holds the turn. */
   foregroundMs: number
 }
@@ -24,7 +26,7 @@ export interface SessionSource {
 /** Long enough for a server that cannot start to say so. */
 const BACKGROUND_MS = 1000
 
-export function createCommands({ start, sessions, foregroundMs }: SessionSource, turn: TurnOptions): Commands {
+export function createCommands({ start, sessions, kernels, foregroundMs }: SessionSource, turn: TurnOptions): Commands {
   const { conversationId, signal } = turn
 
   function find(id: string): Session {
@@ -71,6 +73,8 @@ export function createCommands({ start, sessions, foregroundMs }: SessionSource,
       await session.ended
       await session.killed()
     },
+    evaluate: (request, confinement) => kernels.evaluate(request, turn, confinement),
+    endKernel: (name) => kernels.end(conversationId, name),
     isSandboxed(id) {
       const info = sessions.get(id)?.info()
       return info?.conversationId === conversationId && info.sandboxed === true

@@ -6,12 +6,13 @@ import { ToolError } from '../api/tool'
 import { createCommands, type TurnOptions } from './commands'
 import { baseVariables, commandVariables, ripgrepFolder, type Variables } from './environment'
 import type { OutputListener } from './feed'
+import { createKernels } from './kernels'
 import { createLedger, recover } from './ledger'
 import { loginVariables } from './login'
 import { removeOldOutputs } from './output'
 import type { Sandbox } from './sandbox'
 import { recoverClaims } from './sandbox/claims'
-import { startSession, type Session } from './session'
+import { startSession, type Opening, type Session } from './session'
 import { launchOf, plainLaunchOf } from './shell'
 import { createShelter, type Shelter } from './shelter'
 import { within } from './waiting'
@@ -81,48 +82,52 @@ export function createTerminal({ home, nextId, foregroundMs = 60_000, loginMs = 
     }
   }
 
-  async function start(request: CommandRequest, turn: TurnOptions, confinement?: Confinement): Promise<Session> {
-    const { command, cwd, timeout, background = false } = request
-    const { conversationId, root, shell, hiddenVariables: hidden, signal } = turn
+  async function open(opening: Opening, turn: TurnOptions, confinement?: Confinement): Promise<Session> {
+    const { request, filter } = opening
+    const { command, timeout, background = false } = request
+    const { conversationId, shell, hiddenVariables: hidden, signal } = turn
     const ready = await within(prepare(), Infinity, signal)
     signal.throwIfAborted()
     if (!ready || closing.signal.aborted) throw new ToolError('Outrigger is closing, so the command was not started.')
     const [base, toolFolder] = ready
     const id = `cmd-${nextId()}`
-    let session: Session
     try {
       const mark = ledger.markFor(id)
-      const env = commandVariables(base, { extra: shell.env, hidden, toolFolder, mark })
+      const launch = opening.launch(commandVariables(base, { extra: shell.env, hidden, toolFolder, mark }))
       const outputPath = join(outputFolder, `${id}.log`)
       const onChange = () => announce(id)
-      const options = { id, conversationId, command, background, timeout, size, mark, outputPath, ledger, onChange }
-      if (confinement) {
-        const launch = plainLaunchOf(command, cwd || '.', root, shell, env)
-        const stopped = AbortSignal.any([signal, closing.signal])
-        sandbox ??= Promise.all([import('./sandbox'), tidied]).then(([{ createSandbox }]) => createSandbox(home))
-        session = await (
-          await sandbox
-        ).start({ ...options, launch }, { request, confinement, toolFolder, signal: stopped })
-      } else {
-        session = startSession({ ...options, launch: launchOf(command, cwd || '.', root, shell, env) })
-      }
+      const options = { id, conversationId, command, background, timeout, size, mark, outputPath, ledger, onChange, launch, filter }
+      if (!confinement) return startSession(options)
+      const stopped = AbortSignal.any([signal, closing.signal])
+      sandbox ??= Promise.all([import('./sandbox'), tidied]).then(([{ createSandbox }]) => createSandbox(home))
+      return await (await sandbox).start(options, { request, confinement, toolFolder, signal: stopped })
     } catch (error) {
       signal.throwIfAborted()
       if (error instanceof ToolError || error instanceof SandboxUnavailable) throw error
       throw new ToolError(`The command could not be started (${messageOf(error)}). Tell the user.`)
     }
+  }
+
+  async function start(request: CommandRequest, turn: TurnOptions, confinement?: Confinement): Promise<Session> {
+    const launch = (env: Variables) =>
+      (confinement ? plainLaunchOf : launchOf)(request.command, request.cwd || '.', turn.root, turn.shell, env)
+    const session = await open({ request, launch }, turn, confinement)
+    const { id } = session.info()
     forgetOld()
     sessions.set(id, session)
     announce(id)
     return session
   }
 
+  // They are not among `sessions`, so nothing but judged code can be typed into one.
+  const kernels = createKernels(open)
+
   const kill = async (id: string) => sessions.get(id)?.kill({ reason: 'killed', by: 'user' })
 
   async function close(): Promise<void> {
     closing.abort()
     const running = [...sessions.values()].map((session) => session.info()).filter((info) => !info.end)
-    await Promise.all([tidied, prepared, ...running.map(({ id }) => kill(id))])
+    await Promise.all([tidied, prepared, kernels.close(), ...running.map(({ id }) => kill(id))])
     await Promise.all([...sessions.values()].map((session) => session.killed()))
     await sandbox?.then(
       (loaded) => loaded.close(),
@@ -133,7 +138,7 @@ export function createTerminal({ home, nextId, foregroundMs = 60_000, loginMs = 
   }
 
   return {
-    commandsFor: (turn) => createCommands({ start, sessions, foregroundMs }, turn),
+    commandsFor: (turn) => createCommands({ start, sessions, kernels, foregroundMs }, turn),
     async shelter({ shell, hiddenVariables: hidden }) {
       const [base, toolFolder] = await prepare()
       const mark = ledger.markFor(`program-${++programs}`)

@@ -1,8 +1,9 @@
 // One command on its PTY, from start to end.
 import { constants } from 'node:os'
 import { stripVTControlCharacters } from 'node:util'
+import type { Phrase } from '@shared/i18n'
 import type { CommandEnd, CommandSession, TerminalSize } from '@shared/terminal'
-import type { CommandReport } from '../api/commands'
+import type { CommandReport, CommandRequest } from '../api/commands'
 import { textOf } from './excerpt'
 import { createFeed, type Feed } from './feed'
 import type { Ledger } from './ledger'
@@ -33,7 +34,15 @@ export interface SessionOptions extends Pick<
   timeout?: number
   outputPath: string
   ledger: Ledger
+  /** Takes out of the raw output what is not for people. */
+  filter?(bytes: Buffer): Buffer
   onChange(): void
+}
+
+/** What to start, once its variables are known. */
+export interface Opening extends Pick<SessionOptions, 'filter'> {
+  request: CommandRequest
+  launch(env: Launch['env']): Launch
 }
 
 export interface Session {
@@ -49,7 +58,8 @@ export interface Session {
   /** Waits up to `ms` for the command to end, ask something new, or be sent to the background. */
   wait(ms: number, signal: AbortSignal): Promise<void>
   report(): Promise<CommandReport>
-
+  /** What the sandbox has kept from it so far, going by the `output` of a failure. */
+  blocked(output: string): Promise<Phrase[]>
   /** Resolves once a kill that is under way has finished. */
   killed(): Promise<void>
 }
@@ -92,7 +102,7 @@ export function startSession(options: SessionOptions): Session {
       noteActivity()
       const answer = pty.device && answerTo(bytes, info)
       if (answer) pty.write(answer)
-      passwords.output(bytes)
+      passwords.output(options.filter?.(bytes) ?? bytes)
     },
     exit: (exitCode, signal) => finish(killing?.end ?? endOf(exitCode, signal)),
   })
@@ -216,7 +226,7 @@ export function startSession(options: SessionOptions): Session {
     kill,
     wait,
     report,
-
+    blocked: () => Promise.resolve([]),
     killed: async () => killing?.done,
   }
 }

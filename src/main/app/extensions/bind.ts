@@ -73,6 +73,10 @@ function declaredCommands({ commands }: ToolContext, needs: Need[]): ToolContext
       )
       return commands.run(request)
     },
+    evaluate() {
+      // The request names the program that runs, which no approval would show.
+      throw new Error('only built-in tools run code in a kernel. Declare a command instead.')
+    },
     write(id, input) {
       assertDeclared((need) => need.kind === 'input' && need.id === id && need.input === input)
       return commands.write(id, input)

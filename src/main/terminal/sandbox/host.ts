@@ -24,7 +24,9 @@ interface Reply {
 export interface Host {
   /** Shell lines that run the given ones in the sandbox. Rejects with the cause. */
   wrap(order: Order): Promise<string[]>
-  /** Ends it, and returns what the sandbox saw attempted against its rules. */
+  /** What the sandbox has seen attempted against its rules. */
+  violations(): Promise<string[]>
+  /** Ends it, and returns the violations. */
   close(): Promise<string[]>
 }
 
@@ -93,18 +95,21 @@ export function startHost(claim: Claim, env: Variables): Host {
     return Promise.race([gone, new Promise<Reply>((resolve) => child.once('message', resolve))])
   }
 
+  const violations = async (): Promise<string[]> => (await within(ask('report'), CLOSE_MS))?.violations ?? []
+
   return {
+    violations,
     async wrap(order) {
       const { wrapped, error } = await ask(order)
       if (!wrapped) throw new Error(error)
       return wrapped
     },
     async close() {
-      const reply = await within(ask('report'), CLOSE_MS)
+      const seen = await violations()
       if (child.connected) child.disconnect()
       if (!(await within(gone, CLOSE_MS))) child.kill('SIGKILL')
       await gone
-      return reply?.violations ?? []
+      return seen
     },
   }
 }

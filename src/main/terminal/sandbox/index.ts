@@ -52,10 +52,11 @@ function unavailable(error: unknown): SandboxUnavailable {
 }
 
 /** Its report of the command's end waits for the tidying, and says what was blocked. */
-function watched(session: Session, request: CommandRequest, rules: Rules, violations: Promise<string[]>): Session {
+function watched(session: Session, request: CommandRequest, rules: Rules, host: Host, violations: Promise<string[]>): Session {
   let told = false
   return {
     ...session,
+    blocked: async (output) => whatWasBlocked(output, await (session.info().end ? violations : host.violations()), rules),
     async report() {
       const report = await session.report()
       const { state, output } = report
@@ -98,7 +99,7 @@ export function createSandbox(home: string): Sandbox {
       for (const folder of [scratch, temporary]) fs.mkdirSync(folder, { mode: 0o700 })
       // A mark of its own: the ledger ends it, but not along with the command.
       host = startHost(claim, { ...env, [MARK_VARIABLE]: ledger.markFor(`${id}-host`) })
-      const programs = [...path.split(delimiter).filter(isAbsolute), dirname(dirname(runtimePath()))]
+      const programs = [...path.split(delimiter).filter(isAbsolute), dirname(dirname(runtimePath())), dirname(process.execPath)]
       const rules = rulesOf(confinement, found, { home, scratch, temporary, programs })
       const wrapping = host.wrap({
         config: {
@@ -119,7 +120,7 @@ export function createSandbox(home: string): Sandbox {
         sandboxed: true,
         launch: outerLaunch(wrapped, launch.cwd, env, withSignals),
       })
-      return watched(session, request, rules, session.ended.then(tidy))
+      return watched(session, request, rules, host, session.ended.then(tidy))
     } catch (error) {
       await tidy()
       signal.throwIfAborted()
