@@ -53,6 +53,8 @@ export interface Compaction {
   summary?: string
   /** The most bytes of each result between the old entries and this one. */
   recentBytes?: number
+  /** The old entries lose their screenshots, and nothing else. */
+  onlyScreenshots?: boolean
   /** Of the request for the summary. */
   usage?: Usage
   tokensBefore: number

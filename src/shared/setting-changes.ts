@@ -18,6 +18,7 @@ const valueChange = z.union([
   sets(z.tuple([is('tools'), toolName, is(['autoExecute', 'outsideWorkspace'])]), z.enum(verdicts)),
   sets(z.tuple([is('tools'), toolName, is('enabled')]), z.boolean()),
   sets(z.tuple([is('commands'), is('allowReadOnly')]), z.boolean()),
+  sets(z.tuple([is('computer'), is('enabled')]), z.boolean()),
   sets(z.tuple([is('sandbox'), is('mode')]), sandbox.unwrap().shape.mode.unwrap()),
   sets(z.tuple([is('reasoningEffort')]), reasoningEffort.unwrap()),
   sets(z.tuple([is(['maxCost', 'retrySeconds'])]), z.number()).refine(

@@ -1,13 +1,15 @@
 // Where to cut a context that is too full, and the summary that stands for what is cut. Pure functions.
 import { startOf } from '../api/limits'
 import type { ModelRequest, Said } from '../models/model'
-import { applyCut, BYTES_A_TOKEN, tokensOf, type Cut, type Placed } from './context'
+import { applyCut, BYTES_A_TOKEN, hasScreenshot, tokensOf, type Cut, type Placed } from './context'
 
 /** Shares of the room that the prompt and the tools leave. They add up to well under all, so cuts are far apart. */
 const SHARE = { recent: 0.3, usersWords: 0.2, notes: 0.15, facts: 0.1, afterDropping: 0.6 }
 const MOST_NOTE_BYTES = 12_000
 /** A cut that frees less would be followed by another at once. */
 const LEAST_GAIN = 0.1
+/** They leave in batches, since each cut costs the provider's cache. */
+const SCREENSHOTS = { most: 10, kept: 3 }
 
 const sizeOf = (placed: Placed[]): number => placed.reduce((sum, { said }) => sum + tokensOf(said), 0)
 const bytesFor = (share: keyof typeof SHARE, room: number): number => Math.floor(room * SHARE[share] * BYTES_A_TOKEN)
@@ -74,6 +76,13 @@ export function planCut(
   const summarised =
     sizeOf(applyCut(placed, { ...cut, summary: summaryBefore(cut.upTo) })) + noteBytes(room) / BYTES_A_TOKEN
   if (Math.min(dropped, summarised) < most) return { ...cut, summarises: summarised < dropped }
+}
+
+/** Undefined until there are too many. */
+export function planScreenshotCut(placed: Placed[]): Cut | undefined {
+  const shots = placed.filter(({ said }) => hasScreenshot(said))
+  const firstKept = shots.length > SCREENSHOTS.most ? shots.at(-SCREENSHOTS.kept) : undefined
+  return firstKept && { upTo: firstKept.at, onlyScreenshots: true }
 }
 
 function lineOf(said: Said): string {

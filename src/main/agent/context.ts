@@ -22,9 +22,17 @@ function clip(result: Extract<Said, { type: 'result' }>, bytes: number, advice: 
   return { ...result, text: `${start}\n[${advice}]`, images: undefined, seen }
 }
 
-export type Cut = Pick<Compaction, 'upTo' | 'summary' | 'recentBytes'>
+export type Cut = Pick<Compaction, 'upTo' | 'summary' | 'recentBytes' | 'onlyScreenshots'>
 
-export function applyCut(placed: Placed[], { upTo, summary, recentBytes = Infinity }: Cut): Placed[] {
+/** Pictures of a moment, which the next one outdates. An image that was read from a file is none. */
+export const hasScreenshot = (said: Said): said is Extract<Said, { type: 'result' }> =>
+  said.type === 'result' && ['computer', 'browser'].includes(said.name) && Boolean(said.images?.length)
+
+const withoutScreenshot = (said: Said): Said =>
+  hasScreenshot(said) ? { ...said, text: `${said.text}\n[Old screenshot dropped.]`, images: undefined } : said
+
+export function applyCut(placed: Placed[], { upTo, summary, recentBytes = Infinity, onlyScreenshots }: Cut): Placed[] {
+  if (onlyScreenshots) return placed.map(({ at, said }) => ({ at, said: at < upTo ? withoutScreenshot(said) : said }))
   const old = placed.filter(({ at }) => at < upTo)
   const recent = placed.slice(old.length).map(({ at, said }) => {
     if (said.type !== 'result' || Buffer.byteLength(said.text) <= recentBytes) return { at, said }

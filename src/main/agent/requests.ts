@@ -4,7 +4,7 @@ import { phrase } from '@shared/i18n'
 import type { Effort } from '@shared/settings'
 import { NO_USAGE, tokensIn } from '@shared/usage'
 import { ModelFailure, type Delta, type Model, type ModelRequest, type Reply, type Said } from '../models/model'
-import { planCut, summaryOf, summaryRequest } from './compaction'
+import { planCut, planScreenshotCut, summaryOf, summaryRequest } from './compaction'
 import { applyCut, followContext, measure, type Cut, type Placed } from './context'
 import { withRetries, type Patience } from './retry'
 
@@ -129,6 +129,8 @@ export function createRequests(requester: Requester) {
     /** Appends the model's next reply. */
     async next(): Promise<Reply> {
       warnIfCramped()
+      const outdated = planScreenshotCut(context())
+      if (outdated) await cut({ ...outdated, summarises: false })
       if (tokensIn(useOf(context())) > limit()) await makeRoom()
       for (let cuts = 0; ; cuts++) {
         try {

@@ -180,5 +180,8 @@ export const defineTool = <Schema extends z.ZodObject>(tool: Tool<Schema>): Tool
 /** A failure for the model to read: the cause, then what to do next. The runtime puts `Error:` before it. */
 export class ToolError extends Error {}
 
+/** A call that the user's settings rule out. The runtime puts `Denied:` before it. */
+export class ToolDenied extends ToolError {}
+
 /** The most that one result holds. */
 export const RESULT_LIMIT = { lines: 2000, bytes: 50 * 1024 }

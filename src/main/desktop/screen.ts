@@ -1,4 +1,13 @@
 import type { Screen } from '../api/screen'
 import type { Desk } from './desk'
 
-export const createScreen = (_desk: () => Desk | undefined): Screen => ({})
+/** Nothing is loaded before the first action. */
+export function createScreen(desk: () => Desk | undefined): Screen {
+  let control: Promise<Screen> | undefined
+  return {
+    async use(signal, action) {
+      control ??= import('./screen-control').then(({ createControl }) => createControl(() => desk()?.turns))
+      return (await control).use(signal, action)
+    },
+  }
+}

@@ -13,7 +13,7 @@ import type { LoadedSettings, SettingEdit } from '../settings/load'
 /** The rest, such as the shell's variables, may hold secrets. */
 function shown(settings: Settings): ShownSettings {
   const { permissions, tools, commands, sandbox, additionalDirectories, secretFiles, undo } = settings
-  const { reasoningEffort, maxCost, retrySeconds, subagents } = settings
+  const { reasoningEffort, maxCost, retrySeconds, subagents, computer } = settings
   return {
     permissions,
     tools,
@@ -26,6 +26,7 @@ function shown(settings: Settings): ShownSettings {
     maxCost,
     retrySeconds,
     subagents,
+    computer,
   }
 }
 

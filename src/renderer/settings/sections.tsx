@@ -194,6 +194,11 @@ export function sectionsOf(overview: Overview): Section[] {
     },
     {
       tab: 'tools',
+      title: t('computer.section'),
+      rows: [valueRow({ view, path: ['computer', 'enabled'], initial: false })],
+    },
+    {
+      tab: 'tools',
       title: t('store.section'),
       rows: [
         { key: 'undo.storeMegabytes', words: [t('store.limit'), t('store.hint')], node: <StoreLimit view={view} /> },
