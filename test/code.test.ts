@@ -10,8 +10,13 @@ const js = (code, timeout) => call('run_code', { language: 'javascript', code, t
 const py = (code, timeout) => call('run_code', { language: 'python', code, timeout })
 
 async function expectResults(world, pairs, options) {
-  const { results } = await world.turn(pairs.map(([step]) => step), options)
-  expect(results).toEqual(pairs.map(([, wanted]) => (wanted instanceof RegExp ? expect.stringMatching(wanted) : wanted)))
+  const { results } = await world.turn(
+    pairs.map(([step]) => step),
+    options,
+  )
+  expect(results).toEqual(
+    pairs.map(([, wanted]) => (wanted instanceof RegExp ? expect.stringMatching(wanted) : wanted)),
+  )
   return results
 }
 
@@ -35,16 +40,37 @@ describe.skipIf(process.platform === 'win32')('run_code', () => {
       [js('let x = await Promise.resolve(1); const fs = 2; process.stdout.write("é"); undefined'), /\né$/],
       [js('let x = 2; const fs = 3; ({ x })'), '{ x: 2 }'],
       [js('require("./a.cjs").n + (await import("./b.mjs")).m'), '8'],
-      [js('import four, {\n m as five } from "./b.mjs"\nimport * as p from "node:path"\n;[four, five, p.sep, "import(a)"]'), "[ 4, 5, '/', 'import(a)' ]"],
-      [js('function f() {\n throw new Error("boom") }\nf()'), /^Error: Uncaught Error: boom\n +at f \(call-5:2:8\)\n.*call-5:3:1$/],
+      [
+        js(
+          'import four, {\n m as five } from "./b.mjs"\nimport * as p from "node:path"\n;[four, five, p.sep, "import(a)"]',
+        ),
+        "[ 4, 5, '/', 'import(a)' ]",
+      ],
+      [
+        js('function f() {\n throw new Error("boom") }\nf()'),
+        /^Error: Uncaught Error: boom\n +at f \(call-5:2:8\)\n.*call-5:3:1$/,
+      ],
       [js('1 +\n)'), /^Error:.*SyntaxError.*\n.*call-6:2:1/],
       [js('Promise.reject(new Error("late")); 1n'), /1n\n.*late/],
-      [js('[require("fs").readFileSync(0, "utf8"), await process.stdin.toArray(), process.env.ELECTRON_RUN_AS_NODE]'), "[ '', [], undefined ]"],
+      [
+        js('[require("fs").readFileSync(0, "utf8"), await process.stdin.toArray(), process.env.ELECTRON_RUN_AS_NODE]'),
+        "[ '', [], undefined ]",
+      ],
       [js(`"${'a'.repeat(100_000)}".length`), '100000'],
-      ...['for (;;);', 'await new Promise((go) => setTimeout(go)); for (;;);', 'await new Promise(() => {})', 'for (;;) await 0', 'for (;;) console.log(1)'].map(
-        (loop) => [js(loop, 0.3), /^Error: Timed out.*\nIts variables are kept/],
-      ),
-      [js('v8.setFlagsFromString("--expose-gc"); setTimeout(vm.runInNewContext("gc"), 20); await new Promise(() => {})', 0.5), /variables are kept/],
+      ...[
+        'for (;;);',
+        'await new Promise((go) => setTimeout(go)); for (;;);',
+        'await new Promise(() => {})',
+        'for (;;) await 0',
+        'for (;;) console.log(1)',
+      ].map((loop) => [js(loop, 0.3), /^Error: Timed out.*\nIts variables are kept/]),
+      [
+        js(
+          'v8.setFlagsFromString("--expose-gc"); setTimeout(vm.runInNewContext("gc"), 20); await new Promise(() => {})',
+          0.5,
+        ),
+        /variables are kept/,
+      ],
       [js('x'), '2'],
       [js('process.exit(3)'), /^Error:.*exited with code 3.*state is gone.*\n\(no output\)$/],
       [js('typeof x'), /restarted[^]*'undefined'/],
@@ -79,7 +105,10 @@ describe.skipIf(process.platform === 'win32')('run_code', () => {
     const code = 'x = 7\nopen("began", "w")\nwhile True: pass'
     const stop = new AbortController()
     void until(() => fs.existsSync(world.path('began'))).then(() => stop.abort())
-    const { questions, conversation } = await world.turn([py(code)], { ask: () => ({ allow: true }), signal: stop.signal })
+    const { questions, conversation } = await world.turn([py(code)], {
+      ask: () => ({ allow: true }),
+      signal: stop.signal,
+    })
     expect(questions.map(({ subject }) => subject)).toEqual([{ kind: 'text', text: code }])
     await expectResults(world, [[py('x'), '7']], { in: conversation })
   })
@@ -92,21 +121,24 @@ describe.skipIf(process.platform === 'win32')('run_code', () => {
     expect([world.tree(), world.text('a')]).toEqual([['a'], 'old'])
   })
 
-  test.runIf(process.platform === 'linux')('turning the sandbox on confines the kernels, which then run unasked', async () => {
-    const world = await createWorld()
-    const { conversation } = await world.turn([py('x = 1')])
-    world.configure({ sandbox: { mode: 'workspace' } })
-    await expectResults(
-      world,
-      [
-        [py('x = 2; open("../outside/a", "w")'), /sandbox settings changed[^]*The sandbox .* blocked/],
-        [py('while True: pass', 0.3), /variables are kept/],
-        [py('open("made", "w").write("ab") + x'), '4'],
-        [js('require("fs").writeFileSync("../outside/b", "")'), /^Error:[^]*The sandbox .* blocked/],
-        [js('for (;;);', 0.3), /variables are kept/],
-      ],
-      { in: conversation, yes: false },
-    )
-    expect([world.text('made'), world.tree('../outside')]).toEqual(['ab', []])
-  })
+  test.runIf(process.platform === 'linux')(
+    'turning the sandbox on confines the kernels, which then run unasked',
+    async () => {
+      const world = await createWorld()
+      const { conversation } = await world.turn([py('x = 1')])
+      world.configure({ sandbox: { mode: 'workspace' } })
+      await expectResults(
+        world,
+        [
+          [py('x = 2; open("../outside/a", "w")'), /sandbox settings changed[^]*The sandbox .* blocked/],
+          [py('while True: pass', 0.3), /variables are kept/],
+          [py('open("made", "w").write("ab") + x'), '4'],
+          [js('require("fs").writeFileSync("../outside/b", "")'), /^Error:[^]*The sandbox .* blocked/],
+          [js('for (;;);', 0.3), /variables are kept/],
+        ],
+        { in: conversation, yes: false },
+      )
+      expect([world.text('made'), world.tree('../outside')]).toEqual(['ab', []])
+    },
+  )
 })

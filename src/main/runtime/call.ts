@@ -98,10 +98,7 @@ function contextOf(state: ReplyState, prepared: RunnableCall, judge: Judge, reco
   const { settings, paths, mayShow } = judge
   const { turn, stage } = state
   const { signal, model, delegate } = turn
-  async function offer(
-    need: Need,
-    reason: Phrase,
-  ): Promise<'granted' | 'refused' | 'nobody'> {
+  async function offer(need: Need, reason: Phrase): Promise<'granted' | 'refused' | 'nobody'> {
     if (!turn.ask) return 'nobody'
     const subject = subjectOf(turn.root, [need])
     const answer = await askPerson(state, {

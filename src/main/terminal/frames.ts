@@ -10,7 +10,9 @@ const NOT_A_WORD = /[^\w+/=:]/
 export const INTERRUPT = '\x03'
 
 export const requestOf = (code: string): string =>
-  `#${Buffer.from(code).toString('base64').replace(/.{200}/g, '$&\r')}.\r`
+  `#${Buffer.from(code)
+    .toString('base64')
+    .replace(/.{200}/g, '$&\r')}.\r`
 
 /** Gives a filter that takes the frames out of raw output, however that is split. */
 export function createFrameFilter(onFrame: (word: string) => void): (bytes: Buffer) => Buffer {

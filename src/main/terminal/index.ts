@@ -96,7 +96,20 @@ export function createTerminal({ home, nextId, foregroundMs = 60_000, loginMs = 
       const launch = opening.launch(commandVariables(base, { extra: shell.env, hidden, toolFolder, mark }))
       const outputPath = join(outputFolder, `${id}.log`)
       const onChange = () => announce(id)
-      const options = { id, conversationId, command, background, timeout, size, mark, outputPath, ledger, onChange, launch, filter }
+      const options = {
+        id,
+        conversationId,
+        command,
+        background,
+        timeout,
+        size,
+        mark,
+        outputPath,
+        ledger,
+        onChange,
+        launch,
+        filter,
+      }
       if (!confinement) return startSession(options)
       const stopped = AbortSignal.any([signal, closing.signal])
       sandbox ??= Promise.all([import('./sandbox'), tidied]).then(([{ createSandbox }]) => createSandbox(home))

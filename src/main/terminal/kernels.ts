@@ -36,7 +36,12 @@ const keyOf = (conversationId: string, name: string): string => `${conversationI
 export function createKernels(open: Open): Kernels {
   const kernels = new Map<string, Kernel>()
 
-  async function start(program: KernelProgram, terms: string, turn: TurnOptions, confinement?: Confinement): Promise<Kernel> {
+  async function start(
+    program: KernelProgram,
+    terms: string,
+    turn: TurnOptions,
+    confinement?: Confinement,
+  ): Promise<Kernel> {
     const state = { terms, call: newCall() }
     const opening: Opening = {
       request: { command: program.name, background: true },

@@ -1,4 +1,5 @@
 // The JavaScript kernel. terminal/frames.ts describes what it speaks. The block keeps its names from the code it runs.
+/* eslint-disable @typescript-eslint/no-require-imports -- It runs as the script of `node --eval`. */
 {
   const fs = require('node:fs')
   const { Session } = require('node:inspector')
@@ -119,7 +120,8 @@
     throw error
   }
 
-  const OWN_FRAME = /\n +at .*(\[eval\]|node:(inspector|internal|events)|new Promise \(<anonymous>\))[^\n{]*?(?= \{$|$)/gm
+  const OWN_FRAME =
+    /\n +at .*(\[eval\]|node:(inspector|internal|events)|new Promise \(<anonymous>\))[^\n{]*?(?= \{$|$)/gm
   const complain = (error) => write(`Uncaught ${inspect(error).replace(OWN_FRAME, '')}\n`)
   let calls = 0
   let running

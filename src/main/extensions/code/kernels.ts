@@ -4,7 +4,9 @@ import javascript from './kernel.cjs?raw'
 import python from './kernel.py?raw'
 
 const onWindows = process.platform === 'win32'
-const virtualEnvironments = ['.venv', 'venv', 'env'].map((folder) => `${folder}/${onWindows ? 'Scripts' : 'bin'}/python`)
+const virtualEnvironments = ['.venv', 'venv', 'env'].map(
+  (folder) => `${folder}/${onWindows ? 'Scripts' : 'bin'}/python`,
+)
 
 export const kernels = {
   javascript: {

@@ -4,9 +4,15 @@ import type { CodeReport, CodeRequest, ToolOutput } from '../../api'
 function statusOf({ kernel: { name }, timeout }: CodeRequest, { started, interrupted, end }: CodeReport): string[] {
   const lines: string[] = []
   if (interrupted === 'user') lines.push('The user stopped the code. Do not rerun it unasked.')
-  if (interrupted === 'timeout') lines.push(`Timed out after ${timeout} s and was interrupted. If it needs longer, raise timeout.`)
+  if (interrupted === 'timeout')
+    lines.push(`Timed out after ${timeout} s and was interrupted. If it needs longer, raise timeout.`)
   if (end) {
-    const how = end.reason === 'exit' ? `exited with code ${end.exitCode}` : end.reason === 'signal' ? `died of ${end.signal}` : 'had to be ended'
+    const how =
+      end.reason === 'exit'
+        ? `exited with code ${end.exitCode}`
+        : end.reason === 'signal'
+          ? `died of ${end.signal}`
+          : 'had to be ended'
     lines.push(`The ${name} kernel ${how}. Its state is gone, and the next call restarts it.`)
   } else if (interrupted) lines.push('Its variables are kept.')
   if (started === 'first') lines.push(`[New ${name} kernel]`)

@@ -52,11 +52,18 @@ function unavailable(error: unknown): SandboxUnavailable {
 }
 
 /** Its report of the command's end waits for the tidying, and says what was blocked. */
-function watched(session: Session, request: CommandRequest, rules: Rules, host: Host, violations: Promise<string[]>): Session {
+function watched(
+  session: Session,
+  request: CommandRequest,
+  rules: Rules,
+  host: Host,
+  violations: Promise<string[]>,
+): Session {
   let told = false
   return {
     ...session,
-    blocked: async (output) => whatWasBlocked(output, await (session.info().end ? violations : host.violations()), rules),
+    blocked: async (output) =>
+      whatWasBlocked(output, await (session.info().end ? violations : host.violations()), rules),
     async report() {
       const report = await session.report()
       const { state, output } = report
@@ -99,7 +106,11 @@ export function createSandbox(home: string): Sandbox {
       for (const folder of [scratch, temporary]) fs.mkdirSync(folder, { mode: 0o700 })
       // A mark of its own: the ledger ends it, but not along with the command.
       host = startHost(claim, { ...env, [MARK_VARIABLE]: ledger.markFor(`${id}-host`) })
-      const programs = [...path.split(delimiter).filter(isAbsolute), dirname(dirname(runtimePath())), dirname(process.execPath)]
+      const programs = [
+        ...path.split(delimiter).filter(isAbsolute),
+        dirname(dirname(runtimePath())),
+        dirname(process.execPath),
+      ]
       const rules = rulesOf(confinement, found, { home, scratch, temporary, programs })
       const wrapping = host.wrap({
         config: {
