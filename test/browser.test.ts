@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest'
-import { claimProfile } from '../src/main/extensions/computer/browser/profile'
+import { programsFor } from '../src/main/app/programs'
 import { listen } from './support/http'
 import { call, createWorld } from './support/world'
 
@@ -89,8 +89,9 @@ test('what cannot be done is refused with its cause', async () => {
 
 test('a profile in use is passed over, and a free one is used again', async () => {
   const { home } = await createWorld()
-  const first = claimProfile(home)
-  expect(claimProfile(home).path).not.toBe(first.path)
+  const claim = () => programsFor(home).claimFolder('browser')
+  const first = claim()
+  expect(claim().path).not.toBe(first.path)
   first.release()
-  expect(claimProfile(home).path).toBe(first.path)
+  expect(claim().path).toBe(first.path)
 })

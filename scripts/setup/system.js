@@ -53,7 +53,7 @@ export function ensureSystemPackages(electron) {
   ])
 }
 
-const TEST_PROGRAMS = { bwrap: 'bubblewrap', socat: 'socat', xdotool: 'xdotool' }
+const TEST_PROGRAMS = { bwrap: 'bubblewrap', socat: 'socat', xdotool: 'xdotool', xev: 'x11-utils', Xvfb: 'xvfb' }
 const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome', 'microsoft-edge']
 
 /** The tests use the real sandbox, browser and desktop. The app starts without them. */

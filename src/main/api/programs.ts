@@ -10,8 +10,8 @@ export interface Programs {
     args: string[],
     options?: { input?: string; seconds?: number; env?: Record<string, string> },
   ): Promise<Buffer>
-  /** A private folder of that name in Outrigger's home, which no tool reads unasked. */
-  folder(name: string): string
+  /** A folder in Outrigger's home that no other process has, and no tool reads unasked. What is in it stays. */
+  claimFolder(name: string): { path: string; release: () => void }
 }
 
 export interface Closable {

@@ -160,6 +160,8 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   uses: Need['kind'][]
   /** The modes that offer it. By default all do, or only `code` if its main use changes files. */
   modes?: Mode[]
+  /** Names the setting that keeps it switched off, if one does. */
+  offBy?(settings: Settings): string | undefined
   /** It is offered even to a model with a small context. */
   essential?: boolean
   offeredIf?(environment: Environment): boolean
@@ -180,7 +182,7 @@ export const defineTool = <Schema extends z.ZodObject>(tool: Tool<Schema>): Tool
 /** A failure for the model to read: the cause, then what to do next. The runtime puts `Error:` before it. */
 export class ToolError extends Error {}
 
-/** A call that the user's settings rule out. The runtime puts `Denied:` before it. */
+/** A call that the mode or the settings rule out, as only the tool can tell. The runtime puts `Denied:` before it. */
 export class ToolDenied extends ToolError {}
 
 /** The most that one result holds. */

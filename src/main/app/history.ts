@@ -80,7 +80,7 @@ function textOf(entry: Entry): string {
   return entry.type === 'compaction' || entry.type === 'mode' ? '' : say(entry.text)
 }
 
-export function createHistory(db: Database, onDeleted: (id: string) => void): History {
+export function createHistory(db: Database, onDeleted?: (id: string) => void): History {
   const whileIdle = (id: string, work: () => void): void => db.write(() => (idleConversation(db, id), work()))
   function addToEnd(id: string, bodies: EntryBody[]): void {
     const entries = readEntries(db, id, { limit: PAGE })
@@ -131,7 +131,7 @@ export function createHistory(db: Database, onDeleted: (id: string) => void): Hi
     },
     delete(id) {
       whileIdle(id, () => deleteConversation(db, id))
-      onDeleted(id)
+      onDeleted?.(id)
     },
   }
 }

@@ -1,12 +1,33 @@
 import { execFile } from 'node:child_process'
-import { mkdirSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
+import { codeOf } from '@shared/errors'
 import { startOf } from '../api/limits'
 import type { Programs } from '../api/programs'
 import { ToolError } from '../api/tool'
 import type { Shelter } from '../terminal/shelter'
+import { isAlive, self } from '../workspace/owner'
 
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024
+
+/** Takes the first numbered folder that is free, or whose owner has died. */
+function claimFolder(parent: string): ReturnType<Programs['claimFolder']> {
+  mkdirSync(parent, { recursive: true, mode: 0o700 })
+  for (let number = 1; ; number++) {
+    const path = join(parent, `profile-${number}`)
+    const claim = `${path}.owner`
+    const release = (): void => rmSync(claim, { force: true })
+    try {
+      // An empty claim is one that is being written.
+      const owner = existsSync(claim) && readFileSync(claim, 'utf8')
+      if (owner && !isAlive(owner)) release()
+      writeFileSync(claim, self, { flag: 'wx' })
+      return { path, release }
+    } catch (error) {
+      if (codeOf(error) !== 'EEXIST' && codeOf(error) !== 'ENOENT') throw error
+    }
+  }
+}
 
 export function programsFor(home: string, openShelter: () => Promise<Shelter>, signal: AbortSignal): Programs {
   let opened: Promise<Shelter> | undefined
@@ -37,10 +58,6 @@ export function programsFor(home: string, openShelter: () => Promise<Shelter>, s
         child.stdin?.on('error', () => undefined).end(input)
       })
     },
-    folder(name) {
-      const folder = join(home, 'programs', basename(name))
-      mkdirSync(folder, { recursive: true, mode: 0o700 })
-      return folder
-    },
+    claimFolder: (name) => claimFolder(join(home, 'programs', basename(name))),
   }
 }

@@ -2,15 +2,15 @@
 import { phrase, type Phrase } from '@shared/i18n'
 import type { Settings } from '@shared/settings'
 import type { Rule } from '@shared/trust'
-import type { Need } from '../api/tool'
+import type { Need, Tool } from '../api/tool'
 import { changesNothing, type Decision } from './decision'
 import { toolDecision } from './files'
 
 const sandboxed: Decision = { verdict: 'allow', reason: phrase('policy.sandboxed') }
 
-export function judgeEnabled(settings: Settings, tool: string): Decision[] {
-  const isOff = settings.tools[tool]?.enabled === false
-  return isOff ? [{ verdict: 'deny', reason: phrase('policy.disabled', { setting: `tools.${tool}.enabled` }) }] : []
+export function judgeEnabled(settings: Settings, tool: Pick<Tool, 'name' | 'offBy'>): Decision[] {
+  const setting = settings.tools[tool.name]?.enabled === false ? `tools.${tool.name}.enabled` : tool.offBy?.(settings)
+  return setting ? [{ verdict: 'deny', reason: phrase('policy.disabled', { setting }) }] : []
 }
 
 /** `byRules` is what the command rules say of the line. */

@@ -5,7 +5,7 @@ import { messageOf } from '@shared/errors'
 import { phrase, say, type Phrase } from '@shared/i18n'
 import type { Answer, Question } from '@shared/questions'
 import type { ChangeSet } from '../api/files'
-import { ToolError, type Need, type ToolContext, type ToolOutput } from '../api/tool'
+import { ToolDenied, ToolError, type Need, type ToolContext, type ToolOutput } from '../api/tool'
 import type { Asker } from '../language'
 import { changesNothing, type Decision } from '../policy/decision'
 import { createFiles } from '../workspace/files'
@@ -194,6 +194,8 @@ async function runTool(
   } catch (error) {
     turn.signal.throwIfAborted()
     if (error instanceof Refused) return refuse(state, prepared, error)
+    if (error instanceof ToolDenied)
+      return refuse(state, prepared, { text: `${error.message} ${NO_WORKAROUND}`, reason: error.message })
     result = failureOf(prepared, error)
   }
   // There is no review to stand for the question, and even a failed edit can quote the file.

@@ -12,7 +12,7 @@ import { offers, permits, questionsOf, refusalBy, writesDocument } from '../poli
 import { realPath, showPath } from '../workspace/paths'
 import { createPathJudge, type PathJudge, type Surroundings } from './path-judge'
 
-export type Judged = Pick<Tool, 'name' | 'modes' | 'uses'>
+export type Judged = Pick<Tool, 'name' | 'modes' | 'uses' | 'offBy'>
 
 /** For one call, under the settings of the moment. */
 export interface Judge {
@@ -77,11 +77,11 @@ export function createJudge(
     paths,
     async needs(needs) {
       if (!offers(mode, declared) || !needs.every((need) => permits(mode, need))) return [refusalBy(mode)]
-      const disabled = judgeEnabled(settings, tool)
+      const disabled = judgeEnabled(settings, declared)
       return disabled.length > 0 ? disabled : (await Promise.all(needs.map(judgeNeed))).flat()
     },
     changes: (changes, needs) => [
-      ...judgeEnabled(settings, tool),
+      ...judgeEnabled(settings, declared),
       ...changes.flatMap((change) => {
         const isDocument = needs.some(
           (need) => need.kind === 'document' && writesDocument(need.document, showPath(root, change.path), change),

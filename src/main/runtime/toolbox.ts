@@ -2,6 +2,7 @@
 import type { Settings } from '@shared/settings'
 import type { Environment, Tool, ToolSource } from '../api/tool'
 import type { ToolSpec } from '../models/model'
+import { judgeEnabled } from '../policy/calls'
 import { offers } from '../policy/modes'
 import { jsonSchemaOf } from './prepare'
 
@@ -36,7 +37,7 @@ export function createToolbox(
 ): Toolbox {
   const { mode } = facts
   const tools = [...given.tools]
-  const isUsable = (tool: Tool): boolean => settings.tools[tool.name]?.enabled !== false && offers(mode, tool)
+  const isUsable = (tool: Tool): boolean => judgeEnabled(settings, tool).length === 0 && offers(mode, tool)
   const usable = tools.filter((tool) => isUsable(tool) && (!brief || tool.essential || tool.group?.isLoaded?.(facts)))
   const groups = new Map([...usable, ...sources].flatMap(({ group }) => (group ? [[group.name, group]] : [])))
   const environment: Environment = { ...facts, groups: [...groups.values()] }

@@ -3,7 +3,7 @@ import { messageOf } from '@shared/errors'
 import { t } from '@shared/i18n'
 import type { Extension, ExtensionTool, HookContext } from '../../api/extension'
 import type { Files } from '../../api/files'
-import { ToolError, type Need, type Tool, type ToolContext } from '../../api/tool'
+import { ToolDenied, ToolError, type Need, type Tool, type ToolContext } from '../../api/tool'
 import { Refused } from '../../runtime/consent'
 import type { BoundHooks } from '../../runtime/runtime'
 import { within } from '../../terminal/waiting'
@@ -21,7 +21,7 @@ export async function bounded<Value>(
   signal?: AbortSignal,
 ): Promise<Awaited<Value>> {
   const running = (async () => ({ value: await work() }))().catch((error: unknown) => {
-    throw error instanceof Refused ? error : failure(name, messageOf(error))
+    throw error instanceof Refused || error instanceof ToolDenied ? error : failure(name, messageOf(error))
   })
   const outcome = await within(running, seconds * 1000, signal)
   if (outcome) return outcome.value

@@ -30,7 +30,7 @@ const exportSchema = z.strictObject({
   tools: z
     .array(
       z.object({
-        ...{ name, description: z.string(), run: callable, details: fixed, offeredIf: fixed },
+        ...{ name, description: z.string(), run: callable, details: fixed, offeredIf: fixed, offBy: fixed },
         schema: z.instanceof(z.ZodObject, { error: 'expected z.object(…)' }),
         guidance: z.string().optional(),
         group: z.strictObject({ name, description: z.string() }).optional(),

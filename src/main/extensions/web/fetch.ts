@@ -5,7 +5,7 @@ import { literalOf, needOf, webAddress } from './address'
 import { download, type Download } from './download'
 import type { Page, Reading } from './reader'
 import readerFile from './reader?modulePath'
-import { untrustedPart } from './untrusted'
+import { untrustedPart } from './paging'
 
 const MAX_REDIRECTS = 5
 const MAX_READING_SECONDS = 20

@@ -1,8 +1,7 @@
 import { phrase } from '@shared/i18n'
-import { startOf, ToolError, type ToolContext, type ToolOutput } from '../../api'
+import { startOf, ToolError, untrusted, type ToolContext, type ToolOutput } from '../../api'
 import { download } from './download'
 import { MAX_RESULTS, services, type Hit } from './services'
-import { untrusted } from './untrusted'
 
 type ServiceName = keyof typeof services
 

@@ -1,7 +1,6 @@
 import { win32 } from 'node:path'
 import { chromium, type BrowserContext } from 'playwright-core'
 import { startOf, ToolError, type ToolContext } from '../../../api'
-import { claimProfile } from './profile'
 
 const NAMES = ['google-chrome', 'google-chrome-stable', 'microsoft-edge', 'chromium', 'chromium-browser']
 const ON_MAC = ['Google Chrome', 'Microsoft Edge', 'Chromium']
@@ -28,7 +27,7 @@ export async function launch({ programs, settings, app }: ToolContext): Promise<
         : 'No Chrome, Edge or Chromium was found. Ask the user to install one, or to set browser.program.',
     )
   const env = await programs.environment()
-  const profile = claimProfile(programs.folder('browser'))
+  const profile = programs.claimFolder('browser')
   try {
     const browser = await chromium.launchPersistentContext(profile.path, {
       executablePath,

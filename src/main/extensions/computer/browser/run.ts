@@ -2,9 +2,9 @@
 import { addAbortListener } from 'node:events'
 import { stripVTControlCharacters } from 'node:util'
 import type { Page } from 'playwright-core'
-import { startOf, ToolError, type ToolContext, type ToolOutput } from '../../../api'
+import { startOf, ToolDenied, ToolError, untrusted, type ToolContext, type ToolOutput } from '../../../api'
 import { act } from './act'
-import { outlineOf, problemsOf, screenshotOf, untrusted } from './look'
+import { outlineOf, problemsOf, screenshotOf } from './look'
 import { needOf, originsOf } from './origins'
 import type { Args } from './schema'
 import { createSession } from './session'
@@ -32,7 +32,7 @@ async function bounded<Value>(work: Promise<Value>, stop: AbortSignal): Promise<
 
 function check({ action, key = '' }: Args, { environment: { mode }, model }: ToolContext): void {
   if (mode !== 'code' && ['click', 'type', 'press'].includes(action))
-    throw new ToolError(`In ${mode} mode the browser can only look. Ask the user to switch to code mode.`)
+    throw new ToolDenied(`In ${mode} mode the browser can only look.`)
   if (action === 'screenshot' && !model.vision) throw new ToolError('This model cannot see images. Use read instead.')
   if (action === 'press' && PASTES.test(key))
     throw new ToolError("Pasting would hand the user's clipboard to the page. Use type instead.")

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { phrase } from '@shared/i18n'
-import { ToolDenied, ToolError, type ExtensionTool, type Tool } from '../../../api'
+import { ToolError, type ExtensionTool, type Tool } from '../../../api'
 import { group } from '../group'
 import { mac } from './mac'
 import { schema, shotSize, stepsOf, type OpenDriver } from './steps'
@@ -21,7 +21,8 @@ const computer: Tool<typeof schema> = {
   schema,
   group,
   uses: ['action'],
-  offeredIf: ({ settings, vision, hasApp }) => settings.computer.enabled && vision && hasApp,
+  offBy: ({ computer }) => (computer.enabled ? undefined : 'computer.enabled'),
+  offeredIf: ({ vision, hasApp }) => vision && hasApp,
   title: ({ action }) => phrase(`computer.${action}`),
   needs: (args) => [
     {
@@ -31,9 +32,7 @@ const computer: Tool<typeof schema> = {
         .join('\n'),
     },
   ],
-  async run(args, { settings, model, app, programs, signal }) {
-    if (!settings.computer.enabled)
-      throw new ToolDenied('Computer use is off. Only the user can turn it on, with the setting computer.enabled.')
+  async run(args, { model, app, programs, signal }) {
     if (!app) throw new ToolError('This tool needs the Outrigger desktop app. Ask the user to go on there.')
     if (!model.vision) throw new ToolError('This tool needs a model with vision. Ask the user to choose one.')
     const drive = await (DRIVERS[process.platform] ?? x11)(programs)
