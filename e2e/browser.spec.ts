@@ -28,19 +28,15 @@ test('the agent finds a console error on its dev server, fixes it and sees the f
   )
   const { page, send, button, conversation } = await world.launch()
   await send('The heading is missing')
-  for (let calls = 2; calls <= 3; calls++) {
-    await button('Allow once').click()
-    await expect.poll(() => model.results.length, { timeout: 30_000 }).toBeGreaterThanOrEqual(calls)
-  }
+  await button('Allow once').click()
+  await expect.poll(() => model.results.length, { timeout: 30_000 }).toBeGreaterThanOrEqual(3)
   expect(model.results[2]).toContain('documnet is not defined')
 
   await button('Take over').click()
   await button('Accept all').click()
-  await button('Allow once').click()
   await expect(page.getByText('you are in control')).toBeVisible()
-  expect(model.results).toHaveLength(5)
+  await expect.poll(() => model.results.length).toBe(5)
   await button('Hand back').click()
-  await button('Allow once').click()
   await expect(conversation).toContainText('Done.')
   expect(model.results[5]).toContain('heading "Open"')
   expect(model.results[6]).toBe('No console errors and no failed requests.')

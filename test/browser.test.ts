@@ -72,6 +72,34 @@ test('a redirect, a frame and a popup show nothing of a refused origin', { timeo
   expect((await world.turn([open(`${site}/frame`)])).last).toContain('Classified')
 })
 
+test('an origin is asked for once in a turn, until the setting changes', { timeout: 60_000 }, async () => {
+  const site = await serve({ '/': '<h1>Shop</h1>' })
+  const world = await createWorld()
+  const ask = () => ({ allow: true })
+  const { questions, conversation } = await world.turn([open(site), browser('read'), open(site)], { ask })
+  expect(questions).toHaveLength(1)
+  const deny = () => (world.configure({ tools: { browser: { autoExecute: 'deny' } } }), browser('read'))
+  const next = await world.turn([browser('read'), deny], { ask, in: conversation })
+  expect(next.questions).toHaveLength(1)
+  expect(next.results[0]).toContain('Shop')
+  expect(next.last).toMatch(/^Denied:/)
+})
+
+test('Stop ends an action on a stuck page, which can then be closed', { timeout: 60_000 }, async () => {
+  const stop = new AbortController()
+  const site = await serve({
+    '/': `<button onclick="const r = new XMLHttpRequest(); r.open('GET', '/stuck', false); r.send(); for (;;);">Go</button>`,
+    get '/stuck'() {
+      stop.abort()
+      return 'ok'
+    },
+  })
+  const world = await createWorld()
+  const { reason, conversation } = await world.turn([open(site), on('Go', 'click')], { signal: stop.signal })
+  expect(reason).toBe('stopped')
+  expect((await world.turn([browser('close'), open(site)], { in: conversation })).last).toContain('button "Go"')
+})
+
 test('what cannot be done is refused with its cause', async () => {
   const world = await createWorld({ 'page.html': 'Local' })
   world.configure({ browser: { program: world.path('no-browser') } })

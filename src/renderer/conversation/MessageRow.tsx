@@ -124,18 +124,19 @@ export const MessageRow = memo(function MessageRow({ row, id, isLast }: Props) {
     case 'branches':
       return <BranchSwitcher entryId={row.entryId} branches={row.branches} />
     case 'compaction': {
-      const { summary, tokensBefore, context } = row.compaction
+      const { summary, onlyScreenshots, tokensBefore, context } = row.compaction
+      const kind = summary ? 'summarised' : onlyScreenshots ? 'screenshots' : 'dropped'
       return (
         <Fold
           {...fold}
           icon={<FoldVertical aria-hidden />}
-          title={t(summary ? 'compaction.summarised' : 'compaction.dropped')}
+          title={t(`compaction.${kind}`)}
           summary={t('compaction.sizes', {
             before: formatTokens(tokensBefore),
             after: formatTokens(tokensIn(context)),
           })}
         >
-          <p className="result-text">{t(summary ? 'compaction.summarised.hint' : 'compaction.dropped.hint')}</p>
+          <p className="result-text">{t(`compaction.${kind}.hint`)}</p>
           {summary && (
             <p className="result-text" tabIndex={0}>
               {summary}

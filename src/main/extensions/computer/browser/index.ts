@@ -1,7 +1,6 @@
 import { phrase } from '@shared/i18n'
 import { defineTool, type ExtensionTool } from '../../../api'
 import { group } from '../group'
-import { needOf } from './origins'
 import { schema } from './schema'
 
 const browser = defineTool({
@@ -17,8 +16,8 @@ const browser = defineTool({
   uses: ['host'],
   title: ({ action, url = '', ref = '', text = '', key = '' }) =>
     phrase(`tool.browser.${action}`, { url, ref, key, text: text.slice(0, 80) }),
-  // Any other origin is known only from the page, so the call has it judged as it runs.
-  needs: ({ action, url }) => (action === 'navigate' && url ? [needOf(new URL(url).origin, url)] : []),
+  // Origins are known only from the page and the turn so far, so the call has them judged as it runs.
+  needs: () => [],
   run: async (args, context) => (await import('./run')).run(args, context),
 })
 

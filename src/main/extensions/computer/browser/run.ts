@@ -5,7 +5,7 @@ import type { Page } from 'playwright-core'
 import { startOf, ToolDenied, ToolError, untrusted, type ToolContext, type ToolOutput } from '../../../api'
 import { act } from './act'
 import { outlineOf, problemsOf, screenshotOf } from './look'
-import { needOf, originsOf } from './origins'
+import { allowedIn, needOf, originsOf } from './origins'
 import type { Args } from './schema'
 import { createSession } from './session'
 import { createTabs } from './tabs'
@@ -42,12 +42,12 @@ async function perform(args: Args, context: ToolContext): Promise<ToolOutput> {
   const { action, url = '', start_line = 1 } = args
   const session = context.keep('process', 'browser', createSession)
   const tabs = context.keep('conversation', 'browser', () => createTabs(session))
-  const allowed = new Set(action === 'navigate' ? originsOf([url]) : [])
+  const allowed = allowedIn(context)
   const unjudged = (addresses: string[]): string[] => originsOf(addresses).filter((origin) => !allowed.has(origin))
 
-  async function allow(addresses: string[]): Promise<void> {
+  async function allow(addresses: string[], shown?: string): Promise<void> {
     for (const origin of unjudged(addresses)) {
-      await context.require(needOf(origin))
+      await context.require(needOf(origin, shown))
       allowed.add(origin)
     }
   }
@@ -63,6 +63,7 @@ async function perform(args: Args, context: ToolContext): Promise<ToolOutput> {
     }
   }
 
+  if (action === 'navigate') await allow([url], url)
   await session.control(context.signal)
   if (action === 'close') {
     await tabs.current()?.close()
