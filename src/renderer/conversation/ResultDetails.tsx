@@ -15,6 +15,10 @@ const Output = ({ text }: { text: string }) => (
   </pre>
 )
 
+function Picture({ mediaType, base64 }: { mediaType: string; base64: string }) {
+  return <img className="checkered" alt={t('ui.toolImage')} src={`data:${mediaType};base64,${base64}`} />
+}
+
 function ViewDetails({ view }: { view: View }) {
   switch (view.kind) {
     case 'text':
@@ -79,16 +83,17 @@ function ViewDetails({ view }: { view: View }) {
     case 'agent':
       return <Output text={view.answer} />
     case 'image':
-      return <img className="checkered" alt={t('ui.toolImage')} src={`data:${view.mediaType};base64,${view.base64}`} />
+      return <Picture {...view} />
   }
 }
 
-export function ResultDetails({ result: { view, status, text } }: { result: ToolResult }) {
+export function ResultDetails({ result: { view, status, text, images } }: { result: ToolResult }) {
   // A command's view already says how it failed; any other failure is explained only by its text.
   const needsText = !view || (status !== 'ok' && view.kind !== 'terminal' && view.kind !== 'text')
   return (
     <>
       {view && <ViewDetails view={view} />}
+      {view?.kind === 'terminal' && images?.map((image, index) => <Picture key={index} {...image} />)}
       {needsText && (
         <p className="result-text" tabIndex={0}>
           <Linked text={text} />
