@@ -1,4 +1,4 @@
-import { phrase, say, type MessageKey, type MessageValues, type Phrase } from './i18n'
+import { phrase, inEnglish, type MessageKey, type MessageValues, type Phrase } from './i18n'
 
 /** A failure that a person can act on: one sentence with the cause and the next step, shown without a stack. */
 export class UserError extends Error {
@@ -6,7 +6,7 @@ export class UserError extends Error {
 
   constructor(key: MessageKey, values?: MessageValues) {
     const text = phrase(key, values)
-    super(say(text))
+    super(inEnglish(text))
     this.phrase = text
   }
 }

@@ -11,6 +11,7 @@ export type Phrase = string | { key: MessageKey; values?: MessageValues }
 const catalogue = createInstance()
 void catalogue.init({
   lng: 'en',
+  fallbackLng: 'en',
   resources: { en: { translation: en } },
   initAsync: false,
   keySeparator: false,
@@ -19,10 +20,35 @@ void catalogue.init({
   interpolation: { escapeValue: false },
 })
 
-export function t(key: MessageKey, values?: MessageValues): string {
-  return catalogue.t(key, { count: values?.count as number | undefined, replace: values })
+export type Language = 'en' | 'zh-CN'
+
+let language: Language = 'en'
+
+export const currentLanguage = (): Language => language
+
+/** For the window and the app's menus. The command line stays in English. */
+export async function setLanguage(wanted: Language): Promise<void> {
+  if (!catalogue.hasResourceBundle(wanted, 'translation'))
+    catalogue.addResourceBundle(wanted, 'translation', (await import('./locales/zh-CN')).zhCN)
+  language = wanted
 }
+
+/** `preferred` are the system's languages, the first choice first. Traditional Chinese is not served Simplified. */
+export function languageFor(setting: Language | 'system', preferred: string[]): Language {
+  if (setting !== 'system') return setting
+  const first = preferred.find((tag) => /^(en|zh)\b/i.test(tag.replace('_', '-')))
+  return first && /^zh(?![-_](Hant|TW|HK|MO))/i.test(first) ? 'zh-CN' : 'en'
+}
+
+const translate = (lng: Language, key: MessageKey, values?: MessageValues): string =>
+  catalogue.t(key, { lng, count: values?.count as number | undefined, replace: values })
+
+export const t = (key: MessageKey, values?: MessageValues): string => translate(language, key, values)
 
 export const phrase = (key: MessageKey, values?: MessageValues): Phrase => ({ key, values })
 
 export const say = (text: Phrase): string => (typeof text === 'string' ? text : t(text.key, text.values))
+
+/** For the model and the log, whatever people read. */
+export const inEnglish = (text: Phrase): string =>
+  typeof text === 'string' ? text : translate('en', text.key, text.values)

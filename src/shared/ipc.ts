@@ -81,6 +81,7 @@ export interface Overview {
   conversations: (Conversation & { activity: Activity; runsElsewhere: boolean })[]
   model?: string
   theme: Settings['theme']
+  locale: Settings['locale']
   editor: Settings['editor']
   settingsFile: string
   settingsProblems: Notice[]

@@ -2,7 +2,7 @@
 import { z } from 'zod'
 import { settingsSchema, verdicts } from './settings'
 
-const { editor, permissions, reasoningEffort, sandbox, theme, undo } = settingsSchema.shape
+const { editor, locale, permissions, reasoningEffort, sandbox, theme, undo } = settingsSchema.shape
 const is = z.literal
 const toolName = z
   .string()
@@ -24,6 +24,7 @@ const valueChange = z.union([
   sets(z.tuple([is(['maxCost', 'retrySeconds'])]), z.number()).refine(
     ({ path: [key], value }) => settingsSchema.shape[key].safeParse(value).success,
   ),
+  sets(z.tuple([is('locale')]), locale.unwrap()),
   sets(z.tuple([is('theme')]), theme.unwrap()),
   sets(z.tuple([is('undo'), is('storeMegabytes')]), undo.unwrap().shape.storeMegabytes.unwrap()),
   // Only the known editors: the window cannot name a program to run.

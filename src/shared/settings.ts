@@ -13,9 +13,9 @@ export type Effort = (typeof efforts)[number]
 const dollars = z.number().nonnegative()
 
 const modelSchema = z.strictObject({
-  contextWindow: z.int().positive().optional(),
-  maxOutputTokens: z.int().positive().optional(),
-  vision: z.boolean().optional(),
+  contextWindow: z.int().positive().optional().describe('In tokens. Default: what the server or the known models say.'),
+  maxOutputTokens: z.int().positive().optional().describe('The most tokens of one reply.'),
+  vision: z.boolean().optional().describe('Whether it is sent images.'),
   price: z
     .strictObject({ input: dollars, output: dollars, cacheRead: dollars.optional(), cacheWrite: dollars.optional() })
     .optional()
@@ -24,21 +24,27 @@ const modelSchema = z.strictObject({
 })
 
 export const providerSchema = z.strictObject({
-  type: z.enum(['anthropic', 'openai', 'google', 'openai-compatible', 'builtin']).default('openai-compatible'),
-  baseUrl: z.url({ protocol: /^https?$/, error: 'expected an http or https address' }).optional(),
-  apiKeyEnv: z.string().min(1).optional(),
-  models: z.record(z.string(), modelSchema).default({}),
+  type: z
+    .enum(['anthropic', 'openai', 'google', 'openai-compatible', 'builtin'])
+    .default('openai-compatible')
+    .describe('The protocol.'),
+  baseUrl: z
+    .url({ protocol: /^https?$/, error: 'expected an http or https address' })
+    .optional()
+    .describe('The server’s address.'),
+  apiKeyEnv: z.string().min(1).optional().describe('The variable that holds its key, in place of the keychain.'),
+  models: z.record(z.string(), modelSchema).default({}).describe('By id.'),
 })
 
 const permissionsSchema = z.strictObject({
-  cwdReadFile: verdict.default('allow'),
-  cwdWriteFile: verdict.default('ask'),
-  cwdRemoveFile: verdict.default('ask'),
-  cwdRemoveDir: verdict.default('ask'),
-  globalReadFile: verdict.default('ask'),
-  globalWriteFile: verdict.default('ask'),
-  globalRemoveFile: verdict.default('ask'),
-  globalRemoveDir: verdict.default('ask'),
+  cwdReadFile: verdict.default('allow').describe('Reading files inside the project.'),
+  cwdWriteFile: verdict.default('ask').describe('Creating and changing files inside the project.'),
+  cwdRemoveFile: verdict.default('ask').describe('Removing files inside the project.'),
+  cwdRemoveDir: verdict.default('ask').describe('Removing folders inside the project.'),
+  globalReadFile: verdict.default('ask').describe('Reading files outside it.'),
+  globalWriteFile: verdict.default('ask').describe('Creating and changing files outside it.'),
+  globalRemoveFile: verdict.default('ask').describe('Removing files outside it.'),
+  globalRemoveDir: verdict.default('ask').describe('Removing folders outside it.'),
 })
 
 const toolSchema = z.strictObject({
@@ -67,9 +73,9 @@ const sandboxSchema = z.strictObject({
 })
 
 const shellSchema = z.strictObject({
-  program: z.string().min(1).optional(),
-  args: z.array(z.string()).optional(),
-  env: z.record(z.string(), z.string()).default({}),
+  program: z.string().min(1).optional().describe('A name on the path, or a path.'),
+  args: z.array(z.string()).optional().describe('Before the command. Default: those that skip start-up files.'),
+  env: z.record(z.string(), z.string()).default({}).describe('More variables for commands.'),
 })
 
 const variables = z.record(z.string(), z.string())
@@ -77,24 +83,24 @@ const variables = z.record(z.string(), z.string())
 /** Loose, so that an entry can be pasted from another MCP client's file. */
 export const mcpServerSchema = z.object({
   command: z.string().min(1).optional().describe('Starts a server that speaks on stdio.'),
-  args: z.array(z.string()).default([]),
-  env: variables.default({}),
+  args: z.array(z.string()).default([]).describe('Of the command.'),
+  env: variables.default({}).describe('More variables for it.'),
   cwd: z.string().optional().describe('Default: the project.'),
   url: z.string().min(1).optional().describe('Of a server that speaks streamable HTTP.'),
-  headers: variables.default({}),
+  headers: variables.default({}).describe('Sent with each request.'),
   description: z.string().optional().describe('Tells the model what its tools are for.'),
   timeout: z.number().positive().optional().describe('Seconds that one call may take.'),
-  disabled: z.boolean().default(false),
+  disabled: z.boolean().default(false).describe('Keeps it from starting.'),
 })
 
 const languageServerSchema = z.strictObject({
   command: z.string().min(1).optional().describe('A server that speaks LSP on stdio.'),
-  args: z.array(z.string()).optional(),
-  env: variables.default({}),
+  args: z.array(z.string()).optional().describe('Of the command.'),
+  env: variables.default({}).describe('More variables for it.'),
   extensions: texts.describe('Of the files that it serves, such as .rb.'),
-  languageId: z.string().optional(),
-  initializationOptions: z.record(z.string(), z.unknown()).optional(),
-  disabled: z.boolean().default(false),
+  languageId: z.string().optional().describe('As the protocol names the language.'),
+  initializationOptions: z.record(z.string(), z.unknown()).optional().describe('Passed to it at its start.'),
+  disabled: z.boolean().default(false).describe('Keeps it from starting.'),
 })
 
 /** Strict, so that the loader can name unknown keys; it warns of them and goes on. */
@@ -113,7 +119,7 @@ export const settingsSchema = z.strictObject({
     .describe('An image model of OpenAI or Google, as PROVIDER/ID.'),
   webSearch: z
     .strictObject({
-      service: z.enum(['brave', 'tavily', 'searxng']).optional(),
+      service: z.enum(['brave', 'tavily', 'searxng']).optional().describe('What web_search uses.'),
       url: z
         .url({ protocol: /^https?$/, error: 'expected an http or https address' })
         .optional()
@@ -164,7 +170,8 @@ export const settingsSchema = z.strictObject({
     })
     .default('auto')
     .describe('What opens path:line. In a list of your own, {path} and {line} are filled in.'),
-  theme: z.enum(['system', 'light', 'dark']).default('system'),
+  locale: z.enum(['system', 'en', 'zh-CN']).default('system').describe('The language of the window.'),
+  theme: z.enum(['system', 'light', 'dark']).default('system').describe('The colours of the window.'),
 })
 
 export type Settings = z.output<typeof settingsSchema>

@@ -2,7 +2,7 @@
 import pLimit from 'p-limit'
 import { UserError } from '@shared/errors'
 import type { TurnEvent } from '@shared/events'
-import { say } from '@shared/i18n'
+import { inEnglish } from '@shared/i18n'
 import { addUsage, NO_USAGE } from '@shared/usage'
 import { withStepLimit } from '../agent/budget'
 import { runLoop } from '../agent/loop'
@@ -89,7 +89,7 @@ async function runSubagent(
     reason,
     answer,
     editedFiles,
-    cause: notice?.type === 'notice' ? say(notice.text) : undefined,
+    cause: notice?.type === 'notice' ? inEnglish(notice.text) : undefined,
   }
 }
 

@@ -107,6 +107,7 @@ export function createDesk(core: Core, placeFile: string, send: (push: Push) => 
       conversations,
       model: chosenModelName(settings),
       theme: settings.theme,
+      locale: loaded.own.locale,
       editor: settings.editor,
       settingsFile: file,
       settingsProblems: settingsProblems(loaded),

@@ -10,6 +10,7 @@ import { packLaunch, parseLaunch, unpackLaunch, type Launch } from './arguments'
 import type { Desk } from './desk'
 import { createExhibits } from './exhibits'
 import { handleRequests } from './ipc'
+import { followLanguage, languageChosen } from './language'
 import { memoryWindow } from './memory-window'
 import { installMenu } from './menu'
 import { createNotifier } from './notifications'
@@ -24,7 +25,26 @@ let opened: Desk | undefined
 /** What a start asked for, until there is a desk to take it. */
 const launches: Launch[] = []
 
+const showMenu = (): void =>
+  installMenu(
+    (command) => send({ type: 'run', command }),
+    () => window?.close(),
+  )
+
+let localeSetting: string | undefined
+
+async function changeLanguage(): Promise<void> {
+  await languageChosen()
+  if (!(await followLanguage())) return
+  showMenu()
+  for (const open of [window, memoryWindow()]) if (open && !open.isDestroyed()) open.reload()
+}
+
 function send(push: Push): void {
+  if ('overview' in push && localeSetting !== push.overview.locale) {
+    localeSetting = push.overview.locale
+    void changeLanguage()
+  }
   if ('overview' in push && nativeTheme.themeSource !== push.overview.theme)
     nativeTheme.themeSource = push.overview.theme
   if (push.type === 'stored') memoryWindow()?.webContents.send('push', push)
@@ -73,10 +93,7 @@ function show(launch: Launch): void {
   if (window) {
     raise(window)
   } else {
-    installMenu(
-      (command) => send({ type: 'run', command }),
-      () => window?.close(),
-    )
+    void languageChosen().then(showMenu)
     window = createWindow('index')
     window.on('closed', () => memoryWindow()?.close())
     askBeforeClosing(window, () => opened)

@@ -1,9 +1,12 @@
 import { app, Menu, type MenuItemConstructorOptions as Item } from 'electron'
 import { appCommands, type CommandId } from '@shared/app-commands'
-import { t } from '@shared/i18n'
+import { t, type MessageKey } from '@shared/i18n'
 
 const separator: Item = { type: 'separator' }
-const roles = (...names: Item['role'][]): Item[] => names.map((role) => ({ role }))
+type Named<Key> = Key extends `role.${infer Role}` ? Role : never
+
+/** Electron labels its own items in English only. */
+const roles = (...names: Named<MessageKey>[]): Item[] => names.map((role) => ({ role, label: t(`role.${role}`) }))
 
 export function installMenu(run: (command: CommandId) => void, quit: () => void): void {
   const commandsIn = (menu: (typeof appCommands)[number]['menu']): Item[] =>
@@ -30,7 +33,10 @@ export function installMenu(run: (command: CommandId) => void, quit: () => void)
     Menu.buildFromTemplate([
       ...(isMac ? [macMenu] : []),
       { label: t('menu.file'), submenu: [...commandsIn('file'), ...(isMac ? roles('close') : quitItems)] },
-      { label: t('menu.edit'), role: 'editMenu' },
+      {
+        label: t('menu.edit'),
+        submenu: [...roles('undo', 'redo'), separator, ...roles('cut', 'copy', 'paste', 'selectAll')],
+      },
       {
         label: t('menu.view'),
         submenu: [
@@ -42,7 +48,23 @@ export function installMenu(run: (command: CommandId) => void, quit: () => void)
         ],
       },
       { label: t('menu.conversation'), submenu: commandsIn('conversation') },
-      { label: t('menu.window'), role: 'windowMenu' },
+      {
+        label: t('menu.window'),
+        role: 'windowMenu',
+        submenu: isMac ? roles('minimize', 'zoom', 'front') : roles('minimize', 'close'),
+      },
+      {
+        label: t('menu.help'),
+        role: 'help',
+        submenu: [
+          ...commandsIn('help'),
+          {
+            id: 'putOnPath',
+            label: t('menu.putOnPath'),
+            click: () => void import('./command-path').then(({ putOnPath }) => putOnPath()),
+          },
+        ],
+      },
     ]),
   )
 }

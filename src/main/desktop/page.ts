@@ -2,6 +2,8 @@
 import { join, sep } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { app, net, protocol } from 'electron'
+import { currentLanguage } from '@shared/i18n'
+import { languageChosen } from './language'
 
 const scheme = 'app'
 const devServer = app.isPackaged ? undefined : process.env.ELECTRON_RENDERER_URL
@@ -21,8 +23,13 @@ export function registerPageScheme(): void {
 export function servePage(): void {
   const root = join(app.getAppPath(), 'out', 'renderer')
   const notFound = () => new Response(null, { status: 404 })
-  protocol.handle(scheme, (request) => {
+  protocol.handle(scheme, async (request) => {
     const file = join(root, new URL(request.url).pathname)
-    return file.startsWith(root + sep) ? net.fetch(pathToFileURL(file).href).catch(notFound) : notFound()
+    if (!file.startsWith(root + sep)) return notFound()
+    const response = await net.fetch(pathToFileURL(file).href).catch(notFound)
+    if (!isAppPage(request.url)) return response
+    // A page takes its language from here, so that it never shows another first.
+    await languageChosen()
+    return new Response((await response.text()).replace('lang="en"', `lang="${currentLanguage()}"`), response)
   })
 }

@@ -2,7 +2,7 @@
 import type { CallToolResult, Tool as ListedTool } from '@modelcontextprotocol/client'
 import type { McpStatus } from '@shared/channels/mcp'
 import { messageOf, UserError } from '@shared/errors'
-import { phrase, say, type Phrase } from '@shared/i18n'
+import { phrase, inEnglish, type Phrase } from '@shared/i18n'
 import type { McpServerSettings } from '@shared/settings'
 import { startOf } from '../api/limits'
 import { ToolError } from '../api/tool'
@@ -70,7 +70,7 @@ export function createServer({ name, settings, root, shelter, startSeconds }: Op
     function onLost(error: unknown): void {
       if (signal.aborted) return
       ;[state, problem, run] = ['failed', causeOf(error), undefined]
-      log.add(say(problem))
+      log.add(inEnglish(problem))
       over.abort(error)
     }
     ;[state, problem] = ['connecting', undefined]
@@ -120,7 +120,9 @@ export function createServer({ name, settings, root, shelter, startSeconds }: Op
       signal.throwIfAborted()
       const lastWords =
         state === 'failed' ? `\nIts log ends:\n${startOf(log.lines.slice(-6).join('\n'), MAX_CAUSE_BYTES)}` : ''
-      throw new ToolError(`MCP server ${name}: ${say(causeOf(error))} Try another way, or tell the user.${lastWords}`)
+      throw new ToolError(
+        `MCP server ${name}: ${inEnglish(causeOf(error))} Try another way, or tell the user.${lastWords}`,
+      )
     }
   }
 

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { ToolResult } from '@shared/conversation'
 import { messageOf } from '@shared/errors'
-import { phrase, say, type Phrase } from '@shared/i18n'
+import { phrase, inEnglish, type Phrase } from '@shared/i18n'
 import type { Answer, Question } from '@shared/questions'
 import type { ChangeSet } from '../api/files'
 import { ToolDenied, ToolError, type Need, type ToolContext, type ToolOutput } from '../api/tool'
@@ -216,7 +216,7 @@ async function refusalByHook(turn: Turn, { tool, args, needs, call }: RunnableCa
     try {
       const answer = await beforeCall?.(structuredClone({ name: tool.name, args, needs }), turn.signal)
       const reason = answer && phrase('extension.refuses', { name, reason: answer.refuse })
-      if (reason) return { text: `${say(reason)} ${NO_WORKAROUND}`, reason }
+      if (reason) return { text: `${inEnglish(reason)} ${NO_WORKAROUND}`, reason }
     } catch (error) {
       turn.signal.throwIfAborted()
       turn.append({ type: 'notice', level: 'warning', text: messageOf(error) })

@@ -1,5 +1,5 @@
 // From the policy's decisions to a yes, a refusal, or a question for a person.
-import { phrase, say, type Phrase } from '@shared/i18n'
+import { phrase, inEnglish, type Phrase } from '@shared/i18n'
 import type { Ask, Subject } from '@shared/questions'
 import type { Rule } from '@shared/trust'
 import type { FileDiff } from '@shared/views'
@@ -56,14 +56,15 @@ const distinct = (decisions: Decision[]): Decision[] => [
 /** What is left to put to a person, unless the call is refused outright. */
 export function weigh(decisions: Decision[], { ask, yes }: Attendance): { refusal?: Refusal; open: Decision[] } {
   const denial = decisions.find(({ verdict }) => verdict === 'deny')
-  if (denial) return { refusal: { text: `${say(denial.reason)} ${NO_WORKAROUND}`, reason: denial.reason }, open: [] }
+  if (denial)
+    return { refusal: { text: `${inEnglish(denial.reason)} ${NO_WORKAROUND}`, reason: denial.reason }, open: [] }
 
   const open = distinct(decisions.filter(({ verdict, personOnly }) => verdict === 'ask' && (personOnly || !yes)))
   // What only a person can allow is named first, so that no number of other reasons can crowd it out.
   open.sort((a, b) => Number(b.personOnly ?? false) - Number(a.personOnly ?? false))
   const [first] = open
   if (!first || ask) return { open }
-  const reasons = reasonsOf(open).map(say).join(' ')
+  const reasons = reasonsOf(open).map(inEnglish).join(' ')
   return {
     refusal: {
       text: `This needs approval, and nobody is here to give it. ${reasons} ${NO_WORKAROUND}`,
@@ -74,7 +75,7 @@ export function weigh(decisions: Decision[], { ask, yes }: Attendance): { refusa
 }
 
 export const reasonsOf = (decisions: Decision[]): Phrase[] =>
-  [...new Map(decisions.map(({ reason }) => [say(reason), reason])).values()].slice(0, MAX_REASONS)
+  [...new Map(decisions.map(({ reason }) => [inEnglish(reason), reason])).values()].slice(0, MAX_REASONS)
 
 /** What `Always allow` would save, if rules can settle every one of these. */
 export function rulesOf(open: Decision[]): Rule[] | undefined {

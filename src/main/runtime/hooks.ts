@@ -1,7 +1,7 @@
 // Extensions' hooks. One that returns changes is run as a call, so it has no way to the disk but a tool's.
 import { z } from 'zod'
 import type { ToolResult } from '@shared/conversation'
-import { phrase, say } from '@shared/i18n'
+import { phrase, inEnglish } from '@shared/i18n'
 import type { HookOutput } from '../api/extension'
 import type { Tool, ToolContext } from '../api/tool'
 import { addToStage } from '../workspace/stage'
@@ -60,7 +60,7 @@ export async function runHooks<Event extends 'afterCommit' | 'turnEnd'>(
     if (paths) turn.append({ type: 'notice', level: 'info', text: changed })
     if (result.status === 'error')
       turn.append({ type: 'notice', level: 'warning', text: result.text.replace(/^Error: /, '') })
-    if (paths) lines.push(`${say(changed)} Read before you edit again.`)
+    if (paths) lines.push(`${inEnglish(changed)} Read before you edit again.`)
     if (result.status === 'ok' && result.text.trim()) lines.push(result.text.trim())
   }
   return lines

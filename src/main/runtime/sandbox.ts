@@ -1,5 +1,5 @@
 // Puts a call's commands in the sandbox. The one way out is an offer that a person accepts.
-import { phrase, say, type Phrase } from '@shared/i18n'
+import { phrase, inEnglish, type Phrase } from '@shared/i18n'
 import type { Settings } from '@shared/settings'
 import {
   SandboxUnavailable,
@@ -70,7 +70,7 @@ export function confine(commands: Commands, options: ConfineOptions): Commands {
 
   async function settle(report: CommandReport): Promise<CommandReport> {
     if (!report.blocked) return report
-    const what = report.blocked.what.map(say).join('; ')
+    const what = report.blocked.what.map(inEnglish).join('; ')
     // A line can hide a failure, as with `| tail`. The model should know, but a success is not worth a question.
     if (report.state.reason === 'exit' && report.state.exitCode === 0)
       return { ...report, note: `The sandbox blocked ${what}. ${NO_WORKAROUND}` }
@@ -84,7 +84,10 @@ export function confine(commands: Commands, options: ConfineOptions): Commands {
     if (!(error instanceof SandboxUnavailable)) throw error
     const answer = await offer(need, error.reason)
     if (answer !== 'granted')
-      throw new Refused(`Nothing was run. ${say(error.reason)} ${NOT_GRANTED[answer]} ${NO_WORKAROUND}`, error.reason)
+      throw new Refused(
+        `Nothing was run. ${inEnglish(error.reason)} ${NOT_GRANTED[answer]} ${NO_WORKAROUND}`,
+        error.reason,
+      )
   }
 
   return {
@@ -103,7 +106,7 @@ export function confine(commands: Commands, options: ConfineOptions): Commands {
       try {
         const report = await commands.evaluate(request, confinementOf(settings, paths))
         // No second run is offered: outside the sandbox the code would lack its variables.
-        const what = report.blocked.map(say).join('; ')
+        const what = report.blocked.map(inEnglish).join('; ')
         return what ? { ...report, note: `The sandbox (sandbox.mode) blocked ${what}. ${NO_WORKAROUND}` } : report
       } catch (error) {
         await excuse(error, { kind: 'code', language: request.kernel.name, code: request.code })

@@ -50,24 +50,24 @@ export const onlyRestricts = (item: Value): boolean =>
 const strictnessOf = (value: unknown): number =>
   verdicts.findIndex((verdict) => verdict === (value === true ? 'allow' : value === false ? 'ask' : value))
 
+const USERS_ALONE = [
+  'providers',
+  'imageModel',
+  'webSearch',
+  'browser',
+  'computer',
+  'editor',
+  'locale',
+  'additionalDirectories',
+  'undo',
+  'maxCost',
+]
+
 /** What reaches beyond the project is the user's to grant, whatever they trust. */
 export function isRefusedToProjects({ path, value }: Value, own: Settings): boolean {
   const [section, name = '', field] = path
   const loosens = (usersValue: unknown): boolean => strictnessOf(value) < strictnessOf(usersValue)
-  if (
-    [
-      'providers',
-      'imageModel',
-      'webSearch',
-      'browser',
-      'computer',
-      'editor',
-      'additionalDirectories',
-      'undo',
-      'maxCost',
-    ].includes(section ?? '')
-  )
-    return true
+  if (USERS_ALONE.includes(section ?? '')) return true
   if (section === 'sandbox') return name !== 'mode' || (value === 'off' && own.sandbox.mode !== 'off')
   if (section === 'permissions') return name.startsWith('global') && loosens(Reflect.get(own.permissions, name))
   return section === 'tools' && field === 'outsideWorkspace' && loosens(own.tools[name]?.outsideWorkspace ?? 'ask')

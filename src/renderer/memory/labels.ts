@@ -1,7 +1,8 @@
 import type { Project } from '@shared/conversation'
 import { t } from '@shared/i18n'
+import { formats } from '../ui/locale'
 
-const dates = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
+const dates = new Intl.DateTimeFormat(formats, { dateStyle: 'medium', timeStyle: 'short' })
 
 export const formatDate = (time: number): string => dates.format(time)
 

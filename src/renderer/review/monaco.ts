@@ -1,7 +1,10 @@
 // Monaco with its diff editor and syntax colours. A grammar loads when a file needs it; no language service does.
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker'
+import { pageLanguage } from '../ui/locale'
 
 export type { editor as Editor } from 'monaco-editor/editor'
+
+if (pageLanguage === 'zh-CN') await import('monaco-editor/nls/lang/zh-cn')
 
 // One after another, so that each part is evaluated in a task of its own. All at once would freeze the window.
 await import('monaco-editor/features/codicon/register')

@@ -7,9 +7,11 @@ import type { ItemChange } from '@shared/setting-changes'
 import { verdicts, type PermissionKey } from '@shared/settings'
 import { valueAt } from '@shared/value-at'
 import { BuiltinModels } from './BuiltinModels'
+import { pageLanguage } from '../ui/locale'
 import { EditorChoice, editors } from './EditorChoice'
 import { FILE_KEYS, fallbackOf } from './fallback'
 import { FoundKeys } from './FoundKeys'
+import { LanguageChoice, locales } from './LanguageChoice'
 import { ListSetting } from './ListSetting'
 import { McpServer } from './McpServer'
 import { ModelForm } from './ModelForm'
@@ -189,7 +191,13 @@ export function sectionsOf(overview: Overview): Section[] {
       title: t('ui.section.tools'),
       hint: t('ui.section.tools.hint'),
       rows: view.tools.map(({ name, label, description }) =>
-        valueRow({ view, path: ['tools', name, 'enabled'], initial: true, title: say(label), hint: description }),
+        valueRow({
+          view,
+          path: ['tools', name, 'enabled'],
+          initial: true,
+          title: say(label),
+          hint: pageLanguage === 'en' ? description : undefined,
+        }),
       ),
     },
     {
@@ -244,6 +252,18 @@ export function sectionsOf(overview: Overview): Section[] {
           key: 'theme',
           words: themes.map(({ theme }) => t(`ui.theme.${theme}`)),
           node: <ThemeChoice overview={overview} />,
+        },
+      ],
+    },
+    {
+      tab: 'appearance',
+      title: t('ui.section.language'),
+      bare: true,
+      rows: [
+        {
+          key: 'locale',
+          words: locales.map((locale) => t(`ui.language.${locale}`)),
+          node: <LanguageChoice overview={overview} />,
         },
       ],
     },

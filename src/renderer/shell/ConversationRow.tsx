@@ -6,9 +6,10 @@ import type { Overview } from '@shared/ipc'
 import { IconButton } from '../ui/Button'
 import { ActivityMark } from './ActivityMark'
 import { conversationActions, openConversation, titleOf } from './conversations'
+import { formats } from '../ui/locale'
 
-const time = new Intl.DateTimeFormat(undefined, { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' })
-const day = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' })
+const time = new Intl.DateTimeFormat(formats, { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' })
+const day = new Intl.DateTimeFormat(formats, { month: 'short', day: 'numeric' })
 const when = (at: number) => (new Date(at).toDateString() === new Date().toDateString() ? time : day).format(at)
 
 export function ConversationRow({

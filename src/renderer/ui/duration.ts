@@ -1,4 +1,6 @@
-const seconds = new Intl.NumberFormat(undefined, {
+import { formats } from './locale'
+
+const seconds = new Intl.NumberFormat(formats, {
   style: 'unit',
   unit: 'second',
   unitDisplay: 'narrow',

@@ -1,13 +1,14 @@
 import type { Usage } from '@shared/conversation'
 import { t } from '@shared/i18n'
+import { formats } from './locale'
 
-const compact = new Intl.NumberFormat(undefined, { notation: 'compact', maximumFractionDigits: 1 })
+const compact = new Intl.NumberFormat(formats, { notation: 'compact', maximumFractionDigits: 1 })
 
 export const formatTokens = (count: number): string => compact.format(count)
 
 /** A cost under a cent keeps its digits, so that it never reads as free. */
 export const formatCost = (dollars: number): string =>
-  dollars.toLocaleString(undefined, {
+  dollars.toLocaleString(formats, {
     style: 'currency',
     currency: 'USD',
     ...(dollars > 0 && dollars < 0.01 && { maximumSignificantDigits: 2 }),

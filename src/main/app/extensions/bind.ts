@@ -1,6 +1,6 @@
 // Puts a user's extension behind the same judgement as everything else, and names it in whatever goes wrong.
 import { messageOf } from '@shared/errors'
-import { t } from '@shared/i18n'
+import { inEnglish, phrase } from '@shared/i18n'
 import type { Extension, ExtensionTool, HookContext } from '../../api/extension'
 import type { Files } from '../../api/files'
 import { ToolDenied, ToolError, type Need, type Tool, type ToolContext } from '../../api/tool'
@@ -11,7 +11,8 @@ import { withDefaults } from '../own-tools'
 
 export const HOOK_SECONDS = 30
 
-const failure = (name: string, cause: string): ToolError => new ToolError(t('extension.failed', { name, cause }))
+const failure = (name: string, cause: string): ToolError =>
+  new ToolError(inEnglish(phrase('extension.failed', { name, cause })))
 
 /** Code that ignores its signal must not hold up `Stop`. */
 export async function bounded<Value>(

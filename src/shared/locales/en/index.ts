@@ -1,67 +1,75 @@
+import { acp } from './acp'
+import { browser } from './browser'
 import { builtin } from './builtin'
 import { cli } from './cli'
+import { code } from './code'
 import { composer } from './composer'
+import { computer } from './computer'
 import { conversation } from './conversation'
 import { core } from './core'
+import { doctor } from './doctor'
+import { extensions } from './extensions'
+import { help } from './help'
+import { history } from './history'
+import { language } from './language'
+import { mcp } from './mcp'
+import { media } from './media'
+import { memory } from './memory'
+import { memoryWindow } from './memory-window'
+import { menus } from './menus'
 import { models } from './models'
 import { modelsWindow } from './models-window'
+import { packaging } from './packaging'
 import { review } from './review'
 import { sandbox } from './sandbox'
 import { settings } from './settings'
 import { shell } from './shell'
+import { skills } from './skills'
 import { terminal } from './terminal'
 import { tools } from './tools'
 import { ui } from './ui'
 import { undo } from './undo'
 import { undoWindow } from './undo-window'
+import { web } from './web'
 import { workbench } from './workbench'
-import { memory } from './memory'
-import { history } from './history'
-import { memoryWindow } from './memory-window'
-import { skills } from './skills'
 import { workflow } from './workflow'
 import { workflowWindow } from './workflow-window'
-import { language } from './language'
-import { mcp } from './mcp'
-import { acp } from './acp'
-import { media } from './media'
-import { web } from './web'
-import { extensions } from './extensions'
-import { code } from './code'
-import { browser } from './browser'
-import { computer } from './computer'
 
 export const en = {
-  ...core,
-  ...tools,
-  ...terminal,
-  ...models,
+  ...acp,
+  ...browser,
   ...builtin,
   ...cli,
-  ...ui,
-  ...shell,
+  ...code,
+  ...composer,
+  ...computer,
+  ...conversation,
+  ...core,
+  ...doctor,
+  ...extensions,
+  ...help,
+  ...history,
+  ...language,
+  ...mcp,
+  ...media,
+  ...memory,
+  ...memoryWindow,
+  ...menus,
+  ...models,
+  ...modelsWindow,
+  ...packaging,
+  ...review,
   ...sandbox,
   ...settings,
-  ...review,
-  ...composer,
-  ...conversation,
-  ...workbench,
+  ...shell,
+  ...skills,
+  ...terminal,
+  ...tools,
+  ...ui,
   ...undo,
   ...undoWindow,
-  ...modelsWindow,
-  ...memory,
-  ...history,
-  ...memoryWindow,
-  ...skills,
-  ...computer,
-  ...browser,
-  ...code,
-  ...extensions,
   ...web,
-  ...media,
-  ...acp,
-  ...mcp,
-  ...language,
+  ...workbench,
   ...workflow,
   ...workflowWindow,
 }

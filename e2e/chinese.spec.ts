@@ -1,0 +1,38 @@
+import { zhCN } from '../src/shared/locales/zh-CN'
+import { expect, test } from './support/app'
+import { bug, edit, fix, read, run } from './support/repository'
+
+const menuLabels = (app) =>
+  app.evaluate(({ Menu }) =>
+    Menu.getApplicationMenu()
+      .items.flatMap((menu) => [menu, ...menu.submenu.items])
+      .flatMap(({ label }) => label || []),
+  )
+
+test("the window and the menus follow the system's language or the setting, and the model reads English", async ({
+  world,
+}, testInfo) => {
+  test.skip(process.platform !== 'linux', "Only there do variables set the system's language.")
+  world.model.push(read('src/cart.js'), edit('src/cart.js', bug, fix), run('npm test'))
+  const { app, page, button } = await world.launch(undefined, { LANGUAGE: 'zh_CN', LANG: 'zh_CN.UTF-8' })
+  const message = page.getByRole('textbox', { name: '消息', exact: true })
+  await message.fill('修复购物车')
+  await expect(button('发送')).toBeEnabled()
+  await message.press('Enter')
+  await expect(page.locator('.monaco-diff-editor')).toContainText('quantity')
+  await page.screenshot({ path: testInfo.outputPath('review.png') })
+  await button('全部接受').click()
+  await button('拒绝').click()
+  await expect(button('撤销本轮')).toBeVisible()
+  expect((await menuLabels(app)).filter((label) => !/\p{sc=Han}/u.test(label))).toEqual([])
+  expect(JSON.stringify(world.model.requests.at(-1)).replaceAll('修复购物车', '')).not.toMatch(/\p{sc=Han}/u)
+
+  await button('设置').click()
+  await page.getByRole('tab', { name: '工具', exact: true }).click()
+  await expect(page.getByRole('tabpanel')).toContainText(zhCN['tool.read_file.label'])
+  await page.screenshot({ path: testInfo.outputPath('tools.png') })
+  await page.getByRole('tab', { name: '外观' }).click()
+  await page.getByRole('radio', { name: 'English' }).click()
+  await expect(button('Undo turn')).toBeVisible()
+  expect(await menuLabels(app)).toContain('Copy')
+})
