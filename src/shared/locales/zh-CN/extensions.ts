@@ -1,0 +1,16 @@
+export const extensions = {
+  'tool.apply_patch.label': '应用补丁',
+  'tool.apply_patch': '对 {{paths}} 应用补丁',
+  'extension.unloadable': '未加载扩展 {{file}}：{{cause}}。请更正，或将其移出该文件夹。',
+  'extension.invalid': '未加载扩展 {{file}}，因为其默认导出有误：{{cause}}。',
+  'extension.outside': '未加载扩展 {{file}}，因为它是指向所在文件夹之外的链接。请将文件本身放在那里。',
+  'extension.clash': '已跳过扩展 {{file}} 的工具 {{name}}，因为该名称已被占用。请重命名。',
+  'extension.failed': '扩展 {{name}} 出错：{{cause}}',
+  'extension.refuses': '扩展 {{name}} 拒绝了此调用：{{reason}}',
+  'extension.changed': '扩展 {{name}} 更改了 {{paths}}。',
+  'extension.hook': '扩展 {{name}}',
+  'ui.rule.host': '对此主机的所有请求',
+  'ui.rule.hint.host': '仅适用于此项目，且主机名须完全一致。',
+  'ui.rules.host': '已保存的规则：直接访问',
+  'ui.use.host': '{{verdict}}（访问主机）',
+}

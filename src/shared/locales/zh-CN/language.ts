@@ -1,0 +1,15 @@
+export const language = {
+  'tool.get_symbols.label': '查看文件大纲和查找符号',
+  'tool.goto_definition.label': '查找定义',
+  'tool.find_references.label': '查找引用',
+  'tool.get_diagnostics.label': '检查错误',
+  'tool.rename_symbol.label': '重命名符号',
+  'tool.get_symbols': '查看 {{path}} 的大纲',
+  'tool.get_symbols.search': '查找符号 {{query}}',
+  'tool.goto_definition': '查找 {{symbol}} 的定义',
+  'tool.find_references': '查找 {{symbol}} 的引用',
+  'tool.get_diagnostics': '检查 {{path}}',
+  'tool.rename_symbol': '将 {{symbol}} 重命名为 {{name}}',
+  'summary.found': '找到 {{count}} 个',
+  'summary.nothingFound': '无',
+}

@@ -1,0 +1,27 @@
+export const models = {
+  'models.none':
+    '未选择模型；请在窗口中连接模型、在 settings.json 中设置 "model"，或设置 ANTHROPIC_API_KEY、OPENAI_API_KEY、GEMINI_API_KEY 等密钥。',
+  'models.unknownProvider':
+    '没有名为 "{{provider}}" 的提供方；请从 {{known}} 中选择，或在 settings.json 的 "providers" 下添加。',
+  'models.noAddress': '提供方 "{{provider}}" 没有地址；请在 settings.json 中设置 providers.{{provider}}.baseUrl。',
+  'models.noKey': '提供方 "{{provider}}" 需要密钥；请在“设置”中输入，或设置 {{variable}}。',
+  'models.keyRequired': '服务器 {{address}} 需要密钥；请在“设置”中输入，或在 apiKeyEnv 中指定其变量名。',
+  'models.wrongKey': '服务器 {{address}} 拒绝了密钥；请在“设置”中输入有效的密钥。',
+  'models.wrongKeyInVariable': '服务器 {{address}} 拒绝了 {{variable}} 中的密钥；请将其设为有效的密钥。',
+  'models.malformedKey': '"{{provider}}" 的密钥含有无效字符；请重新复制。',
+  'models.forbidden': '服务器 {{address}} 拒绝访问（{{detail}}）；请检查密钥的权限。',
+  'models.unreachable': '无法连接模型服务器 {{address}}（{{detail}}）；请确认它正在运行且地址正确。',
+  'models.silent': '服务器 {{address}} 未及时响应；请检查地址，或等模型加载完成后重试。',
+  'models.wrongAddress': '{{address}} 上没有模型 API 响应；请检查地址，它通常以 /v1 结尾。',
+  'models.unknownModel': '服务器 {{address}} 没有模型 "{{model}}"；请从它列出的模型中选择。',
+  'models.quota': '{{address}} 的配额或余额已用完；请充值，或选择其他模型。',
+  'models.busy': '服务器 {{address}} 繁忙（{{detail}}）；请稍后重试。',
+  'models.contextFull': '对话超出了 "{{model}}" 的上下文（{{detail}}）；请新建对话，或增大模型的上下文。',
+  'models.dropped': '与 {{address}} 的连接在回复完成前中断；请重试。',
+  'models.filtered': '提供方拦截了 "{{model}}" 的回复；请换种说法，或选择其他模型。',
+  'models.failed': '服务器 {{address}} 报告了错误（{{detail}}）；请重试，或选择其他模型。',
+  'models.customProvider': '其他兼容 OpenAI 的服务器',
+  'keys.unreadableFile': '无法读取 {{path}} 中的密钥；请修复或删除该文件，然后重新输入密钥。',
+  'keys.unwritableFile': '无法将密钥保存到 {{path}}（{{cause}}）；请确认该文件夹可写。',
+  'keys.lockedKeychain': '密钥链未提供 "{{provider}}" 的密钥；请将其解锁，或在“设置”中重新输入密钥。',
+}

@@ -1,0 +1,21 @@
+export const shell = {
+  'shell.allowed': '“{{command}}”符合 commands.allow 中的规则“{{rule}}”。',
+  'shell.denied': '“{{command}}”被 commands.deny 中的规则“{{rule}}”拒绝。',
+  'shell.readOnly': '“{{command}}”是只读命令（commands.allowReadOnly）。',
+  'shell.noRule': 'commands.allow 中没有适用于“{{command}}”的规则。',
+  'shell.notReadOnly':
+    'commands.allow 中没有适用于“{{command}}”的规则，而 commands.allowReadOnly 只接受字面量和已列出的选项。',
+  'shell.evaluates': '“{{command}}”可能对这些参数求值，因此 commands.allow 不适用。',
+  'shell.unchecked': '无法检查“{{command}}”将读取的内容，因此 commands.allowReadOnly 不适用。',
+  'shell.gitSetting': '此仓库设置了 {{key}}，可能使“{{command}}”运行其他程序，因此 commands.allowReadOnly 不适用。',
+  'shell.gitHook': '此仓库有 post-index-change 钩子，“{{command}}”可能会运行它，因此 commands.allowReadOnly 不适用。',
+  'shell.unknowable': '无法预知“{{command}}”将运行什么，因此无法对照 commands.deny 检查。',
+  'shell.unparsed': '无法解析以“{{command}}”开头的命令行，因此 commands.allow 不适用。',
+  'shell.unfollowed': '无法检查“{{text}}”的效果，因此 commands.allow 不适用。',
+  'shell.foreign': '无法解析 {{shell}}（shell.program）的命令行，因此 commands.allow 不适用。',
+  'shell.assignment': '设置 {{name}} 可能改变运行的内容，因此 commands.allow 不适用。',
+  'shell.harmless': '设置 {{name}} 无需 commands.allow 中的规则。',
+  'shell.pathUnknown': '无法预知 {{path}} 指向何处，因此无法检查权限。',
+  'shell.folderUnknown': '无法预知“{{command}}”会进入哪里，可能在项目外。',
+  'shell.cdInside': '在项目内“cd”无需 commands.allow 中的规则。',
+}
