@@ -24,6 +24,7 @@ export const appCommands = [
   { id: 'archive', menu: 'conversation', keys: [] },
   { id: 'export', menu: 'conversation', keys: [] },
   { id: 'delete', menu: 'conversation', keys: [] },
+  { id: 'doctor', menu: 'help', keys: [] },
 ] as const
 
 export type CommandId = (typeof appCommands)[number]['id']

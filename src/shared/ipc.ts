@@ -2,6 +2,7 @@
 import { z } from 'zod'
 import { composerChannels } from './channels/composer'
 import { conversationChannels } from './channels/conversation'
+import { doctorChannels } from './channels/doctor'
 import { exhibitChannels, type ShownExhibit } from './channels/exhibits'
 import { mcpChannels } from './channels/mcp'
 import { memoryChannels, type MemoryPush } from './channels/memory'
@@ -164,6 +165,7 @@ export const channels = {
   ...mcpChannels,
   ...memoryChannels,
   ...workflowChannels,
+  ...doctorChannels,
   /** Asks for a `view`. Fails when the core cannot open; asking again tries again. */
   'window.ready': takes(z.void()).gives(),
   'project.pick': takes(z.void()).gives(),

@@ -23,6 +23,7 @@ import type { Core } from './core'
 import { createExtensions } from './extensions'
 import { createHistory } from './history'
 import { createKeeper } from './keeper'
+import { flushLog, logStart, logWarning } from './log'
 import { createNotes } from './notes'
 import { conversationOf, findProjectRoot, realFolder } from './projects'
 import { createReviews } from './reviews'
@@ -35,9 +36,11 @@ import { createWorkflow } from './workflow'
 
 export async function openCore(folder = homeFolder(), app?: App): Promise<Core> {
   const home = ensureHome(folder)
+  logStart(home)
   const { db, recovered } = openSoundDatabase(home)
   const storage = { home, db, blobs: openBlobs(home) }
   recovered.push(...(await recoverAll(storage)))
+  for (const text of recovered) logWarning(home, text)
   const terminal = createTerminal({ home, nextId: () => addToCounter(db, 'command', 1) })
   const checkpoints = createCheckpoints(storage)
   const undo = createUndo(storage)
@@ -118,6 +121,7 @@ export async function openCore(folder = homeFolder(), app?: App): Promise<Core> 
       await checkpoints.close()
       await searcher.close()
       db.close()
+      await flushLog()
     },
   }
 }

@@ -13,6 +13,7 @@ import { openLog } from './agent'
 import type { StartedTurn, TurnRequest } from './core'
 import type { Services } from './crew'
 import { feedbackAfter, idleConversation, titleOf } from './history'
+import { logEvent } from './log'
 import { play, type Play } from './play'
 import { realFolder } from './projects'
 import { acceptingEdits, followGrants } from './settings'
@@ -36,7 +37,10 @@ async function runTurn(scene: Play, request: TurnRequest): Promise<TurnEnd> {
     conversation,
     turn,
   } = scene
-  const emit = (event: TurnEvent): void => request.onEvent(event, conversation)
+  const emit = (event: TurnEvent): void => {
+    logEvent(home, event)
+    request.onEvent(event, conversation)
+  }
   let end: TurnEnd
   try {
     emit({ type: 'turn_start', turn })

@@ -5,6 +5,7 @@ import { app, dialog, nativeTheme, type BrowserWindow } from 'electron'
 import { codeOf, messageOf, phraseOf } from '@shared/errors'
 import { t } from '@shared/i18n'
 import type { Push } from '@shared/ipc'
+import { logError } from '../app/log'
 import { homeFolder } from '../settings/home'
 import { packLaunch, parseLaunch, unpackLaunch, type Launch } from './arguments'
 import type { Desk } from './desk'
@@ -151,6 +152,7 @@ function main(): void {
   // Electron's own handler would put a stack trace in a dialog.
   process.on('uncaughtException', (error) => {
     console.error(error)
+    logError(homeFolder(), error)
     send({ type: 'notice', notice: { level: 'error', text: phraseOf(error) } })
   })
   registerPageScheme()

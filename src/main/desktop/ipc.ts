@@ -2,10 +2,13 @@ import { BrowserWindow, dialog, ipcMain, type IpcMainInvokeEvent } from 'electro
 import { phraseOf, UserError } from '@shared/errors'
 import { t } from '@shared/i18n'
 import { channels, type Channel, type Input, type Outcome, type Reply } from '@shared/ipc'
+import { logError } from '../app/log'
 import { projectScripts } from '../app/scripts'
+import { homeFolder } from '../settings/home'
 import { composerHandlers } from './composer-handlers'
 import { conversationHandlers } from './conversation-handlers'
 import type { Desk } from './desk'
+import { runDoctor } from './doctor-handlers'
 import { actOnExhibit } from './exhibits'
 import type { Handlers } from './handlers'
 import { mcpHandlers } from './mcp-handlers'
@@ -18,7 +21,9 @@ import { workflowHandlers } from './workflow-handlers'
 
 const connections = () => import('./connections')
 
-const handlers: Handlers = {
+type DeskChannel = Exclude<Channel, 'doctor.run'>
+
+const handlers: Handlers<DeskChannel> = {
   ...conversationHandlers,
   ...composerHandlers,
   ...shellHandlers,
@@ -68,20 +73,27 @@ function trustedSender({ sender, senderFrame }: IpcMainInvokeEvent): BrowserWind
   return senderFrame === sender.mainFrame && isAppPage(senderFrame.url) ? BrowserWindow.fromWebContents(sender) : null
 }
 
-function handle<C extends Channel>(channel: C, openDesk: () => Promise<Desk>): void {
+function handle<C extends Channel>(
+  channel: C,
+  answer: (input: Input<C>, window: BrowserWindow) => Promise<Reply<C>>,
+): void {
   ipcMain.handle(channel, async (event, payload: unknown): Promise<Outcome<Reply<C>>> => {
     try {
       const window = trustedSender(event)
       const input = channels[channel].schema.safeParse(payload)
       if (!window || !input.success) throw new UserError('ui.badRequest')
       // TypeScript does not see that the schema and the handler belong to the same channel.
-      return { ok: true, value: await handlers[channel](await openDesk(), input.data as Input<C>, window) }
+      return { ok: true, value: await answer(input.data as Input<C>, window) }
     } catch (error) {
+      logError(homeFolder(), error)
       return { ok: false, error: phraseOf(error) }
     }
   })
 }
 
 export function handleRequests(openDesk: () => Promise<Desk>): void {
-  for (const channel of Object.keys(channels) as Channel[]) handle(channel, openDesk)
+  const handleAtDesk = <C extends DeskChannel>(channel: C): void =>
+    handle(channel, async (input, window): Promise<Reply<C>> => handlers[channel](await openDesk(), input, window))
+  for (const channel of Object.keys(handlers) as DeskChannel[]) handleAtDesk(channel)
+  handle('doctor.run', (input) => runDoctor(openDesk(), input))
 }

@@ -16,6 +16,7 @@ import { Palette } from './Palette'
 import { useShortcuts } from './shortcuts'
 import { Workbench } from './Workbench'
 
+const DoctorDialog = lazy(() => import('../doctor/DoctorDialog'))
 const SettingsDialog = lazy(() => import('../settings/SettingsDialog'))
 const TrustDialog = lazy(() => import('../trust/TrustDialog'))
 
@@ -25,7 +26,16 @@ export function App() {
   const settingsOpen = useLayout((state) => state.settingsOpen)
   const trustOpen = useLayout((state) => state.trustOpen)
   const paletteOpen = useOverlays((state) => state.palette)
+  const doctorOpen = useOverlays((state) => state.doctor)
   useShortcuts()
+
+  const doctor = (
+    <Suspense>
+      {doctorOpen && (
+        <DoctorDialog projectId={overview?.project?.id} onClose={() => useOverlays.setState({ doctor: false })} />
+      )}
+    </Suspense>
+  )
 
   if (failure) {
     return (
@@ -34,6 +44,7 @@ export function App() {
         <h1>{t('ui.startFailed')}</h1>
         <Callout level="error" text={failure} />
         <Button onClick={() => void connect()}>{t('ui.retry')}</Button>
+        {doctor}
       </main>
     )
   }
@@ -46,6 +57,7 @@ export function App() {
         <Welcome overview={overview} />
       )}
       <ConversationDialogs />
+      {doctor}
       {paletteOpen && <Palette overview={overview} />}
       <Suspense>{settingsOpen && <SettingsDialog overview={overview} />}</Suspense>
       <Suspense>

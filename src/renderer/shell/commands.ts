@@ -24,7 +24,7 @@ type Action = (() => void) | undefined
 
 /** A command that makes no sense just now has no action. */
 export function currentActions(): Record<CommandId, Action> {
-  const { overview, transcript } = useApp.getState()
+  const { overview, transcript, failure } = useApp.getState()
   const conversations = overview?.conversations ?? []
   const open = conversations.find(({ id }) => id === transcript?.conversationId)
   const when = (condition: unknown, action: Action): Action => (condition ? action : undefined)
@@ -47,6 +47,7 @@ export function currentActions(): Record<CommandId, Action> {
     openFolder: when(overview, () => act('project.pick', undefined)),
     settings: when(overview, () => setSettingsOpen(true)),
     memory: when(overview, () => act('memory.open', undefined)),
+    doctor: when(overview ?? failure, () => useOverlays.setState({ doctor: true })),
     palette: when(overview, () => useOverlays.setState(({ palette }) => ({ palette: !palette }))),
     sidebar: when(overview?.project, toggleSidebar),
     terminal: when(overview?.project, () =>

@@ -4,7 +4,12 @@ import { create } from 'zustand'
 import type { Conversation } from '@shared/conversation'
 import { setSidebarOpen, useArrangement, useLayout } from '../state/layout'
 
-export const useOverlays = create<{ palette: boolean; renaming?: Conversation; deleting?: Conversation }>(() => ({
+export const useOverlays = create<{
+  palette: boolean
+  doctor?: boolean
+  renaming?: Conversation
+  deleting?: Conversation
+}>(() => ({
   palette: false,
 }))
 

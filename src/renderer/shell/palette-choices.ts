@@ -22,6 +22,7 @@ import {
   SquarePen,
   SquareTerminal,
   TextCursor,
+  Stethoscope,
   Trash2,
   Undo2,
   type LucideIcon,
@@ -59,6 +60,7 @@ const icons: Record<CommandId, LucideIcon> = {
   pin: Pin,
   archive: Archive,
   export: Download,
+  doctor: Stethoscope,
   delete: Trash2,
 }
 

@@ -1,0 +1,64 @@
+import './doctor.css'
+import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react'
+import { useEffect, useState } from 'react'
+import type { Check } from '@shared/channels/doctor'
+import { verdictOf } from '@shared/doctor'
+import { say, t } from '@shared/i18n'
+import type { Outcome } from '@shared/ipc'
+import { Button } from '../ui/Button'
+import { Callout } from '../ui/Callout'
+import { Modal } from '../ui/Modal'
+import { Loading } from '../ui/Spinner'
+
+const icons = { ok: CircleCheck, info: Info, warning: TriangleAlert, error: CircleAlert }
+
+const Row = ({ topic, findings }: Check) => (
+  <section aria-label={t(`doctor.topic.${topic}`)}>
+    <h3>{t(`doctor.topic.${topic}`)}</h3>
+    <ul>
+      {findings.map(({ level, text, fix }, index) => {
+        const Icon = icons[level]
+        return (
+          <li key={index} data-level={level}>
+            <Icon role="img" aria-label={t(`doctor.level.${level}`)} />
+            <div>
+              <p>{say(text)}</p>
+              {fix && <p className="doctor-fix">{say(fix)}</p>}
+            </div>
+          </li>
+        )
+      })}
+    </ul>
+  </section>
+)
+
+export default function DoctorDialog({ projectId, onClose }: { projectId?: number; onClose: () => void }) {
+  const [outcome, setOutcome] = useState<Outcome<Check[]>>()
+  useEffect(() => {
+    if (!outcome) void window.outrigger.request('doctor.run', { projectId }).then(setOutcome)
+  }, [outcome, projectId])
+
+  return (
+    <Modal className="doctor" title={t('doctor.title')} onClose={onClose}>
+      {outcome ? (
+        <div className="doctor-checks" tabIndex={0} role="group" aria-label={t('doctor.title')}>
+          {outcome.ok ? (
+            outcome.value.map((check) => <Row key={check.topic} {...check} />)
+          ) : (
+            <Callout level="error" text={outcome.error} />
+          )}
+        </div>
+      ) : (
+        <Loading />
+      )}
+      <footer>
+        <p className="grow" role="status">
+          {outcome ? outcome.ok && verdictOf(outcome.value) : t('doctor.checking')}
+        </p>
+        <Button aria-disabled={!outcome} onClick={() => setOutcome(undefined)}>
+          {t('doctor.again')}
+        </Button>
+      </footer>
+    </Modal>
+  )
+}

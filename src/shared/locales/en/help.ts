@@ -1,0 +1,130 @@
+export const help = {
+  'cli.help': `Usage:
+  outrigger [open] [PATH[:A-B]]   Open the app on a folder, or with a file's lines in the composer
+  outrigger run [FLAGS] PROMPT    Run one turn
+  outrigger undo, outrigger redo  Take back, or restore, the file changes of the latest turn
+  outrigger trust [--revoke]      Let the project's own settings load, or take that back
+  outrigger mcp [--yes]           Serve the tools to another agent, MCP on stdio
+  outrigger acp                   Serve the agent to an editor, Agent Client Protocol on stdio
+  outrigger doctor                Say what works here, and how to fix what does not
+  outrigger COMMAND --help        Show a command's flags and examples
+  outrigger --version             Print the version
+
+Examples:
+  outrigger .
+  outrigger run --mode ask "Where are prices rounded?"
+  outrigger run --help`,
+
+  'help.open': `Usage:
+  outrigger [open] [FLAGS] [PATH[:A-B]]
+
+Opens the app on a folder, or with a file's lines in the composer.
+
+Flags:
+  --project DIR         Default: the nearest known project or git root, else the current folder
+  --wait                Stay until the app quits, and show its messages
+
+Examples:
+  outrigger open .
+  outrigger open src/cart.ts:10-24`,
+
+  'help.run': `Usage:
+  outrigger run [FLAGS] PROMPT
+
+Runs one turn. "-" after or in place of PROMPT adds standard input.
+
+Flags:
+  --project DIR         Default: the nearest known project or git root, else the current folder
+  --mode MODE           code (the default), or ask, design, plan or review, which change no source
+  --model PROVIDER/ID   Use this model
+  --allow RULE          Run commands that start with these words unasked; repeatable
+  --settings FILE       Put this settings file over yours and the project's
+  --continue            Go on with the project's latest conversation
+  --yes                 Answer yes where the settings say "ask"
+  --download            Fetch the built-in model if it is missing
+  --strict              Exit with 1 after any refusal
+  --max-steps N         Exit with 1 after N model requests
+  --max-cost USD        Exit with 1 once the turn has cost this much
+  --timeout SECONDS     Exit with 1 after this long
+  --effort LEVEL        Reasoning effort: default, none, low, medium or high
+  --json                Print events, one JSON object a line
+
+Examples:
+  outrigger run --allow "npm test" "Fix the failing test"
+  git diff | outrigger run --mode review "Review this change" -
+  outrigger run --continue "Now add a test for it"
+
+Exit codes: 0 the turn ended, 1 it could not end, 2 bad usage or settings, 130 interrupted.`,
+
+  'help.undo': `Usage:
+  outrigger undo [FLAGS]
+  outrigger redo [FLAGS]
+
+undo takes back the file changes of the latest turn, and redo restores them.
+
+Flags:
+  --project DIR         Default: the nearest known project or git root, else the current folder
+  --dry-run             Only list what would change
+  --except PATH         Leave this file or folder as it is; repeatable
+  --yes                 Do not ask before taking back a command's changes
+
+Examples:
+  outrigger undo --dry-run
+  outrigger undo --except README.md
+  outrigger redo`,
+
+  'help.trust': `Usage:
+  outrigger trust [FLAGS]
+
+Lets the project's own settings and servers load, and prints what that grants.
+
+Flags:
+  --project DIR         Default: the nearest known project or git root, else the current folder
+  --revoke              Take the trust back
+
+Examples:
+  outrigger trust
+  outrigger trust --revoke --project ../shop`,
+
+  'help.mcp': `Usage:
+  outrigger mcp [FLAGS]
+
+Serves the tools to another agent, which starts this command and speaks MCP on stdio.
+
+Flags:
+  --project DIR         Default: the nearest known project or git root, else the current folder
+  --yes                 Answer yes where the settings say "ask"
+
+Examples:
+  outrigger mcp
+  outrigger mcp --yes --project ../shop`,
+
+  'help.acp': `Usage:
+  outrigger acp [FLAGS]
+
+Serves the agent to an editor, which starts this command and speaks the Agent Client Protocol on stdio.
+
+Flags:
+  --project DIR         Work in this project
+  --model PROVIDER/ID   Use this model
+  --settings FILE       Put this settings file over yours and the project's
+
+Examples:
+  outrigger acp
+  outrigger acp --settings editor.json`,
+
+  'help.doctor': `Usage:
+  outrigger doctor [FLAGS]
+
+Checks settings, model, keychain, shell, sandbox, servers, database and disk, and says how to fix each.
+It asks the model for a few tokens, and starts your MCP servers.
+
+Flags:
+  --project DIR         Default: the nearest known project or git root, else the current folder
+
+Examples:
+  outrigger doctor
+  outrigger doctor --project ../shop
+
+Exit codes: 0 nothing is broken, 1 something is, 2 bad usage.`,
+}

@@ -1,0 +1,130 @@
+export const help = {
+  'cli.help': `用法：
+  outrigger [open] [PATH[:A-B]]   在应用中打开文件夹，或把文件中的若干行放入输入框
+  outrigger run [FLAGS] PROMPT    运行一轮对话
+  outrigger undo, outrigger redo  撤销或恢复最近一轮的文件更改
+  outrigger trust [--revoke]      允许加载项目自带的设置，或收回信任
+  outrigger mcp [--yes]           通过 stdio 上的 MCP 向其他智能体提供工具
+  outrigger acp                   通过 stdio 上的 Agent Client Protocol 向编辑器提供智能体
+  outrigger doctor                检查哪些功能可用，并给出修复方法
+  outrigger COMMAND --help        显示命令的选项和示例
+  outrigger --version             显示版本
+
+示例：
+  outrigger .
+  outrigger run --mode ask "价格在哪里取整？"
+  outrigger run --help`,
+
+  'help.open': `用法：
+  outrigger [open] [FLAGS] [PATH[:A-B]]
+
+在应用中打开文件夹，或把文件中的若干行放入输入框。
+
+选项：
+  --project DIR         默认：最近的已知项目或 git 根目录，否则为当前文件夹
+  --wait                等待应用退出，并显示其消息
+
+示例：
+  outrigger open .
+  outrigger open src/cart.ts:10-24`,
+
+  'help.run': `用法：
+  outrigger run [FLAGS] PROMPT
+
+运行一轮对话。在 PROMPT 之后或其位置写“-”可加入标准输入。
+
+选项：
+  --project DIR         默认：最近的已知项目或 git 根目录，否则为当前文件夹
+  --mode MODE           code（默认），或不改动源码的 ask、design、plan、review
+  --model PROVIDER/ID   使用此模型
+  --allow RULE          以这些词开头的命令无需询问；可重复
+  --settings FILE       用此设置文件覆盖个人设置和项目设置
+  --continue            继续项目中最近的对话
+  --yes                 对设置为“ask”的操作回答“是”
+  --download            缺少内置模型时下载它
+  --strict              有任何调用被拒绝则以 1 退出
+  --max-steps N         请求模型 N 次后以 1 退出
+  --max-cost USD        本轮花费达到此金额后以 1 退出
+  --timeout SECONDS     超过此时长后以 1 退出
+  --effort LEVEL        推理强度：default、none、low、medium 或 high
+  --json                输出事件，每行一个 JSON 对象
+
+示例：
+  outrigger run --allow "npm test" "修复失败的测试"
+  git diff | outrigger run --mode review "审查这项更改" -
+  outrigger run --continue "再为它添加一个测试"
+
+退出码：0 本轮结束，1 未能结束，2 用法或设置有误，130 被中断。`,
+
+  'help.undo': `用法：
+  outrigger undo [FLAGS]
+  outrigger redo [FLAGS]
+
+undo 撤销最近一轮的文件更改，redo 将其恢复。
+
+选项：
+  --project DIR         默认：最近的已知项目或 git 根目录，否则为当前文件夹
+  --dry-run             只列出将要更改的内容
+  --except PATH         保持此文件或文件夹不变；可重复
+  --yes                 撤销命令所做的更改前不询问
+
+示例：
+  outrigger undo --dry-run
+  outrigger undo --except README.md
+  outrigger redo`,
+
+  'help.trust': `用法：
+  outrigger trust [FLAGS]
+
+允许加载项目自带的设置和服务器，并显示由此授予的权限。
+
+选项：
+  --project DIR         默认：最近的已知项目或 git 根目录，否则为当前文件夹
+  --revoke              收回信任
+
+示例：
+  outrigger trust
+  outrigger trust --revoke --project ../shop`,
+
+  'help.mcp': `用法：
+  outrigger mcp [FLAGS]
+
+向其他智能体提供工具；由对方启动此命令，并通过 stdio 使用 MCP 通信。
+
+选项：
+  --project DIR         默认：最近的已知项目或 git 根目录，否则为当前文件夹
+  --yes                 对设置为“ask”的操作回答“是”
+
+示例：
+  outrigger mcp
+  outrigger mcp --yes --project ../shop`,
+
+  'help.acp': `用法：
+  outrigger acp [FLAGS]
+
+向编辑器提供智能体；由编辑器启动此命令，并通过 stdio 使用 Agent Client Protocol 通信。
+
+选项：
+  --project DIR         在此项目中工作
+  --model PROVIDER/ID   使用此模型
+  --settings FILE       用此设置文件覆盖个人设置和项目设置
+
+示例：
+  outrigger acp
+  outrigger acp --settings editor.json`,
+
+  'help.doctor': `用法：
+  outrigger doctor [FLAGS]
+
+检查设置、模型、钥匙串、shell、沙箱、服务器、数据库和磁盘，并给出修复方法。
+它会向模型请求少量 token，并启动你的 MCP 服务器。
+
+选项：
+  --project DIR         默认：最近的已知项目或 git 根目录，否则为当前文件夹
+
+示例：
+  outrigger doctor
+  outrigger doctor --project ../shop
+
+退出码：0 没有故障，1 存在故障，2 用法有误。`,
+}
