@@ -10,7 +10,7 @@ export const cli = {
   'cli.onePath': '"open" 只接受一个路径；含空格的路径请加引号。',
   'cli.noPath': '{{path}} 不存在；请检查路径。',
   'cli.noDisplay': '没有可用于打开窗口的显示器；请从桌面会话启动 Outrigger，或使用 "outrigger run"。',
-  'cli.appFailed': '应用未能启动（{{cause}}）；请在 {{appRoot}} 中运行 "npm start" 查看原因。',
+  'cli.appFailed': '应用未能启动（{{cause}}）；请运行 "outrigger open --wait" 查看原因。',
   'cli.appEnded': '应用意外退出（{{cause}}）；请重新启动，你的对话都还在。',
   'cli.flagFirst': '{{flag}} 位于命令之前；请将选项放在命令之后，例如：outrigger run {{flag}} …。',
   'cli.outputLost': '无法写入输出（{{cause}}）；对话已保存，可用 --continue 继续。',

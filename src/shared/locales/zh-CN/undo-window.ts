@@ -21,8 +21,8 @@ export const undoWindow = {
   'preview.file.created': '待恢复',
   'preview.file.removed': '待删除',
   'preview.file.moved': '待从 {{from}} 移动',
-  'preview.loss_other': '这将从 {{folder}} 删除 {{number}} 个文件（{{size}}）。',
-  'preview.loss.empty_other': '这将从 {{folder}} 删除 {{count}} 个不含文件的文件夹。',
+  'preview.loss_other': '这将删除 {{number}} 个文件（{{size}}），位置：{{folder}}。',
+  'preview.loss.empty_other': '这将删除 {{count}} 个不含文件的文件夹，位置：{{folder}}。',
   'preview.conflict.lines':
     '你后来更改了相同的行。“{{accept}}”会放弃你对这些行的更改，“排除”则保持文件不变。要各保留一部分，请先编辑新文本。',
   'preview.conflict.whole': '你后来更改了此项。“{{accept}}”会放弃你的版本，“排除”则保持不变。',

@@ -4,8 +4,8 @@ export const workflow = {
   'mode.design': '设计',
   'mode.plan': '计划',
   'mode.review': '审查',
-  'mode.refuses': '{{mode}}模式不允许此操作。只有用户才能切换模式（使用 --mode，或在输入框中切换）。',
-  'mode.asks': '{{mode}}模式不更改文件，因此除只读命令外，每次都需要人工确认。',
+  'mode.refuses': '{{mode}} 模式不允许此操作。只有用户才能切换模式（使用 --mode，或在输入框中切换）。',
+  'mode.asks': '{{mode}} 模式不更改文件，因此除只读命令外，每次都需要人工确认。',
 
   'tool.todo_update.label': '维护待办列表',
   'tool.subagent.label': '运行子代理',
