@@ -1,11 +1,17 @@
 import { spawn } from 'node:child_process'
+import { existsSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { constants } from 'node:os'
-import { fileURLToPath } from 'node:url'
+import { join } from 'node:path'
 
 const windows = process.platform === 'win32'
 
-/** The Node that the `node` package installs, so that the user's own may be an old one. */
-export const ownNode = fileURLToPath(new URL(`../node_modules/node/bin/node${windows ? '.exe' : ''}`, import.meta.url))
+/** The Node that the `node` package installs, so that the user's own may be an old one. npm may put it above us. */
+export const ownNode = () =>
+  createRequire(import.meta.url)
+    .resolve.paths('node')
+    .map((folder) => join(folder, 'node', 'bin', windows ? 'node.exe' : 'node'))
+    .find((path) => existsSync(path))
 
 /** Runs a program in this one's place: it gets the streams and the signals, and its end is ours. */
 export function handOver(program, args, options = {}) {

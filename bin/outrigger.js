@@ -24,8 +24,11 @@ async function run() {
     return main(argv, appRoot)
   }
   const { handOver, ownNode } = await import('./hand-over.js')
-  if (existsSync(ownNode)) return handOver(ownNode, [self, ...argv])
-  return refuse(`Outrigger needs Node ${OLDEST_NODE} or later; run "npm run build" in ${appRoot} to install its own.`)
+  const node = ownNode()
+  if (node) return handOver(node, [self, ...argv])
+  return refuse(
+    `Outrigger needs Node ${OLDEST_NODE} or later; use one, or install Outrigger again and let the script of its "node" package run.`,
+  )
 }
 
 const code = await run()

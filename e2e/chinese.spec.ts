@@ -1,6 +1,6 @@
 import { zhCN } from '../src/shared/locales/zh-CN'
 import { expect, test } from './support/app'
-import { bug, edit, fix, read, run } from './support/repository'
+import { edit, read, run } from './support/repository'
 
 const menuLabels = (app) =>
   app.evaluate(({ Menu }) =>
@@ -13,7 +13,7 @@ test("the window and the menus follow the system's language or the setting, and 
   world,
 }, testInfo) => {
   test.skip(process.platform !== 'linux', "Only there do variables set the system's language.")
-  world.model.push(read('src/cart.js'), edit('src/cart.js', bug, fix), run('npm test'))
+  world.model.push(read, edit, run('npm test'))
   const { app, page, button } = await world.launch(undefined, { LANGUAGE: 'zh_CN', LANG: 'zh_CN.UTF-8' })
   const message = page.getByRole('textbox', { name: '消息', exact: true })
   await message.fill('修复购物车')

@@ -29,7 +29,9 @@ const parts = {
   },
   slow(args) {
     ensureBuild()
-    step('Slow testing', [...tool('vitest'), 'run', '--mode', 'slow', '--passWithNoTests', ...args], isolated())
+    ensureSystemPackages(ensureElectron())
+    ensureTestPackages()
+    step('Slow testing', withDisplay([...tool('vitest'), 'run', '--mode', 'slow', ...args]), isolated())
   },
 }
 

@@ -25,10 +25,12 @@ const FALLBACK = {
   sha256: '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed',
 }
 
+export const electronFolder = process.env.ELECTRON_OVERRIDE_DIST_PATH || dist
+
 /** The program that `require('electron')` names. */
 function executable() {
   const name = existsSync(pathFile) ? readFileSync(pathFile, 'utf8') : 'electron'
-  return join(process.env.ELECTRON_OVERRIDE_DIST_PATH || dist, name)
+  return join(electronFolder, name)
 }
 
 export function ensureElectron() {

@@ -13,8 +13,9 @@ function isInstalled(locked) {
   )
 }
 
+/** It may run inside an `npm install --global` of Outrigger, whose flags it inherits. */
 function npm(...args) {
-  const all = [...args, '--no-audit', '--no-fund', '--loglevel=error']
+  const all = [...args, '--global=false', '--no-audit', '--no-fund', '--loglevel=error']
   const cli = process.env.npm_execpath
   if (cli?.endsWith('npm-cli.js')) return run(process.env.npm_node_execpath ?? process.execPath, [cli, ...all])
   return process.platform === 'win32' ? run(`npm ${all.join(' ')}`, [], { shell: true }) : run('npm', all)

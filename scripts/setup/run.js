@@ -42,7 +42,8 @@ export function outputOf(program, args) {
 export const isOnPath = (name) => (process.env.PATH ?? '').split(delimiter).some((dir) => existsSync(join(dir, name)))
 
 export function nodePath() {
-  if (existsSync(ownNode)) return ownNode
+  const own = ownNode()
+  if (own) return own
   if (parseInt(process.versions.node) >= 22) return process.execPath
   throw new SetupError('The project\'s own Node is missing; run "npm rebuild node", or use Node 22 or later.')
 }

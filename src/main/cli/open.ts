@@ -8,6 +8,7 @@ import { messageOf, UsageError, UserError } from '@shared/errors'
 import { openCore } from '../app'
 import { realFolder } from '../app/projects'
 import { realPath, showPath } from '../workspace/paths'
+import { appImage } from './launcher'
 import { parseFlags } from './flags'
 
 /** An app that cannot start, for want of a library or a display, says so within this time. */
@@ -33,14 +34,26 @@ async function argumentsFor(target: string | undefined, project: string | undefi
   }
 }
 
-async function startApp(appRoot: string, args: string[], showsOutput: boolean): Promise<ChildProcess> {
+/** The program that opens a window, and its first arguments. */
+function appCommand(appRoot: string): [string, ...string[]] {
+  // An AppImage's files go away with this process, so the app needs a mount of its own.
+  if (appRoot.endsWith('.asar')) return [appImage() ?? process.execPath]
+  if (process.versions.electron) return [process.execPath, appRoot]
   try {
-    // Outside Electron, its package exports the path of its executable.
-    const electron = createRequire(join(appRoot, 'package.json'))('electron') as string
+    // Outside Electron, its package exports the path of its executable, which it first downloads if need be.
+    return [createRequire(join(appRoot, 'package.json'))('electron') as string, appRoot]
+  } catch {
+    throw new UserError('package.noElectron')
+  }
+}
+
+async function startApp(appRoot: string, args: string[], showsOutput: boolean): Promise<ChildProcess> {
+  const [program, ...first] = appCommand(appRoot)
+  try {
     const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : []
     const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined }
     const output = showsOutput ? 'inherit' : 'ignore'
-    const app = spawn(electron, [...asRoot, appRoot, ...args], {
+    const app = spawn(program, [...asRoot, ...first, ...args], {
       detached: true,
       stdio: ['ignore', output, output],
       env,
@@ -48,7 +61,7 @@ async function startApp(appRoot: string, args: string[], showsOutput: boolean): 
     await once(app, 'spawn')
     return app
   } catch (error) {
-    throw new UserError('cli.appFailed', { cause: messageOf(error).split('\n')[0] ?? '', appRoot })
+    throw new UserError('cli.appFailed', { cause: messageOf(error).split('\n')[0] ?? '' })
   }
 }
 
@@ -68,5 +81,5 @@ export async function open(args: string[], appRoot: string): Promise<number> {
   const [code, signal] = await (wait ? exited : Promise.race([exited, sleep(WATCH_START_MS, [0])]))
   app.unref()
   if (code === 0 || app.killed) return 0
-  throw new UserError(wait ? 'cli.appEnded' : 'cli.appFailed', { cause: String(code ?? signal), appRoot })
+  throw new UserError(wait ? 'cli.appEnded' : 'cli.appFailed', { cause: String(code ?? signal) })
 }

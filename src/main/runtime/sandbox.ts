@@ -1,5 +1,5 @@
 // Puts a call's commands in the sandbox. The one way out is an offer that a person accepts.
-import { phrase, inEnglish, type Phrase } from '@shared/i18n'
+import { phrase, inEnglish, say, type Phrase } from '@shared/i18n'
 import type { Settings } from '@shared/settings'
 import {
   SandboxUnavailable,
@@ -74,7 +74,10 @@ export function confine(commands: Commands, options: ConfineOptions): Commands {
     // A line can hide a failure, as with `| tail`. The model should know, but a success is not worth a question.
     if (report.state.reason === 'exit' && report.state.exitCode === 0)
       return { ...report, note: `The sandbox blocked ${what}. ${NO_WORKAROUND}` }
-    const answer = await offer(needOf(report.blocked.request), phrase('sandbox.blocked', { what }))
+    const answer = await offer(
+      needOf(report.blocked.request),
+      phrase('sandbox.blocked', { what: report.blocked.what.map(say).join('; ') }),
+    )
     if (answer === 'granted') return { ...(await commands.run(report.blocked.request)), note: RAN_TWICE }
     return { ...report, note: `The sandbox blocked ${what}. ${NOT_GRANTED[answer]} ${NO_WORKAROUND}` }
   }

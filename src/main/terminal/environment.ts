@@ -1,4 +1,5 @@
 import { delimiter, dirname } from 'node:path'
+import { unpacked } from '../workspace/unpacked'
 
 export type Variables = Record<string, string>
 
@@ -65,9 +66,6 @@ export function baseVariables(login: Variables): Variables {
   if (process.platform !== 'win32') variables.LANG ||= process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8'
   return variables
 }
-
-/** A packaged app's programs lie beside its archive. */
-export const unpacked = (path: string): string => path.replace(/\.asar(?=[\\/])/, '.asar.unpacked')
 
 export const ripgrepFolder = (): Promise<string | undefined> =>
   import('@vscode/ripgrep').then(

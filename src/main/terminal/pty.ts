@@ -7,7 +7,7 @@ import { ReadStream } from 'node:tty'
 import type * as NodePty from 'node-pty'
 import { codeOf } from '@shared/errors'
 import type { TerminalSize } from '@shared/terminal'
-import { unpacked } from './environment'
+import { unpacked } from '../workspace/unpacked'
 import { kindOf, type Launch } from './shell'
 
 export interface PtyEvents {

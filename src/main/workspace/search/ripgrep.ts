@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 
 import { ToolError } from '../../api/tool'
+import { unpacked } from '../unpacked'
 
 const TIME_LIMIT_S = 60
 const MAX_RECORD_LENGTH = 200_000_000
@@ -21,7 +22,7 @@ export async function* ripgrep(
   separator: string,
 ): AsyncIterable<string[]> {
   const { rgPath } = await import('@vscode/ripgrep')
-  const child = spawn(rgPath, ['--no-config', ...args], {
+  const child = spawn(unpacked(rgPath), ['--no-config', ...args], {
     cwd,
     signal,
     timeout: TIME_LIMIT_S * 1000,
