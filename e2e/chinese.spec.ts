@@ -23,7 +23,7 @@ test("the window and the menus follow the system's language or the setting, and 
   await page.screenshot({ path: testInfo.outputPath('review.png') })
   await button('全部接受').click()
   await button('拒绝').click()
-  await expect(button('撤销本轮')).toBeVisible()
+  await expect(button('撤销轮次')).toBeVisible()
   expect((await menuLabels(app)).filter((label) => !/\p{sc=Han}/u.test(label))).toEqual([])
   expect(JSON.stringify(world.model.requests.at(-1)).replaceAll('修复购物车', '')).not.toMatch(/\p{sc=Han}/u)
 
