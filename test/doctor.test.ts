@@ -12,14 +12,15 @@ const env = {
 }
 const doctor = (world) => world.cli(['doctor'], { env })
 
-test('an empty home is not broken, and is told how to get a model', async () => {
+test('an empty home lacks only a model, and is told how to get one', async () => {
   const world = await createWorld()
   fs.rmSync(world.home, { recursive: true })
   const { code, stdout } = await doctor(world)
-  expect(stdout).toMatch(/\[warning\] No model is chosen/)
+  expect(stdout).toMatch(/\[problem\] No model is chosen/)
   expect(stdout).toMatch(/Shell\n {2}\[ok\]/)
   expect(stdout).toContain(logFile(world.home))
-  expect(code).toBe(0)
+  expect(stdout).toContain('1 problem')
+  expect(code).toBe(1)
 })
 
 test('it tries the model, the shell and each MCP server', async () => {
@@ -33,6 +34,17 @@ test('it tries the model, the shell and each MCP server', async () => {
   expect(stdout).toContain('Correct mcpServers.gone')
   expect(stdout).toContain('2 problems')
   expect(code).toBe(1)
+})
+
+test('a server that is installed but cannot start is named, with its last words', async () => {
+  const world = await createWorld()
+  const broken = { command: process.execPath, args: ['-e', 'console.error("no module foo"); process.exit(3)'] }
+  world.configure({ mcpServers: { broken }, languageServers: { stub: { ...broken, extensions: ['.x'] } } })
+  await world.cli(['trust'])
+  const { stdout } = await doctor(world)
+  expect(stdout).toContain('[ok] typescript answers')
+  expect(stdout).toContain('[warning] stub was found, but does not start')
+  expect(stdout).toMatch(/broken does not answer: .*no module foo/)
 })
 
 test('broken settings and a database that does not open leave the other checks working', async () => {

@@ -1,6 +1,9 @@
 import { join } from 'node:path'
 import { app, BrowserWindow, nativeTheme, session, shell, type WebContents } from 'electron'
+import { phrase } from '@shared/i18n'
 import { isExternalLink } from '@shared/links'
+import { logWarning } from '../app/log'
+import { homeFolder } from '../settings/home'
 import { isAppPage, urlOf, type Page } from './page'
 import { loadWindowPlace, rememberWindowPlace } from './window-place'
 
@@ -60,7 +63,8 @@ export function createWindow(page: Page): BrowserWindow {
   contents.on('will-navigate', (event) => {
     if (event.url !== urlOf(page)) event.preventDefault()
   })
-  contents.on('render-process-gone', (_event, { reason }) => {
+  contents.on('render-process-gone', (_event, { reason, exitCode }) => {
+    logWarning(homeFolder(), phrase('doctor.log.windowEnded', { exitCode }))
     if (reason === 'crashed' || reason === 'oom') contents.reload()
   })
   // It rejects when the window is closed or reloaded before it has loaded.

@@ -3,11 +3,12 @@ import type { ChangeSet } from '../api/files'
 import type { Language } from '../api/language'
 import type { Asker } from './asking'
 import { createPool, mayRun, type LanguageProject } from './pool'
-import { programOf, serverFor, serversOf } from './servers'
+import { programOf, serverFor, serversOf, type Server } from './servers'
 
 export type { Asker, LanguageProject }
 
 const IDLE_MS = 10 * 60_000
+const TRIAL_MS = 20_000
 
 export interface ProjectLanguages {
   for(asker: Asker): Language
@@ -18,15 +19,14 @@ export interface ProjectLanguages {
 export interface ServerStatus {
   name: string
   extensions: string[]
-  state: 'running' | 'found' | 'untrusted' | 'missing'
-  program?: string
+  state: 'answers' | 'fails' | 'untrusted' | 'missing'
   /** A command, or the name of what to install. */
   install: string
 }
 
 export interface Languages {
   of(project: LanguageProject): ProjectLanguages
-  /** Starts nothing. */
+  /** Starts each that may run, since a program can be a stub that only says it is not installed. */
   status(project: LanguageProject): Promise<ServerStatus[]>
   close(): Promise<void>
 }
@@ -62,12 +62,22 @@ export function createLanguages(idleMs = IDLE_MS): Languages {
     }),
     async status(project) {
       const shelter = await project.shelter()
-      return serversOf(project.settings).map((server) => {
-        const program = programOf(server, shelter, project.root)
-        const idle = !program ? 'missing' : mayRun(project, server) ? 'found' : 'untrusted'
-        const state = pool.running(project, server) ? 'running' : idle
-        return { name: server.name, extensions: Object.keys(server.languages), state, program, install: server.install }
-      })
+      const trial = { signal: new AbortController().signal, limitMs: TRIAL_MS, encoding: project.settings.encoding }
+      async function stateOf(server: Server): Promise<ServerStatus['state']> {
+        if (!programOf(server, shelter, project.root)) return 'missing'
+        if (!mayRun(project, server)) return 'untrusted'
+        const tried = pool.get(project, server).then((client) => client.use(trial, () => Promise.resolve()))
+        return tried.then(
+          () => 'answers',
+          () => 'fails',
+        )
+      }
+      return Promise.all(
+        serversOf(project.settings).map(async (server) => {
+          const { name, languages, install } = server
+          return { name, extensions: Object.keys(languages), state: await stateOf(server), install }
+        }),
+      )
     },
   }
 }

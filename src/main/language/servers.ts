@@ -75,7 +75,7 @@ const KNOWN: Server[] = [
     args: [],
     languages: { ...each('c', '.c'), ...each('cpp', '.h .cc .cpp .cxx .hh .hpp .hxx') },
     manifests: /^compile_(commands\.json|flags\.txt)$/,
-    install: 'clangd, from LLVM or the system’s packages',
+    install: 'https://clangd.llvm.org/installation',
   },
 ]
 
@@ -93,7 +93,7 @@ export function serversOf({ languageServers }: Settings): Server[] {
         ...{ name, command, env: own.env, initializationOptions: own.initializationOptions },
         args: own.args ?? known?.args ?? [],
         languages: Object.fromEntries(served.map((end) => [end, own.languageId ?? known?.languages[end] ?? name])),
-        install: known && !own.command ? known.install : `${command}, which languageServers.${name} names`,
+        install: known && !own.command ? known.install : `${command} (languageServers.${name})`,
       },
     ]
   })

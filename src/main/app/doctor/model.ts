@@ -11,7 +11,7 @@ const KEYCHAIN_MS = 10_000
 
 export async function checkModel(settings: Settings, home: string): Promise<Finding[]> {
   const model = chosenModelName(settings)
-  if (!model) return [finding('warning', 'models.none')]
+  if (!model) return [finding('error', 'models.none')]
   // It fails as a turn would, on an unknown provider, a missing key or a missing file.
   await openModel(settings, home)
   const [provider = '', ...id] = model.split('/')

@@ -1,9 +1,11 @@
 import type { Finding } from '@shared/channels/doctor'
-import { phrase } from '@shared/i18n'
+import { say } from '@shared/i18n'
 import type { Settings } from '@shared/settings'
 import { createLanguages, type LanguageProject } from '../../language'
 import type { Subject } from '.'
 import { finding } from './finding'
+
+const LOG_LINES = 4
 
 export async function checkLanguages(project: LanguageProject): Promise<Finding[]> {
   const languages = createLanguages()
@@ -13,7 +15,8 @@ export async function checkLanguages(project: LanguageProject): Promise<Finding[
     const values = { name, install, extensions: extensions.join(' ') }
     if (state === 'untrusted')
       return finding('info', 'doctor.language.untrusted', values, 'doctor.language.untrusted.fix')
-    if (state !== 'missing') return finding('ok', 'doctor.language.ok', values)
+    if (state === 'answers') return finding('ok', 'doctor.language.ok', values)
+    if (state === 'fails') return finding('warning', 'doctor.language.fails', values, 'doctor.language.missing.fix')
     const isExpected = name === 'typescript' || Object.hasOwn(project.settings.languageServers, name)
     return finding(isExpected ? 'warning' : 'info', 'doctor.language.missing', values, 'doctor.language.missing.fix')
   })
@@ -27,10 +30,12 @@ export async function checkMcp({ core, root }: Subject, settings: Settings): Pro
     core.mcp.statusOf(project).map(async (before): Promise<Finding> => {
       // Connecting starts a server afresh, and a conversation may be using it.
       const isDown = before.state === 'idle' || before.state === 'failed'
-      const { name, state, problem, tools } = isDown ? await core.mcp.connect(project, before.name) : before
+      const { name, state, problem, tools, log } = isDown ? await core.mcp.connect(project, before.name) : before
       if (state === 'connected') return finding('ok', 'doctor.mcp.ok', { name, count: tools.length })
       if (state === 'disabled' || state === 'connecting') return finding('info', `doctor.mcp.${state}`, { name })
-      return { level: 'error', text: problem ?? name, fix: phrase('doctor.mcp.failed.fix', { name }) }
+      // The log ends with the problem itself. What the server wrote before that says more.
+      const cause = log.slice(-LOG_LINES - 1, -1).join(' ↵ ') || say(problem ?? '')
+      return finding('error', 'doctor.mcp.failed', { name, cause }, 'doctor.mcp.failed.fix')
     }),
   )
 }
