@@ -1,8 +1,9 @@
+import './agents.css'
 import { ArrowLeft } from 'lucide-react'
-import { useMemo, useState } from 'react'
+import { useMemo } from 'react'
 import { t } from '@shared/i18n'
 import { findAgent } from '@shared/live'
-import { ListContext, type ListState } from '../conversation/context'
+import { ListContext, useListState } from '../conversation/context'
 import { MessageRow } from '../conversation/MessageRow'
 import { rowsOfEntries, rowsOfLiveTurn } from '../conversation/rows'
 import { PaneFrame } from '../shell/PaneFrame'
@@ -22,15 +23,8 @@ function AgentTranscript({ projectId, trail, conversationId }: Props & { convers
   const agent = useApp(({ transcript }) => findAgent(transcript?.live, conversationId))
   const questions = useApp(({ transcript }) => transcript?.live?.questions)
   const answer = useAnswer('agent.entries', { conversationId }, agent?.stored)
-  const [opened, setOpened] = useState<Record<string, boolean>>({})
   // Never idle, so that no row offers to edit, retry or fork.
-  const state = useMemo(
-    (): ListState => ({
-      ...{ projectId, conversationId, trail, idle: false, opened },
-      setOpen: (key, open) => setOpened((current) => ({ ...current, [key]: open })),
-    }),
-    [projectId, conversationId, trail, opened],
-  )
+  const state = useListState({ projectId, conversationId, trail, idle: false })
   const stored = useMemo(
     () => rowsOfEntries({ entries: answer?.ok ? answer.value : [], changedTurns: [], usage: {} }, false),
     [answer],

@@ -1,5 +1,4 @@
-import './agents.css'
-import { Bot, Check, ChevronRight, Hand } from 'lucide-react'
+import { Check, ChevronRight, Hand } from 'lucide-react'
 import { use, type ReactNode } from 'react'
 import { say, t, type Phrase } from '@shared/i18n'
 import type { LiveAgent, LiveTurn } from '@shared/live'
@@ -19,7 +18,7 @@ export function AgentRow({ agent: { conversationId, name }, icon, title, summary
   const { trail = [] } = use(ListContext)
   return (
     <button
-      className="line agent-row"
+      className="line"
       title={t('agentPane.open', { name })}
       onClick={() => showAgent([...trail, { conversationId, name }])}
     >
@@ -50,12 +49,3 @@ export function LiveAgentRow({ agent, title, waiting }: { agent: LiveAgent; titl
     />
   )
 }
-
-/** Names the sub-agent that a question comes from, if one does. */
-export const From = ({ name }: { name?: string }) =>
-  name && (
-    <p className="cluster agent-from muted small">
-      <Bot aria-hidden />
-      <span className="clip">{t('agentPane.from', { name })}</span>
-    </p>
-  )

@@ -2,9 +2,10 @@ import { Hand } from 'lucide-react'
 import { useId } from 'react'
 import { say, t } from '@shared/i18n'
 import type { Question } from '@shared/questions'
-import { From } from '../agents/AgentRow'
-import { CommandText, visible } from '../terminal/CommandText'
+import { From } from '../agents/From'
+import { CommandText } from '../terminal/CommandText'
 import { Callout } from '../ui/Callout'
+import { visible } from '../ui/text'
 import { Decision } from './Decision'
 
 /** Not modal: the conversation, the other conversations and Stop all stay usable while it is open. */

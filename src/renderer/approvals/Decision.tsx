@@ -1,13 +1,13 @@
 import './approvals.css'
-
-import { say, t, type Phrase } from '@shared/i18n'
+import { t, type Phrase } from '@shared/i18n'
 import type { Answer } from '@shared/questions'
 import type { Rule } from '@shared/trust'
-import { focusComposer } from '../conversation/focus'
-import { act } from '../state/app'
 import { useUnsaved } from '../state/unsaved'
 import { Button, singleClick } from '../ui/Button'
+import { onEnter } from '../ui/keys'
 import { AlwaysAllow } from './AlwaysAllow'
+import { answerQuestion } from './answer'
+import { Reasons } from './Reasons'
 
 interface Props {
   questionId: string
@@ -21,15 +21,12 @@ interface Props {
 export function Decision({ questionId, reasons, rules = [], yes, no }: Props) {
   const [note, setNote] = useUnsaved(`note:${questionId}`, '')
 
-  function reply(answer: Answer) {
-    act('question.answer', { questionId, answer })
-    focusComposer()
-  }
+  const reply = (answer: Answer) => answerQuestion(questionId, answer)
   const refuse = () => reply({ allow: false, note: note.trim() || undefined })
 
   return (
     <div className="decision">
-      {reasons.length > 0 && <p className="muted small">{[...new Set(reasons.map(say))].join(' ')}</p>}
+      <Reasons reasons={reasons} />
       <div className="cluster">
         <input
           className="input"
@@ -37,11 +34,7 @@ export function Decision({ questionId, reasons, rules = [], yes, no }: Props) {
           placeholder={t('ui.note.hint')}
           value={note}
           onChange={({ target }) => setNote(() => target.value)}
-          onKeyDown={(event) => {
-            if (event.key !== 'Enter' || event.nativeEvent.isComposing || !note.trim()) return
-            event.preventDefault()
-            refuse()
-          }}
+          onKeyDown={onEnter(() => note.trim() && refuse())}
         />
         <Button onClick={singleClick(refuse)}>{no}</Button>
         <Button look="primary" onClick={singleClick(() => reply({ allow: true }))}>

@@ -2,14 +2,13 @@ import { MessageCircleQuestion } from 'lucide-react'
 import { useId } from 'react'
 import { t } from '@shared/i18n'
 import type { Answer, Question } from '@shared/questions'
-import { From } from '../agents/AgentRow'
-import { focusComposer } from '../conversation/focus'
-import { act } from '../state/app'
+import { From } from '../agents/From'
+import { answerQuestion } from '../approvals/answer'
 import { useUnsaved } from '../state/unsaved'
 import { Button, singleClick } from '../ui/Button'
-import { isComposing } from './MessageBox'
+import { onEnter } from '../ui/keys'
 
-/** From `ask_user`. It never takes the focus, so a key meant for the composer cannot answer. */
+/** A question of the model's. It never takes the focus, so a key meant for the composer cannot answer. */
 export function AskedQuestion({
   questionId,
   question,
@@ -21,10 +20,7 @@ export function AskedQuestion({
   const id = useId()
   const [own, setOwn] = useUnsaved(`answer:${questionId}`, '')
 
-  function reply(answer: Answer) {
-    act('question.answer', { questionId, answer })
-    focusComposer()
-  }
+  const reply = (answer: Answer) => answerQuestion(questionId, answer)
   const replyOwn = () => own.trim() && reply({ allow: true, text: own.trim() })
 
   return (
@@ -46,11 +42,7 @@ export function AskedQuestion({
           placeholder={t('composer.question.own')}
           value={own}
           onChange={({ target }) => setOwn(() => target.value)}
-          onKeyDown={(event) => {
-            if (event.key !== 'Enter' || isComposing(event)) return
-            event.preventDefault()
-            replyOwn()
-          }}
+          onKeyDown={onEnter(replyOwn)}
         />
         <Button onClick={singleClick(() => reply({ allow: false }))}>{t('composer.question.skip')}</Button>
         <Button look="primary" disabled={!own.trim()} onClick={singleClick(replyOwn)}>

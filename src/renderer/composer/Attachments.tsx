@@ -2,14 +2,13 @@ import { FileText, X } from 'lucide-react'
 import { useId, useState } from 'react'
 import type { Attachment } from '@shared/conversation'
 import { t } from '@shared/i18n'
-import type { Image } from '@shared/views'
 import { focusComposer } from '../conversation/focus'
 import { changeDraft, draftOf } from '../state/drafts'
 import { Button, IconButton } from '../ui/Button'
+import { sourceOf } from '../ui/image'
 import { Modal } from '../ui/Modal'
+import { baseName } from '../ui/text'
 import { countLines } from './attach'
-
-const sourceOf = ({ mediaType, base64 }: Image): string => `data:${mediaType};base64,${base64}`
 
 /** The draft's chips. Their buttons go by number, so that a file's name cannot pass for another control's. */
 export function Attachments({ draftKey, attachments }: { draftKey: string; attachments: Attachment[] }) {
@@ -42,7 +41,7 @@ export function Attachments({ draftKey, attachments }: { draftKey: string; attac
           <li key={index} className="composer-chip small">
             <div id={id + index} className="composer-chip-face">
               {attachment.kind === 'image' ? <img src={sourceOf(attachment)} alt="" /> : <FileText aria-hidden />}
-              <span className="clip">{attachment.name.split(/[\\/]/).at(-1)}</span>
+              <span className="clip">{baseName(attachment.name)}</span>
               {attachment.kind === 'text' && (
                 <span className="muted">{t('composer.lines', { count: countLines(attachment.text) })}</span>
               )}

@@ -23,9 +23,7 @@ export function EffortMenu() {
         </>
       }
       value={effort}
-      onChoose={(chosen) =>
-        act('settings.change', { path: ['reasoningEffort'], value: efforts.find((one) => one === chosen) })
-      }
+      onChoose={(value) => act('settings.change', { path: ['reasoningEffort'], value })}
     >
       <Menu.Label className="footer-heading muted small">{t('effort.title')}</Menu.Label>
       {efforts.map((one) => (

@@ -2,18 +2,25 @@ import { Check, ChevronDown } from 'lucide-react'
 import { DropdownMenu as Menu } from 'radix-ui'
 import type { ReactNode } from 'react'
 
-interface Props {
+interface Props<Value> {
   /** Says what it chooses, and what is chosen. */
   label: string
   face: ReactNode
   className: string
-  value?: string
-  onChoose: (value: string) => void
+  value?: Value
+  onChoose: (value: Value) => void
   children: ReactNode
 }
 
-/** A choice of one among several, in the composer's footer. */
-export const FooterMenu = ({ label, face, className, value, onChoose, children }: Props) => (
+/** A choice of one among several, in the composer's footer. Each option's value must be a `Value`. */
+export const FooterMenu = <Value extends string>({
+  label,
+  face,
+  className,
+  value,
+  onChoose,
+  children,
+}: Props<Value>) => (
   <Menu.Root modal={false}>
     <Menu.Trigger className={`button quiet small footer-choice ${className}`} aria-label={label} title={label}>
       {face}
@@ -27,7 +34,7 @@ export const FooterMenu = ({ label, face, className, value, onChoose, children }
         sideOffset={4}
         collisionPadding={8}
       >
-        <Menu.RadioGroup value={value} onValueChange={onChoose}>
+        <Menu.RadioGroup value={value} onValueChange={(chosen) => onChoose(chosen as Value)}>
           {children}
         </Menu.RadioGroup>
       </Menu.Content>

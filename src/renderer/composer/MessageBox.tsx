@@ -2,6 +2,7 @@ import { useEffect, useId, useRef, useState, type ClipboardEvent, type KeyboardE
 import { t } from '@shared/i18n'
 import { composerId } from '../conversation/focus'
 import { changeDraft } from '../state/drafts'
+import { isComposing } from '../ui/keys'
 import { Menu } from './Menu'
 import { suggest, triggerAt, type Suggestion, type Suggestions } from './suggestions'
 
@@ -13,10 +14,6 @@ interface Props {
   onSend: () => void
   onPaste: (event: ClipboardEvent) => void
 }
-
-/** An input method uses Enter to confirm its text. Some report that key only by its code, after they have ended. */
-export const isComposing = ({ nativeEvent }: KeyboardEvent): boolean =>
-  nativeEvent.isComposing || nativeEvent.keyCode === 229
 
 /** The text, and the menu that `@` and `/` open. */
 export function MessageBox({ projectId, draftKey, text, placeholder, onSend, onPaste }: Props) {

@@ -22,12 +22,7 @@ export function ModeMenu({ draftKey, running }: { draftKey: string; running: boo
         </>
       }
       value={mode}
-      onChoose={(chosen) =>
-        chooseMode(
-          draftKey,
-          modes.find((one) => one === chosen),
-        )
-      }
+      onChoose={(chosen) => chooseMode(draftKey, chosen)}
     >
       {modes.map((one) => (
         <Menu.RadioItem key={one} className="item" value={one} disabled={running}>

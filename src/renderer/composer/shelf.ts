@@ -1,7 +1,7 @@
 // A key-value store on IndexedDB. One image would fill localStorage, which also reaches the disk only seconds later.
 const STORE = 'records'
 
-export type ShelfRecord = [key: IDBValidKey, value: unknown]
+type ShelfRecord = [key: IDBValidKey, value: unknown]
 
 export function openShelf(name: string) {
   const database = new Promise<IDBDatabase>((resolve, reject) => {

@@ -1,5 +1,6 @@
 import { FileText } from 'lucide-react'
 import type { Attachment } from '@shared/conversation'
+import { sourceOf } from '../ui/image'
 import { hasMatch, useFold } from './Fold'
 
 function Attached({ entryId, index, attachment }: { entryId: number; index: number; attachment: Attachment }) {
@@ -11,7 +12,7 @@ function Attached({ entryId, index, attachment }: { entryId: number; index: numb
   if (attachment.kind === 'image') {
     return (
       <button className="sent-image" {...button}>
-        <img alt={attachment.name} src={`data:${attachment.mediaType};base64,${attachment.base64}`} />
+        <img alt={attachment.name} src={sourceOf(attachment)} />
       </button>
     )
   }

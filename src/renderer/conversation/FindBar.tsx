@@ -3,6 +3,7 @@ import { useEffect, useRef, useState, type KeyboardEvent } from 'react'
 import { t } from '@shared/i18n'
 import { notify, useApp } from '../state/app'
 import { IconButton } from '../ui/Button'
+import { isComposing } from '../ui/keys'
 import { closeFind, useFind } from './find'
 import { focusComposer } from './focus'
 import { reveal } from './reveal'
@@ -55,7 +56,7 @@ export function FindBar({ conversationId }: { conversationId: string }) {
     focusComposer()
   }
   function onKeyDown(event: KeyboardEvent) {
-    if (event.nativeEvent.isComposing) return
+    if (isComposing(event)) return
     if (event.key === 'Escape') close()
     else if (event.key === 'Enter' && event.target === field.current) step(event.shiftKey ? 1 : -1)
     else return

@@ -1,10 +1,10 @@
 import { ArrowDown } from 'lucide-react'
-import { useCallback, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react'
+import { useEffect, useEffectEvent, useMemo, useRef, useState } from 'react'
 import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso'
 import { phrase, t } from '@shared/i18n'
 import type { Transcript } from '@shared/ipc'
 import { IconButton } from '../ui/Button'
-import { ListContext } from './context'
+import { ListContext, useListState } from './context'
 import { loadEarlier } from './earlier'
 import { useFind } from './find'
 import { useFollow } from './follow'
@@ -86,12 +86,7 @@ export function MessageList({ projectId, transcript, origin, runsElsewhere }: Pr
   useMarks(frame, target, reached === target)
   useHeldPlace(frame, list, firstIndex, target)
 
-  const [opened, setOpened] = useState<Record<string, boolean>>({})
-  const setOpen = useCallback((key: string, open: boolean) => setOpened((current) => ({ ...current, [key]: open })), [])
-  const state = useMemo(
-    () => ({ projectId, conversationId, idle, opened, setOpen }),
-    [projectId, conversationId, idle, opened, setOpen],
-  )
+  const state = useListState({ projectId, conversationId, idle })
 
   return (
     <div ref={frame} className="transcript-list">

@@ -1,20 +1,8 @@
-import {
-  Ban,
-  Check,
-  FileText,
-  FoldVertical,
-  Hand,
-  Lightbulb,
-  MessageSquareText,
-  RotateCw,
-  Search,
-  SquareTerminal,
-  X,
-} from 'lucide-react'
+import { FileText, FoldVertical, Hand, Lightbulb, MessageSquareText, RotateCw, Search } from 'lucide-react'
 import { lazy, memo, Suspense, use } from 'react'
 import { say, t } from '@shared/i18n'
 import { tokensIn } from '@shared/usage'
-import { AgentRow, LiveAgentRow } from '../agents/AgentRow'
+import { LiveAgentRow } from '../agents/AgentRow'
 import { act } from '../state/app'
 import { Button, singleClick } from '../ui/Button'
 import { Callout } from '../ui/Callout'
@@ -23,17 +11,13 @@ import { formatTokens, usageInFull, usageInShort } from '../ui/usage'
 import { BranchSwitcher, ForkButton } from './Branching'
 import { ListContext } from './context'
 import { Fold, hasMatch } from './Fold'
-import { NoteRow } from './NoteRow'
-import { ResultDetails } from './ResultDetails'
-import { ResultImages } from './ResultImages'
+import { ResultRow } from './ResultRow'
 import type { Target } from './reveal'
 import { titleOfLookups, type Row } from './rows'
 import { TurnChanges } from './TurnChanges'
 import { UserMessage } from './UserMessage'
 
 const Markdown = lazy(() => import('./Markdown'))
-
-const statusIcons = { ok: Check, error: X, denied: Ban }
 
 function holds(row: Row, target: Target): boolean {
   if (row.kind === 'lookups') return row.rows.some((inner) => holds(inner, target))
@@ -96,27 +80,8 @@ export const MessageRow = memo(function MessageRow({ row, id, isLast }: Props) {
           ))}
         </Fold>
       )
-    case 'result': {
-      const { status, title, summary, view } = row.result
-      if (status === 'ok' && view?.kind === 'note') return <NoteRow view={view} />
-      const goesOn = status === 'ok' && view?.kind === 'terminal' && view.exitCode === undefined
-      const Icon = goesOn ? SquareTerminal : statusIcons[status]
-      const label = t(`ui.status.${status}`)
-      const line = {
-        icon: <Icon className={goesOn ? undefined : `status-${status}`} role="img" aria-label={label} />,
-        title: say(title),
-        summary: summary ? say(summary) : status === 'ok' ? undefined : label,
-      }
-      if (view?.kind === 'agent') return <AgentRow {...line} agent={view} />
-      return (
-        <>
-          <Fold {...fold} {...line} id={`entry:${row.entryId}`}>
-            <ResultDetails result={row.result} />
-          </Fold>
-          {status === 'ok' && view?.kind === 'diff' && <ResultImages files={view.files} />}
-        </>
-      )
-    }
+    case 'result':
+      return <ResultRow entryId={row.entryId} result={row.result} />
     case 'agent':
       return <LiveAgentRow agent={row.agent} title={row.title} waiting={row.waiting} />
     case 'mode':

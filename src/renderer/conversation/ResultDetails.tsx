@@ -1,11 +1,12 @@
 import type { MouseEvent } from 'react'
 import type { ToolResult } from '@shared/conversation'
 import { t } from '@shared/i18n'
-import type { View } from '@shared/views'
+import type { Image, View } from '@shared/views'
 import { FileList } from '../review/FileList'
 import { inspect } from '../state/layout'
 import { CommandText } from '../terminal/CommandText'
 import { formatDuration } from '../ui/duration'
+import { sourceOf } from '../ui/image'
 import { Checklist } from '../workflow/Checklist'
 import { Linked, openPlace, PlaceLink } from './PlaceLink'
 
@@ -15,9 +16,7 @@ const Output = ({ text }: { text: string }) => (
   </pre>
 )
 
-function Picture({ mediaType, base64 }: { mediaType: string; base64: string }) {
-  return <img className="checkered" alt={t('ui.toolImage')} src={`data:${mediaType};base64,${base64}`} />
-}
+const Picture = (image: Image) => <img className="checkered" alt={t('ui.toolImage')} src={sourceOf(image)} />
 
 function ViewDetails({ view }: { view: View }) {
   switch (view.kind) {

@@ -1,4 +1,3 @@
-import './undo.css'
 import { History } from 'lucide-react'
 import { DropdownMenu as Menu } from 'radix-ui'
 import { use } from 'react'

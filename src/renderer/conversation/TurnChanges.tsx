@@ -1,4 +1,3 @@
-import './undo.css'
 import { FileDiff, Redo2, Undo2 } from 'lucide-react'
 import { use } from 'react'
 import { t } from '@shared/i18n'

@@ -8,6 +8,7 @@ import { notify } from '../state/app'
 import { chosenMode } from '../state/mode'
 import { useUnsaved } from '../state/unsaved'
 import { Button, IconButton, singleClick } from '../ui/Button'
+import { isComposing } from '../ui/keys'
 import { Attachments } from './Attachments'
 import { ForkButton } from './Branching'
 import { ListContext } from './context'
@@ -45,7 +46,7 @@ export function UserMessage({ entryId, message }: { entryId: number; message: Me
     editButton.current?.focus()
   }
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>) {
-    if (event.nativeEvent.isComposing) return
+    if (isComposing(event)) return
     if (event.key === 'Escape') cancel()
     else if (event.key === 'Enter' && !event.shiftKey) void send(event.currentTarget.value)
     else return

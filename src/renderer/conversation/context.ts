@@ -1,8 +1,8 @@
-import { createContext } from 'react'
+import { createContext, useCallback, useMemo, useState } from 'react'
 import type { AgentName } from '../state/layout'
 
 /** What every row knows of its list. */
-export interface ListState {
+interface ListState {
   projectId: number
   conversationId: string
   /** In a sub-agent's transcript: the sub-agents that lead to it, itself last. */
@@ -21,3 +21,14 @@ export const ListContext = createContext<ListState>({
   opened: {},
   setOpen: () => undefined,
 })
+
+/** The value of a list's `ListContext`. */
+export function useListState(list: Omit<ListState, 'opened' | 'setOpen'>): ListState {
+  const { projectId, conversationId, trail, idle } = list
+  const [opened, setOpened] = useState<ListState['opened']>({})
+  const setOpen = useCallback((key: string, open: boolean) => setOpened((current) => ({ ...current, [key]: open })), [])
+  return useMemo(
+    () => ({ projectId, conversationId, trail, idle, opened, setOpen }),
+    [projectId, conversationId, trail, idle, opened, setOpen],
+  )
+}

@@ -72,6 +72,7 @@ export function rowsOfEntries(
   running: boolean,
 ): Row[] {
   const rows: Row[] = []
+  const changed = new Set(changedTurns)
   // Feedback joins the latest turn even if it is about another, so a turn's changes stand before it.
   const own = entries.filter(({ type }) => type !== 'feedback')
   const lastOfTurn = new Map([...entries, ...own].map(({ turn, id }) => [turn, id]))
@@ -81,10 +82,11 @@ export function rowsOfEntries(
     const isUsers = entry.type === 'user' || entry.type === 'feedback'
     if (branches && branches.length > 1) bodies.splice(isUsers ? 1 : 0, 0, { kind: 'branches', branches })
     const endsTurn = lastOfTurn.get(turn) === entryId && !(running && turn === entries.at(-1)?.turn)
-    const changed = changedTurns.includes(turn)
-    // Some servers count nothing.
-    const used = usage[turn]?.inputTokens ? usage[turn] : undefined
-    if (endsTurn && (changed || used)) bodies.push({ kind: 'end', turn, changed, usage: used })
+    if (endsTurn) {
+      // Some servers count nothing.
+      const used = usage[turn]?.inputTokens ? usage[turn] : undefined
+      if (changed.has(turn) || used) bodies.push({ kind: 'end', turn, changed: changed.has(turn), usage: used })
+    }
     for (const body of bodies) append(rows, { ...body, entryId })
   }
   return rows

@@ -15,7 +15,7 @@ const icons = { ok: CircleCheck, info: Info, warning: TriangleAlert, error: Circ
 const Row = ({ topic, findings }: Check) => (
   <section aria-label={t(`doctor.topic.${topic}`)}>
     <h3>{t(`doctor.topic.${topic}`)}</h3>
-    <ul>
+    <ul className="plain-list">
       {findings.map(({ level, text, fix }, index) => {
         const Icon = icons[level]
         return (
@@ -23,7 +23,7 @@ const Row = ({ topic, findings }: Check) => (
             <Icon role="img" aria-label={t(`doctor.level.${level}`)} />
             <div>
               <p>{say(text)}</p>
-              {fix && <p className="doctor-fix">{say(fix)}</p>}
+              {fix && <p className="muted">{say(fix)}</p>}
             </div>
           </li>
         )

@@ -3,6 +3,7 @@ import { t, type Phrase } from '@shared/i18n'
 import type { Outcome } from '@shared/ipc'
 import { Button } from '../ui/Button'
 import { Callout } from '../ui/Callout'
+import { isComposing } from '../ui/keys'
 
 interface Props {
   initial?: string
@@ -24,7 +25,7 @@ export function NoteForm({ initial = '', save, onClose, children }: Props) {
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.nativeEvent.isComposing) return
+    if (isComposing(event)) return
     if (event.key === 'Escape') onClose()
     if (event.key !== 'Enter' || event.shiftKey) return
     event.preventDefault()

@@ -4,6 +4,7 @@ import { t } from '@shared/i18n'
 import type { FileDiff } from '@shared/views'
 import { useDiffLayout } from '../state/reviews'
 import { IconButton } from '../ui/Button'
+import { baseName } from '../ui/text'
 import { kindOf } from './files'
 
 export function FileBar({ file, children }: { file: FileDiff; children?: ReactNode }) {
@@ -11,7 +12,7 @@ export function FileBar({ file, children }: { file: FileDiff; children?: ReactNo
   return (
     <div className="file-bar">
       <h3 className="grow clip" title={file.path}>
-        {file.path.split(/[\\/]/).at(-1)}
+        {baseName(file.path)}
       </h3>
       {kindOf(file) === 'changed' && file.added + file.removed > 0 && (
         <IconButton

@@ -10,12 +10,13 @@ import { Loading } from '../ui/Spinner'
 import { Choices } from './Choices'
 import type { DiffHandle } from './DiffEditor'
 import { FileBar } from './FileBar'
-import { FileChange, WithoutText } from './FileChange'
+import { FileChange } from './FileChange'
 import { hasSameBytes, wordingOf } from './files'
 import { CommentBox, ConflictBox, HunkBar, heights } from './inserts'
 import type { Insert } from './InsertLayer'
 import { useReviewKeys } from './Keys'
 import { useReviewText } from './text'
+import { WithoutText } from './WithoutText'
 
 const DiffEditor = lazy(() => import('./DiffEditor'))
 

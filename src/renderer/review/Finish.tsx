@@ -1,7 +1,8 @@
 import '../approvals/approvals.css'
 import { useState } from 'react'
-import { say, t } from '@shared/i18n'
+import { t } from '@shared/i18n'
 import type { Choice, Review } from '@shared/review'
+import { Reasons } from '../approvals/Reasons'
 import { focusComposer } from '../conversation/focus'
 import { actOn, finishReview } from '../state/reviews'
 import { useUnsaved } from '../state/unsaved'
@@ -24,7 +25,7 @@ export function Finish({ review }: { review: Review }) {
 
   return (
     <div className="decision">
-      {!offersAuto && reasons.length > 0 && <p className="muted small">{[...new Set(reasons.map(say))].join(' ')}</p>}
+      {!offersAuto && <Reasons reasons={reasons} />}
       {offersAuto && (
         <label className="cluster small">
           <input

@@ -2,9 +2,9 @@ import { useMemo } from 'react'
 import { phrase, t, type Phrase } from '@shared/i18n'
 import type { ReviewFile } from '@shared/review'
 import type { FileDiff } from '@shared/views'
-import { visible } from '../terminal/CommandText'
 import { Callout } from '../ui/Callout'
 import { formatSize } from '../ui/size'
+import { visible } from '../ui/text'
 
 const isAbsolute = (path: string): boolean => /^([a-z]:)?[\\/]/i.test(path)
 

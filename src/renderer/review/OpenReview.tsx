@@ -1,26 +1,20 @@
-import { useState } from 'react'
 import { t } from '@shared/i18n'
 import type { Review } from '@shared/review'
-import { From } from '../agents/AgentRow'
+import { From } from '../agents/From'
 import { PaneFrame } from '../shell/PaneFrame'
 import { hideReview } from '../state/layout'
 import { discardReview } from '../state/reviews'
 import { FileList } from './FileList'
 import { FileReview } from './FileReview'
-import { countFiles, isUntouched, pickFile } from './files'
+import { countFiles, isUntouched } from './files'
 import { Finish } from './Finish'
 import { Keys } from './Keys'
 import { Loss } from './Loss'
+import { useSelectedFile } from './selection'
 
 export function OpenReview({ review }: { review: Review }) {
   const { id, kind, files } = review
-  const [selected, setSelected] = useState<string>()
-  const file = pickFile(files, selected)
-
-  function step(by: number) {
-    const next = file && files[files.indexOf(file) + by]
-    if (next) setSelected(next.path)
-  }
+  const { file, select, step } = useSelectedFile(files)
 
   function close() {
     hideReview()
@@ -37,7 +31,7 @@ export function OpenReview({ review }: { review: Review }) {
     >
       <From name={review.from} />
       {kind === 'proposed' && <Loss files={files} />}
-      <FileList files={files} kind={kind} selected={file?.path} onSelect={setSelected} />
+      <FileList files={files} kind={kind} selected={file?.path} onSelect={select} />
       {file && <FileReview key={file.path} review={review} file={file} onStep={step} />}
       <Keys kind={kind} />
       <Finish review={review} />

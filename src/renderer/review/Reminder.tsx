@@ -1,7 +1,7 @@
 import { useState } from 'react'
 import { phrase, t } from '@shared/i18n'
 import type { Review } from '@shared/review'
-import { From } from '../agents/AgentRow'
+import { From } from '../agents/From'
 import { discardReview, openReview } from '../state/reviews'
 import { Button, singleClick } from '../ui/Button'
 import { Callout } from '../ui/Callout'

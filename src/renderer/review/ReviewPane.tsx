@@ -1,4 +1,3 @@
-import { useState } from 'react'
 import { t } from '@shared/i18n'
 import type { Review } from '@shared/review'
 import type { FileDiff } from '@shared/views'
@@ -9,9 +8,10 @@ import { Boundary } from '../ui/Boundary'
 import { FileBar } from './FileBar'
 import { FileChange } from './FileChange'
 import { FileList } from './FileList'
-import { countFiles, pickFile } from './files'
+import { countFiles } from './files'
 import { OpenReview } from './OpenReview'
 import { Reminder } from './Reminder'
+import { useSelectedFile } from './selection'
 import { UndoPreview } from './UndoPreview'
 
 /** An earlier change that is only looked at. */
@@ -32,8 +32,7 @@ export function useShownChange(): Change | undefined {
 }
 
 function InspectedChange({ files, path }: Inspected) {
-  const [selected, setSelected] = useState(path)
-  const file = pickFile(files, selected)
+  const { file, select } = useSelectedFile(files, path)
   return (
     <PaneFrame
       title={t('review.title.inspected')}
@@ -41,7 +40,7 @@ function InspectedChange({ files, path }: Inspected) {
       closeLabel={t('ui.close')}
       onClose={showReview}
     >
-      <FileList files={files} selected={file?.path} onSelect={setSelected} />
+      <FileList files={files} selected={file?.path} onSelect={select} />
       {file && <FileBar file={file} />}
       <div className="pane-body">
         <Boundary key={file?.path}>{file && <FileChange file={file} />}</Boundary>

@@ -9,13 +9,15 @@ import { focusComposer } from '../conversation/focus'
 import { PaneFrame } from '../shell/PaneFrame'
 import { hideReview } from '../state/layout'
 import { discardReview, finishReview } from '../state/reviews'
-import { CommandText, visible } from '../terminal/CommandText'
+import { CommandText } from '../terminal/CommandText'
 import { Button, singleClick } from '../ui/Button'
+import { visible } from '../ui/text'
 import { FileList } from './FileList'
 import { FileReview } from './FileReview'
-import { countFiles, isUntouched, pickFile } from './files'
+import { countFiles, isUntouched } from './files'
 import { Keys, focusReview } from './Keys'
 import { Loss } from './Loss'
+import { useSelectedFile } from './selection'
 import { groupByCommand } from './undo-groups'
 
 interface Props {
@@ -116,22 +118,17 @@ function UndoFinish({ review: { id, files }, undo, onShow }: Props & { onShow: (
 
 export function UndoPreview({ review, undo }: Props) {
   const { direction, conflicts } = undo
-  const [selected, setSelected] = useState(conflicts[0])
   const groups = useMemo(() => groupByCommand(review.files, undo), [review.files, undo])
   const files = useMemo(() => groups.flatMap((group) => group.files), [groups])
-  const file = pickFile(files, selected)
+  const { file, select, step } = useSelectedFile(files, conflicts[0])
   const headings = new Map(
     groups.flatMap(({ commands, files: [first] }) =>
       first && commands.length > 0 ? [[first.path, <CommandHeading key={first.path} commands={commands} />]] : [],
     ),
   )
 
-  function step(by: number) {
-    const next = file && files[files.indexOf(file) + by]
-    if (next) setSelected(next.path)
-  }
   function show(path: string) {
-    setSelected(path)
+    select(path)
     focusReview()
   }
   function close() {
@@ -154,7 +151,7 @@ export function UndoPreview({ review, undo }: Props) {
         headings={headings}
         conflicts={conflicts}
         selected={file?.path}
-        onSelect={setSelected}
+        onSelect={select}
       />
       <NotCovered undo={undo} />
       {file && <FileReview key={file.path} review={review} file={file} onStep={step} />}

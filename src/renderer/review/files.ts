@@ -16,12 +16,6 @@ const hasContent = ({ kind }: PathState): boolean => kind === 'file' || kind ===
 export const countFiles = (files: FileDiff[]): number =>
   files.filter(({ before, after }) => hasContent(before) || hasContent(after)).length || files.length
 
-/** New folders come before the files in them, and have nothing to show. */
-export const pickFile = <File extends FileDiff>(files: File[], path?: string): File | undefined =>
-  files.find((file) => file.path === path) ??
-  files.find(({ before, after }) => before.kind === 'file' || after.kind === 'file') ??
-  files[0]
-
 export function kindOf({ movedFrom, before, after }: FileDiff) {
   if (movedFrom) return 'moved'
   if (before.kind === 'absent') return 'created'

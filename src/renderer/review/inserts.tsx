@@ -5,6 +5,7 @@ import { t } from '@shared/i18n'
 import type { Choice, ReviewHunk } from '@shared/review'
 import { inOrder } from '../state/reviews'
 import { IconButton } from '../ui/Button'
+import { onEnter } from '../ui/keys'
 import { Choices } from './Choices'
 import type { Wording } from './files'
 import { focusReview } from './Keys'
@@ -72,11 +73,7 @@ export function CommentBox({ line, text, focused, onFocus, onChange, onDone }: C
           setTyped(target.value)
           void onChange(target.value)
         }}
-        onKeyDown={(event) => {
-          if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
-          event.preventDefault()
-          focusReview()
-        }}
+        onKeyDown={onEnter(focusReview)}
       />
       <IconButton
         icon={Trash2}

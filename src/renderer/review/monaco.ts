@@ -1,6 +1,7 @@
 // Monaco with its diff editor and syntax colours. A grammar loads when a file needs it; no language service does.
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker'
 import { pageLanguage } from '../ui/locale'
+import { baseName } from '../ui/text'
 
 export type { editor as Editor } from 'monaco-editor/editor'
 
@@ -58,7 +59,7 @@ dark.addEventListener('change', applyTheme)
 applyTheme()
 
 export function languageOf(path: string): string | undefined {
-  const name = path.split(/[\\/]/).at(-1) ?? path
+  const name = baseName(path)
   // JSON's own grammar comes with a language service; JavaScript's colours it well enough.
   if (/\.jsonc?$/.test(name)) return 'javascript'
   return languages

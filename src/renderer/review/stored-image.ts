@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'react'
 import type { PathState } from '@shared/views'
+import { sourceOf } from '../ui/image'
 
 /** The `src` of one side of a change. Undefined while it loads, and unless it is an image. */
 export function useStoredImage(state: PathState): string | undefined {
@@ -8,7 +9,7 @@ export function useStoredImage(state: PathState): string | undefined {
   useEffect(() => {
     if (!hash) return
     void window.outrigger.request('stored.image', { hash }).then((got) => {
-      if (got.ok && got.value) setLoaded({ hash, source: `data:${got.value.mediaType};base64,${got.value.base64}` })
+      if (got.ok && got.value) setLoaded({ hash, source: sourceOf(got.value) })
     })
   }, [hash])
   return loaded?.hash === hash ? loaded?.source : undefined

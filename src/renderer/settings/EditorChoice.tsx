@@ -14,7 +14,7 @@ export function EditorChoice({ overview: { editor, settings } }: { overview: Ove
 
   return (
     <div className="setting">
-      <div className="setting-name">
+      <div>
         <label htmlFor={id}>{t('editor.label')}</label>
         <p className="muted small">{Array.isArray(editor) ? <code>{editor.join(' ')}</code> : t('editor.hint')}</p>
       </div>

@@ -1,23 +1,23 @@
 import './settings.css'
-import { useEffect, useId, useState } from 'react'
+import { useId, useState } from 'react'
 import { say, t } from '@shared/i18n'
-import type { Input, Outcome, ProjectScript, SettingsView } from '@shared/ipc'
+import type { Input, SettingsView } from '@shared/ipc'
 import type { Preset } from '@shared/presets'
 import { focusComposer } from '../conversation/focus'
+import { useAnswer } from '../state/answer'
 import { useRequest } from '../state/request'
-import { visible } from '../terminal/CommandText'
 import { Button } from '../ui/Button'
 import { Callout } from '../ui/Callout'
+import { visible } from '../ui/text'
 import { PresetChoice } from './Presets'
 
 /** Offers the presets and rules for the project's scripts. It never takes the focus from the composer. */
 export function FirstOpening({ projectId, view }: { projectId: number; view: SettingsView }) {
   const id = useId()
-  const [scripts, setScripts] = useState<Outcome<ProjectScript[]>>()
+  const scripts = useAnswer('project.scripts', { projectId }, projectId)
   const [preset, setPreset] = useState<Preset>()
   const [ticked, setTicked] = useState<string[]>([])
   const { error, request } = useRequest()
-  useEffect(() => void window.outrigger.request('project.scripts', { projectId }).then(setScripts), [projectId])
   if (!scripts) return null
 
   async function answer(choices: Omit<Input<'project.setUp'>, 'projectId'>) {

@@ -5,9 +5,9 @@ import type { SettingsView } from '@shared/ipc'
 import type { ItemChange } from '@shared/setting-changes'
 import { valueAt } from '@shared/value-at'
 import { useRequest } from '../state/request'
-import { visible } from '../terminal/CommandText'
 import { Button, IconButton, singleClick } from '../ui/Button'
 import { Callout } from '../ui/Callout'
+import { visible } from '../ui/text'
 import { hintOf, labelOf } from './names'
 
 /** A line of a list, which can be removed if it is the user's. */

@@ -1,7 +1,8 @@
 import './settings.css'
-import { useEffect, useId, useState } from 'react'
+import { useId, useState } from 'react'
 import { phrase, say, t } from '@shared/i18n'
 import type { Connection, Notice, Outcome, ProviderChoice } from '@shared/ipc'
+import { useAnswer } from '../state/answer'
 import { useUnsaved } from '../state/unsaved'
 import { Button } from '../ui/Button'
 import { Callout } from '../ui/Callout'
@@ -15,9 +16,8 @@ interface Props {
 }
 
 export function ModelForm(props: Props) {
-  const [choices, setChoices] = useState<Outcome<ProviderChoice[]>>()
-  const load = () => void window.outrigger.request('models.list', undefined).then(setChoices)
-  useEffect(load, [])
+  const [saves, setSaves] = useState(0)
+  const choices = useAnswer('models.list', undefined, saves)
 
   if (!choices)
     return (
@@ -27,7 +27,7 @@ export function ModelForm(props: Props) {
     )
   if (!choices.ok) return <Callout level="error" text={choices.error} />
   const [first] = choices.value
-  return first && <Fields {...props} choices={choices.value} first={first} reload={load} />
+  return first && <Fields {...props} choices={choices.value} first={first} reload={() => setSaves(saves + 1)} />
 }
 
 function connectionFor({ name, type, baseUrl, models }: ProviderChoice, inUse?: string): Connection {

@@ -46,7 +46,7 @@ export function Setting({ view, path, choices, initial, title, hint }: SettingPr
 
   return (
     <div className="setting">
-      <div className="setting-name">
+      <div>
         <label htmlFor={id}>{title ?? label}</label>
         {help && <p className="muted small">{help}</p>}
       </div>

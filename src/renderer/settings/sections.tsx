@@ -6,8 +6,8 @@ import { presets } from '@shared/presets'
 import type { ItemChange } from '@shared/setting-changes'
 import { verdicts, type PermissionKey } from '@shared/settings'
 import { valueAt } from '@shared/value-at'
-import { BuiltinModels } from './BuiltinModels'
 import { pageLanguage } from '../ui/locale'
+import { BuiltinModels } from './BuiltinModels'
 import { EditorChoice, editors } from './EditorChoice'
 import { FILE_KEYS, fallbackOf } from './fallback'
 import { FoundKeys } from './FoundKeys'
@@ -24,7 +24,7 @@ import { Setting, type SettingProps } from './Setting'
 import { StoreLimit } from './StoreLimit'
 import { ThemeChoice, themes } from './ThemeChoice'
 
-export type Tab = 'models' | 'auto' | 'tools' | 'mcp' | 'permissions' | 'appearance'
+type Tab = 'models' | 'auto' | 'tools' | 'mcp' | 'permissions' | 'appearance'
 
 interface Row {
   key: string

@@ -1,11 +1,8 @@
 import './terminal.css'
+import { visible } from '../ui/text'
 
 const PIECE =
   /(?<string>"(?:\\.|[^"\\])*"?|'[^']*'?)|(?<variable>\$\{?\w+\}?)|(?<operator>\$\(|\d*>&\d|[|&;<>()\n]+)|[^\s"'$|&;<>()]+|[^]/g
-
-/** Control and direction characters could make a command look like another, so they are spelled out. */
-export const visible = (text: string): string =>
-  text.replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`)
 
 function piecesOf(command: string): { text: string; kind?: string }[] {
   let expectsProgram = true

@@ -5,10 +5,10 @@ import { phrase, t } from '@shared/i18n'
 import type { SettingsView } from '@shared/ipc'
 import { setTrustOpen } from '../state/layout'
 import { useRequest } from '../state/request'
-import { visible } from '../terminal/CommandText'
 import { Button, singleClick } from '../ui/Button'
 import { Callout } from '../ui/Callout'
 import { Modal } from '../ui/Modal'
+import { visible } from '../ui/text'
 import { describeOffer } from './describe'
 
 const close = () => setTrustOpen(false)

@@ -2,7 +2,6 @@ import { useState } from 'react'
 import type { Gate } from '@shared/channels/workflow'
 import { phrase, t } from '@shared/i18n'
 import type { WorkDocument } from '@shared/workflow'
-import { isComposing } from '../composer/MessageBox'
 import { focusComposer } from '../conversation/focus'
 import { useApp } from '../state/app'
 import { changeDraft, draftOf, useDrafts } from '../state/drafts'
@@ -11,6 +10,7 @@ import { useRequest } from '../state/request'
 import { useUnsaved } from '../state/unsaved'
 import { Button, singleClick } from '../ui/Button'
 import { Callout } from '../ui/Callout'
+import { onEnter } from '../ui/keys'
 import { Findings } from './Findings'
 
 /** What the user can do with a document. Each choice starts a turn. */
@@ -60,11 +60,7 @@ export function Gates({ projectId, document }: { projectId: number; document: Wo
         placeholder={t('plan.request')}
         value={wish}
         onChange={({ target }) => changeDraft(key, { text: target.value })}
-        onKeyDown={(event) => {
-          if (event.key !== 'Enter' || event.shiftKey || isComposing(event)) return
-          event.preventDefault()
-          revise()
-        }}
+        onKeyDown={onEnter(revise)}
       />
       <div className="cluster plan-actions">
         <p className="grow muted small" role="status">
