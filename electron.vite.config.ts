@@ -16,7 +16,7 @@ const main: UserConfig['main'] = {
       input: {
         index: here('src/main/desktop/index.ts'),
         cli: here('src/main/cli/index.ts'),
-        api: here('src/main/api/index.ts'),
+        api: here('src/main/api/package.ts'),
       },
       preserveEntrySignatures: 'allow-extension',
       // One flat folder, so that `import.meta.dirname` is the same in every module.

@@ -4,16 +4,15 @@ import { on, once } from 'node:events'
 import fs from 'node:fs'
 import { createServer } from 'node:http'
 import { cpus, loadavg, tmpdir } from 'node:os'
-import { join, resolve, sep } from 'node:path'
+import { join, resolve } from 'node:path'
 import { json } from 'node:stream/consumers'
+import { median, scan } from './support/floors.mjs'
 
 const BIN = resolve(import.meta.dirname, '../bin/outrigger.js')
 const SIZES = [0, 2000, 20_000]
 const FILES_A_FOLDER = 20
 const [WARM_UPS, ROUNDS] = [3, 101]
 const TARGET = { scans: 3, growth: 12 }
-
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1]
 
 function writeProject(project, files) {
   fs.mkdirSync(project, { recursive: true })
@@ -23,14 +22,6 @@ function writeProject(project, files) {
     const folder = join(project, `package${Math.floor(index / 10)}`, `folder${index}`)
     if (n % FILES_A_FOLDER === 0) fs.mkdirSync(folder, { recursive: true })
     fs.writeFileSync(join(folder, `${n}.ts`), `// file ${n}\n${'more text\n'.repeat(100)}`)
-  }
-}
-
-/** The floor: one listing of each folder and one lstat of each path. */
-function scan(folder) {
-  for (const name of fs.readdirSync(folder)) {
-    const path = folder + sep + name
-    if (fs.lstatSync(path).isDirectory()) scan(path)
   }
 }
 

@@ -25,5 +25,6 @@ export function formatSize(bytes: number): string {
 export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
   `${count} ${count === 1 ? noun : plural}`
 
-/** As 2026-01-31, in the user's time zone. */
-export const dayOf = (time: number): string => new Date(time).toLocaleDateString('sv')
+/** As 2026-01-31, in the user's time zone. `Intl` would add 20 ms to every start. */
+export const dayOf = (time: number): string =>
+  new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 10)

@@ -128,13 +128,16 @@ export async function prepareAgent(crew: Crew, role: Role): Promise<{ runtime: R
     delegated,
     guidance: crew.additions.guidance,
   }
+  const prompts = new WeakMap<Tool[], string>()
   const loop: Omit<Loop, 'steer'> = {
     ...{ model, entries, append, emit, budget, signal },
     effort: settings.reasoningEffort,
     retrySeconds: settings.retrySeconds,
     preamble() {
       const { tools, specs } = runtime.offer()
-      return { system: systemPrompt(tools, facts), tools: specs }
+      const system = prompts.get(tools) ?? systemPrompt(tools, facts)
+      prompts.set(tools, system)
+      return { system, tools: specs }
     },
     run: runtime.run,
     onContext: runtime.recall,

@@ -1,9 +1,10 @@
 // The settings files, joined with what the database holds on a project.
+import { isDeepStrictEqual } from 'node:util'
 import { UsageError, UserError } from '@shared/errors'
 import { phrase, say } from '@shared/i18n'
-import { isOddRule } from '@shared/trust'
+import { isOddRule, type Rule } from '@shared/trust'
 import type { Grants } from '../runtime/path-judge'
-import { loadSettings, type FlagSettings, type LoadedSettings } from '../settings/load'
+import { loadSettings, settingsInputs, type FlagSettings, type LoadedSettings } from '../settings/load'
 import { listRules, setTrustedDigest, trustedDigest } from '../store/grants'
 import { extensionsIn, foldersOf } from './extensions/find'
 import { ownTools } from './own-tools'
@@ -44,14 +45,24 @@ export function setTrust(storage: Storage, root: string, digest?: string): void 
  * file is half saved, the last good settings stand. Throws if there are none to begin with.
  */
 export function followGrants(storage: Storage, root: string, flags?: FlagSettings): () => Grants {
+  const inputsNow = (): [Rule[], ...unknown[]] => [
+    listRules(storage.db, root),
+    trustedDigest(storage.db, root),
+    settingsInputs(storage.home, root, flags),
+  ]
+  let inputs = inputsNow()
   const first = settingsFor(storage, root, flags)
   if (first.unreadable) throw new UsageError('error.verbatim', { text: first.errors.map(say).join(' ') })
   let { settings } = first
   const givenServers = Object.keys(flags?.values?.mcpServers ?? {})
   return () => {
-    const loaded = settingsFor(storage, root, flags)
-    if (!loaded.unreadable) settings = loaded.settings
-    return { settings, rules: listRules(storage.db, root), flagsFile: flags?.file, givenServers }
+    const now = inputsNow()
+    if (!isDeepStrictEqual(now, inputs)) {
+      const loaded = settingsFor(storage, root, flags)
+      if (!loaded.unreadable) settings = loaded.settings
+      inputs = now
+    }
+    return { settings, rules: now[0], flagsFile: flags?.file, givenServers }
   }
 }
 

@@ -1,6 +1,6 @@
 // The app's way onto the network: proxy variables, extra and system certificates, and no timeout on a slow answer.
 import { readFileSync } from 'node:fs'
-import type { IncomingMessage } from 'node:http'
+import type { Agent, IncomingMessage } from 'node:http'
 import type { LookupFunction } from 'node:net'
 import { Readable } from 'node:stream'
 import type { SecureContext } from 'node:tls'
@@ -32,30 +32,40 @@ function proxyIn(name: string): string {
 }
 
 async function createDispatcher(isLocal: boolean, isSecure: boolean, lookup?: LookupFunction): Promise<Dispatcher> {
-  const { Agent, EnvHttpProxyAgent } = await import('undici')
+  const undici = await import('undici')
   // Reading the certificates is slow, and a local server in plain HTTP needs none.
   const tls = isSecure || !isLocal ? { secureContext: await trustedCertificates() } : {}
   // A local model may read a long prompt for many minutes before its first byte.
   const options = { headersTimeout: 0, bodyTimeout: 0, connect: { ...tls, lookup } }
-  if (isLocal) return new Agent(options)
+  if (isLocal) return new undici.Agent(options)
   const proxies = { httpProxy: proxyIn('http_proxy'), httpsProxy: proxyIn('https_proxy') }
-  return new EnvHttpProxyAgent({ ...options, ...proxies, requestTls: tls, proxyTls: tls })
+  return new undici.EnvHttpProxyAgent({ ...options, ...proxies, requestTls: tls, proxyTls: tls })
+}
+
+let localAgent: Agent | undefined
+
+async function send(url: URL, init: RequestInit, body?: string): Promise<IncomingMessage> {
+  const http = await import('node:http')
+  const { method, signal } = init
+  const agent = (localAgent ??= new http.Agent({ keepAlive: true }))
+  const headers = Object.fromEntries(new Headers(init.headers))
+  return new Promise((resolve, reject) => {
+    const request = http.request(url, { method, headers, agent, signal: signal ?? undefined })
+    function fail(cause: Error): void {
+      if (signal?.aborted) reject(signal.reason as Error)
+      // The server closed an idle connection just as it was taken up again.
+      else if (request.reusedSocket && !isAnswered) resolve(send(url, init, body))
+      else reject(new TypeError('fetch failed', { cause }))
+    }
+    let isAnswered = false
+    request.on('response', (answer) => ((isAnswered = true), resolve(answer)))
+    request.on('error', fail).end(body && Buffer.from(body))
+  })
 }
 
 /** Loading undici would slow every start, and a request to a local model needs nothing of it. */
-async function plainFetch(url: URL, { method, headers, signal }: RequestInit, body?: string): Promise<Response> {
-  const { request } = await import('node:http')
-  const options = {
-    method,
-    headers: Object.fromEntries(new Headers(headers)),
-    signal: signal ?? undefined,
-    agent: false,
-  }
-  const answer = await new Promise<IncomingMessage>((resolve, reject) => {
-    request(url, options, resolve)
-      .on('error', (cause) => reject(signal?.aborted ? signal.reason : new TypeError('fetch failed', { cause })))
-      .end(body)
-  })
+async function plainFetch(url: URL, init: RequestInit, body?: string): Promise<Response> {
+  const answer = await send(url, init, body)
   const { statusCode: status = 0, headersDistinct } = answer
   const stream = [204, 205, 304].includes(status) ? void answer.resume() : (Readable.toWeb(answer) as ReadableStream)
   const pairs = Object.entries(headersDistinct).map(([name, values = []]): [string, string] => [

@@ -6,7 +6,7 @@ import { settingsSchema, type Settings, type Source } from '@shared/settings'
 import type { ProjectOffer } from '@shared/trust'
 import { readSettingsFile, type Json } from './file'
 import { combine, isRefusedToProjects, keyOf, onlyRestricts, valuesOf, type Value } from './layers'
-import { codeFilesOf, digestOf, projectSettingsFile } from './project'
+import { codeFilesOf, contentOf, digestOf, projectSettingsFile } from './project'
 import { clean, type Report } from './validate'
 
 export type { SettingEdit } from './file'
@@ -101,6 +101,13 @@ function readProject(
     trust,
     offer: { digest, trusted, changed, settings, files },
   }
+}
+
+/** All that `loadSettings` reads from the disk. Comparing this is far quicker than parsing and validating it again. */
+export function settingsInputs(home: string, root: string, flags: FlagSettings = {}): unknown[] {
+  const code = codeFilesOf(root).map((name) => join(root, name))
+  const files = [userSettingsFile(home), projectSettingsFile(root), flags.file ?? [], code].flat()
+  return files.map((file) => [file, existsSync(file) && contentOf(file)])
 }
 
 /** Flags beat the project's file, which beats the user's. */

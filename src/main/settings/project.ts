@@ -26,9 +26,10 @@ function filesAt(root: string, name: string): string[] {
 
 export const codeFilesOf = (root: string): string[] => CODE_PLACES.flatMap((name) => filesAt(root, name))
 
-function contentOf(path: string): Buffer | string {
+export function contentOf(path: string): Buffer | string {
   try {
-    const stats = statSync(path)
+    const stats = statSync(path, { throwIfNoEntry: false })
+    if (!stats) return ''
     if (stats.isDirectory()) return readlinkSync(path)
     return stats.isFile() && stats.size <= MAX_HASHED_BYTES ? readFileSync(path) : `${stats.size} ${stats.ctimeMs}`
   } catch {

@@ -49,8 +49,10 @@ export function realPath(base: string, path: string, { link = false } = {}): str
 
   let links = 0
   for (let name = names.shift(); name !== undefined; name = names.shift()) {
-    const next = join(current, lstatIfPresent(join(current, name)) ? name : (lookAlike(current, name) ?? name))
-    const stats = lstatIfPresent(next)
+    const exact = lstatIfPresent(join(current, name))
+    const alike = exact ? undefined : lookAlike(current, name)
+    const next = join(current, alike ?? name)
+    const stats = alike ? lstatIfPresent(next) : exact
     if (!stats?.isSymbolicLink()) {
       // The system's own spelling, so that letter case cannot give one file two names.
       current = stats ? realpathSync.native(next) : next

@@ -1,6 +1,5 @@
 // The project as it will be once the changes that wait for one review have landed.
 import { readdirSync } from 'node:fs'
-import { readFile } from 'node:fs/promises'
 import { basename, dirname } from 'node:path'
 import type { PathState } from '@shared/views'
 import { FILE_LIMIT, type Change, type ChangeSet, type PathInfo } from '../api/files'
@@ -8,6 +7,7 @@ import { formatSize } from '../api/limits'
 import type { TextDocument } from '../api/text'
 import { ToolError } from '../api/tool'
 import { lstatIfPresent, realPath, showPath, upwards } from './paths'
+import { readWhole } from './read/whole'
 import type { Known } from './seen'
 import { detect, documentOf, type Detected } from './text/codec'
 import { hashOf, type Blobs } from './write/blobs'
@@ -63,7 +63,7 @@ export const stateAt = async (stage: Stage, path: string): Promise<PathState> =>
 
 export function bytesAt(stage: Stage, path: string): Promise<Buffer> {
   const staged = stage.pending.get(path)?.after
-  return readFile(staged?.kind === 'file' ? stage.blobs.pathOf(staged.hash) : path)
+  return readWhole(staged?.kind === 'file' ? stage.blobs.pathOf(staged.hash) : path)
 }
 
 /** A version that the model has read or written keeps its encoding, unless the setting overrides a legacy one. */

@@ -10,8 +10,9 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs'
-import { chmod, copyFile, readFile } from 'node:fs/promises'
+import { chmod, copyFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import { readWhole } from '../read/whole'
 
 export interface Content {
   hash: string
@@ -96,7 +97,7 @@ export function openBlobs(home: string): Blobs {
     },
     async get(hash) {
       if (sizeOf(hash) === undefined) return undefined
-      const bytes = await readFile(pathOf(hash))
+      const bytes = await readWhole(pathOf(hash))
       return hashOf(bytes) === hash ? bytes : undefined
     },
   }

@@ -1,11 +1,11 @@
 import { readlinkSync, type Stats } from 'node:fs'
 import { dirname } from 'node:path'
-import { readFile } from 'node:fs/promises'
 import type { PathState } from '@shared/views'
 import { FILE_LIMIT } from '../../api/files'
 import type { TextDocument } from '../../api/text'
 import { ToolError } from '../../api/tool'
 import { lstatIfPresent, upwards } from '../paths'
+import { readWhole } from '../read/whole'
 import { decode, documentOf } from '../text/codec'
 import type { Blobs } from './blobs'
 
@@ -22,7 +22,7 @@ export async function captureState(blobs: Blobs, path: string, stats = lstatIfPr
   if (stats.isDirectory()) return { kind: 'folder', mode: modeOf(stats) }
   if (stats.isSymbolicLink()) return { kind: 'link', target: readlinkSync(path) }
   if (!stats.isFile()) throw specialFile(path)
-  const content = stats.size > FILE_LIMIT.editBytes ? await blobs.putFile(path) : blobs.put(await readFile(path))
+  const content = stats.size > FILE_LIMIT.editBytes ? await blobs.putFile(path) : blobs.put(await readWhole(path))
   return { kind: 'file', ...content, mode: modeOf(stats) }
 }
 
