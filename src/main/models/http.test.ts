@@ -63,3 +63,18 @@ test('honours proxies, their exceptions and extra certificates', async () => {
   vi.stubEnv('NO_PROXY', `other.test,${HOST}`)
   expect([await get(secure), await get(plain), proxied]).toEqual(['secure', 'plain', 2])
 })
+
+test('a local connection is kept, and one that the server drops on reuse is replaced', async () => {
+  const served = new WeakSet()
+  let dropped = 0
+  const server = http.createServer(({ socket }, response) => {
+    if (served.has(socket)) return void (dropped++, socket.destroy())
+    served.add(socket)
+    response.end('fresh')
+  })
+  const url = `http://127.0.0.1:${await portOf(server)}/`
+  const { httpFetch } = await import('./http')
+  for (let round = 0; round < 2; round++)
+    expect(await (await httpFetch(url, { redirect: 'manual' })).text()).toBe('fresh')
+  expect(dropped).toBe(1)
+})

@@ -5,6 +5,7 @@ import type { LookupFunction } from 'node:net'
 import { Readable } from 'node:stream'
 import type { SecureContext } from 'node:tls'
 import type { Dispatcher } from 'undici'
+import { codeOf } from '@shared/errors'
 import type { Route } from '../api/network'
 
 export const isLoopback = (address: string | URL): boolean =>
@@ -44,7 +45,7 @@ async function createDispatcher(isLocal: boolean, isSecure: boolean, lookup?: Lo
 
 let localAgent: Agent | undefined
 
-async function send(url: URL, init: RequestInit, body?: string): Promise<IncomingMessage> {
+async function send(url: URL, init: RequestInit, body?: string | Buffer): Promise<IncomingMessage> {
   const http = await import('node:http')
   const { method, signal } = init
   const agent = (localAgent ??= new http.Agent({ keepAlive: true }))
@@ -54,17 +55,17 @@ async function send(url: URL, init: RequestInit, body?: string): Promise<Incomin
     function fail(cause: Error): void {
       if (signal?.aborted) reject(signal.reason as Error)
       // The server closed an idle connection just as it was taken up again.
-      else if (request.reusedSocket && !isAnswered) resolve(send(url, init, body))
+      else if (request.reusedSocket && !isAnswered && codeOf(cause) === 'ECONNRESET') resolve(send(url, init, body))
       else reject(new TypeError('fetch failed', { cause }))
     }
     let isAnswered = false
     request.on('response', (answer) => ((isAnswered = true), resolve(answer)))
-    request.on('error', fail).end(body && Buffer.from(body))
+    request.on('error', fail).end(body)
   })
 }
 
 /** Loading undici would slow every start, and a request to a local model needs nothing of it. */
-async function plainFetch(url: URL, init: RequestInit, body?: string): Promise<Response> {
+async function plainFetch(url: URL, init: RequestInit, body?: string | Buffer): Promise<Response> {
   const answer = await send(url, init, body)
   const { statusCode: status = 0, headersDistinct } = answer
   const stream = [204, 205, 304].includes(status) ? void answer.resume() : (Readable.toWeb(answer) as ReadableStream)
@@ -89,7 +90,8 @@ export const httpFetch: typeof fetch = async (input, init) => {
   const url = new URL(input as string | URL)
   const isLocal = isLoopback(url)
   const body = init?.body ?? undefined
-  const isSimple = init?.redirect === 'manual' && (body === undefined || typeof body === 'string')
+  const isSimple =
+    init?.redirect === 'manual' && (body === undefined || typeof body === 'string' || Buffer.isBuffer(body))
   if (isLocal && url.protocol === 'http:' && isSimple) return plainFetch(url, init, body)
   const route = isLocal ? url.protocol : 'remote'
   const dispatcher = dispatchers.get(route) ?? createDispatcher(isLocal, url.protocol === 'https:')

@@ -26,7 +26,7 @@ test("Anthropic's key alone is enough, and a chosen model beats its default", as
 
 test('names the variables that hold keys', () => {
   const settings = settingsSchema.parse({ providers: { a: { apiKeyEnv: 'A_KEY' }, b: {} } })
-  expect(keyVariables(settings)).toEqual([...Object.keys(NO_KEYS).slice(1), 'A_KEY'])
+  expect(keyVariables(settings)).toEqual([...Object.keys(NO_KEYS).slice(1), 'A_KEY', 'BRAVE_API_KEY', 'TAVILY_API_KEY'])
 })
 
 test.each([

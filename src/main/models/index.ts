@@ -2,6 +2,7 @@ import type { JSONSchema7, LanguageModelV4FunctionTool } from '@ai-sdk/provider'
 import { UsageError } from '@shared/errors'
 import type { ProviderSettings, Settings } from '@shared/settings'
 import { presetOf, presets, variableSetFor } from '../settings/presets'
+import { createEncoder } from './encoded'
 import { resolveEndpoint } from './endpoint'
 import { explain, Fault } from './failure'
 import { costOf, knownModel } from './known'
@@ -60,7 +61,8 @@ export async function openModel(settings: Settings, home: string): Promise<Model
 
   const endpoint = await resolveEndpoint(home, provider, chosen)
   const protocol = await loadProtocol(chosen.type)
-  const client = protocol.connect(endpoint, id)
+  const { standIn, fetch } = createEncoder(endpoint.fetch)
+  const client = protocol.connect({ ...endpoint, fetch }, id)
   const { vision = protocol.vision, maxOutputTokens } = own ?? {}
   const known = knownModel(endpoint.baseUrl, id)
   const mayAsk = chosen.type === 'openai-compatible' && !own?.contextWindow
@@ -71,7 +73,7 @@ export async function openModel(settings: Settings, home: string): Promise<Model
     vision,
     contextWindow: own?.contextWindow ?? served ?? known?.contextWindow ?? ASSUMED_WINDOW,
     async reply({ system, entries, tools, effort }, onDelta, signal) {
-      const prompt = toPrompt(system, entries, { ...protocol, vision, model: name })
+      const prompt = toPrompt(system, entries.map(standIn), { ...protocol, vision, model: name })
       try {
         const { stream, response } = await client.doStream({
           ...protocol.callOptions(id, effort),
