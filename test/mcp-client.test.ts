@@ -127,6 +127,14 @@ test('a project’s .mcp.json counts only with trust', async () => {
   expect((await world.mcp.connect(world.project(), 'odd')).state).toBe('connected')
 })
 
+test('a server that is named like one of our groups gets a group beside it', async () => {
+  const world = await worldWith({ web: odd() })
+  const { results } = await world.turn([load('web'), load('mcp__web')])
+  expect(results[0]).toContain('web_fetch')
+  expect(results[0]).not.toContain('mcp__web__')
+  expect(results[1]).toContain('mcp__web__')
+})
+
 test('names are valid and distinct', () => {
   const piece = fc.constantFrom('a', '_', '__', '.', 'é', 'web', 'mcp', 'x'.repeat(30))
   const name = fc.string({ unit: piece, maxLength: 4 })
@@ -134,7 +142,7 @@ test('names are valid and distinct', () => {
     const names = servers.flatMap((server) => tools.map((tool) => toolNameOf(server, tool)))
     expect(names.filter((each) => !/^[A-Za-z_][\w-]{0,63}$/.test(each))).toEqual([])
     expect(new Set(names).size).toBe(names.length)
-    expect(new Set(['web', ...servers.map(groupNameOf)]).size).toBe(servers.length + 1)
+    expect(new Set(['web', ...servers.map((server) => groupNameOf(server, ['web']))]).size).toBe(servers.length + 1)
   })
   fc.assert(property, { seed: 1 })
 })

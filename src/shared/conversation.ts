@@ -99,6 +99,7 @@ export interface ToolResult {
   /** What the model reads. */
   text: string
   images?: Image[]
+  isScreenshot?: boolean
   /** What people read: what the call was, how it went, and the details. */
   title: Phrase
   summary?: Phrase

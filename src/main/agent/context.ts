@@ -24,9 +24,8 @@ function clip(result: Extract<Said, { type: 'result' }>, bytes: number, advice: 
 
 export type Cut = Pick<Compaction, 'upTo' | 'summary' | 'recentBytes' | 'onlyScreenshots'>
 
-/** Pictures of a moment, which the next one outdates. An image that was read from a file is none. */
 export const hasScreenshot = (said: Said): said is Extract<Said, { type: 'result' }> =>
-  said.type === 'result' && ['computer', 'browser'].includes(said.name) && Boolean(said.images?.length)
+  said.type === 'result' && Boolean(said.isScreenshot && said.images?.length)
 
 const withoutScreenshot = (said: Said): Said =>
   hasScreenshot(said) ? { ...said, text: `${said.text}\n[Old screenshot dropped.]`, images: undefined } : said

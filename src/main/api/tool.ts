@@ -93,6 +93,8 @@ export interface ToolOutput {
   /** Makes the result an `Error:` that still has a view. */
   failed?: boolean
   images?: Image[]
+  /** The images show a moment that the next call outdates, so old ones leave the model's context. */
+  isScreenshot?: boolean
   /** How it went, in a few words after the title. */
   summary?: Phrase
   view?: View

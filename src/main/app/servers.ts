@@ -4,6 +4,7 @@ import type { LanguageProject } from '../language'
 import type { McpProject } from '../mcp'
 import { keyVariables } from '../models'
 import type { Services } from './crew'
+import { ownTools } from './own-tools'
 import { isTrusted } from './settings'
 
 export const serverProjectOf = (
@@ -13,6 +14,7 @@ export const serverProjectOf = (
 ): LanguageProject & McpProject => ({
   root,
   settings,
+  ownGroups: ownTools.flatMap(({ group }) => group?.name ?? []),
   isTrusted: () => isTrusted(storage, root),
   shelter: () => terminal.shelter({ shell: settings.shell, hiddenVariables: keyVariables(settings) }),
 })

@@ -1,11 +1,12 @@
 // The window's questions, on a terminal.
-import { createInterface, type Interface } from 'node:readline/promises'
+import type { Interface } from 'node:readline/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { styleText } from 'node:util'
 import { t } from '@shared/i18n'
 import type { Ask } from '@shared/questions'
 import type { Rule } from '@shared/trust'
 import type { Core } from '../app/core'
+import { isYes, withKeyboard } from './keyboard'
 import { printable } from './printable'
 import { linesOf } from './question-text'
 import { tell } from './report'
@@ -22,7 +23,6 @@ async function editRules(keyboard: Interface, rules: Rule[], signal: AbortSignal
   return edited
 }
 
-/** `interrupt` is called for Ctrl+C, which sends no signal while a question reads the keyboard. */
 export function askOnTerminal(core: Core, interrupt: () => void): Ask {
   return async (question, signal) => {
     tell('')
@@ -31,9 +31,7 @@ export function askOnTerminal(core: Core, interrupt: () => void): Ask {
     // What was typed before the question appeared must not answer it.
     process.stdin.setRawMode(true).resume()
     await sleep(TYPE_AHEAD_MS)
-    const keyboard = createInterface({ input: process.stdin, output: process.stderr })
-    keyboard.on('SIGINT', interrupt).on('close', interrupt)
-    try {
+    return withKeyboard(interrupt, async (keyboard) => {
       if (question.kind === 'question') {
         const typed = (await keyboard.question(t('cli.ask.question'), { signal })).trim()
         return typed ? { allow: true, text: question.options[Number(typed) - 1] ?? typed } : { allow: false }
@@ -45,12 +43,10 @@ export function askOnTerminal(core: Core, interrupt: () => void): Ask {
         })
         if (rules && /^\s*a(lways)?\s*$/i.test(typed))
           return { allow: true, rules: await editRules(keyboard, rules, signal) }
-        if (/^\s*y(es)?\s*$/i.test(typed)) return { allow: true }
+        if (isYes(typed)) return { allow: true }
         const refusal = /^\s*no?(?:[\s,:]+(.*))?$/i.exec(typed)
         if (refusal) return { allow: false, note: refusal[1] }
       }
-    } finally {
-      keyboard.off('close', interrupt).close()
-    }
+    })
   }
 }

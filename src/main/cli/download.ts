@@ -1,5 +1,4 @@
 // Gets the built-in model that a run names, once the user has agreed.
-import { createInterface } from 'node:readline/promises'
 import type { BuiltinChoice } from '@shared/builtin'
 import { say, t } from '@shared/i18n'
 import type { Settings } from '@shared/settings'
@@ -15,14 +14,9 @@ function missingChoice({ model = '', providers }: Settings, home: string): Built
 }
 
 async function agrees({ label, bytes }: BuiltinChoice, signal: AbortSignal, interrupt: () => void): Promise<boolean> {
-  const keyboard = createInterface({ input: process.stdin, output: process.stderr })
-  keyboard.on('SIGINT', interrupt).on('close', interrupt)
-  try {
-    const question = t('builtin.ask', { label, size: gigabytes(bytes), host: hubAddress() })
-    return /^\s*y(es)?\s*$/i.test(await keyboard.question(question, { signal }))
-  } finally {
-    keyboard.off('close', interrupt).close()
-  }
+  const { isYes, withKeyboard } = await import('./keyboard')
+  const question = t('builtin.ask', { label, size: gigabytes(bytes), host: hubAddress() })
+  return isYes(await withKeyboard(interrupt, (keyboard) => keyboard.question(question, { signal })))
 }
 
 /** Without consent nothing happens here, and the turn says how to get the model. */

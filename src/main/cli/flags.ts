@@ -1,7 +1,5 @@
 import { parseArgs, type ParseArgsOptionsConfig } from 'node:util'
 import { codeOf, messageOf, UsageError } from '@shared/errors'
-import type { Project } from '@shared/conversation'
-import type { Core } from '../app/core'
 
 const common = { project: { type: 'string' } } as const
 
@@ -18,7 +16,3 @@ export function parseFlags<Options extends ParseArgsOptionsConfig>(
     })
   }
 }
-
-/** The project that `--project` names, or else the one that the current folder lies in. */
-export const projectOf = (core: Core, flag: string | undefined): Project =>
-  core.openProject(flag ?? core.findProjectRoot('.'))

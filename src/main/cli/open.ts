@@ -5,11 +5,12 @@ import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf, UsageError, UserError } from '@shared/errors'
-import { openCore } from '../app'
 import { realFolder } from '../app/projects'
 import { realPath, showPath } from '../workspace/paths'
-import { appImage } from './launcher'
+import { withCore } from './core'
 import { parseFlags } from './flags'
+import { appImage } from './launcher'
+import { onInterrupt } from './signals'
 
 /** An app that cannot start, for want of a library or a display, says so within this time. */
 const WATCH_START_MS = 1500
@@ -25,13 +26,10 @@ async function argumentsFor(target: string | undefined, project: string | undefi
   const stats = statSync(path, { throwIfNoEntry: false })
   if (!stats) throw new UsageError('cli.noPath', { path: name })
 
-  const core = await openCore()
-  try {
+  return withCore((core) => {
     const { root } = core.openProject(project ?? (stats.isDirectory() ? path : core.findProjectRoot(dirname(path))))
     return stats.isDirectory() ? [root] : [root, `--compose=${showPath(root, path)}${range}`]
-  } finally {
-    await core.close()
-  }
+  })
 }
 
 /** The program that opens a window, and its first arguments. */
@@ -75,8 +73,7 @@ export async function open(args: string[], appRoot: string): Promise<number> {
   const { wait = false } = values
   const app = await startApp(appRoot, appArguments, wait)
   // It has a process group of its own, so it hears each signal once: a second would skip its clean-up.
-  for (const name of wait ? (['SIGINT', 'SIGTERM', 'SIGHUP'] as const) : [])
-    process.on(name, () => app.killed || app.kill('SIGTERM'))
+  if (wait) onInterrupt(() => app.killed || app.kill('SIGTERM'))
   const exited = once(app, 'exit') as Promise<[number | null, string?]>
   const [code, signal] = await (wait ? exited : Promise.race([exited, sleep(WATCH_START_MS, [0])]))
   app.unref()

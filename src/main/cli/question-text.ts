@@ -2,29 +2,28 @@
 import { structuredPatch } from 'diff'
 import { say, t } from '@shared/i18n'
 import type { Question } from '@shared/questions'
-import type { FileDiff, PathState } from '@shared/views'
+import type { FileDiff } from '@shared/views'
 import { formatSize } from '../api/limits'
 import type { Core } from '../app/core'
+import { changeOf } from './file-change'
 
 const DIFF_TIME_LIMIT_MS = 5000
 
 export type Line = [style: 'bold' | 'red' | 'green' | 'cyan' | 'reset', text: string]
 
-async function fileLines(core: Core, { path, movedFrom, before, after }: FileDiff): Promise<Line[]> {
-  const kind = movedFrom ? 'moved' : before.kind === 'absent' ? 'new' : after.kind === 'absent' ? 'removed' : 'changed'
-  const isFolder = before.kind === 'folder' || after.kind === 'folder'
-  const heading: Line = ['bold', t(`cli.file.${kind}`, { path: isFolder ? `${path}/` : path, from: movedFrom ?? '' })]
-
-  const textOf = async (state: PathState): Promise<string | undefined> =>
-    state.kind === 'file' ? core.storedText(state) : state.kind === 'link' ? `→ ${state.target}\n` : ''
-  const [oldText, newText] = await Promise.all([textOf(before), textOf(after)])
+async function fileLines(core: Core, file: FileDiff): Promise<Line[]> {
+  const { heading, oldText, newText } = await changeOf(core, file)
   const patch =
     oldText === undefined || newText === undefined
       ? undefined
       : structuredPatch('', '', oldText, newText, '', '', { context: 3, timeout: DIFF_TIME_LIMIT_MS })
-  if (!patch) return [heading, ['reset', t('cli.file.noDiff')]]
+  if (!patch)
+    return [
+      ['bold', heading],
+      ['reset', t('cli.file.noDiff')],
+    ]
   return [
-    heading,
+    ['bold', heading],
     ...patch.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }): Line[] => [
       ['cyan', `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`],
       ...lines.map((line): Line => [line.startsWith('+') ? 'green' : line.startsWith('-') ? 'red' : 'reset', line]),

@@ -4,11 +4,12 @@ import { codeOf, phraseOf, UsageError, UserError } from '@shared/errors'
 import { say, t } from '@shared/i18n'
 import { NO_USAGE } from '@shared/usage'
 import { modes, type Mode } from '@shared/workflow'
-import { openCore } from '../app'
 import type { Core } from '../app/core'
+import { assertValid, projectOf, withCore } from './core'
 import { offerDownload } from './download'
-import { parseFlags, projectOf } from './flags'
+import { parseFlags } from './flags'
 import { jsonReporter, printJson, printJsonEnd, tell, textReporter } from './report'
+import { INTERRUPTED, onInterrupt } from './signals'
 
 const OPTIONS = {
   mode: { type: 'string' },
@@ -28,10 +29,8 @@ const OPTIONS = {
 
 type Flags = ReturnType<typeof parseFlags<typeof OPTIONS>>['values']
 
-const INTERRUPTED = 130
 /** A longer timer would fire at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
 async function promptOf(words: string[]): Promise<string> {
   const readsStdin = words[0] === '-' || words.at(-1) === '-'
@@ -79,15 +78,15 @@ async function runTurn(core: Core, flags: Flags, text: string, limits: ReturnTyp
     commands: { allow: flags.allow ?? [] },
   }
   const settings = { file: flags.settings === undefined ? undefined : resolve(flags.settings), values }
-  const { errors, warnings, settings: effective } = core.settings(project.root, settings)
-  for (const warning of warnings) tell(say(warning))
-  if (errors.length > 0) throw new UsageError('error.verbatim', { text: errors.map(say).join('\n') })
+  const loaded = core.settings(project.root, settings)
+  for (const warning of loaded.warnings) tell(say(warning))
+  assertValid(loaded)
   const place = flags.continue ? core.conversations(project.id)[0] : project
   if (!place) throw new UserError('cli.nothingToContinue', { root: project.root })
 
   const stop = new AbortController()
   const interrupt = (): void => stop.abort()
-  for (const signal of SIGNALS) process.on(signal, interrupt)
+  onInterrupt(interrupt)
   let outputError: Error | undefined
   for (const stream of [process.stdout, process.stderr]) {
     stream.on('error', (error: Error) => {
@@ -98,7 +97,12 @@ async function runTurn(core: Core, flags: Flags, text: string, limits: ReturnTyp
   }
 
   const isAttended = process.stdin.isTTY && process.stdin.readable && process.stderr.isTTY
-  await offerDownload(core.home, effective, { agreed: flags.download, isAttended, signal: stop.signal, interrupt })
+  await offerDownload(core.home, loaded.settings, {
+    agreed: flags.download,
+    isAttended,
+    signal: stop.signal,
+    interrupt,
+  })
   if (stop.signal.aborted) return INTERRUPTED
   const report = flags.json ? jsonReporter() : textReporter()
   const timers = timeout ? [AbortSignal.timeout(Math.min(Math.ceil(timeout * 1000), LONGEST_TIMER_MS))] : []
@@ -130,8 +134,7 @@ export async function run(args: string[]): Promise<number> {
     const { values: flags, positionals } = parseFlags(args, OPTIONS)
     const limits = limitsOf(flags)
     const text = await promptOf(positionals)
-    const core = await openCore()
-    return await runTurn(core, flags, text, limits).finally(() => core.close())
+    return await withCore((core) => runTurn(core, flags, text, limits))
   } catch (error) {
     // A turn that never started still ends its stream in the way that readers wait for.
     if (args.includes('--json')) {

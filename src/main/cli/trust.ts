@@ -1,13 +1,14 @@
 import { UsageError } from '@shared/errors'
-import { say, t } from '@shared/i18n'
-import { openCore } from '../app'
+import { t } from '@shared/i18n'
 import type { Core } from '../app/core'
-import { parseFlags, projectOf } from './flags'
+import { assertValid, projectOf, withCore } from './core'
+import { parseFlags } from './flags'
 import { printable } from './printable'
 
 function grant(core: Core, root: string): string[] {
-  const { offer, trust, errors } = core.settings(root)
-  if (errors.length > 0) throw new UsageError('error.verbatim', { text: errors.map(say).join('\n') })
+  const loaded = core.settings(root)
+  assertValid(loaded)
+  const { offer, trust } = loaded
   core.setTrust(root, trust?.digest)
   if (!offer) return [t('cli.trust.nothing', { root })]
   return [
@@ -22,13 +23,10 @@ function grant(core: Core, root: string): string[] {
 export async function trust(args: string[]): Promise<number> {
   const { values, positionals } = parseFlags(args, { revoke: { type: 'boolean' } })
   if (positionals.length > 0) throw new UsageError('cli.trust.noPath')
-  const core = await openCore()
-  try {
+  return withCore((core) => {
     const { root } = projectOf(core, values.project)
     if (values.revoke) core.setTrust(root)
     console.log(printable((values.revoke ? [t('cli.trust.revoked', { root })] : grant(core, root)).join('\n')))
     return 0
-  } finally {
-    await core.close()
-  }
+  })
 }

@@ -4,12 +4,13 @@ import { UsageError, UserError } from '@shared/errors'
 import { say, t } from '@shared/i18n'
 import type { Direction } from '@shared/undo'
 import type { Change } from '../api/files'
-import { openCore } from '../app'
 import type { Core } from '../app/core'
 import { briefCommand, type UndoPlan } from '../app/undo'
 import { withoutImpliedFolders } from '../workspace/describe'
 import { isWithin, lstatIfPresent, realPath, showPath } from '../workspace/paths'
-import { parseFlags, projectOf } from './flags'
+import { projectOf, withCore } from './core'
+import { parseFlags } from './flags'
+import { isYes } from './keyboard'
 import { printable } from './printable'
 import { tell } from './report'
 
@@ -64,7 +65,7 @@ async function agrees(): Promise<boolean> {
   // Ctrl+C and Ctrl+D reject the question.
   const typed = await keyboard.question(t('undo.cli.ask')).catch(() => '')
   keyboard.close()
-  return /^\s*y(es)?\s*$/i.test(typed)
+  return isYes(typed)
 }
 
 async function take(core: Core, direction: Direction, flags: Flags): Promise<number> {
@@ -89,6 +90,5 @@ async function take(core: Core, direction: Direction, flags: Flags): Promise<num
 export async function undo(direction: Direction, args: string[]): Promise<number> {
   const { values, positionals } = parseFlags(args, OPTIONS)
   if (positionals.length > 0) throw new UsageError('undo.cli.noPath', { direction })
-  const core = await openCore()
-  return take(core, direction, values).finally(() => core.close())
+  return withCore((core) => take(core, direction, values))
 }

@@ -2,8 +2,9 @@
 import { extname } from 'node:path'
 import type { Diagnostic } from 'vscode-languageserver-protocol'
 import type { Findings, Place } from '../api/language'
-import { counted, formatSize } from '../api/limits'
+import { formatSize } from '../api/limits'
 import { ToolError } from '../api/tool'
+import { withheldNotes } from '../api/withheld'
 import { textFileAt } from '../workspace/edit-file'
 import { showPath } from '../workspace/paths'
 import { documentAt, locate, type Stage } from '../workspace/stage'
@@ -89,8 +90,7 @@ export function findings({ sees, stage }: Asker, found: Place[], named?: string,
       text: sight.get(path) === 'text' ? text : undefined,
     }))
     .sort((a, b) => a.path.localeCompare(b.path) || a.line - b.line)
-  const note = `[${counted(withheld, 'file')} left out as secret or not permitted. Do not work around this.]`
-  return { places, notes: withheld > 0 ? [...notes, note] : notes }
+  return { places, notes: [...notes, ...withheldNotes(withheld)] }
 }
 
 export const severityOf = ({ severity = 1 }: Diagnostic): 'error' | 'warning' | undefined =>

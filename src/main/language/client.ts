@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import type { Diagnostic, FullDocumentDiagnosticReport } from 'vscode-languageserver-protocol'
 import { ToolError } from '../api/tool'
+import { until } from '../terminal/until'
 import { realPath } from '../workspace/paths'
 import { connect, ServerEnded, uriOf, type Launch } from './connection'
 import { allFiles, sourceOf, stampOf } from './disk'
@@ -50,15 +51,6 @@ interface OpenFile {
 
 export const pathOf = (uri: string): string | undefined =>
   uri.startsWith('file:') ? realPath('', fileURLToPath(uri)) : undefined
-
-function until<Result>(signal: AbortSignal, work: Promise<Result>): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const stop = (): void => reject(signal.reason as Error)
-    if (signal.aborted) stop()
-    signal.addEventListener('abort', stop)
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop))
-  })
-}
 
 export function startClient(launch: Launch, idleMs: number): Client {
   const { server, root } = launch

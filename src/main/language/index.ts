@@ -37,15 +37,14 @@ export function createLanguages(idleMs = IDLE_MS): Languages {
     close: () => pool.close(),
     of: (project) => ({
       for(asker) {
-        const load = async (): Promise<Language> =>
-          (await import('./queries')).createQueries({ pool, project, ...asker })
+        const asking = { pool, project, ...asker }
         return {
-          outline: async (path) => (await load()).outline(path),
-          symbols: async (query, folder) => (await load()).symbols(query, folder),
-          definitions: async (at) => (await load()).definitions(at),
-          references: async (at) => (await load()).references(at),
-          diagnostics: async (path) => (await load()).diagnostics(path),
-          rename: async (at, newName) => (await load()).rename(at, newName),
+          outline: async (path) => (await import('./symbols')).outline(asking, path),
+          symbols: async (query, folder) => (await import('./symbols')).symbols(asking, query, folder),
+          definitions: async (at) => (await import('./navigation')).definitions(asking, at),
+          references: async (at) => (await import('./navigation')).references(asking, at),
+          diagnostics: async (path) => (await import('./diagnostics')).diagnostics(asking, path),
+          rename: async (at, newName) => (await import('./navigation')).rename(asking, at, newName),
         }
       },
       async watchErrors(changes, asker) {

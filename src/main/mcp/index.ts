@@ -12,6 +12,8 @@ export interface McpProject {
   root: string
   settings: Settings
   shelter: () => Promise<Shelter>
+  /** The names of our own groups of tools, which a server's must not take. */
+  ownGroups: string[]
 }
 
 export interface McpServers {
@@ -51,7 +53,7 @@ export function createMcpServers(startSeconds = START_SECONDS): McpServers {
     sourcesOf: (project, given) =>
       serversOf(project, given)
         .filter(({ settings }) => !settings.disabled)
-        .map(sourceOf),
+        .map((server) => sourceOf(server, project.ownGroups)),
     statusOf: (project) => serversOf(project).map((server) => server.status()),
     async connect(project, name) {
       const server = serversOf(project).find((other) => other.name === name)

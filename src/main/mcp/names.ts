@@ -3,7 +3,6 @@ import { createHash } from 'node:crypto'
 
 const LONGEST_NAME = 64
 const LONGEST_SERVER = 24
-const OWN_GROUPS = ['memory', 'language', 'documents', 'patch', 'media', 'web', 'code', 'computer']
 
 /** The hash keeps apart names that differ only in what is lost. */
 function fit(name: string, valid: RegExp, longest: number): string {
@@ -23,7 +22,7 @@ export function toolNameOf(server: string, tool: string): string {
   return prefix + fit(tool, /^[\w-]+$/, LONGEST_NAME - prefix.length)
 }
 
-export function groupNameOf(server: string): string {
+export function groupNameOf(server: string, ownGroups: string[]): string {
   const slug = slugOf(server)
-  return OWN_GROUPS.includes(slug) ? `mcp__${slug}` : slug
+  return ownGroups.includes(slug) ? `mcp__${slug}` : slug
 }

@@ -7,6 +7,7 @@ import type { McpServerSettings } from '@shared/settings'
 import { startOf } from '../api/limits'
 import { ToolError } from '../api/tool'
 import type { Shelter } from '../terminal/shelter'
+import { until } from '../terminal/until'
 import type { Connection } from './connection'
 import { createLog } from './log'
 import { toolNameOf } from './names'
@@ -31,16 +32,6 @@ export interface Server extends Pick<Options, 'name' | 'settings'> {
   restart(): Promise<void>
   /** Ends it for good. */
   retire(): Promise<void>
-}
-
-/** Stops the waiting, not the work, which others may share. */
-function until<Value>(signal: AbortSignal, work: Promise<Value>): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const stop = () => reject(signal.reason as Error)
-    if (signal.aborted) stop()
-    signal.addEventListener('abort', stop)
-    work.finally(() => signal.removeEventListener('abort', stop)).then(resolve, reject)
-  })
 }
 
 export function createServer({ name, settings, root, shelter, startSeconds }: Options): Server {

@@ -28,9 +28,12 @@ function toolOf(server: Server, group: ToolGroup, listed: ListedTool): Tool {
   }
 }
 
-export function sourceOf(server: Server): ToolSource {
+export function sourceOf(server: Server, ownGroups: string[]): ToolSource {
   const { name, settings } = server
-  const group = { name: groupNameOf(name), description: settings.description ?? `the tools of the MCP server ${name}` }
+  const group = {
+    name: groupNameOf(name, ownGroups),
+    description: settings.description ?? `the tools of the MCP server ${name}`,
+  }
   return {
     group,
     owns: (tool) => tool.startsWith(prefixOf(name)),

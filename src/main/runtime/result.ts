@@ -23,10 +23,11 @@ export function resultOf(
   status: ResultStatus,
   output: Omit<ToolOutput, 'changes'>,
 ): ToolResult {
-  const { images, summary, view, seen, fullOutput, loadedGroup } = output
+  const { images, isScreenshot, summary, view, seen, fullOutput, loadedGroup } = output
   const closing = warnings.length > 0 ? [`Warning: ${startOf(warnings.join('; '), MAX_WARNING_BYTES)}.`] : []
   const text = truncate(PREFIXES[status] + output.text, closing).toWellFormed()
-  return { callId: call.id, name: call.name, status, text, images, title, summary, view, seen, fullOutput, loadedGroup }
+  const forModel = { text, images, isScreenshot, seen, fullOutput, loadedGroup }
+  return { callId: call.id, name: call.name, status, ...forModel, title, summary, view }
 }
 
 const SYSTEM_ADVICE: Record<string, string> = {

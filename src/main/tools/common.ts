@@ -2,12 +2,15 @@
 import { z } from 'zod'
 import { phrase } from '@shared/i18n'
 import type { Edited } from '../api/files'
-import { counted } from '../api/limits'
 import type { LeftOut } from '../api/search'
 import type { Need, ToolOutput } from '../api/tool'
+import { withheldNotes } from '../api/withheld'
 
 export const filePath = z.string().min(1)
 export const lineNumber = z.int().min(1)
+
+/** Without a path, the project. */
+export const readNeeds = ({ path }: { path?: string }): Need[] => [{ kind: 'read', path: path || '.' }]
 
 export const editNeeds = ({ path }: { path: string }): Need[] => [
   { kind: 'read', path },
@@ -35,9 +38,7 @@ export function leftOutNotes(
   ]
   return [
     `[Not searched: ${skipped.join(', ')}.]`,
-    ...(withheld > 0
-      ? [`[${counted(withheld, 'file')} left out as secret or not permitted. Do not work around this.]`]
-      : []),
+    ...withheldNotes(withheld),
     ...(unreadable.length > 0
       ? [`[Skipped: ${unreadable.slice(0, 10).join('; ').slice(0, 600)}${unreadable.length > 10 ? '; and more' : ''}]`]
       : []),

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { phrase } from '@shared/i18n'
 import { CONTENT_LIMIT, fitting } from '../api/limits'
 import { defineTool } from '../api/tool'
-import { leftOutNotes } from './common'
+import { leftOutNotes, readNeeds } from './common'
 
 const MAX_PATHS = 1000
 
@@ -18,7 +18,7 @@ export const findFiles = defineTool({
   aliases: { find: {}, glob: {} },
   uses: ['read'],
   title: ({ pattern }) => phrase('tool.find_files', { pattern }),
-  needs: ({ path = '.' }) => [{ kind: 'read', path }],
+  needs: readNeeds,
 
   async run({ pattern, path = '.', include_ignored: includeIgnored = false }, { search }) {
     const { paths, leftOut } = await search.paths({ path, glob: pattern, includeIgnored })

@@ -3,15 +3,29 @@ import { applyDiff } from './apply-diff'
 import { askUser } from './ask-user'
 import { commandSession } from './command-session'
 import { deleteCode } from './delete-code'
-import { documentTools } from './documents'
+import { gitDiff } from './documents/git-diff'
+import { updateProgress } from './documents/update-progress'
+import { writeDesign } from './documents/write-design'
+import { writePlan } from './documents/write-plan'
+import { writeReview } from './documents/write-review'
 import { executeCommand } from './execute-command'
 import { findFiles } from './find-files'
-import { historyTools } from './history'
+import { historyRead } from './history/read'
+import { historySearch } from './history/search'
 import { insertCode } from './insert-code'
-import { languageTools } from './language'
+import { gotoDefinition } from './language/definition'
+import { getDiagnostics } from './language/diagnostics'
+import { findReferences } from './language/references'
+import { renameSymbol } from './language/rename'
+import { getSymbols } from './language/symbols'
 import { listFiles } from './list-files'
 import { loadTools } from './load-tools'
-import { memoryTools } from './memory'
+import { memoryCompress } from './memory/compress'
+import { memoryForget } from './memory/forget'
+import { memoryNote } from './memory/note'
+import { memoryRecall } from './memory/recall'
+import { memoryWake } from './memory/wake'
+import { memoryZoom } from './memory/zoom'
 import { movePath } from './move-path'
 import { readFile } from './read-file'
 import { readSkill } from './read-skill'
@@ -22,7 +36,8 @@ import { subagent } from './subagent'
 import { todoUpdate } from './todo-update'
 import { writeFile } from './write-file'
 
-const fileTools: Tool[] = [
+/** These are also given to other agents, by `outrigger mcp`. */
+export const servedTools: Tool[] = [
   readFile,
   listFiles,
   findFiles,
@@ -34,20 +49,33 @@ const fileTools: Tool[] = [
   removeFile,
   removeDir,
   movePath,
+  getSymbols,
+  gotoDefinition,
+  findReferences,
+  getDiagnostics,
+  renameSymbol,
+  memoryNote,
+  memoryRecall,
+  memoryWake,
+  memoryForget,
+  memoryZoom,
+  memoryCompress,
 ]
-
-/** What `outrigger mcp` gives other agents. */
-export const servedTools: Tool[] = [...fileTools, ...languageTools, ...memoryTools]
 
 export const coreTools: Tool[] = [
   ...servedTools,
   executeCommand,
   commandSession,
   todoUpdate,
-  ...historyTools,
+  historySearch,
+  historyRead,
   readSkill,
   askUser,
   subagent,
   loadTools,
-  ...documentTools,
+  writeDesign,
+  writePlan,
+  updateProgress,
+  writeReview,
+  gitDiff,
 ]

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { phrase } from '@shared/i18n'
 import { counted } from '../api/limits'
 import { defineTool } from '../api/tool'
+import { readNeeds } from './common'
 
 export const listFiles = defineTool({
   name: 'list_files',
@@ -15,7 +16,7 @@ export const listFiles = defineTool({
   essential: true,
   uses: ['read'],
   title: ({ path }) => phrase('tool.list_files', { path: path || '.' }),
-  needs: ({ path = '.' }) => [{ kind: 'read', path }],
+  needs: readNeeds,
 
   async run({ path = '.', depth = 1 }, { files }) {
     const { entries, unopened, more } = await files.list(path, depth)

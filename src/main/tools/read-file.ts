@@ -3,7 +3,7 @@ import { phrase } from '@shared/i18n'
 import type { Excerpt } from '../api/files'
 import { counted, formatSize } from '../api/limits'
 import { defineTool, ToolError, type ToolOutput } from '../api/tool'
-import { filePath } from './common'
+import { filePath, readNeeds } from './common'
 
 function numbered(path: string, from: number, { lines, cut, more, total }: Excerpt, to = Infinity): ToolOutput {
   if (total === 0) return { text: `${path} is empty.`, summary: phrase('summary.empty') }
@@ -41,7 +41,7 @@ export const readFile = defineTool({
   essential: true,
   uses: ['read'],
   title: ({ path }) => phrase('tool.read_file', { path }),
-  needs: ({ path }) => [{ kind: 'read', path }],
+  needs: readNeeds,
 
   async run({ path, start_line: start = 1, end_line: end = -1 }, { files, model }) {
     // Models write 0 for the start and -1 for the end, and a read can do no harm by obliging.

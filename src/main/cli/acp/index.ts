@@ -5,22 +5,20 @@ import { Readable, Writable } from 'node:stream'
 import { ndJsonStream } from '@agentclientprotocol/sdk'
 import { UsageError } from '@shared/errors'
 import { say } from '@shared/i18n'
-import { openCore } from '../../app'
+import { withCore } from '../core'
 import { parseFlags } from '../flags'
 import { tell } from '../report'
+import { INTERRUPTED, onInterrupt } from '../signals'
 import { createAgent } from './agent'
 
 const OPTIONS = { model: { type: 'string' }, settings: { type: 'string' } } as const
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
-const INTERRUPTED = 130
 
 export async function acp(args: string[]): Promise<number> {
   const { values: flags, positionals } = parseFlags(args, OPTIONS)
   if (positionals.length > 0) throw new UsageError('acp.noWords')
   // One line logged by a library would break the protocol.
   globalThis.console = new Console(process.stderr)
-  const core = await openCore()
-  try {
+  return withCore((core) => {
     for (const note of core.recovered) tell(say(note))
     const connection = createAgent(core, {
       project: flags.project,
@@ -29,12 +27,10 @@ export async function acp(args: string[]): Promise<number> {
     }).connect(
       ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin) as ReadableStream<Uint8Array>),
     )
-    return await new Promise<number>((exit) => {
-      for (const signal of SIGNALS) process.on(signal, () => exit(INTERRUPTED))
+    return new Promise<number>((exit) => {
+      onInterrupt(() => exit(INTERRUPTED))
       for (const stream of [process.stdout, process.stderr]) stream.on('error', () => exit(0))
       void connection.closed.then(() => exit(0))
     })
-  } finally {
-    await core.close()
-  }
+  })
 }

@@ -3,16 +3,17 @@ import { resolve } from 'node:path'
 import type { ToolCallContent, ToolCallLocation } from '@agentclientprotocol/sdk'
 import type { ToolResult } from '@shared/conversation'
 import { t } from '@shared/i18n'
-import type { FileDiff, Image, PathState, View } from '@shared/views'
+import type { FileDiff, Image, View } from '@shared/views'
 import { listOf } from '@shared/workflow'
 import type { Core } from '../../app/core'
+import { fenced } from '../../app/export'
+import { changeOf } from '../file-change'
 
 /** Editors read text as Markdown, and within a longer fence it stays text. */
-export function literal(text: string): ToolCallContent {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
-  const fence = '`'.repeat(longest + 1)
-  return { type: 'content', content: { type: 'text', text: `${fence}\n${text.trimEnd()}\n${fence}` } }
-}
+export const literal = (text: string): ToolCallContent => ({
+  type: 'content',
+  content: { type: 'text', text: fenced(text) },
+})
 
 const picture = ({ mediaType, base64 }: Image): ToolCallContent => ({
   type: 'content',
@@ -20,16 +21,10 @@ const picture = ({ mediaType, base64 }: Image): ToolCallContent => ({
 })
 
 async function diffOf(core: Core, root: string, file: FileDiff): Promise<ToolCallContent[]> {
-  const { path, movedFrom, before, after } = file
-  const kind = movedFrom ? 'moved' : before.kind === 'absent' ? 'new' : after.kind === 'absent' ? 'removed' : 'changed'
-  const isFolder = before.kind === 'folder' || after.kind === 'folder'
-  const heading = t(`cli.file.${kind}`, { path: isFolder ? `${path}/` : path, from: movedFrom ?? '' })
-  const textOf = async (state: PathState): Promise<string | undefined> =>
-    state.kind === 'file' ? core.storedText(state) : state.kind === 'link' ? `→ ${state.target}\n` : ''
-  const [oldText, newText] = await Promise.all([textOf(before), textOf(after)])
+  const { kind, heading, oldText, newText } = await changeOf(core, file)
   if (oldText === undefined || newText === undefined) return [literal(`${heading} ${t('cli.file.noDiff')}`)]
   if (oldText === newText) return [literal(heading)]
-  const diff = { path: resolve(root, path), oldText: kind === 'new' ? null : oldText, newText }
+  const diff = { path: resolve(root, file.path), oldText: kind === 'new' ? null : oldText, newText }
   // The protocol's diff cannot say that a file moved or is gone.
   return [...(kind === 'moved' || kind === 'removed' ? [literal(heading)] : []), { type: 'diff', ...diff }]
 }

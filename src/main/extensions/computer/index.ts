@@ -1,5 +1,5 @@
 import { defineExtension } from '../../api'
-import { browserTools } from './browser'
-import { desktopTools } from './desktop'
+import { browser } from './browser'
+import { desktop } from './desktop'
 
-export const computer = defineExtension({ tools: [...browserTools, ...desktopTools] })
+export const computer = defineExtension({ tools: [browser, desktop] })

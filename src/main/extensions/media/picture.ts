@@ -1,6 +1,7 @@
 // Image files in and out, with the limits that every tool shares.
 import { extname } from 'node:path'
 import type { Sharp } from 'sharp'
+import { messageOf } from '@shared/errors'
 import { phrase } from '@shared/i18n'
 import { ToolError, type Files, type ToolOutput } from '../../api'
 
@@ -44,7 +45,7 @@ export interface Picture {
 
 export const loadSharp = async () => (await import('sharp')).default
 
-const causeOf = (error: unknown) => (error instanceof Error ? error.message : String(error)).split('\n', 1)[0]
+const causeOf = (error: unknown) => messageOf(error).split('\n', 1)[0]
 
 export function checkPixels(name: string, width: number, height: number, frames = 1, limit = MAX_PIXELS): void {
   if (width * height * frames <= limit) return

@@ -13,7 +13,7 @@ const SPECIAL = /^\/(proc|dev)\/(?!shm\/)/
 export const expanded = (facts: Facts, { text, kind }: Word): string =>
   kind === 'home' ? facts.userHome + text.slice(1) : text
 
-export function judgePath(facts: Facts, folder: string, access: 'read' | 'write', path: string): Decision[] {
+function judgePath(facts: Facts, folder: string, access: 'read' | 'write', path: string): Decision[] {
   if (STREAMS.test(path)) return []
   const real = SPECIAL.test(resolve(folder, path)) ? undefined : facts.realPath(folder, path)
   return [

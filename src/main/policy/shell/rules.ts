@@ -2,6 +2,8 @@
 import { isKnown, programOf, textsOf, type Word } from './line'
 import { isWrapper } from './wrappers'
 
+const TAKES_A_FOLDER = /^(-C|--git-dir|--work-tree)$/
+
 const wordsOf = (rule: string): string[] => rule.split(/\s+/).filter(Boolean)
 const isOption = (text: string): boolean => /^-./.test(text)
 
@@ -30,7 +32,7 @@ function leadsWith(wanted: string[], words: Word[], fits: (text: string, word: W
     if (matched.has(wanted.length)) break
     if (isOption(word.text) || word.text.startsWith('+')) continue
     const before = words[at - 1]?.text ?? ''
-    if (/^(-C|--git-dir|--work-tree)$/.test(before)) continue
+    if (TAKES_A_FOLDER.test(before)) continue
     const next = [...matched].filter((count) => fits(wanted[count] ?? '', word)).map((count) => count + 1)
     matched = new Set(isOption(before) && !/=|^--no-/.test(before) ? [...matched, ...next] : next)
   }
@@ -48,7 +50,7 @@ export function denies(rule: string, [name, ...args]: Word[]): 'yes' | 'maybe' |
   const open = args.findIndex((word) => !isKnown(word))
   if (open < 0 || operands.length === 0) return 'no'
   const spread = [...args.slice(0, open), ...operands.map((): Word => ({ text: '', kind: 'dynamic' }))]
-  const isValue = /^(-C|--git-dir|--work-tree)$/.test(args[open - 1]?.text ?? '')
+  const isValue = TAKES_A_FOLDER.test(args[open - 1]?.text ?? '')
   return leadsWith(operands, isValue ? args : spread, (text, word) => !isKnown(word) || same(text, word))
     ? 'maybe'
     : 'no'

@@ -2,7 +2,8 @@ import { z } from 'zod'
 import { phrase } from '@shared/i18n'
 import { counted, fitting } from '../../api/limits'
 import { defineTool } from '../../api/tool'
-import { lineNumber } from '../common'
+import { withheldNotes } from '../../api/withheld'
+import { lineNumber, readNeeds } from '../common'
 import { documentsGroup } from '../groups'
 
 const LONGEST_LINE = 2000
@@ -19,7 +20,7 @@ export const gitDiff = defineTool({
   group: documentsGroup,
   uses: ['read'],
   title: ({ base }) => (base ? phrase('tool.git_diff.base', { base }) : phrase('tool.git_diff')),
-  needs: ({ path }) => [{ kind: 'read', path: path || '.' }],
+  needs: readNeeds,
   async run({ base, path, start_line: from = 1 }, { search }) {
     const { diff, paths, withheld } = await search.gitDiff(path || '.', base || undefined)
     const all = diff ? diff.replace(/\n$/, '').split(/\r?\n/) : []
@@ -31,7 +32,7 @@ export const gitDiff = defineTool({
       lines.length === 0 && (all.length === 0 ? 'There are no changes.' : `The diff has only ${all.length} lines.`),
       next <= all.length &&
         `[The diff has ${all.length} lines in ${counted(paths.length, 'file')}. Go on with start_line ${next}.]`,
-      withheld > 0 && `[${counted(withheld, 'file')} left out as secret or not permitted. Do not work around this.]`,
+      ...withheldNotes(withheld),
     ]
     return {
       text: [...lines, ...notes.filter(Boolean)].join('\n'),

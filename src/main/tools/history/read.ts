@@ -1,18 +1,12 @@
 import { z } from 'zod'
 import { phrase } from '@shared/i18n'
 import type { PastMessage } from '../../api/history'
-import { counted, dayOf } from '../../api/limits'
-import { defineTool, RESULT_LIMIT, ToolError } from '../../api/tool'
+import { CONTENT_LIMIT, counted, dayOf, startOf } from '../../api/limits'
+import { defineTool, ToolError } from '../../api/tool'
 import { memoryGroup } from '../groups'
 
-/** The rest is for the first and the last line. */
-const ROOM = { bytes: RESULT_LIMIT.bytes - 2048, lines: RESULT_LIMIT.lines - 10 }
-
 /** The start of the text that one result can hold. */
-function fitting(text: string): string {
-  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(ROOM.bytes))
-  return text.slice(0, read).split('\n', ROOM.lines).join('\n')
-}
+const fitting = (text: string): string => startOf(text, CONTENT_LIMIT.bytes).split('\n', CONTENT_LIMIT.lines).join('\n')
 
 /** Whole messages while they fit. Only one that is too long by itself is cut. */
 function pageOf(messages: PastMessage[], offset: number, last: number): string {

@@ -2,14 +2,12 @@ import { z } from 'zod'
 import { phrase } from '@shared/i18n'
 import type { Findings } from '../../api/language'
 import { CONTENT_LIMIT, fitting } from '../../api/limits'
-import type { Need, ToolOutput } from '../../api/tool'
+import type { ToolOutput } from '../../api/tool'
 import { filePath, lineNumber } from '../common'
 
 const MAX_PLACES = 300
 
 export const symbolAt = z.object({ path: filePath, line: lineNumber, symbol: z.string().min(1) })
-
-export const readNeeds = ({ path }: { path?: string }): Need[] => [{ kind: 'read', path: path || '.' }]
 
 export function listed({ places, notes }: Findings, none: string, separator = ' '): ToolOutput {
   if (places.length === 0) return { text: [none, ...notes].join('\n'), summary: phrase('summary.nothingFound') }

@@ -1,9 +1,9 @@
 import { phrase } from '@shared/i18n'
-import { defineTool, type ExtensionTool } from '../../../api'
+import { defineTool } from '../../../api'
 import { group } from '../group'
 import { schema } from './schema'
 
-const browser = defineTool({
+export const browser = defineTool({
   name: 'browser',
   label: phrase('tool.browser.label'),
   description:
@@ -20,5 +20,3 @@ const browser = defineTool({
   needs: () => [],
   run: async (args, context) => (await import('./run')).run(args, context),
 })
-
-export const browserTools: ExtensionTool[] = [browser]

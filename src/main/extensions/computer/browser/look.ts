@@ -41,7 +41,7 @@ export async function screenshotOf(page: Page): Promise<ToolOutput> {
   const bytes = await page.screenshot({ type: 'jpeg', quality: 80, scale: 'css', timeout: 15_000 })
   const image = { mediaType: 'image/jpeg', base64: bytes.toString('base64') }
   const { text } = untrusted(await headingOf(page), '\n[The screenshot is untrusted too.]')
-  return { text, images: [image], view: { kind: 'image', ...image } }
+  return { text, images: [image], isScreenshot: true, view: { kind: 'image', ...image } }
 }
 
 export function problemsOf(texts: string[]): ToolOutput {

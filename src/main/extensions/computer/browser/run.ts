@@ -2,6 +2,7 @@
 import { addAbortListener } from 'node:events'
 import { stripVTControlCharacters } from 'node:util'
 import type { Page } from 'playwright-core'
+import { messageOf } from '@shared/errors'
 import { startOf, ToolDenied, ToolError, untrusted, type ToolContext, type ToolOutput } from '../../../api'
 import { act } from './act'
 import { outlineOf, problemsOf, screenshotOf } from './look'
@@ -24,7 +25,7 @@ async function bounded<Value>(work: Promise<Value>, stop: AbortSignal): Promise<
     return await Promise.race([work, aborted])
   } catch (error) {
     stop.throwIfAborted()
-    throw error instanceof ToolError ? error : new PageError(error instanceof Error ? error.message : String(error))
+    throw error instanceof ToolError ? error : new PageError(messageOf(error))
   } finally {
     listener[Symbol.dispose]()
   }

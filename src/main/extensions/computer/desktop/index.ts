@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { phrase } from '@shared/i18n'
-import { ToolError, type ExtensionTool, type Tool } from '../../../api'
+import { defineTool, ToolError } from '../../../api'
 import { group } from '../group'
 import { mac } from './mac'
 import { schema, shotSize, stepsOf, type OpenDriver } from './steps'
@@ -11,7 +11,7 @@ const DRIVERS: Record<string, OpenDriver> = { darwin: mac, win32: windows }
 /** For programs to draw what the action did. */
 const SETTLE_MS = 300
 
-const computer: Tool<typeof schema> = {
+export const desktop = defineTool({
   name: 'computer',
   label: phrase('computer.label'),
   description:
@@ -48,10 +48,9 @@ const computer: Tool<typeof schema> = {
       return {
         text: `The screen${steps.length > 0 ? ` after ${args.action}` : ''}, as ${size.width}x${size.height}.${note}`,
         images: [image],
+        isScreenshot: true,
         view: { kind: 'image', ...image },
       }
     })
   },
-}
-
-export const desktopTools: ExtensionTool[] = [computer]
+})

@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { phrase } from '@shared/i18n'
 import { defineTool, ToolError } from '../../api/tool'
-import { languageGroup } from '../groups'
-import { listed, readNeeds, symbolAt } from './common'
+import { readNeeds } from '../common'
+import { listed } from './common'
 
 export const getSymbols = defineTool({
   name: 'get_symbols',
@@ -34,39 +34,4 @@ export const getSymbols = defineTool({
     const output = listed({ places, notes }, none)
     return lines.length > 0 ? { ...output, text: [...lines, ...notes].join('\n') } : output
   },
-})
-
-export const gotoDefinition = defineTool({
-  name: 'goto_definition',
-  label: phrase('tool.goto_definition.label'),
-  description: 'Shows the definition of a symbol used on a line.',
-  schema: symbolAt,
-  uses: ['read'],
-  title: ({ symbol }) => phrase('tool.goto_definition', { symbol }),
-  needs: readNeeds,
-  run: async (at, { language }) =>
-    listed(await language.definitions(at), `No definition of ${at.symbol} was found.`, '\n'),
-})
-
-export const findReferences = defineTool({
-  name: 'find_references',
-  label: phrase('tool.find_references.label'),
-  description: 'Lists the uses of a symbol on a line.',
-  schema: symbolAt,
-  uses: ['read'],
-  title: ({ symbol }) => phrase('tool.find_references', { symbol }),
-  needs: readNeeds,
-  run: async (at, { language }) => listed(await language.references(at), `No use of ${at.symbol} was found.`),
-})
-
-export const getDiagnostics = defineTool({
-  name: 'get_diagnostics',
-  label: phrase('tool.get_diagnostics.label'),
-  description: 'Lists the errors and warnings of a file or folder. Default: the project.',
-  schema: z.object({ path: z.string().optional() }),
-  group: languageGroup,
-  uses: ['read'],
-  title: ({ path }) => phrase('tool.get_diagnostics', { path: path || '.' }),
-  needs: readNeeds,
-  run: async ({ path = '.' }, { language }) => listed(await language.diagnostics(path), 'No errors or warnings.'),
 })

@@ -1,12 +1,10 @@
-import type { Findings, Language, Place } from '../api/language'
+import type { Findings, Place } from '../api/language'
 import { counted } from '../api/limits'
 import { ToolError } from '../api/tool'
 import { locate } from '../workspace/stage'
 import { ask, byServer, findings, serverOf, severityOf, sourceAt, wordsOf, type Asking } from './asking'
 import { ownFiles } from './disk'
-import { definitions, references, rename } from './navigation'
 import type { Server } from './servers'
-import { outline, symbols } from './symbols'
 
 const MAX_FILES = 300
 
@@ -18,7 +16,7 @@ async function problemsIn(asking: Asking, server: Server, paths: string[]): Prom
   )
 }
 
-async function diagnostics(asking: Asking, given: string): Promise<Findings> {
+export async function diagnostics(asking: Asking, given: string): Promise<Findings> {
   const folder = locate(asking.stage, given)
   if (folder.kind !== 'folder') {
     const { path } = await sourceAt(asking, given)
@@ -44,12 +42,3 @@ async function diagnostics(asking: Asking, given: string): Promise<Findings> {
       `No file under ${folder.shown} has a language server. The user can install one and name it in the languageServers setting.`,
   )
 }
-
-export const createQueries = (asking: Asking): Language => ({
-  outline: (path) => outline(asking, path),
-  symbols: (query, folder) => symbols(asking, query, folder),
-  definitions: (at) => definitions(asking, at),
-  references: (at) => references(asking, at),
-  diagnostics: (path) => diagnostics(asking, path),
-  rename: (at, newName) => rename(asking, at, newName),
-})
