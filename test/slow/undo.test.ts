@@ -10,8 +10,8 @@ import { call, createWorld, search, shell, write } from '../support/world'
 const killer = pathToFileURL(join(import.meta.dirname, '../support/kill-at.js')).href
 /** Each of these is one commit, given with the calls that it makes. */
 const COMMITS = [
-  [search('old', { replace: 'new' }), ['createReadStream', 'openSync', 'ftruncateSync', 'renameSync']],
-  [write('made/in/b', 'b'), ['mkdirSync', 'createReadStream', 'renameSync']],
+  [search('old', { replace: 'new' }), ['writeFileSync', 'openSync', 'ftruncateSync', 'renameSync']],
+  [write('made/in/b', 'b'), ['mkdirSync', 'writeFileSync', 'renameSync']],
   [
     call('move_path', { from: 'from', to: 'to' }),
     ['mkdirSync', 'linkSync', 'symlinkSync', 'renameSync', 'unlinkSync', 'rmdirSync', 'chmodSync'],
@@ -41,7 +41,7 @@ async function project() {
 
 /** False once there is no nth call. Three of the calls do not start with a path in the project. */
 async function isKilled(world, args, name, nth) {
-  const under = { createReadStream: world.home, symlinkSync: '', ftruncateSync: '' }[name] ?? world.root
+  const under = { writeFileSync: '', symlinkSync: '', ftruncateSync: '' }[name] ?? world.root
   const at = { name, nth, under, flags: name === 'openSync' ? 'r+' : undefined }
   const exit = await world.cli(args, { nodeArgs: ['--import', killer], env: { KILL_AT: JSON.stringify(at) } })
   if (exit.signal === 'SIGKILL') return true

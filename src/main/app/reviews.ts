@@ -1,31 +1,33 @@
 // Reviews that are decided hunk by hunk. Each is stored after every step, so none depends on the turn that made it.
 import type { ReviewAction } from '@shared/channels/review'
 import type { Conversation, EntryBody, Message } from '@shared/conversation'
-import { messageOf, UserError } from '@shared/errors'
+import { UserError } from '@shared/errors'
 import { phrase, type Phrase } from '@shared/i18n'
 import type { Choice, Review, ReviewText } from '@shared/review'
 import type { ChangeSet } from '../api/files'
 import type { ReviewRequest } from '../runtime/consent'
 import { truncate } from '../runtime/result'
 import { createTurn, updateConversation } from '../store/conversations'
-import { deleteReview, readReviews, writeReview } from '../store/reviews'
+import { causeOf } from '../workspace/cause'
 import { describeChanges } from '../workspace/describe'
 import {
+  assertResolved,
   conflictsOf,
   createDraft,
+  fileIn,
+  isUntouched,
   reviewOf,
   writingChoice,
-  type Draft,
   type DraftFile,
 } from '../workspace/review/draft'
-import { catchUp, choose, comment, edit, openFile, textOf, type Reviewing } from '../workspace/review/file'
+import { catchUp, choose, comment, openFile, type Reviewing } from '../workspace/review/file'
 import { netChanges } from '../workspace/review/net'
 import { outcomeOf, type ReviewOutcome } from '../workspace/review/outcome'
+import { showText, takeEdit } from '../workspace/review/typing'
 import type { Storage } from '../workspace/storage'
-import { documentOf } from '../workspace/text/codec'
-import { merge } from '../workspace/text/merge'
 import { commit } from '../workspace/write/commit'
 import { changedTurnsOf, changesOfTurn } from '../workspace/write/journal'
+import { createDrafts } from './drafts'
 import { settingsFor } from './settings'
 import type { Undo, UndoPlan } from './undo'
 
@@ -37,66 +39,24 @@ export interface ReviewListeners {
   rewound(conversationId: string, message?: Message): void
 }
 
-const REMEMBERED_VERSIONS = 8
-
-const isUntouched = (draft: Draft): boolean =>
-  draft.note === '' && reviewOf(draft, false).files.every(({ choice, comments }) => !choice && comments.length === 0)
-
-function assertResolved({ undo, files }: Draft): void {
-  const isOpen = ({ hunks, choice }: DraftFile): boolean =>
-    hunks?.length ? hunks.some((hunk) => !hunk.choice) : !choice
-  const open = files.find((file) => undo?.conflicts.includes(file.diff.path) && isOpen(file))
-  if (open) throw new UserError('undo.unresolved', { path: open.diff.path })
-}
-
 export type Reviews = ReturnType<typeof createReviews>
 
 export function createReviews(storage: Storage, undo: Undo, listeners: ReviewListeners) {
   const { db, blobs } = storage
-  const drafts = new Map<string, Draft>()
-  const loaded = new Set<string>()
+  const encodingIn = (root: string): string => settingsFor(storage, root).settings.encoding
+  const { draftsOf, find, save, remove } = createDrafts(db, listeners.changed)
   const waiting = new Map<string, (outcome: ReviewOutcome) => void>()
-  /** The right-hand side as the window has it, by the version that it goes by. */
-  const shown = new WeakMap<DraftFile, Map<number, string>>()
   let queue: Promise<unknown> = Promise.resolve()
-
-  function draftsOf(conversationId: string): Draft[] {
-    if (!loaded.has(conversationId)) {
-      for (const draft of readReviews(db, conversationId).map((body) => JSON.parse(body) as Draft))
-        drafts.set(draft.id, draft)
-      loaded.add(conversationId)
-    }
-    return [...drafts.values()].filter((draft) => draft.conversationId === conversationId)
-  }
-
-  function save(draft: Draft): void {
-    draftsOf(draft.conversationId)
-    drafts.set(draft.id, draft)
-    writeReview(db, draft.id, draft.conversationId, JSON.stringify(draft))
-    listeners.changed(draft.conversationId)
-  }
-
-  function remove({ id, conversationId }: Draft): void {
-    drafts.delete(id)
-    deleteReview(db, id)
-    listeners.changed(conversationId)
-  }
 
   /** One at a time, so that requests and saves take effect in their order. */
   function inOrder<T>(id: string, work: (reviewing: Reviewing) => Promise<T> | T): Promise<T> {
     const done = queue.then(() => {
-      const draft = drafts.get(id)
+      const draft = find(id)
       if (!draft) throw new UserError('review.closed')
-      return work({ blobs, draft, encoding: settingsFor(storage, draft.root).settings.encoding })
+      return work({ blobs, draft, encoding: encodingIn(draft.root) })
     })
     queue = done.catch(() => undefined)
     return done
-  }
-
-  function fileIn({ files }: Draft, path: string): DraftFile {
-    const file = files.find(({ diff }) => diff.path === path)
-    if (!file) throw new UserError('review.closed')
-    return file
   }
 
   /** Returns whether that brought a conflict to light. */
@@ -113,41 +73,13 @@ export function createReviews(storage: Storage, undo: Undo, listeners: ReviewLis
     return conflicted
   }
 
-  function remember(file: DraftFile, version: number, text: string): void {
-    const others = [...(shown.get(file) ?? [])].filter(([other]) => other !== version)
-    shown.set(file, new Map([...others.slice(-REMEMBERED_VERSIONS), [version, text]]))
-  }
-
-  /** Returns the version that the window's text now stands for. */
-  async function takeEdit(
-    reviewing: Reviewing,
-    file: DraftFile,
-    { version, text }: { version: number; text: string },
-  ): Promise<number> {
-    const current = (await textOf(reviewing, file))?.modified ?? ''
-    const typedOn = version === file.version ? current : shown.get(file)?.get(version)
-    // If these differ, a save has come between that the window does not show yet.
-    const merged =
-      typedOn === current
-        ? text
-        : typedOn === undefined
-          ? undefined
-          : merge(typedOn, text, documentOf(Buffer.from(current), 'utf-8'))?.text
-    if (merged === undefined) throw new UserError('review.editCollides', { path: file.diff.path })
-    await edit(reviewing, file, merged)
-    remember(file, version, text)
-    if (typedOn !== current) return version
-    remember(file, file.version, text)
-    return file.version
-  }
-
   async function commitAlone({ draft, encoding }: Reviewing, { changes, report }: ReviewOutcome): Promise<void> {
     const { conversationId, kind } = draft
     const turn = draft.turn ?? createTurn(db, conversationId)
     const onRecovery = (text: Phrase): void =>
       listeners.tell(conversationId, { type: 'notice', level: 'warning', text })
     await commit(storage, changes, { turn, encoding, holder: 'a review', onRecovery }).catch((error: unknown) => {
-      throw new UserError('review.cannotCommit', { cause: messageOf(error).split('. ')[0] ?? '' })
+      throw new UserError('review.cannotCommit', { cause: causeOf(error) })
     })
     if (kind === 'applied' && report === '') return
     const paths = draft.files
@@ -177,7 +109,7 @@ export function createReviews(storage: Storage, undo: Undo, listeners: ReviewLis
       draftsOf(conversationId).flatMap(({ files }) => files.flatMap(({ paths }) => paths)),
 
     /** Rejects when `signal` aborts, and the review stays open. */
-    propose(
+    async propose(
       { id: conversationId, root }: Conversation,
       { files, ...request }: ReviewRequest,
       signal: AbortSignal,
@@ -189,10 +121,15 @@ export function createReviews(storage: Storage, undo: Undo, listeners: ReviewLis
         if (waiting.delete(draft.id)) listeners.changed(conversationId)
         reject(signal.reason)
       }
-      signal.addEventListener('abort', letGo)
       waiting.set(draft.id, resolve)
-      save(draft)
-      return promise.finally(() => signal.removeEventListener('abort', letGo))
+      signal.addEventListener('abort', letGo)
+      try {
+        save(draft)
+        return await promise
+      } finally {
+        signal.removeEventListener('abort', letGo)
+        waiting.delete(draft.id)
+      }
     },
 
     /** Gives no id if there is no file to show: the plan is then carried out at once. */
@@ -200,8 +137,7 @@ export function createReviews(storage: Storage, undo: Undo, listeners: ReviewLis
       const { conversationId, root, changes } = plan
       for (const earlier of draftsOf(conversationId)) if (earlier.undo) remove(earlier)
       if (changes.length === 0) return applyUndo(plan)
-      const { encoding } = settingsFor(storage, root).settings
-      const files = await describeChanges({ root, blobs, encoding }, changes)
+      const files = await describeChanges({ root, blobs, encoding: encodingIn(root) }, changes)
       const draft = createDraft({ ...plan, kind: 'proposed', reasons: [], offersAuto: false }, files)
       save(draft)
       return draft.id
@@ -210,7 +146,7 @@ export function createReviews(storage: Storage, undo: Undo, listeners: ReviewLis
     async openApplied(conversation: Conversation, turn?: number): Promise<string> {
       const { id: conversationId, root } = conversation
       const undone = undo.undoneTurns(conversation)
-      const { encoding } = settingsFor(storage, root).settings
+      const encoding = encodingIn(root)
       const commits = (
         turn === undefined ? changedTurnsOf(db, conversationId).filter((one) => !undone.includes(one)) : [turn]
       ).flatMap((one) => changesOfTurn(db, one))
@@ -234,9 +170,7 @@ export function createReviews(storage: Storage, undo: Undo, listeners: ReviewLis
       inOrder(id, async (reviewing) => {
         const file = fileIn(reviewing.draft, path)
         await catchUpAll(reviewing, [file])
-        const text = await textOf(reviewing, file)
-        if (text) remember(file, text.version, text.modified)
-        return text
+        return showText(reviewing, file)
       }),
 
     act: (id: string, action: ReviewAction): Promise<{ version?: number }> =>
@@ -279,8 +213,8 @@ export function createReviews(storage: Storage, undo: Undo, listeners: ReviewLis
         } else if (!answer) await commitAlone(reviewing, outcome)
         if (acceptsEdits && draft.offersAuto && rest === 'accepted')
           updateConversation(db, draft.conversationId, { acceptsEdits })
-        waiting.delete(id)
         remove(draft)
+        waiting.delete(id)
         answer?.({ ...outcome, reopen: () => save(draft) })
       }),
 

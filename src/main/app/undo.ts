@@ -1,12 +1,13 @@
 // Undo, redo and rewind, as both front ends use them.
 import type { Conversation, EntryBody, Message } from '@shared/conversation'
-import { messageOf, UserError } from '@shared/errors'
+import { UserError } from '@shared/errors'
 import { phrase, type Phrase } from '@shared/i18n'
 import type { Direction, UndoPreview } from '@shared/undo'
 import type { ChangeSet } from '../api/files'
 import { truncate } from '../runtime/result'
 import { findConversation, findTurn } from '../store/conversations'
 import { appendEntry, branchBefore, openingOf, readEntries } from '../store/entries'
+import { causeOf } from '../workspace/cause'
 import { withoutImpliedFolders } from '../workspace/describe'
 import { showPath } from '../workspace/paths'
 import type { Storage } from '../workspace/storage'
@@ -161,7 +162,7 @@ export function createUndo(storage: Storage) {
       const { encoding } = settingsFor(storage, root).settings
       const options = { turn: move.turns[0] ?? 0, move, encoding, holder: 'an undo', onRecovery }
       const written = await commit(storage, changes, options).catch((error: unknown) => {
-        throw new UserError('undo.cannotCommit', { cause: messageOf(error).split('. ')[0] ?? '' })
+        throw new UserError('undo.cannotCommit', { cause: causeOf(error) })
       })
       if (written.changes.length === 0) recordEmptyMove(db, move)
       told.push(feedbackOn(planned, written.changes))

@@ -8,7 +8,7 @@ import type { Facts } from '../policy/shell/line'
 import { shellName } from '../terminal/shell'
 import { bashParser } from '../terminal/syntax'
 import { listedByGit, namesBlob, repositoryAt } from '../workspace/git'
-import { realPath } from '../workspace/paths'
+import { realPathIfAny } from '../workspace/paths'
 import { ripgrep } from '../workspace/search/ripgrep'
 import type { PathJudge } from './path-judge'
 
@@ -26,13 +26,8 @@ export interface CommandRequest {
 }
 
 /** By now a `~` is a name like any other. */
-function resolved(folder: string, path: string, options?: { link: boolean }): string | undefined {
-  try {
-    return realPath(folder, isAbsolute(path) ? path : `${folder}/${path}`, options)
-  } catch {
-    return undefined
-  }
-}
+const resolved = (folder: string, path: string, options?: { link: boolean }): string | undefined =>
+  realPathIfAny(folder, isAbsolute(path) ? path : `${folder}/${path}`, options)
 
 async function secretsFound({ paths, settings, signal }: CommandRequest, cwd: string, given: string[]) {
   // The user's own configuration may widen the search.

@@ -17,7 +17,7 @@ import {
   secrecyOf,
 } from '../policy/sensitive'
 import { isTracked } from '../workspace/git'
-import { isWithin, lstatIfPresent, realPath, showPath } from '../workspace/paths'
+import { isWithin, lstatIfPresent, realPathIfAny, showPath } from '../workspace/paths'
 
 /** For the calls of one tool. Every path is absolute and real. */
 export interface PathJudge {
@@ -31,7 +31,7 @@ export interface PathJudge {
   outsideFolder(path: string): Decision
   /** Where Outrigger keeps what no tool or command may read, or write, unasked. They need not exist. */
   secretPlaces: string[]
-  protectedPlaces: string[]
+  protectedPlaces(): string[]
 }
 
 export interface Grants {
@@ -64,16 +64,8 @@ function startsLikePrivateKey(path: string): boolean {
   }
 }
 
-/** A place that cannot be resolved, such as a loop of links, leads nowhere. */
-function realPlaces(base: string, names: string[]): string[] {
-  return names.flatMap((name) => {
-    try {
-      return realPath(base, name)
-    } catch {
-      return join(base, name)
-    }
-  })
-}
+const realPlaces = (base: string, names: string[]): string[] =>
+  names.map((name) => realPathIfAny(base, name) ?? join(base, name))
 
 export function createPathJudge(tool: string, { root, home, settings, ...granted }: Surroundings): PathJudge {
   const inside = [root, ...realPlaces(root, settings.additionalDirectories)]
@@ -83,11 +75,13 @@ export function createPathJudge(tool: string, { root, home, settings, ...granted
   )
   // By their real paths too: a settings file is often a link into a dotfiles repository.
   const secretPlaces = realPlaces(home, SECRET_IN_HOME)
-  const protectedPlaces = [
-    ...secretPlaces,
-    ...realPlaces(home, PROTECTED_IN_HOME),
-    ...realPlaces(root, [...PROTECTED_IN_PROJECT, granted.flagsFile ?? []].flat()),
-  ]
+  let guarded: string[] | undefined
+  const protectedPlaces = (): string[] =>
+    (guarded ??= [
+      ...secretPlaces,
+      ...realPlaces(home, PROTECTED_IN_HOME),
+      ...realPlaces(root, [...PROTECTED_IN_PROJECT, granted.flagsFile ?? []].flat()),
+    ])
   const secrecy = secrecyOf({ root, userHome: homedir(), places: secretPlaces, globs: settings.secretFiles })
   const isInside = (path: string): boolean => inside.some((folder) => isWithin(folder, path))
 
@@ -102,7 +96,9 @@ export function createPathJudge(tool: string, { root, home, settings, ...granted
     judgeFile(settings, {
       ...{ tool, access, path, shown: showPath(root, path), inside: isInside(path) },
       isSensitive:
-        access === 'read' ? isSecret(path) || (named !== path && isSecret(named)) : isProtected(path, protectedPlaces),
+        access === 'read'
+          ? isSecret(path) || (named !== path && isSecret(named))
+          : isProtected(path, protectedPlaces()),
       isGranted:
         access === 'read' && (granted.fullOutputs.has(path) || readable.some((folder) => isWithin(folder, path))),
     })

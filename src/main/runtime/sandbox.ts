@@ -9,7 +9,7 @@ import {
   type Confinement,
 } from '../api/commands'
 import type { Need } from '../api/tool'
-import { realPath } from '../workspace/paths'
+import { realPathIfAny } from '../workspace/paths'
 import { NO_WORKAROUND, Refused } from './consent'
 import type { PathJudge } from './path-judge'
 
@@ -31,15 +31,7 @@ const RAN_TWICE = 'The sandbox blocked a first run part way, and the user allowe
 const needOf = ({ command, cwd = '.' }: CommandRequest): Need => ({ kind: 'command', command, cwd })
 
 function confinementOf({ sandbox, permissions, ...settings }: Settings, paths: PathJudge): Confinement {
-  const real = (names: string[]): string[] =>
-    names.flatMap((name) => {
-      try {
-        return realPath(paths.root, name)
-      } catch {
-        // A loop of links opens nothing.
-        return []
-      }
-    })
+  const real = (names: string[]): string[] => names.flatMap((name) => realPathIfAny(paths.root, name) ?? [])
   const project = [paths.root, ...real(settings.additionalDirectories)]
   const mayReadProject = permissions.cwdReadFile !== 'deny'
   const mayWrite = (path: string): boolean =>
@@ -49,7 +41,7 @@ function confinementOf({ sandbox, permissions, ...settings }: Settings, paths: P
   return {
     project,
     writable: [...project, ...real(sandbox.allowWrite)].filter(mayWrite),
-    protectedPlaces: [...paths.protectedPlaces, ...project.filter((folder) => !mayWrite(folder))],
+    protectedPlaces: [...paths.protectedPlaces(), ...project.filter((folder) => !mayWrite(folder))],
     secretPlaces: paths.secretPlaces,
     secretGlobs: settings.secretFiles,
     isSecret: (path) => paths.isSecret(path),

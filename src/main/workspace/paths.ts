@@ -66,6 +66,15 @@ export function realPath(base: string, path: string, { link = false } = {}): str
   return current
 }
 
+/** Undefined for a path that leads nowhere, such as into a loop of links. */
+export function realPathIfAny(...args: Parameters<typeof realPath>): string | undefined {
+  try {
+    return realPath(...args)
+  } catch {
+    return undefined
+  }
+}
+
 /** True for the folder itself too. */
 export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep)

@@ -1,5 +1,4 @@
 // Compares a project before and after a command, into the journal.
-import { messageOf } from '@shared/errors'
 import { phrase, type Phrase } from '@shared/i18n'
 import type { Settings } from '@shared/settings'
 import { addToCounter, setCounter } from '../../store/database'
@@ -8,6 +7,7 @@ import type { Storage } from '../storage'
 import { createThread } from '../thread'
 import { beginCommand, commitsSince, dropCommit, finishCommand, journalMark } from '../write/journal'
 import { withoutCommits } from './attribute'
+import { problemOf } from './problem'
 import type { Listener, Scanner } from './scanner'
 import scannerFile from './scanner?modulePath'
 
@@ -31,10 +31,6 @@ export interface Watch {
 }
 
 export type Checkpoints = ReturnType<typeof createCheckpoints>
-
-const failure = (error: unknown): { problem: Phrase } => ({
-  problem: phrase('undo.scanFailed', { cause: messageOf(error) }),
-})
 
 export function createCheckpoints({ home, db, blobs }: Storage) {
   const progressListeners = new Set<Listener['progress']>()
@@ -66,7 +62,7 @@ export function createCheckpoints({ home, db, blobs }: Storage) {
       for (const tell of finishListeners) tell()
     }
 
-    const { problem } = await thread.use().begin(id, root, storeLimitOf(settings)).catch(failure)
+    const { problem } = await thread.use().begin(id, root, storeLimitOf(settings)).catch(problemOf)
     if (problem) {
       close(() => finishCommand(db, id, [], [uncovered]))
       return { problem }
@@ -110,7 +106,7 @@ export function createCheckpoints({ home, db, blobs }: Storage) {
   return {
     /** Starts the project's first snapshot, if it has none. Gives the reason if it cannot be covered. */
     prepare: async (root: string, settings: Settings): Promise<Phrase | undefined> =>
-      (await thread.use().prepare(root, storeLimitOf(settings)).catch(failure)).problem,
+      (await thread.use().prepare(root, storeLimitOf(settings)).catch(problemOf)).problem,
     watch,
     /** Brings the store within its limit, and gives its size. */
     sweep,

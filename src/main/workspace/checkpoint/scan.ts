@@ -1,5 +1,6 @@
 // Walks a project by metadata alone, and lists the files whose bytes the store may lack.
 import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs'
+import { UserError } from '@shared/errors'
 import { COVERAGE } from '@shared/undo'
 import { upwards } from '../paths'
 import {
@@ -16,12 +17,6 @@ import { childPath, childrenOf, type FileNode, type Folder, type Node } from './
 
 /** Kernels stamp files from a clock that moves in ticks, and some file systems keep only whole seconds. */
 const TICK_MS = { fine: 25, coarse: 2000 }
-
-export class TooLarge extends Error {
-  constructor(readonly limit: 'paths' | 'bytes') {
-    super(limit)
-  }
-}
 
 export interface ScanOptions {
   root: string
@@ -109,13 +104,13 @@ export function scan({ root, home, maxBytes, previous, keepsCoverage }: ScanOpti
   ): Node | undefined {
     const stats = look(path)
     if (!stats) return undefined
-    if (++paths > COVERAGE.paths) throw new TooLarge('paths')
+    if (++paths > COVERAGE.paths) throw new UserError('undo.tooMany', { limit: COVERAGE.paths })
     const stamp = stampOf(stats)
     const isUntouched = old?.stamp === stamp && !old.isFresh
     const skipped = (): Node => (old?.kind === 'skipped' && isUntouched ? old : { name, stamp, kind: 'skipped' })
     if (!isCovered(path, name, stats, rules, isDecided ? old : undefined)) return skipped()
     if (stats.isDirectory()) return visitFolder(path, name, stats, old, rules) ?? skipped()
-    if ((bytes += stats.size) > maxBytes) throw new TooLarge('bytes')
+    if ((bytes += stats.size) > maxBytes) throw new UserError('undo.tooBig')
     if (isUntouched && old.kind !== 'skipped') return old
     if (stats.isSymbolicLink()) {
       const target = attempt(() => readlinkSync(path))

@@ -2,12 +2,11 @@
 import fs from 'node:fs'
 import { dirname, join } from 'node:path'
 import { workerData } from 'node:worker_threads'
-import { messageOf } from '@shared/errors'
-import { phrase, type Phrase } from '@shared/i18n'
-import { COVERAGE } from '@shared/undo'
+import type { Phrase } from '@shared/i18n'
 import { serve } from '../thread'
 import { hashOf, openBlobs } from '../write/blobs'
-import { scan, store, TooLarge, type Scan } from './scan'
+import { problemOf } from './problem'
+import { scan, store, type Scan } from './scan'
 import { compare, type Difference, type Folder } from './snapshot'
 import { SNAPSHOTS, sweep } from './sweep'
 
@@ -80,10 +79,7 @@ function orProblem<T>(work: () => T): T | { problem: Phrase } {
   try {
     return work()
   } catch (error) {
-    if (!(error instanceof TooLarge)) return { problem: phrase('undo.scanFailed', { cause: messageOf(error) }) }
-    return {
-      problem: error.limit === 'bytes' ? phrase('undo.tooBig') : phrase('undo.tooMany', { limit: COVERAGE.paths }),
-    }
+    return problemOf(error)
   }
 }
 

@@ -1,10 +1,16 @@
-import { readFileSync, statSync } from 'node:fs'
+import { createReadStream, readFileSync, statSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 
 /** Up to this size, reading takes less time than the four trips to the thread pool that would avoid waiting for it. */
 const SMALL_BYTES = 256 * 1024
 
-export async function readWhole(path: string): Promise<Buffer> {
+function isSmall(path: string): boolean {
   const stats = statSync(path)
-  return stats.isFile() && stats.size <= SMALL_BYTES ? readFileSync(path) : readFile(path)
+  return stats.isFile() && stats.size <= SMALL_BYTES
 }
+
+export const readWhole = async (path: string): Promise<Buffer> => (isSmall(path) ? readFileSync(path) : readFile(path))
+
+/** For a file of any size. */
+export const chunksOf = (path: string): Iterable<Buffer> | AsyncIterable<Buffer> =>
+  isSmall(path) ? [readFileSync(path)] : createReadStream(path)

@@ -1,9 +1,11 @@
 // A review in progress, as plain data. It is oriented by what it would write: for changes that have landed, the revert.
 import { randomUUID } from 'node:crypto'
 import { resolve } from 'node:path'
+import { UserError } from '@shared/errors'
 import type { Choice, LineComment, Review, ReviewFile } from '@shared/review'
 import type { FileDiff, PathState } from '@shared/views'
 import type { ChangeSet } from '../../api/files'
+import { tellingHash } from '../undo/renames'
 import type { DraftHunk } from './hunks'
 
 export interface ParkedHunk {
@@ -67,14 +69,15 @@ export const conflictsOf = ({ parked }: DraftFile): { line: number; text: string
   parked.filter(({ isConflict }) => isConflict).map(({ line, hunk }) => ({ line, text: hunk.text }))
 
 function joinUnits(files: DraftFile[], changes: ChangeSet): void {
-  const hashOf = (state: PathState): string | undefined =>
-    state.kind === 'file' && state.size > 0 ? state.hash : undefined
   const byPath = new Map(files.flatMap((file) => file.paths.map((path) => [path, file])))
   const unmoved = files.filter(({ diff }) => !diff.movedFrom)
-  const byOldContent = new Map(unmoved.map((file) => [hashOf(file.diff.before), file]))
+  const byOldContent = new Map(unmoved.map((file) => [tellingHash(file.diff.before), file]))
   const pairs = [
     ...changes.map(({ path, movedFrom = '' }) => [byPath.get(path), byPath.get(movedFrom)]),
-    ...unmoved.map((file) => [file, hashOf(file.diff.after) ? byOldContent.get(hashOf(file.diff.after)) : undefined]),
+    ...unmoved.map((file) => [
+      file,
+      tellingHash(file.diff.after) ? byOldContent.get(tellingHash(file.diff.after)) : undefined,
+    ]),
   ]
   pairs.forEach(([one, other], unit) => {
     if (!one || !other || one === other) return
@@ -114,4 +117,21 @@ export function reviewOf(
   waits: boolean,
 ): Review {
   return { id, conversationId, kind, waits, offersAuto, reasons, note, undo, from, files: files.map(summaryOf) }
+}
+
+export function fileIn({ files }: Draft, path: string): DraftFile {
+  const file = files.find(({ diff }) => diff.path === path)
+  if (!file) throw new UserError('review.closed')
+  return file
+}
+
+export const isUntouched = (draft: Draft): boolean =>
+  draft.note === '' && reviewOf(draft, false).files.every(({ choice, comments }) => !choice && comments.length === 0)
+
+/** An undo's conflicts must each be decided before it is accepted as a whole. */
+export function assertResolved({ undo, files }: Draft): void {
+  const isOpen = ({ hunks, choice }: DraftFile): boolean =>
+    hunks?.length ? hunks.some((hunk) => !hunk.choice) : !choice
+  const open = files.find((file) => undo?.conflicts.includes(file.diff.path) && isOpen(file))
+  if (open) throw new UserError('undo.unresolved', { path: open.diff.path })
 }

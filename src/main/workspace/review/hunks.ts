@@ -94,20 +94,15 @@ export function editHunks(base: string, hunks: DraftHunk[], edited: string, newI
   })
 }
 
-/** Moves the hunks onto what the user has saved.  */
-export function moveHunks(
-  base: string,
-  hunks: DraftHunk[],
-  saved: string,
-): { moved: DraftHunk[]; collided: DraftHunk[]; made: DraftHunk[] } {
+/** Moves the hunks onto what the user has saved. One that collides with it is in neither list. */
+export function moveHunks(base: string, hunks: DraftHunk[], saved: string): { moved: DraftHunk[]; made: DraftHunk[] } {
   const carry = carrier(splitLines(base), splitLines(withHunks(base, hunks)), splitLines(saved))
-  const outcome: ReturnType<typeof moveHunks> = { moved: [], collided: [], made: [] }
+  const outcome: ReturnType<typeof moveHunks> = { moved: [], made: [] }
   spansOf(hunks).forEach(([newStart, newEnd], index) => {
     const hunk = hunks[index] as DraftHunk
     const place = carry({ start: hunk.start, end: hunk.end, newStart, newEnd })
-    if (place === 'conflict') outcome.collided.push(hunk)
-    else if (place === 'made') outcome.made.push(hunk)
-    else outcome.moved.push({ ...hunk, ...place })
+    if (place === 'made') outcome.made.push(hunk)
+    else if (place !== 'conflict') outcome.moved.push({ ...hunk, ...place })
   })
   return outcome
 }

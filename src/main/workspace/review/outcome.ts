@@ -2,9 +2,10 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { createPatch } from 'diff'
-import { messageOf, UserError } from '@shared/errors'
+import { UserError } from '@shared/errors'
 import type { Choice } from '@shared/review'
 import type { Change, ChangeSet } from '../../api/files'
+import { causeOf } from '../cause'
 import { lstatIfPresent, upwards } from '../paths'
 import { applyReplacements, rewrite } from '../text/edit'
 import { splitLines, startsOf } from '../text/lines'
@@ -62,7 +63,7 @@ async function withChosen(
     const after = { kind: 'file', ...reviewing.blobs.put(result.bytes), encoding: result.encoding, mode } as const
     return { changes: [{ path: change.path, before: file.base, after }], text: result.text }
   } catch (error) {
-    throw new UserError('review.cannotWrite', { path: file.diff.path, cause: messageOf(error).split('. ')[0] ?? '' })
+    throw new UserError('review.cannotWrite', { path: file.diff.path, cause: causeOf(error) })
   }
 }
 
@@ -137,7 +138,6 @@ export async function outcomeOf(reviewing: Reviewing, rest: Choice): Promise<Rev
   const above = (paths: string[]): Set<string> => new Set(paths.flatMap((path) => upwards(path).slice(1)))
   const [needed, stillUsed] = [above([...chosen.keys()]), above([...listed].filter((path) => !chosen.has(path)))]
   // A folder that holds something of the user's stays.
-
   for (const { path, before } of draft.changes) {
     const names = before.kind === 'folder' && lstatIfPresent(path)?.isDirectory() ? readdirSync(path) : []
     if (names.some((name) => !byPath.has(join(path, name)))) for (const folder of upwards(path)) stillUsed.add(folder)

@@ -7,6 +7,7 @@ import { upwards } from '../paths'
 import type { Blobs } from '../write/blobs'
 import { mergeChange } from '../write/plan'
 import { ABSENT, captureState, liesInFolders, sameContent, sameState } from '../write/state'
+import { sourcesOf } from './renames'
 
 export interface Reversal {
   /** From the disk as it is. For a conflict, the old version of what collides. */
@@ -21,21 +22,6 @@ function withMode(state: PathState, { before, after }: Change, current: PathStat
   if ((state.kind !== 'file' && state.kind !== 'folder') || current.kind !== state.kind) return state
   const goesBack = before.kind === after.kind && modeOf(current) === modeOf(after)
   return { ...state, mode: (goesBack ? modeOf(before) : undefined) ?? current.mode }
-}
-
-/** The path that each new file of a commit came from, where its bytes say so. */
-function sourcesOf(steps: Change[]): Map<string, Change> {
-  const removals = steps.filter(({ before, after }) => before.kind === 'file' && after.kind === 'absent')
-  const byPath = new Map(removals.map((step) => [step.path, step]))
-  const hashOf = (state: PathState): string => (state.kind === 'file' && state.size > 0 ? state.hash : '')
-  const byHash = Map.groupBy(removals, ({ before }) => hashOf(before))
-  return new Map(
-    steps.flatMap(({ path, before, after, movedFrom = '' }) => {
-      const alike = hashOf(after) ? (byHash.get(hashOf(after)) ?? []) : []
-      const source = byPath.get(movedFrom) ?? (alike.length === 1 ? alike[0] : undefined)
-      return source && before.kind === 'absent' ? [[path, source] as const] : []
-    }),
-  )
 }
 
 /** `commits` are in the order in which they landed. */

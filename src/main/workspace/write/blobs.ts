@@ -79,8 +79,9 @@ export function openBlobs(home: string): Blobs {
       try {
         writeFileSync(file, bytes, { mode: 0o600 })
         return adopt(file, content)
-      } finally {
+      } catch (error) {
         rmSync(file, { force: true })
+        throw error
       }
     },
     async putFile(path) {

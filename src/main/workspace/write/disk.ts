@@ -1,12 +1,13 @@
 // The only code that changes the user's files. Whatever can fail for want of space happens in `prepare`.
 import { randomBytes } from 'node:crypto'
 import fs from 'node:fs'
-import { open } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import { promisify } from 'node:util'
 import { codeOf } from '@shared/errors'
 import type { PathState } from '@shared/views'
 import type { Change } from '../../api/files'
 import { upwards } from '../paths'
+import { chunksOf } from '../read/whole'
 import type { Blobs } from './blobs'
 import type { Step } from './journal'
 
@@ -26,15 +27,27 @@ async function inBatches<T>(items: T[], work: (item: T) => Promise<void>): Promi
   }
 }
 
+/** Only the wait for the disk leaves the main thread: each trip to the thread pool costs more than an open or a close. */
+async function syncAfter(file: number, work?: () => Promise<void>): Promise<void> {
+  try {
+    await work?.()
+    await promisify(fs.fsync)(file)
+  } finally {
+    fs.closeSync(file)
+  }
+}
+
 /** Makes files, and the names in folders, survive a power cut. */
 export async function flush(files: string[], folders: string[]): Promise<void> {
-  const sync = (flags: string) => async (path: string) => {
-    const handle = await open(path, flags)
-    await handle.sync().finally(() => handle.close())
-  }
-  await inBatches([...new Set(files)], sync('r+'))
-  // Windows and some network drives cannot flush a folder, and a removed one needs none.
-  await inBatches([...new Set(folders)], (folder) => sync('r')(folder).catch(() => undefined))
+  const isFolder = new Set(folders)
+  await inBatches([...new Set(files), ...isFolder], async (path) => {
+    try {
+      await syncAfter(fs.openSync(path, isFolder.has(path) ? 'r' : 'r+'))
+    } catch (error) {
+      // Windows and some network drives cannot flush a folder, and a removed one needs none.
+      if (!isFolder.has(path)) throw error
+    }
+  })
 }
 
 /** A second name for the same file keeps its owner, times and other hard links through a move. */
@@ -64,18 +77,13 @@ async function writeTemporary(blobs: Blobs, step: Step): Promise<void> {
     keepOwner(step, temporary)
   }
   if (after.kind !== 'file' || (movedFrom !== undefined && linkIfPossible(movedFrom, temporary))) return
-  const handle = await open(temporary, 'wx', after.mode === undefined ? 0o666 : 0o600)
-  try {
-    for await (const chunk of fs.createReadStream(blobs.pathOf(after.hash)) as AsyncIterable<Buffer>) {
-      await handle.writeFile(chunk)
-    }
+  const file = fs.openSync(temporary, 'wx', after.mode === undefined ? 0o666 : 0o600)
+  await syncAfter(file, async () => {
+    for await (const chunk of chunksOf(blobs.pathOf(after.hash))) fs.writeFileSync(file, chunk)
     // A change of owner clears the set-id bits, so the mode comes second.
     keepOwner(step, temporary)
-    if (after.mode !== undefined) await handle.chmod(after.mode)
-    await handle.sync()
-  } finally {
-    await handle.close()
-  }
+    if (after.mode !== undefined) fs.fchmodSync(file, after.mode)
+  })
 }
 
 export const outerFirst = (steps: Step[]): Step[] => steps.toSorted((a, b) => a.path.length - b.path.length)
