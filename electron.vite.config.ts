@@ -1,6 +1,7 @@
-import { resolve } from 'node:path'
+import { basename, resolve } from 'node:path'
 import react from '@vitejs/plugin-react'
 import { defineConfig, type UserConfig } from 'electron-vite'
+import type { Rolldown } from 'vite'
 
 const here = (path: string) => resolve(import.meta.dirname, path)
 const alias = { '@shared': here('src/shared') }
@@ -34,6 +35,15 @@ const preload: UserConfig['preload'] = {
   },
 }
 
+const pages = [here('src/renderer/index.html'), here('src/renderer/memory.html')]
+
+function startChunkOf(id: string, graph: Rolldown.ChunkingContext): string | undefined {
+  const importers = new Set([id])
+  for (const one of importers) for (const importer of graph.getModuleInfo(one)?.importers ?? []) importers.add(importer)
+  const names = [...importers].filter((one) => one.endsWith('.html')).map((page) => basename(page, '.html'))
+  return names.length > 1 ? 'common' : names[0]
+}
+
 const renderer: UserConfig['renderer'] = {
   resolve: { alias },
   plugins: [react()],
@@ -44,7 +54,13 @@ const renderer: UserConfig['renderer'] = {
     minify: true,
     // Monaco is large, and is read from disk on first use.
     chunkSizeWarningLimit: 8000,
-    rolldownOptions: { input: [here('src/renderer/index.html'), here('src/renderer/memory.html')] },
+    rolldownOptions: {
+      input: pages,
+      // The pages import a few constants from files of schemas, and need no zod for that.
+      treeshake: { manualPureFunctions: ['z', 'takes'] },
+      // Each file costs a trip through the main process, so a page starts with two: its own, and what both share.
+      output: { codeSplitting: { includeDependenciesRecursively: false, groups: [{ name: startChunkOf }] } },
+    },
   },
 }
 

@@ -1,5 +1,5 @@
 // Everything that crosses between the window and the main process. The window imports only the types.
-import { z } from 'zod'
+import type { z } from 'zod'
 import { composerChannels } from './channels/composer'
 import { conversationChannels } from './channels/conversation'
 import { doctorChannels } from './channels/doctor'
@@ -7,22 +7,25 @@ import { exhibitChannels, type ShownExhibit } from './channels/exhibits'
 import { mcpChannels } from './channels/mcp'
 import { memoryChannels, type MemoryPush } from './channels/memory'
 import { modelChannels, type Download } from './channels/models'
+import { projectChannels } from './channels/project'
 import { reviewChannels } from './channels/review'
+import { settingsChannels } from './channels/settings'
 import { shellChannels, type ShellPush } from './channels/shell'
-import { id, projectId, takes } from './channels/takes'
+import { terminalChannels } from './channels/terminal'
 import { undoChannels } from './channels/undo'
-import { subagentsChange, workflowChannels } from './channels/workflow'
+import { workflowChannels } from './channels/workflow'
 import type { Conversation, Entry, Message, Project, Usage } from './conversation'
 import type { Phrase } from './i18n'
 import type { LiveEvent, LiveTurn } from './live'
-import { presets } from './presets'
 import type { Review } from './review'
-import { oneLine, settingChange } from './setting-changes'
-import { providerSchema, type ProviderSettings, type Settings, type Source } from './settings'
+import type { Settings, Source } from './settings'
 import type { CommandSession } from './terminal'
 import type { ProjectOffer, SavedRule } from './trust'
 import type { Use } from './uses'
 import type { Mode, Todo } from './workflow'
+
+export type { Connection, KeySource, ProviderChoice } from './channels/models'
+export type { ProjectScript } from './channels/project'
 
 export type Activity = 'running' | 'waiting' | 'done'
 
@@ -69,12 +72,6 @@ export interface SettingsView {
   servers: string[]
 }
 
-export interface ProjectScript {
-  command: string
-  /** The script's own text as a string, or else a description. */
-  runs: Phrase
-}
-
 /** What surrounds the open conversation. Small enough to send whole whenever any of it changes. */
 export interface Overview {
   project?: Project
@@ -109,18 +106,6 @@ export interface Transcript {
   live?: LiveTurn
 }
 
-export type KeySource = 'environment' | 'keychain' | 'file'
-
-/** A provider that is set up, or a preset for one. It says where a key is, never what it is. */
-export interface ProviderChoice {
-  name: string
-  label: Phrase
-  type: ProviderSettings['type']
-  baseUrl?: string
-  models: string[]
-  keySource?: KeySource
-}
-
 /** State reaches the window only this way, in order, so a snapshot and the deltas after it cannot cross. */
 export type Push =
   | { type: 'view'; overview: Overview; transcript?: Transcript }
@@ -138,22 +123,6 @@ export type Push =
   | { type: 'commands'; sessions: CommandSession[] }
   | { type: 'output'; screenId: string; bytes: Uint8Array }
 
-const connection = z.strictObject({
-  provider: id.regex(/^[^/]+$/),
-  type: providerSchema.shape.type,
-  baseUrl: z.string().trim().optional(),
-  key: z.string().trim().optional(),
-  model: z.string().trim(),
-})
-export type Connection = z.output<typeof connection>
-
-const rules = z.array(z.strictObject({ kind: z.enum(['command', 'read', 'tool', 'host']), text: oneLine }))
-
-const answer = z.union([
-  z.strictObject({ allow: z.literal(true), rules: rules.optional(), text: z.string().optional() }),
-  z.strictObject({ allow: z.literal(false), note: z.string().optional() }),
-])
-
 export const channels = {
   ...conversationChannels,
   ...reviewChannels,
@@ -166,33 +135,9 @@ export const channels = {
   ...memoryChannels,
   ...workflowChannels,
   ...doctorChannels,
-  /** Asks for a `view`. Fails when the core cannot open; asking again tries again. */
-  'window.ready': takes(z.void()).gives(),
-  'project.pick': takes(z.void()).gives(),
-  'project.open': takes(z.strictObject({ projectId })).gives(),
-  'project.scripts': takes(z.strictObject({ projectId })).gives<ProjectScript[]>(),
-  /** Answers the offer of a first opening. */
-  'project.setUp': takes(z.strictObject({ projectId, preset: z.enum(presets).optional(), rules })).gives(),
-  /** Without a digest: takes the trust back. */
-  'project.trust': takes(z.strictObject({ projectId, digest: id.optional() })).gives(),
-  'rule.remove': takes(z.strictObject({ projectId, ruleId: z.int() })).gives(),
-  'question.answer': takes(z.strictObject({ questionId: id, answer })).gives(),
-  'stored.text': takes(z.strictObject({ hash: id.regex(/^[0-9a-f]+$/), encoding: id.optional() })).gives<
-    string | undefined
-  >(),
-  /** The window has one screen: attaching it to a command detaches it from the last. */
-  'command.attach': takes(z.strictObject({ id, screenId: id })).gives(),
-  'command.detach': takes(z.void()).gives(),
-  'command.write': takes(z.strictObject({ id, keys: z.string() })).gives(),
-  'command.resize': takes(z.strictObject({ id, cols: z.int(), rows: z.int() })).gives(),
-  'command.background': takes(z.strictObject({ id })).gives(),
-  'command.kill': takes(z.strictObject({ id })).gives(),
-  'models.list': takes(z.void()).gives<ProviderChoice[]>(),
-  'models.test': takes(connection).gives<{ models: string[] }>(),
-  'models.save': takes(connection).gives<{ keySavedIn?: 'keychain' | 'file' }>(),
-  'settings.refresh': takes(z.void()).gives(),
-  'settings.change': takes(z.union([settingChange, subagentsChange])).gives(),
-  'settings.preset': takes(z.strictObject({ preset: z.enum(presets) })).gives(),
+  ...projectChannels,
+  ...settingsChannels,
+  ...terminalChannels,
 }
 
 export type Channel = keyof typeof channels

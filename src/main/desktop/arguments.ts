@@ -1,17 +1,23 @@
 import { resolve } from 'node:path'
-import { z } from 'zod'
 
 /** What a start asks for. A second instance sends it to the first. */
-const launchSchema = z.object({ folder: z.string().optional(), compose: z.string().optional() })
-export type Launch = z.output<typeof launchSchema>
+export interface Launch {
+  folder?: string
+  compose?: string
+}
 
 /** Chromium trims bytes that look like white space off the message, which can cut a non-Latin name, so it is ASCII. */
 export const packLaunch = (launch: Launch): { launch: string } => ({
   launch: encodeURIComponent(JSON.stringify(launch)),
 })
 
-export const unpackLaunch = (data: unknown): Launch =>
-  launchSchema.parse(JSON.parse(decodeURIComponent(z.object({ launch: z.string() }).parse(data).launch)))
+/** Checked by hand, since zod is not loaded before the window. */
+export function unpackLaunch(data: unknown): Launch {
+  const { launch } = data as ReturnType<typeof packLaunch>
+  const { folder, compose } = JSON.parse(decodeURIComponent(launch)) as Record<string, unknown>
+  const textOf = (value: unknown) => (typeof value === 'string' ? value : undefined)
+  return { folder: textOf(folder), compose: textOf(compose) }
+}
 
 const composeFlag = '--compose='
 

@@ -2,13 +2,16 @@
 import { createReadStream } from 'node:fs'
 import { basename, extname } from 'node:path'
 import { text } from 'node:stream/consumers'
-import { dialog, type BrowserWindow } from 'electron'
+import type { BrowserWindow } from 'electron'
 import type { Download } from '@shared/channels/models'
-import { codeOf, messageOf, phraseOf, UserError } from '@shared/errors'
+import { phraseOf, UserError } from '@shared/errors'
 import { phrase, t } from '@shared/i18n'
 import type { Reply } from '@shared/ipc'
 import { builtinChoices, downloadBuiltin } from '../models/builtin'
+import { causeOf } from './cause'
 import type { Desk } from './desk'
+import { pickPath } from './file-dialogs'
+import { chooseModel } from './settings-handlers'
 
 const pushInterval = 200
 
@@ -36,7 +39,7 @@ export function startDownload(desk: Desk, id: string): void {
   void downloadBuiltin(core.home, id, (done, total) => update({ done, total }), signal)
     .then(() => {
       // A model that was chosen during the wait stays.
-      if (core.settings().own.model === modelBefore) desk.chooseModel(model)
+      if (core.settings().own.model === modelBefore) chooseModel(desk, model)
       desk.send({ type: 'notice', notice: { level: 'info', text: phrase('local.ready', { model: choice.label }) } })
     })
     .catch((error: unknown) => signal.aborted || update({ error: phraseOf(error) }))
@@ -49,18 +52,17 @@ export function startDownload(desk: Desk, id: string): void {
 
 async function assertGguf(path: string): Promise<void> {
   const magic = await text(createReadStream(path, { end: 3 })).catch((error: unknown) => {
-    throw new UserError('local.unreadable', { path, cause: codeOf(error) ?? messageOf(error) })
+    throw new UserError('local.unreadable', { path, cause: causeOf(error) })
   })
   if (magic !== 'GGUF') throw new UserError('local.notGguf', { path })
 }
 
 export async function pickModelFile(desk: Desk, window: BrowserWindow): Promise<void> {
-  const { canceled, filePaths } = await dialog.showOpenDialog(window, {
+  const file = await pickPath(window, {
     filters: [{ name: t('local.fileKind'), extensions: ['gguf'] }],
     properties: ['openFile'],
   })
-  const [file] = filePaths
-  if (canceled || !file) return
+  if (!file) return
   await assertGguf(file)
 
   const { core } = desk
@@ -74,5 +76,5 @@ export async function pickModelFile(desk: Desk, window: BrowserWindow): Promise<
     { path: ['providers', 'builtin', 'type'], value: 'builtin' },
     { path: ['providers', 'builtin', 'models', name, 'file'], value: file },
   ])
-  desk.chooseModel(`builtin/${name}`)
+  chooseModel(desk, `builtin/${name}`)
 }

@@ -20,6 +20,7 @@ export const conversationHandlers: Handlers<keyof typeof conversationChannels | 
   'turn.steer': ({ turns }, { conversationId, message }) => turns.steer(conversationId, message),
   'turn.takeBack': ({ turns }, { conversationId, messageId }) => turns.takeBack(conversationId, messageId),
   'turn.stop': ({ turns }, { conversationId }) => turns.stop(conversationId),
+  'question.answer': ({ turns }, { questionId, answer }) => turns.answer(questionId, answer),
 
   'review.text': ({ reviews }, { reviewId, path }) => reviews.text(reviewId, path),
   'review.act': ({ reviews }, { reviewId, action }) => reviews.act(reviewId, action),
@@ -29,5 +30,6 @@ export const conversationHandlers: Handlers<keyof typeof conversationChannels | 
   'review.applied': async (desk, { conversationId, turn }) => ({
     reviewId: await desk.reviews.openApplied(desk.conversationWith(conversationId), turn),
   }),
+  'stored.text': ({ core }, content) => core.storedText(content),
   'stored.image': ({ core }, { hash }) => core.storedImage(hash),
 }

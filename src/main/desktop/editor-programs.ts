@@ -1,22 +1,14 @@
 // Where editors are installed. An app started from a launcher has a bare PATH, so their usual folders count too.
-import { accessSync, constants, readdirSync, statSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { delimiter, isAbsolute, join, resolve } from 'node:path'
+import { isProgram } from '../terminal/shelter'
 
 export const knownEditors = ['vscode', 'cursor', 'zed', 'jetbrains'] as const
 export type KnownEditor = (typeof knownEditors)[number]
 
 const isWindows = process.platform === 'win32'
 const jetbrains = ['idea', 'webstorm', 'pycharm', 'goland', 'phpstorm', 'rubymine', 'clion', 'rider', 'rustrover']
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK)
-    return statSync(path).isFile()
-  } catch {
-    return false
-  }
-}
 
 function childrenOf(folder: string): string[] {
   try {

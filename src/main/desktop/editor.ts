@@ -3,9 +3,10 @@ import { spawn } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, resolve } from 'node:path'
-import { codeOf, messageOf, UserError } from '@shared/errors'
+import { UserError } from '@shared/errors'
 import { t } from '@shared/i18n'
 import type { Settings } from '@shared/settings'
+import { causeOf } from './cause'
 import { findEditor, findProgram, knownEditors, type KnownEditor } from './editor-programs'
 
 /** A launcher that fails does so within this time. One that still runs is the editor itself, and the user's to end. */
@@ -48,7 +49,7 @@ function start(program: string, args: string[]): Promise<string | undefined> {
   child.unref()
   return new Promise((settle) => {
     setTimeout(settle, WATCH_MS, undefined).unref()
-    child.on('error', (error) => settle(codeOf(error) ?? messageOf(error)))
+    child.on('error', (error) => settle(causeOf(error)))
     child.on('exit', (code) => settle(code ? t('ui.exitCode', { code }) : undefined))
   })
 }

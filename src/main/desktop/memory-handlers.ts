@@ -1,9 +1,9 @@
-import { readFile, stat, writeFile } from 'node:fs/promises'
-import { join } from 'node:path'
-import { app, dialog } from 'electron'
+import { readFile, stat } from 'node:fs/promises'
 import type { memoryChannels } from '@shared/channels/memory'
-import { codeOf, messageOf, UserError } from '@shared/errors'
+import { UserError } from '@shared/errors'
 import { t } from '@shared/i18n'
+import { causeOf } from './cause'
+import { exportFile, pickPath } from './file-dialogs'
 import type { Handlers } from './handlers'
 import { openMemoryWindow } from './memory-window'
 
@@ -13,7 +13,7 @@ const filters = () => [{ name: t('memoryWindow.format'), extensions: ['json'] }]
 
 async function readNotes(file: string): Promise<Uint8Array> {
   const unreadable = (error: unknown): never => {
-    throw new UserError('memoryWindow.unreadable', { file, cause: codeOf(error) ?? messageOf(error) })
+    throw new UserError('memoryWindow.unreadable', { file, cause: causeOf(error) })
   }
   const { size } = await stat(file).catch(unreadable)
   if (size > MAX_IMPORT_MB * 2 ** 20) throw new UserError('memoryWindow.tooLarge', { file, limit: MAX_IMPORT_MB })
@@ -22,7 +22,7 @@ async function readNotes(file: string): Promise<Uint8Array> {
 
 export const memoryHandlers: Handlers<keyof typeof memoryChannels> = {
   'memory.open': openMemoryWindow,
-  'memory.projects': (desk) => ({ projects: desk.core.recentProjects(), openId: desk.openProjectId() }),
+  'memory.projects': (desk) => ({ projects: desk.core.recentProjects(), openId: desk.project()?.id }),
   'memory.search': ({ core }, query) => core.search(query),
   'memory.show': (desk, { conversationId, entryId, match }) => {
     const { id } = desk.conversationWith(conversationId)
@@ -32,27 +32,18 @@ export const memoryHandlers: Handlers<keyof typeof memoryChannels> = {
     desk.send({ type: 'reveal', entryId, match })
   },
   'memory.waking': ({ core }, { projectId }) => core.notes.waking(projectId),
-  'memory.export': async ({ core }, { projectId }, window) => {
-    const { canceled, filePath: file } = await dialog.showSaveDialog(window, {
-      title: t('memoryWindow.export'),
-      defaultPath: join(app.getPath('home'), 'outrigger-notes.json'),
-      filters: filters(),
-      properties: ['createDirectory', 'showOverwriteConfirmation'],
-    })
-    if (canceled || !file) return undefined
-    await writeFile(file, core.notes.export(projectId)).catch((error: unknown) => {
-      throw new UserError('export.failed', { file, cause: codeOf(error) ?? messageOf(error) })
-    })
-    return { file }
-  },
+  'memory.export': ({ core }, { projectId }, window) =>
+    exportFile(window, { title: t('memoryWindow.export'), name: 'outrigger-notes.json', filters: filters() }, () =>
+      core.notes.export(projectId),
+    ),
   'memory.import': async (desk, { projectId }, window) => {
-    const { canceled, filePaths } = await dialog.showOpenDialog(window, {
+    const file = await pickPath(window, {
       title: t('memoryWindow.import'),
       filters: filters(),
       properties: ['openFile'],
     })
-    if (canceled || !filePaths[0]) return undefined
-    const counts = desk.core.notes.import(await readNotes(filePaths[0]), projectId)
+    if (!file) return undefined
+    const counts = desk.core.notes.import(await readNotes(file), projectId)
     desk.send({ type: 'stored' })
     return counts
   },

@@ -1,9 +1,8 @@
 // The window's page has an origin of its own. Under file:, its CSP's 'self' would mean every file on the disk.
-import { join, sep } from 'node:path'
-import { pathToFileURL } from 'node:url'
-import { app, net, protocol } from 'electron'
+import { readFileSync } from 'node:fs'
+import { extname, join, sep } from 'node:path'
+import { app, protocol } from 'electron'
 import { currentLanguage } from '@shared/i18n'
-import { languageChosen } from './language'
 
 const scheme = 'app'
 const devServer = app.isPackaged ? undefined : process.env.ELECTRON_RENDERER_URL
@@ -20,16 +19,32 @@ export function registerPageScheme(): void {
   protocol.registerSchemesAsPrivileged([{ scheme, privileges: { standard: true, secure: true, codeCache: true } }])
 }
 
-export function servePage(): void {
+const mediaTypes: Record<string, string> = {
+  '.html': 'text/html',
+  '.js': 'text/javascript',
+  '.css': 'text/css',
+  '.svg': 'image/svg+xml',
+}
+
+/** Read directly: `net.fetch` would take each file through the network process and several streams. */
+function fileAt(url: string): Buffer<ArrayBuffer> | undefined {
   const root = join(app.getAppPath(), 'out', 'renderer')
-  const notFound = () => new Response(null, { status: 404 })
-  protocol.handle(scheme, async (request) => {
-    const file = join(root, new URL(request.url).pathname)
-    if (!file.startsWith(root + sep)) return notFound()
-    const response = await net.fetch(pathToFileURL(file).href).catch(notFound)
-    if (!isAppPage(request.url)) return response
+  const file = join(root, new URL(url).pathname)
+  try {
+    return file.startsWith(root + sep) ? readFileSync(file) : undefined
+  } catch {
+    return undefined
+  }
+}
+
+/** Nothing is served before `prepared` resolves, when the language is chosen and requests are answered. */
+export function servePage(prepared: () => Promise<unknown>): void {
+  protocol.handle(scheme, async ({ url }) => {
+    await prepared()
+    const bytes = fileAt(url)
+    if (!bytes) return new Response(null, { status: 404 })
     // A page takes its language from here, so that it never shows another first.
-    await languageChosen()
-    return new Response((await response.text()).replace('lang="en"', `lang="${currentLanguage()}"`), response)
+    const body = isAppPage(url) ? bytes.toString().replace('lang="en"', `lang="${currentLanguage()}"`) : bytes
+    return new Response(body, { headers: { 'content-type': mediaTypes[extname(url)] ?? 'application/octet-stream' } })
   })
 }

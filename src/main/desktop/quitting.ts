@@ -1,9 +1,10 @@
+import { flushCompileCache } from 'node:module'
 import { app, dialog, type BrowserWindow } from 'electron'
 import { t } from '@shared/i18n'
 import type { Desk } from './desk'
 
 const isBusy = (desk?: Desk): boolean =>
-  desk !== undefined && (desk.turns.isBusy() || desk.core.terminal.sessions().some(({ end }) => !end))
+  desk !== undefined && (desk.turns.running().length > 0 || desk.core.terminal.sessions().some(({ end }) => !end))
 
 /** Only closing the window asks. A signal or a shutdown has nobody to answer, and comes as `before-quit`. */
 export function askBeforeClosing(window: BrowserWindow, getDesk: () => Desk | undefined): void {
@@ -31,5 +32,22 @@ export function askBeforeClosing(window: BrowserWindow, getDesk: () => Desk | un
     if (asking) return
     asking = true
     void ask().finally(() => (asking = false))
+  })
+}
+
+export function closeBeforeQuitting(getOpening: () => Promise<Desk> | undefined): void {
+  app.on('window-all-closed', () => app.quit())
+  app.on('will-quit', (event) => {
+    const opening = getOpening()
+    if (!opening) return
+    event.preventDefault()
+    void opening
+      .then((desk) => desk.close())
+      // Node would write it on its way out, which `app.exit` cuts short.
+      .then(flushCompileCache)
+      .then(
+        () => app.exit(0),
+        () => app.exit(1),
+      )
   })
 }

@@ -66,11 +66,7 @@ export function createControl(turns: () => Turns | undefined): Screen {
   /** The conversations that ran at the last action. One of them made it, and may make another. */
   let users: string[] = []
 
-  function running(): string[] {
-    const ids: string[] = []
-    turns()?.activity(({ id }) => ids.push(id) > 0)
-    return ids
-  }
+  const running = (): string[] => turns()?.running() ?? []
 
   async function announce(): Promise<BrowserWindow> {
     users = running()

@@ -22,7 +22,6 @@ export function createTerminalFeed(terminal: Terminal, send: (push: Push) => voi
     greet(): void {
       detach()
       pushSessions()
-      terminal.prepare()
     },
   }
 }

@@ -14,7 +14,7 @@ interface Running {
   feedback: EntryBody[]
 }
 
-export interface TurnListeners {
+interface TurnListeners {
   event(conversation: Conversation, event: LiveEvent): void
   /** What was meant for a next step that never came. */
   leftOver(conversationId: string, messages: Message[], feedback: EntryBody[]): void
@@ -118,7 +118,8 @@ export function createTurns(
   return {
     start,
     activity,
-    isBusy: () => running.size > 0,
+    /** The ids of the conversations. */
+    running: () => [...running.keys()],
     live: (conversationId: string) => running.get(conversationId)?.live,
     stop: (conversationId: string) => running.get(conversationId)?.controller.abort(),
     /** A question that was answered or withdrawn meanwhile is no error. */

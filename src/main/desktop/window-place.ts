@@ -1,13 +1,20 @@
 // The window's position and size. Losing them costs a drag, so no failure here is reported.
 import { readFileSync, writeFileSync } from 'node:fs'
 import { screen, type BrowserWindow, type Rectangle, type Size } from 'electron'
-import { z } from 'zod'
 
-const size = z.int32().positive()
-const placeSchema = z.object({
-  bounds: z.object({ x: z.int32(), y: z.int32(), width: size, height: size }),
-  maximized: z.boolean(),
-})
+interface WindowPlace {
+  bounds: Rectangle
+  maximized: boolean
+}
+
+/** Checked by hand, since zod is not loaded before the window. */
+function read(file: string): WindowPlace {
+  const { bounds, maximized } = JSON.parse(readFileSync(file, 'utf8')) as WindowPlace
+  const { x, y, width, height } = bounds
+  const isInt32 = (value: number) => value === (value | 0)
+  if (![x, y, width, height].every(isInt32) || width <= 0 || height <= 0) throw new RangeError('These are no bounds.')
+  return { bounds, maximized: maximized === true }
+}
 
 /** All of it on the nearest display: the one that it was on may be gone. */
 function onScreen(bounds: Rectangle): Rectangle {
@@ -24,7 +31,7 @@ function onScreen(bounds: Rectangle): Rectangle {
 
 export function loadWindowPlace(file: string, atFirst: Size): { bounds: Partial<Rectangle>; maximized: boolean } {
   try {
-    const { bounds, maximized } = placeSchema.parse(JSON.parse(readFileSync(file, 'utf8')))
+    const { bounds, maximized } = read(file)
     return { bounds: onScreen(bounds), maximized }
   } catch {
     const { width, height } = screen.getPrimaryDisplay().workArea

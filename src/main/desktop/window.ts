@@ -49,6 +49,8 @@ export function createWindow(page: Page): BrowserWindow {
       nodeIntegration: false,
       // It would download dictionaries, and underline every identifier.
       spellcheck: false,
+      // The page's code is cached from its first run, and not only from the third.
+      v8CacheOptions: 'bypassHeatCheck',
     },
   })
 

@@ -1,5 +1,5 @@
 // Turns what the user pastes, drops or picks into attachments, or into mentions where those serve better.
-import { ATTACHMENT_LIMIT } from '@shared/channels/conversation'
+import { ATTACHMENT_LIMIT } from '@shared/attachments'
 import type { Attachment } from '@shared/conversation'
 import { phrase, t, type Phrase } from '@shared/i18n'
 import { useApp } from '../state/app'

@@ -1,4 +1,4 @@
-import { ATTACHMENT_LIMIT } from '@shared/channels/conversation'
+import { ATTACHMENT_LIMIT } from '@shared/attachments'
 import type { Image } from '@shared/views'
 
 /** Hosted models scale anything larger down themselves. */

@@ -4,9 +4,9 @@ import { useId, useState, type KeyboardEvent, type MouseEvent } from 'react'
 import { t, type MessageKey } from '@shared/i18n'
 import type { Overview } from '@shared/ipc'
 import { IconButton } from '../ui/Button'
+import { formats } from '../ui/locale'
 import { ActivityMark } from './ActivityMark'
 import { conversationActions, openConversation, titleOf } from './conversations'
-import { formats } from '../ui/locale'
 
 const time = new Intl.DateTimeFormat(formats, { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' })
 const day = new Intl.DateTimeFormat(formats, { month: 'short', day: 'numeric' })

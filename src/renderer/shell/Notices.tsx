@@ -5,9 +5,9 @@ import { dismiss, useApp } from '../state/app'
 import { TrustBanner } from '../trust/TrustBanner'
 import { IconButton } from '../ui/Button'
 import { Callout } from '../ui/Callout'
+import { Exhibits } from './Exhibits'
 
-/** A problem in the settings stays until it is fixed; anything else can be dismissed. */ import { Exhibits } from './Exhibits'
-
+/** A problem in the settings stays until it is fixed; anything else can be dismissed. */
 export function Notices({ overview }: { overview: Overview }) {
   const notices = useApp((state) => state.notices)
   return (

@@ -23,7 +23,7 @@ import { toggleSidebar, useOverlays } from './overlays'
 type Action = (() => void) | undefined
 
 /** A command that makes no sense just now has no action. */
-export function currentActions(): Record<CommandId, Action> {
+function currentActions(): Record<CommandId, Action> {
   const { overview, transcript, failure } = useApp.getState()
   const conversations = overview?.conversations ?? []
   const open = conversations.find(({ id }) => id === transcript?.conversationId)

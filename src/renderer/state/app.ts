@@ -2,7 +2,7 @@
 import { create } from 'zustand'
 import type { Download } from '@shared/channels/models'
 import type { Phrase } from '@shared/i18n'
-import type { Channel, Input, Notice, Overview, Push, Transcript } from '@shared/ipc'
+import type { Channel, Input, Notice, Outcome, Overview, Push, Reply, Transcript } from '@shared/ipc'
 import { advance, innermost, type LiveEvent } from '@shared/live'
 import { addUsage, NO_USAGE } from '@shared/usage'
 import { todosIn } from '@shared/workflow'
@@ -30,12 +30,15 @@ export async function connect(): Promise<void> {
   useApp.setState({ failure: outcome.ok ? undefined : outcome.error })
 }
 
-/** For requests whose effect comes back as a push. A failure becomes a notice. */
-export function act<C extends Channel>(channel: C, input: Input<C>): void {
-  void window.outrigger.request(channel, input).then((outcome) => {
-    if (!outcome.ok) notify({ level: 'error', text: outcome.error })
-  })
+/** A failure also becomes a notice. */
+export async function request<C extends Channel>(channel: C, input: Input<C>): Promise<Outcome<Reply<C>>> {
+  const outcome = await window.outrigger.request(channel, input)
+  if (!outcome.ok) notify({ level: 'error', text: outcome.error })
+  return outcome
 }
+
+/** For requests whose effect comes back as a push. */
+export const act = <C extends Channel>(channel: C, input: Input<C>): void => void request(channel, input)
 
 export function notify(notice: Notice): void {
   const differs = (other: Notice) => JSON.stringify(other) !== JSON.stringify(notice)

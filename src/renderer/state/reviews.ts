@@ -2,9 +2,8 @@
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import type { ReviewAction } from '@shared/channels/review'
-import type { Channel, Input, Outcome, Reply } from '@shared/ipc'
 import type { Choice, Review } from '@shared/review'
-import { notify, useApp } from './app'
+import { request, useApp } from './app'
 import { showReview, useLayout } from './layout'
 
 interface Reviews {
@@ -53,12 +52,6 @@ export function inOrder<Value>(task: () => Promise<Value>): Promise<Value> {
   const done = queue.then(task)
   queue = done.catch(() => undefined)
   return done
-}
-
-export async function request<C extends Channel>(channel: C, input: Input<C>): Promise<Outcome<Reply<C>>> {
-  const outcome = await window.outrigger.request(channel, input)
-  if (!outcome.ok) notify({ level: 'error', text: outcome.error })
-  return outcome
 }
 
 export const refetchHunks = (): void => useReviews.setState(({ revision }) => ({ revision: revision + 1 }))

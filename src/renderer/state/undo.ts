@@ -1,7 +1,8 @@
 // Undo, redo and rewind. Whatever would change files opens a preview first.
 import type { Input, Outcome, Transcript } from '@shared/ipc'
 import type { Direction } from '@shared/undo'
-import { openReview, request } from './reviews'
+import { request } from './app'
+import { openReview } from './reviews'
 
 function showPreview(outcome: Outcome<{ reviewId?: string }>): void {
   if (outcome.ok && outcome.value.reviewId) openReview(outcome.value.reviewId)

@@ -1,9 +1,9 @@
 import { z } from 'zod'
+import { ATTACHMENT_LIMIT } from '../attachments'
 import type { Entry } from '../conversation'
 import { modes } from '../workflow'
+import { rules } from './project'
 import { id, projectId, takes } from './takes'
-
-export const ATTACHMENT_LIMIT = { count: 20, textLength: 1_000_000, imageBase64Length: 5_000_000 }
 
 const name = z.string().max(1000)
 const attachment = z.discriminatedUnion('kind', [
@@ -19,6 +19,11 @@ const message = z.strictObject({
   text: z.string(),
   attachments: z.array(attachment).max(ATTACHMENT_LIMIT.count).optional(),
 })
+
+const answer = z.union([
+  z.strictObject({ allow: z.literal(true), rules: rules.optional(), text: z.string().optional() }),
+  z.strictObject({ allow: z.literal(false), note: z.string().optional() }),
+])
 
 const conversationId = id
 const entryId = z.int()
@@ -67,4 +72,5 @@ export const conversationChannels = {
   /** False if the model has it already. */
   'turn.takeBack': takes(z.strictObject({ conversationId, messageId: id })).gives<boolean>(),
   'turn.stop': takes(z.strictObject({ conversationId })).gives(),
+  'question.answer': takes(z.strictObject({ questionId: id, answer })).gives(),
 }

@@ -1,7 +1,20 @@
 import { z } from 'zod'
 import type { BuiltinChoice } from '../builtin'
 import type { Phrase } from '../i18n'
+import { providerSchema, type ProviderSettings } from '../settings'
 import { id, takes } from './takes'
+
+export type KeySource = 'environment' | 'keychain' | 'file'
+
+/** A provider that is set up, or a preset for one. It says where a key is, never what it is. */
+export interface ProviderChoice {
+  name: string
+  label: Phrase
+  type: ProviderSettings['type']
+  baseUrl?: string
+  models: string[]
+  keySource?: KeySource
+}
 
 /** A provider that is ready for use, with the models that are known without asking it. */
 export interface ModelGroup {
@@ -19,7 +32,19 @@ export interface Download {
   error?: Phrase
 }
 
+const connection = z.strictObject({
+  provider: id.regex(/^[^/]+$/),
+  type: providerSchema.shape.type,
+  baseUrl: z.string().trim().optional(),
+  key: z.string().trim().optional(),
+  model: z.string().trim(),
+})
+export type Connection = z.output<typeof connection>
+
 export const modelChannels = {
+  'models.list': takes(z.void()).gives<ProviderChoice[]>(),
+  'models.test': takes(connection).gives<{ models: string[] }>(),
+  'models.save': takes(connection).gives<{ keySavedIn?: 'keychain' | 'file' }>(),
   'models.groups': takes(z.void()).gives<ModelGroup[]>(),
   /** Asks a provider that is set up for its models. */
   'models.listed': takes(z.strictObject({ provider: id })).gives<string[]>(),

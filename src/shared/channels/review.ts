@@ -5,6 +5,7 @@ import { id, takes } from './takes'
 
 const choice = z.enum(['accepted', 'rejected'])
 const path = z.string()
+const hash = id.regex(/^[0-9a-f]+$/)
 
 const action = z.discriminatedUnion('type', [
   /** Without `hunkId`, all of the file. Without `choice`, undecided again. */
@@ -34,6 +35,7 @@ export const reviewChannels = {
   'review.applied': takes(z.strictObject({ conversationId: id, turn: z.int().optional() })).gives<{
     reviewId: string
   }>(),
+  'stored.text': takes(z.strictObject({ hash, encoding: id.optional() })).gives<string | undefined>(),
   /** Undefined unless those bytes are an image. */
-  'stored.image': takes(z.strictObject({ hash: id.regex(/^[0-9a-f]+$/) })).gives<Image | undefined>(),
+  'stored.image': takes(z.strictObject({ hash })).gives<Image | undefined>(),
 }

@@ -4,6 +4,8 @@ import type { Conversation } from '../conversation'
 import { id, takes } from './takes'
 
 export const shellChannels = {
+  /** Asks for a `view`. Fails when the core cannot open; asking again tries again. */
+  'window.ready': takes(z.void()).gives(),
   /** Opens a file in the user's editor. A relative path starts at the conversation's project, or else the open one. */
   'editor.open': takes(
     z.strictObject({ conversationId: id.optional(), path: z.string().min(1), line: z.int().min(1).optional() }),

@@ -1,6 +1,5 @@
 import { z } from 'zod'
 import type { Entry } from '../conversation'
-import { settingsSchema } from '../settings'
 import type { WorkDocument } from '../workflow'
 import { id, projectId, takes } from './takes'
 
@@ -13,12 +12,6 @@ const gate = z.discriminatedUnion('action', [
   z.strictObject({ action: z.literal('fix'), version, findingIds: z.array(id) }),
 ])
 export type Gate = z.output<typeof gate>
-
-const subagents = settingsSchema.shape.subagents.unwrap()
-
-export const subagentsChange = z
-  .strictObject({ path: z.tuple([z.literal('subagents'), subagents.keyof()]), value: z.number().optional() })
-  .refine(({ path: [, key], value }) => subagents.shape[key].safeParse(value).success)
 
 export const workflowChannels = {
   /** Latest first. A `stored` push says when to ask again. */
