@@ -54,6 +54,18 @@ function controls(app, page) {
   }
 }
 
+/** Whoever starts the app closes it. */
+export async function startApp(args, { home, cwd, variables }) {
+  const app = await _electron.launch({
+    executablePath: electron,
+    args: [...appArgs, ...args],
+    cwd,
+    env: { ...environment(home), ...variables },
+    colorScheme: null,
+  })
+  return controls(app, await app.firstWindow())
+}
+
 export const test = base.extend({
   world: async ({}, provide) => {
     const folder = realpathSync(mkdtempSync(join(tmpdir(), 'outrigger-e2e-')))
@@ -72,17 +84,10 @@ export const test = base.extend({
     connect()
 
     async function launch(args = [project], variables = {}) {
-      const app = await _electron.launch({
-        executablePath: electron,
-        args: [...appArgs, ...args],
-        cwd: folder,
-        env: { ...env, ...variables },
-        colorScheme: null,
-      })
-      apps.push(app)
-      const page = await app.firstWindow()
-      page.on('pageerror', (error) => pageErrors.push(error.message))
-      return controls(app, page)
+      const ui = await startApp(args, { home, cwd: folder, variables })
+      apps.push(ui.app)
+      ui.page.on('pageerror', (error) => pageErrors.push(error.message))
+      return ui
     }
 
     const execute = (program, args) => promisify(execFile)(program, args, { cwd: folder, env })

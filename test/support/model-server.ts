@@ -50,11 +50,22 @@ export interface ModelServer {
   /** The text of each tool result, in the order of the calls. */
   results: string[]
   push(...steps: Step[]): void
+  /** Answers whenever the steps have run out. */
+  otherwise(step: Step): void
   close(): Promise<void>
 }
 
 export const textOf = ({ content }: ChatMessage): string =>
   Array.isArray(content) ? content.map((part) => part.text ?? '').join('\n') : (content ?? '')
+
+/** The latest user message, and the results since. */
+export function turnOf({ messages }: ChatRequest): { prompt: string; results: string[] } {
+  const [prompt = '', ...results] = messages
+    .slice(messages.findLastIndex(({ role }) => role === 'user'))
+    .filter(({ role }) => role !== 'assistant')
+    .map(textOf)
+  return { prompt, results }
+}
 
 /** Once the steps run out, every reply is "Done.". `key` must then come as a bearer token; `models` is what it lists. */
 export async function startModelServer(
@@ -65,6 +76,7 @@ export async function startModelServer(
   const requests: ChatRequest[] = []
   const results: string[] = []
   const answered = new Set<string | undefined>()
+  let fallback: Step = { text: 'Done.' }
 
   async function chat(exchange: Exchange): Promise<void> {
     const request = await readJson<ChatRequest>(exchange)
@@ -86,7 +98,7 @@ export async function startModelServer(
     }
     // A step that outlives its request must not use up the one meant for the next.
     while (!exchange.response.destroyed) {
-      const step = steps.shift() ?? { text: 'Done.' }
+      const step = steps.shift() ?? fallback
       const reply = typeof step === 'function' ? await step(context) : step
       if (reply) return send(exchange, reply)
     }
@@ -101,7 +113,14 @@ export async function startModelServer(
     if (url === '/v1/models') return sendJson(exchange, 200, { data: models.map((id) => ({ id })) })
     fail(exchange, { status: 404, message: 'Not Found' })
   })
-  return { url: `${origin}/v1`, requests, results, push: (...more) => void steps.push(...more), close }
+  return {
+    url: `${origin}/v1`,
+    requests,
+    results,
+    push: (...more) => void steps.push(...more),
+    otherwise: (step) => void (fallback = step),
+    close,
+  }
 }
 
 /** Why a hosted service would refuse this history. */
