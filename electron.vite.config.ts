@@ -59,7 +59,9 @@ const renderer: UserConfig['renderer'] = {
       // The pages import a few constants from files of schemas, and need no zod for that.
       treeshake: { manualPureFunctions: ['z', 'takes'] },
       // Each file costs a trip through the main process, so a page starts with two: its own, and what both share.
-      output: { codeSplitting: { includeDependenciesRecursively: false, groups: [{ name: startChunkOf }] } },
+      output: {
+        codeSplitting: { includeDependenciesRecursively: false, groups: [{ name: startChunkOf, debugName: 'start' }] },
+      },
     },
   },
 }

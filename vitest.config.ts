@@ -12,8 +12,9 @@ export default defineConfig(({ mode }) => ({
     // A cached `?modulePath` would name the folder of a process that has ended.
     fsModuleCache: false,
     ...(mode === 'slow'
-      ? { include: ['test/slow/*.test.ts'], testTimeout: 600_000 }
-      : { include: ['src/**/*.test.ts', 'test/*.test.ts'], testTimeout: 60_000 }),
+      ? // Windows on one display take the focus from each other.
+        { include: ['test/slow/*.test.ts'], testTimeout: 600_000, maxWorkers: 1 }
+      : { include: ['src/**/*.test.ts', 'test/*.test.ts'], testTimeout: 60_000, maxWorkers: '100%' }),
     env: NO_KEYS,
     unstubEnvs: true,
   },

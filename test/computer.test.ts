@@ -30,8 +30,8 @@ test('screenshots leave in batches, while text and other images stay', () => {
   const result = (name) => ({ type: 'result', name, text: 'x'.repeat(500), images: [{ base64: '' }] })
   const entries = [result('read_file')]
   const context = followContext(entries)
-  const counts = Array.from({ length: 12 }, (_, index) => {
-    entries.push(result(index % 2 ? 'browser' : 'computer'))
+  const counts = Array.from({ length: 12 }, () => {
+    entries.push({ ...result('computer'), isScreenshot: true })
     const cut = planScreenshotCut(context())
     if (cut) entries.push({ type: 'compaction', ...cut })
     return context().filter(({ said }) => said.images).length - 1

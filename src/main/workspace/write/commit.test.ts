@@ -102,7 +102,7 @@ describe('a commit', () => {
   })
 
   test.each([
-    ['createReadStream', 1],
+    ['writeFileSync', 1],
     ['linkSync', 1],
     ['mkdirSync', 2],
     ['ftruncateSync', 1],
