@@ -22,7 +22,8 @@ export function createEncoder(send: typeof fetch): Encoder {
 
   return {
     standIn(said) {
-      if (said.type !== 'result' || said.text === '') return said
+      // An SDK may wrap an error in JSON of its own, which escapes it twice.
+      if (said.type !== 'result' || said.status !== 'ok' || said.text === '') return said
       const standIn = standIns.get(said) ?? { ...said, text: encode(said.text) }
       standIns.set(said, standIn)
       return standIn
