@@ -56,8 +56,6 @@ const renderer: UserConfig['renderer'] = {
     chunkSizeWarningLimit: 8000,
     rolldownOptions: {
       input: pages,
-      // The pages import a few constants from files of schemas, and need no zod for that.
-      treeshake: { manualPureFunctions: ['z', 'takes'] },
       // Each file costs a trip through the main process, so a page starts with two: its own, and what both share.
       output: {
         codeSplitting: { includeDependenciesRecursively: false, groups: [{ name: startChunkOf, debugName: 'start' }] },
