@@ -104,6 +104,16 @@ describe('a proposal', () => {
     expect(server.requests.at(-1).messages.map(textOf).join()).toContain('1 of 3 hunks accepted')
   })
 
+  test('goes with its conversation', async () => {
+    const { turn, core, reviews, latest } = await setUp()
+    const stop = new AbortController()
+    await turn(THREE_HUNKS, () => stop.abort(), { signal: stop.signal })
+    const { id } = latest()
+    expect(reviews.list(id)).toHaveLength(1)
+    core.history.delete(id)
+    expect(reviews.list(id)).toEqual([])
+  })
+
   test('stays open when its commit fails', async () => {
     const { turn, path, reviews, latest } = await setUp()
     const { last } = await turn(

@@ -19,5 +19,17 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 export const codeOf = (error: unknown): string | undefined =>
   error instanceof Error && 'code' in error ? String(error.code) : undefined
 
+/** What the system said, for the `cause` of a message. */
+export const causeOf = (error: unknown): string => codeOf(error) ?? messageOf(error)
+
+/** For work whose failure means only that there is nothing to get, such as reading a file that may be gone. */
+export function attempt<Value>(work: () => Value): Value | undefined {
+  try {
+    return work()
+  } catch {
+    return undefined
+  }
+}
+
 export const phraseOf = (error: unknown): Phrase =>
   error instanceof UserError ? error.phrase : phrase('error.unexpected', { cause: messageOf(error) })

@@ -166,6 +166,8 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   offBy?(settings: Settings): string | undefined
   /** It is offered even to a model with a small context. */
   essential?: boolean
+  /** A built-in tool that only repeats what Outrigger has stored. A search of the history leaves its calls out. */
+  recalls?: boolean
   offeredIf?(environment: Environment): boolean
   /** Added to the system prompt while the tool is offered. */
   guidance?: string | ((environment: Environment) => string)

@@ -4,7 +4,7 @@ import { phrase, type Phrase } from '@shared/i18n'
 import { modes } from '@shared/workflow'
 import type { AgentKind } from '../api/agents'
 import { showPath } from '../workspace/paths'
-import { pathsIn, readAuthored, type Place } from './authored'
+import { markdownIn, oneLine, readAuthored, type Place } from './authored'
 
 const MAX_DESCRIPTION = 300
 
@@ -16,20 +16,15 @@ async function load(place: Place, file: string, isProjects: boolean): Promise<Ag
   if (read.fault) return { warning: phrase('agent.broken', { path, cause: read.fault }) }
   if (!mode && read.field('mode')) return { warning: phrase('agent.badMode', { path, modes: modes.join(', ') }) }
   if (!read.body) return { warning: phrase('agent.empty', { path }) }
-  const description = (read.field('description') ?? read.body)
-    .replace(/\s+/g, ' ')
-    .slice(0, MAX_DESCRIPTION)
-    .toWellFormed()
+  const description = oneLine(read.field('description') ?? read.body, MAX_DESCRIPTION)
   return { name: basename(file, '.md'), description, prompt: read.body, mode, model: read.field('model') }
 }
 
 /** Of two with one name the project's wins. */
 export async function loadAgentKinds(place: Place): Promise<{ agents: AgentKind[]; warnings: Phrase[] }> {
-  const loadAll = (folder: string, isProjects: boolean) =>
-    pathsIn(folder).flatMap((file) => (file.endsWith('.md') ? load(place, file, isProjects) : []))
   const loaded = await Promise.all([
-    ...loadAll(join(place.home, 'agents'), false),
-    ...loadAll(join(place.root, '.outrigger', 'agents'), true),
+    ...markdownIn(join(place.home, 'agents')).map((file) => load(place, file, false)),
+    ...markdownIn(join(place.root, '.outrigger', 'agents')).map((file) => load(place, file, true)),
   ])
   return {
     agents: [...new Map(loaded.flatMap((item) => ('name' in item ? [[item.name, item]] : []))).values()],

@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs'
 import { readFile, stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import { messageOf } from '@shared/errors'
+import { attempt, messageOf } from '@shared/errors'
 import { phrase, type Phrase } from '@shared/i18n'
 import type { Settings } from '@shared/settings'
 import { createPathJudge } from '../runtime/path-judge'
@@ -26,18 +26,17 @@ export interface Authored {
   body: string
 }
 
-/** In order, without hidden ones. */
-export function pathsIn(folder: string): string[] {
-  try {
-    return readdirSync(folder)
-      .filter((name) => !name.startsWith('.'))
-      .sort()
-      .map((name) => join(folder, name))
-  } catch {
-    // Most projects have no such folder.
-    return []
-  }
-}
+/** In order, without hidden ones. Most projects have no such folder. */
+export const pathsIn = (folder: string): string[] =>
+  (attempt(() => readdirSync(folder)) ?? [])
+    .filter((name) => !name.startsWith('.'))
+    .sort()
+    .map((name) => join(folder, name))
+
+export const markdownIn = (folder: string): string[] => pathsIn(folder).filter((path) => path.endsWith('.md'))
+
+export const oneLine = (text: string, length: number): string =>
+  text.replaceAll(/\s+/g, ' ').slice(0, length).toWellFormed()
 
 export const isSecret = (place: Place, real: string): boolean =>
   createPathJudge('', { ...place, rules: [], fullOutputs: new Set() }).isSecret(real)

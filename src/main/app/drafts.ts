@@ -8,6 +8,8 @@ export interface Drafts {
   find(id: string): Draft | undefined
   save(draft: Draft): void
   remove(draft: Draft): void
+  /** For a conversation that has been deleted, which took its stored reviews along. */
+  forget(conversationId: string): void
 }
 
 export function createDrafts(db: Database, onChange: (conversationId: string) => void): Drafts {
@@ -37,6 +39,10 @@ export function createDrafts(db: Database, onChange: (conversationId: string) =>
       deleteReview(db, id)
       drafts.delete(id)
       onChange(conversationId)
+    },
+    forget(conversationId) {
+      for (const draft of drafts.values()) if (draft.conversationId === conversationId) drafts.delete(draft.id)
+      loaded.delete(conversationId)
     },
   }
 }

@@ -57,21 +57,21 @@ export const REWOUND = 'undo.feedback.rewind'
 
 const keyOf = (title: Phrase): string => (typeof title === 'string' ? '' : title.key)
 
-/** What the user did to the files after that entry. It stays true on another branch, so the model must know there too. */
-export const feedbackAfter = (db: Database, id: string, entryId: number): EntryBody[] =>
+type Feedback = Entry & { type: 'feedback' }
+
+/** From the current branch, as bodies that another branch can take. */
+const feedbackWhere = (db: Database, id: string, isWanted: (entry: Feedback) => boolean) =>
   readEntries(db, id).flatMap((entry) =>
-    entry.id > entryId && entry.type === 'feedback' && !entry.todos && keyOf(entry.title) !== REWOUND
-      ? { type: entry.type, title: entry.title, text: entry.text }
-      : [],
+    entry.type === 'feedback' && isWanted(entry) ? { type: entry.type, title: entry.title, text: entry.text } : [],
   )
 
+/** What the user did to the files after that entry. It stays true on another branch, so the model must know there too. */
+export const feedbackAfter = (db: Database, id: string, entryId: number): EntryBody[] =>
+  feedbackWhere(db, id, (entry) => entry.id > entryId && !entry.todos && keyOf(entry.title) !== REWOUND)
+
 /** The undos and redos that the current branch tells of. */
-const movesOn = (db: Database, id: string): (EntryBody & { type: 'feedback' })[] =>
-  readEntries(db, id).flatMap((entry) =>
-    entry.type === 'feedback' && /^undo\.feedback\.(undo|redo)/.test(keyOf(entry.title))
-      ? { type: entry.type, title: entry.title, text: entry.text }
-      : [],
-  )
+const movesOn = (db: Database, id: string) =>
+  feedbackWhere(db, id, ({ title }) => /^undo\.feedback\.(undo|redo)/.test(keyOf(title)))
 
 /** What people see of an entry. */
 function textOf(entry: Entry): string {

@@ -25,8 +25,9 @@ import { createHistory } from './history'
 import { createKeeper } from './keeper'
 import { flushLog, logStart, logWarning } from './log'
 import { createNotes } from './notes'
+import { ownTools } from './own-tools'
 import { conversationOf, findProjectRoot, realFolder } from './projects'
-import { createReviews } from './reviews'
+import { createReviews, type Reviews } from './reviews'
 import { createSearcher } from './searcher'
 import { serverProjectOf } from './servers'
 import { setTrust, settingsFor } from './settings'
@@ -44,7 +45,7 @@ export async function openCore(folder = homeFolder(), app?: App): Promise<Core> 
   const terminal = createTerminal({ home, nextId: () => addToCounter(db, 'command', 1) })
   const checkpoints = createCheckpoints(storage)
   const undo = createUndo(storage)
-  const searcher = createSearcher(storage)
+  const searcher = createSearcher(storage, ownTools)
   const languages = createLanguages()
   const mcp = createMcpServers()
   const extensions = createExtensions(storage)
@@ -52,12 +53,18 @@ export async function openCore(folder = homeFolder(), app?: App): Promise<Core> 
   const services = { storage, terminal, checkpoints, searcher, languages, mcp, extensions, keeper, app }
   const closing = new AbortController()
   const turns = new Set<Promise<unknown>>()
+  let reviews: Reviews | undefined
+
+  function forget(conversationId: string): void {
+    reviews?.forget(conversationId)
+    void keeper.release(conversationId)
+  }
 
   return {
     home,
     recovered,
     terminal,
-    history: createHistory(db, (id) => void keeper.release(id)),
+    history: createHistory(db, forget),
     undo,
     notes: createNotes(storage),
     workflow: createWorkflow(storage),
@@ -71,7 +78,7 @@ export async function openCore(folder = homeFolder(), app?: App): Promise<Core> 
       const { settings } = loadSettings(home)
       return { bytes: await checkpoints.sweep(settings), limitBytes: storeLimitOf(settings) }
     },
-    openReviews: (listeners) => createReviews(storage, undo, listeners),
+    openReviews: (listeners) => (reviews = createReviews(storage, undo, listeners)),
     storedImage: (hash) => storedImage(storage.blobs, hash),
     openProject(given) {
       const root = realFolder(given)

@@ -10,7 +10,7 @@ import { searchNotes } from '../store/memory/search'
 import type { Storage } from '../workspace/storage'
 import { wakingOf } from './waking'
 
-const LIMIT = { characters: 2000, importBytes: 32 * 1024 * 1024, notesAWrite: 200 }
+const LIMIT = { characters: 2000, notesAWrite: 200 }
 
 /** Each throws a `UserError` for a note that is gone, and for text that is empty, too long or holds a key. */
 export interface Notes {
@@ -100,7 +100,6 @@ export function createNotes(storage: Storage): Notes {
       return `${JSON.stringify({ notes: notes.toReversed() }, null, 2)}\n`
     },
     import(file, projectId) {
-      if (file.length > LIMIT.importBytes) throw new UserError('memory.importTooLarge')
       const parsed = fileSchema().safeParse(parseJson(new TextDecoder().decode(file)))
       if (!parsed.success) throw new UserError('memory.importUnreadable')
       const { notes } = parsed.data

@@ -3,10 +3,8 @@ import { basename, join } from 'node:path'
 import type { Prompt } from '@shared/channels/composer'
 import { phrase } from '@shared/i18n'
 import { showPath } from '../workspace/paths'
-import { pathsIn, readAuthored } from './authored'
+import { markdownIn, readAuthored } from './authored'
 import type { Core } from './core'
-
-const filesIn = (folder: string): string[] => pathsIn(folder).filter((path) => path.endsWith('.md'))
 
 export async function loadPrompts(
   core: Pick<Core, 'home' | 'settings' | 'extensions'>,
@@ -25,9 +23,9 @@ export async function loadPrompts(
 
   const { commands } = await core.extensions.load(root)
   const prompts = await Promise.all([
-    ...filesIn(join(root, '.outrigger', 'prompts')).map((file) => load(file, true)),
+    ...markdownIn(join(root, '.outrigger', 'prompts')).map((file) => load(file, true)),
     // These come last and win: a cloned project must not replace a command that the user wrote.
-    ...filesIn(join(home, 'prompts')).map((file) => load(file, false)),
+    ...markdownIn(join(home, 'prompts')).map((file) => load(file, false)),
   ])
   // The window sends these as they are, and then has them expanded.
   const ofExtensions = commands.map(({ name, description }) => ({ name, description, body: `/${name} $ARGUMENTS` }))

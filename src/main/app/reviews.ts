@@ -44,7 +44,7 @@ export type Reviews = ReturnType<typeof createReviews>
 export function createReviews(storage: Storage, undo: Undo, listeners: ReviewListeners) {
   const { db, blobs } = storage
   const encodingIn = (root: string): string => settingsFor(storage, root).settings.encoding
-  const { draftsOf, find, save, remove } = createDrafts(db, listeners.changed)
+  const { draftsOf, find, save, remove, forget } = createDrafts(db, listeners.changed)
   const waiting = new Map<string, (outcome: ReviewOutcome) => void>()
   let queue: Promise<unknown> = Promise.resolve()
 
@@ -102,6 +102,8 @@ export function createReviews(storage: Storage, undo: Undo, listeners: ReviewLis
   }
 
   return {
+    forget,
+
     list: (conversationId: string): Review[] =>
       draftsOf(conversationId).map((draft) => reviewOf(draft, waiting.has(draft.id))),
     /** The real paths that the conversation's reviews are about. */

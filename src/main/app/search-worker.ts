@@ -11,13 +11,20 @@ import { searchNotes } from '../store/memory/search'
 import type { QueryOptions } from '../store/search/terms'
 import { serve } from '../workspace/thread'
 
-const db = openDatabase(workerData as string)
+export interface SearchSetup {
+  home: string
+  /** The names of the tools whose calls are not searched. */
+  recalling: string[]
+}
+
+const { home, recalling } = workerData as SearchSetup
+const db = openDatabase(home)
 let closed = false
 
 async function findMessages(query: MessageQuery, options?: QueryOptions): Promise<MessageHit[]> {
   // Between batches the thread answers other requests, such as the one to close.
-  while (query.text.trim() && !closed && indexMore(db)) await setImmediate()
-  return closed ? [] : searchMessages(db, query, options)
+  while (query.text.trim() && !closed && indexMore(db, recalling)) await setImmediate()
+  return closed ? [] : searchMessages(db, recalling, query, options)
 }
 
 const functions = {

@@ -1,9 +1,10 @@
 import type { Conversation } from '@shared/conversation'
 import type { Hits, KnowledgeQuery } from '@shared/memory'
 import type { PastConversations } from '../api/history'
+import type { Tool } from '../api/tool'
 import type { Storage } from '../workspace/storage'
 import { createThread } from '../workspace/thread'
-import type { SearchWorker } from './search-worker'
+import type { SearchSetup, SearchWorker } from './search-worker'
 import workerFile from './search-worker?modulePath'
 
 export interface Searcher {
@@ -13,8 +14,9 @@ export interface Searcher {
   close(): Promise<void>
 }
 
-export function createSearcher({ home }: Storage): Searcher {
-  const thread = createThread<SearchWorker>(workerFile, home, {})
+export function createSearcher({ home }: Storage, tools: Tool[] = []): Searcher {
+  const setup: SearchSetup = { home, recalling: tools.filter(({ recalls }) => recalls).map(({ name }) => name) }
+  const thread = createThread<SearchWorker>(workerFile, setup, {})
   return {
     historyFor: ({ projectId }) => ({
       search: (text, limit) => thread.use().searchHistory({ text, projectId, limit }),

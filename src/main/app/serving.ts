@@ -35,7 +35,7 @@ export interface Serving {
 export function serveTools(services: Services, project: Project): Serving {
   const { storage, checkpoints } = services
   const { db } = storage
-  /** What the other agent has been shown, from which follows what it may overwrite. */
+  /** Which files the other agent has been shown, from which follows what it may overwrite. Their text is not kept. */
   const entries: Entry[] = []
   let conversation: Conversation | undefined
   let running = 0
@@ -55,13 +55,15 @@ export function serveTools(services: Services, project: Project): Serving {
     const turn = createTurn(db, claimed.id)
     const call = { id: randomUUID(), name, input: JSON.stringify(args ?? {}) }
     const reply: EntryBody = { type: 'reply', model: '', parts: [{ type: 'call', ...call }], usage: NO_USAGE }
-    const store = (body: EntryBody): void => void entries.push(appendEntry(db, claimed.id, turn, body))
     let result: ToolResult | undefined
     function append(body: EntryBody): void {
+      if (body.type === 'instructions') return
       // A call is stored with its result, so that calls which overlap do not come between the two.
-      if (body.type === 'result') store(reply)
-      if (body.type === 'result') result = body
-      if (body.type !== 'instructions') store(body)
+      if (body.type === 'result') appendEntry(db, claimed.id, turn, reply)
+      const entry = appendEntry(db, claimed.id, turn, body)
+      if (entry.type !== 'result') return
+      result = entry
+      if (entry.seen?.length) entries.push({ ...entry, text: '', view: undefined })
     }
 
     const crew = await gatherCrew(

@@ -3,12 +3,13 @@ import { isDeepStrictEqual } from 'node:util'
 import { UsageError, UserError } from '@shared/errors'
 import { phrase, say } from '@shared/i18n'
 import { isOddRule, type Rule } from '@shared/trust'
+import { isMcpName } from '../mcp/names'
 import type { Grants } from '../runtime/path-judge'
 import { loadSettings, settingsInputs, type FlagSettings, type LoadedSettings } from '../settings/load'
 import { listRules, setTrustedDigest, trustedDigest } from '../store/grants'
+import type { Storage } from '../workspace/storage'
 import { extensionsIn, foldersOf } from './extensions/find'
 import { ownTools } from './own-tools'
-import type { Storage } from '../workspace/storage'
 
 const commandRulesOf = ({ db }: Storage, root: string): string[] =>
   listRules(db, root).flatMap(({ kind, text }) => (kind === 'command' ? text : []))
@@ -22,7 +23,7 @@ export function settingsFor(storage: Storage, root?: string, flags?: FlagSetting
   const hasExtensions = (): boolean =>
     Object.values(foldersOf(storage.home, root)).some((folder) => folder && extensionsIn(folder).length > 0)
   const unknown = Object.keys(loaded.settings.tools).filter(
-    (name) => !name.startsWith('mcp__') && !ownTools.some((tool) => tool.name === name) && !hasExtensions(),
+    (name) => !isMcpName(name) && !ownTools.some((tool) => tool.name === name) && !hasExtensions(),
   )
   const { allow, deny } = loaded.settings.commands
   const odd = [...allow, ...deny].filter(isOddRule)

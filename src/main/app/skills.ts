@@ -6,7 +6,7 @@ import { phrase, type Phrase } from '@shared/i18n'
 import type { Skill } from '../api/skills'
 import { ToolError } from '../api/tool'
 import { isWithin, realPath, showPath } from '../workspace/paths'
-import { isSecret, pathsIn, readAuthored, type Place } from './authored'
+import { isSecret, oneLine, pathsIn, readAuthored, type Place } from './authored'
 
 const LIMIT = { name: 64, description: 1024 }
 
@@ -27,8 +27,7 @@ async function loadSkill(place: Place, found: string, isProjects: boolean): Prom
     if (isWithin(folder, real) && !isSecret(place, real)) return real
     throw new ToolError(`${other} lies outside the skill, or may hold a secret. Use read_file, which can ask the user.`)
   }
-  const shortened = description.replaceAll(/\s+/g, ' ').slice(0, LIMIT.description).toWellFormed()
-  return { name, description: shortened, body: read.body, folder, isProjects, locate }
+  return { name, description: oneLine(description, LIMIT.description), body: read.body, folder, isProjects, locate }
 }
 
 /** Of two with one name the project's wins, and `.agents` wins over `.claude`. */

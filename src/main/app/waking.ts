@@ -1,7 +1,7 @@
 // What a conversation is told of the memory before its first message.
 import { PROGRESS, textUnder } from '@shared/documents/parse'
 import { counted, dayOf } from '../api/limits'
-import { latestConversations } from '../store/conversations'
+import { listConversations } from '../store/conversations'
 import { GLOBAL, idOf, ownerOf, type NoteRow } from '../store/memory/rows'
 import { countOnTop, readShelf } from '../store/memory/search'
 import { rootOf } from '../store/projects'
@@ -31,7 +31,7 @@ export function wakingOf(
   projectId: number,
   { except = '', brief = false }: { except?: string; brief?: boolean } = {},
 ): string {
-  const conversations = latestConversations(db, projectId, except, CONVERSATIONS).map(
+  const conversations = listConversations(db, projectId, { except, limit: CONVERSATIONS }).map(
     ({ id, updatedAt, title }) => `${id} (${dayOf(updatedAt)}): ${title.slice(0, 120).toWellFormed()}`,
   )
   const progress = readDocument(rootOf(db, projectId), PROGRESS)?.text ?? ''

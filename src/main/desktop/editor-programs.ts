@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { delimiter, isAbsolute, join, resolve } from 'node:path'
-import { isProgram } from '../terminal/shelter'
+import { isProgram } from '../terminal/find-program'
 
 export const knownEditors = ['vscode', 'cursor', 'zed', 'jetbrains'] as const
 export type KnownEditor = (typeof knownEditors)[number]

@@ -3,10 +3,9 @@ import { spawn } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, resolve } from 'node:path'
-import { UserError } from '@shared/errors'
+import { causeOf, UserError } from '@shared/errors'
 import { t } from '@shared/i18n'
 import type { Settings } from '@shared/settings'
-import { causeOf } from './cause'
 import { findEditor, findProgram, knownEditors, type KnownEditor } from './editor-programs'
 
 /** A launcher that fails does so within this time. One that still runs is the editor itself, and the user's to end. */

@@ -2,8 +2,7 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { app, dialog, type BrowserWindow, type FileFilter, type OpenDialogOptions } from 'electron'
-import { UserError } from '@shared/errors'
-import { causeOf } from './cause'
+import { causeOf, UserError } from '@shared/errors'
 
 export async function pickPath(window: BrowserWindow, options: OpenDialogOptions): Promise<string | undefined> {
   const { canceled, filePaths } = await dialog.showOpenDialog(window, options)

@@ -17,6 +17,8 @@ const slugOf = (server: string): string => fit(server, /^[A-Za-z\d-]+(_[A-Za-z\d
 
 export const prefixOf = (server: string): string => `mcp__${slugOf(server)}__`
 
+export const isMcpName = (tool: string): boolean => tool.startsWith('mcp__')
+
 export function toolNameOf(server: string, tool: string): string {
   const prefix = prefixOf(server)
   return prefix + fit(tool, /^[\w-]+$/, LONGEST_NAME - prefix.length)

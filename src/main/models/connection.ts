@@ -1,27 +1,19 @@
-// What the window needs to set a provider up.
+// Tries a provider's address and key, for the window and the doctor.
 import { z } from 'zod'
 import { UsageError } from '@shared/errors'
 import { t } from '@shared/i18n'
 import type { ProviderSettings } from '@shared/settings'
-import { presets } from '../settings/presets'
+import { presets, type Preset } from '../settings/presets'
 import { resolveEndpoint, type Endpoint } from './endpoint'
 import { explain, Fault } from './failure'
 import { toPrompt } from './prompt'
 import { loadProtocol, type Protocol } from './protocol'
 import { readReply } from './stream'
 
-export interface ProviderPreset {
-  id: string
-  label: string
-  type: ProviderSettings['type']
-  /** Empty when the user must give it. */
-  baseUrl: string
-  needsKey: boolean
-}
-
-export const providerPresets: ProviderPreset[] = [
-  ...presets.map(({ id, label, type, baseUrl, model }) => ({ id, label, type, baseUrl, needsKey: !!model })),
-  { id: 'custom', label: t('models.customProvider'), type: 'openai-compatible', baseUrl: '', needsKey: false },
+/** What the model form offers. The address is empty where the user must give it. */
+export const providerPresets: Pick<Preset, 'id' | 'label' | 'baseUrl'>[] = [
+  ...presets,
+  { id: 'custom', label: t('models.customProvider'), baseUrl: '' },
 ]
 
 export interface ConnectionRequest {

@@ -11,6 +11,8 @@ export interface Endpoint {
   fetch: typeof fetch
 }
 
+export const bearerOf = (key?: Key): Record<string, string> => (key ? { authorization: `Bearer ${key.value}` } : {})
+
 /** A redirect could carry the key to another host. */
 const fetchInPlace: typeof fetch = (input, init) => httpFetch(input, { ...init, redirect: 'manual' })
 

@@ -1,6 +1,7 @@
 import { createOpenAICompatible, type MetadataExtractor } from '@ai-sdk/openai-compatible'
 import { z } from 'zod'
 import { reasoningOf } from './effort'
+import { bearerOf } from './endpoint'
 import { fitId } from './prompt'
 import type { Protocol } from './protocol'
 
@@ -64,10 +65,7 @@ export const protocol: Protocol = {
       transformRequestBody: (body) => adjust(body, baseUrl, modelId),
     }).chatModel(modelId),
 
-  listing: ({ baseUrl, key }) => ({
-    url: `${baseUrl}/models`,
-    headers: Object.fromEntries(key ? [['authorization', `Bearer ${key.value}`]] : []),
-  }),
+  listing: ({ baseUrl, key }) => ({ url: `${baseUrl}/models`, headers: bearerOf(key) }),
 
   callOptions: (_, effort) => reasoningOf(effort),
 }

@@ -3,7 +3,8 @@ import { createHash } from 'node:crypto'
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { z } from 'zod'
-import type { Endpoint } from './endpoint'
+import { attempt } from '@shared/errors'
+import { bearerOf, type Endpoint } from './endpoint'
 import { isLoopback } from './http'
 
 const PATIENCE_MS = 2000
@@ -33,7 +34,7 @@ const cachedSchema = z.object({ at: z.number(), window: tokens })
 
 async function ask({ baseUrl, key, fetch }: Endpoint, id: string): Promise<number | undefined> {
   const signal = AbortSignal.timeout(PATIENCE_MS)
-  const headers = Object.fromEntries(key ? [['authorization', `Bearer ${key.value}`]] : [])
+  const headers = bearerOf(key)
   const get = (url: string) =>
     fetch(url, { headers, signal })
       .then(async (response) => answerSchema.parse(await response.json()))
@@ -56,18 +57,10 @@ async function ask({ baseUrl, key, fetch }: Endpoint, id: string): Promise<numbe
   if (model?.owned_by && model.id?.includes(':')) return find((await get(`${root}/api/ps`))?.models)?.context_length
 }
 
-function readCached(path: string): z.output<typeof cachedSchema> | undefined {
-  try {
-    return cachedSchema.parse(JSON.parse(readFileSync(path, 'utf8')))
-  } catch {
-    return undefined
-  }
-}
-
 export async function servedWindow(home: string, endpoint: Endpoint, id: string): Promise<number | undefined> {
   const name = createHash('sha256').update(`${endpoint.baseUrl} ${id}`).digest('hex').slice(0, 16)
   const path = join(home, 'context-windows', `${name}.json`)
-  const cached = readCached(path)
+  const cached = attempt(() => cachedSchema.parse(JSON.parse(readFileSync(path, 'utf8'))))
   const isLasting = cached?.window && !isLoopback(endpoint.baseUrl)
   if (cached && Math.abs(Date.now() - cached.at) < FRESH_MS[isLasting ? 'remote' : 'local']) return cached.window
   // A server that has unloaded the model says nothing, and will most likely load it as before.

@@ -99,9 +99,11 @@ function keep(part: ReplyPart, metadata: SharedV4ProviderMetadata | undefined): 
   }
 }
 
+export const newCallId = (): string => `call_${randomUUID().replaceAll('-', '').slice(0, 24)}`
+
 /** Some servers give no ids, and some count from zero in every reply. */
 function unusedId(id: string, history: readonly EntryBody[], current: ReplyPart[]): string {
   const usedIn = (parts: ReplyPart[]) => parts.some((part) => part.type === 'call' && part.id === id)
   const taken = usedIn(current) || history.some((entry) => entry.type === 'reply' && usedIn(entry.parts))
-  return id && !taken ? id : `call_${randomUUID().replaceAll('-', '').slice(0, 24)}`
+  return id && !taken ? id : newCallId()
 }

@@ -2,11 +2,10 @@
 import { mkdirSync, readFileSync, realpathSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { codeOf, messageOf, UserError } from '@shared/errors'
+import type { KeySource } from '@shared/channels/models'
+import { causeOf, codeOf, UserError } from '@shared/errors'
 import type { ProviderSettings } from '@shared/settings'
 import { presetOf, variableSetFor } from './presets'
-
-export type KeySource = 'environment' | 'keychain' | 'file'
 
 export interface Key {
   value: string
@@ -39,7 +38,7 @@ export async function saveKey(home: string, provider: string, key: string): Prom
     return inKeychain ? 'keychain' : 'file'
   } catch (error) {
     if (error instanceof UserError) throw error
-    throw new UserError('keys.unwritableFile', { path, cause: codeOf(error) ?? messageOf(error) })
+    throw new UserError('keys.unwritableFile', { path, cause: causeOf(error) })
   }
 }
 
@@ -87,8 +86,10 @@ function readSaved(home: string): Map<string, Saved> {
   }
 }
 
-async function keychainEntry(account: string) {
-  if (process.env.OUTRIGGER_KEYCHAIN === 'off') return undefined
+export const isKeychainOff = (): boolean => process.env.OUTRIGGER_KEYCHAIN === 'off'
+
+export async function keychainEntry(account: string) {
+  if (isKeychainOff()) return undefined
   const { AsyncEntry } = await import('@napi-rs/keyring')
   // Left to itself, Linux falls back to a store that a reboot empties.
   return new AsyncEntry('Outrigger', account, { linux: { store: 'secret-service' } })

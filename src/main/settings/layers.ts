@@ -1,5 +1,5 @@
 // Settings as a flat list of values, which makes merging, filtering and naming their sources one step each.
-import { verdicts, type Settings, type Source } from '@shared/settings'
+import type { Source } from '@shared/settings'
 import { isObject, type Json } from './file'
 
 export interface Value {
@@ -40,35 +40,4 @@ export function combine(values: Value[]): { data: Json; sources: Record<string, 
     }
   }
   return { data, sources }
-}
-
-/** It can only take rights away, so it applies without trust. */
-export const onlyRestricts = (item: Value): boolean =>
-  ['commands.deny', 'secretFiles'].includes(keyOf(item)) ||
-  (item.value === 'deny' && ['permissions', 'tools'].includes(item.path[0] ?? ''))
-
-const strictnessOf = (value: unknown): number =>
-  verdicts.findIndex((verdict) => verdict === (value === true ? 'allow' : value === false ? 'ask' : value))
-
-const USERS_ALONE = [
-  'providers',
-  'imageModel',
-  'webSearch',
-  'browser',
-  'computer',
-  'editor',
-  'locale',
-  'additionalDirectories',
-  'undo',
-  'maxCost',
-]
-
-/** What reaches beyond the project is the user's to grant, whatever they trust. */
-export function isRefusedToProjects({ path, value }: Value, own: Settings): boolean {
-  const [section, name = '', field] = path
-  const loosens = (usersValue: unknown): boolean => strictnessOf(value) < strictnessOf(usersValue)
-  if (USERS_ALONE.includes(section ?? '')) return true
-  if (section === 'sandbox') return name !== 'mode' || (value === 'off' && own.sandbox.mode !== 'off')
-  if (section === 'permissions') return name.startsWith('global') && loosens(Reflect.get(own.permissions, name))
-  return section === 'tools' && field === 'outsideWorkspace' && loosens(own.tools[name]?.outsideWorkspace ?? 'ask')
 }

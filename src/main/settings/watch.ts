@@ -1,22 +1,17 @@
 // Notices edits to settings files. Chokidar loads only when the first watch starts.
 import { realpathSync } from 'node:fs'
 import { dirname, join, resolve, sep } from 'node:path'
-import { CODE_PLACES } from './project'
+import { attempt } from '@shared/errors'
+import { CODE_PLACES, projectSettingsFile } from './project'
 
 /** An editor's save is often several writes. */
-const settleTime = 100
+const SETTLE_MS = 100
 
-function linkTarget(file: string): string {
-  try {
-    return realpathSync.native(file)
-  } catch {
-    return file
-  }
-}
+const linkTarget = (file: string): string => attempt(() => realpathSync.native(file)) ?? file
 
 /** Watches the user's file, and whatever the project at `root` needs trust for. Returns the function that ends it. */
 export function watchSettings(userFile: string, root: string | undefined, onChange: () => void): () => Promise<void> {
-  const files = root ? [userFile, join(root, '.outrigger', 'settings.json')] : [userFile]
+  const files = root ? [userFile, projectSettingsFile(root)] : [userFile]
   // Folders are watched, so that a file may appear later or be replaced by a rename. All else in them is ignored.
   const targets = files.map(linkTarget).filter((target) => !files.includes(target))
   const tops = [...[userFile, ...targets].map(dirname), ...(root ? [root] : [])]
@@ -29,7 +24,7 @@ export function watchSettings(userFile: string, root: string | undefined, onChan
 
   function changed(): void {
     clearTimeout(timer)
-    if (!closed) timer = setTimeout(onChange, settleTime)
+    if (!closed) timer = setTimeout(onChange, SETTLE_MS)
   }
 
   const starting = import('chokidar').then(({ watch }) =>

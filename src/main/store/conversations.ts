@@ -14,18 +14,11 @@ const SELECT = `SELECT id, project_id AS projectId, root, title, created_at AS c
 export const findConversation = (db: Database, id: string): StoredConversation | undefined =>
   db.sql<StoredConversation>(`${SELECT} WHERE id = ?`).get(id)
 
-export const listConversations = (db: Database, projectId: number): StoredConversation[] =>
-  db
-    .sql<StoredConversation>(
-      `${SELECT} WHERE project_id = ? AND parent_id IS NULL ORDER BY updated_at DESC, rowid DESC`,
-    )
-    .all(projectId)
-
-export const latestConversations = (
+/** Latest first, without those of sub-agents. */
+export const listConversations = (
   db: Database,
   projectId: number,
-  except: string,
-  limit: number,
+  { except = '', limit = -1 } = {},
 ): StoredConversation[] =>
   db
     .sql<StoredConversation>(

@@ -3,9 +3,9 @@ import type { Image } from '@shared/views'
 import type { CodeReport, CodeRequest, Confinement, KernelProgram } from '../api/commands'
 import { ToolError } from '../api/tool'
 import type { TurnOptions } from './commands'
+import { findProgram } from './find-program'
 import { createFrameFilter, INTERRUPT, requestOf } from './frames'
 import type { Opening, Session } from './session'
-import { findProgram } from './shelter'
 import { within } from './waiting'
 
 const START_MS = 30_000
@@ -83,7 +83,9 @@ export function createKernels(open: Open): Kernels {
     const failed = word !== 'ok' || interrupted !== undefined
     const blocked = failed && !interrupted && output ? await session.blocked(output) : []
     const { end } = session.info()
-    return { id, output, fullOutput, failed, images, interrupted, end, blocked, durationMs: Date.now() - startedAt }
+    const durationMs = Date.now() - startedAt
+    // The pictures are taken out, or an idle kernel would hold them until its next call.
+    return { id, output, fullOutput, failed, images: images.splice(0), interrupted, end, blocked, durationMs }
   }
 
   return {

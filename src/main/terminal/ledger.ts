@@ -3,9 +3,9 @@ import { randomBytes } from 'node:crypto'
 import { appendFileSync, mkdirSync } from 'node:fs'
 import { readdir, readFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
+import { attempt } from '@shared/errors'
 import { isAlive, self } from '../workspace/owner'
 import { MARK_VARIABLE } from './environment'
-import { attempt } from './processes'
 import { endTree, type Leader } from './tree'
 
 export interface Ledger {

@@ -2,7 +2,7 @@
 import { appendFileSync, mkdirSync } from 'node:fs'
 import { readdir, rm, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { codeOf, messageOf } from '@shared/errors'
+import { causeOf } from '@shared/errors'
 import type { CommandReport } from '../api/commands'
 
 /** Kept of each end. It is well above a result's size, since colours and redrawn lines shrink on the screen. */
@@ -60,7 +60,7 @@ export function createOutput(path: string, fileLimit = FILE_LIMIT): Output {
         saved = Math.min(size, fileLimit)
         if (saved < size) problem = `The file holds only the first ${fileLimit} bytes.`
       } catch (error) {
-        problem = `Not all of the output could be saved (${codeOf(error) ?? messageOf(error)}).`
+        problem = `Not all of the output could be saved (${causeOf(error)}).`
       }
     }
     return { path: saved > 0 ? path : undefined, problem }

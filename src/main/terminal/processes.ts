@@ -3,6 +3,7 @@ import { execFile } from 'node:child_process'
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { uptime } from 'node:os'
 import { promisify } from 'node:util'
+import { attempt } from '@shared/errors'
 
 export interface ProcessInfo {
   pid: number
@@ -20,18 +21,10 @@ export interface ProcessInfo {
 /** The unit of times in /proc, on every architecture that Node runs on. */
 const TICK_MS = 10
 
-/** For files under /proc, which vanish with their process or are not ours to read. */
-export function attempt<Value>(read: () => Value): Value | undefined {
-  try {
-    return read()
-  } catch {
-    return undefined
-  }
-}
-
 export const sendSignal = (pid: number, signal: NodeJS.Signals | 0): boolean =>
   attempt(() => process.kill(pid, signal)) ?? false
 
+/** Undefined for a file that has vanished with its process, or is not ours to read. */
 export const readProc = (path: string): string | undefined => attempt(() => readFileSync(`/proc/${path}`, 'latin1'))
 
 export const fileOf = (pid: number, fd: number): string | undefined =>

@@ -1,6 +1,7 @@
 // Tells a command that waits for input from a quiet one, by what its threads are blocked in. Linux only.
 import { closeSync, openSync, readSync } from 'node:fs'
-import { attempt, fileOf, idsIn, linuxStat, readProc } from './processes'
+import { attempt } from '@shared/errors'
+import { fileOf, idsIn, linuxStat, readProc } from './processes'
 
 /**
  * `reading`: a program can do nothing until someone types. `listening`: it would take input, but may be at work, as a

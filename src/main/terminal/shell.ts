@@ -3,7 +3,7 @@ import { resolve, win32 } from 'node:path'
 import type { Settings } from '@shared/settings'
 import { ToolError } from '../api/tool'
 import type { Variables } from './environment'
-import { findProgram } from './shelter'
+import { findProgram } from './find-program'
 
 export type Shell = Settings['shell']
 

@@ -3,7 +3,8 @@ import type { Finding } from '@shared/channels/doctor'
 import type { Settings } from '@shared/settings'
 import { chosenModelName, openModel, providersOf } from '../../models'
 import { testConnection } from '../../models/connection'
-import { keyFile } from '../../settings/keys'
+import { isKeychainOff, keychainEntry, keyFile } from '../../settings/keys'
+import { within } from '../../terminal/waiting'
 import { finding } from './finding'
 
 const MODEL_MS = 30_000
@@ -23,18 +24,18 @@ export async function checkModel(settings: Settings, home: string): Promise<Find
 
 /** Reading alone cannot tell a locked keychain from an empty one. */
 async function keepsAnEntry(): Promise<boolean> {
-  const { AsyncEntry } = await import('@napi-rs/keyring')
-  const entry = new AsyncEntry('Outrigger', `trial ${randomUUID()}`, { linux: { store: 'secret-service' } })
-  await entry.setPassword('trial')
-  return (await entry.getPassword().finally(() => entry.deletePassword())) === 'trial'
+  const entry = await keychainEntry(`trial ${randomUUID()}`)
+  await entry?.setPassword('trial')
+  return (await entry?.getPassword().finally(() => entry.deletePassword())) === 'trial'
 }
 
 export async function checkKeychain(home: string): Promise<Finding[]> {
   const values = { file: keyFile(home) }
-  if (process.env.OUTRIGGER_KEYCHAIN === 'off')
-    return [finding('info', 'doctor.keychain.off', values, 'doctor.keychain.off.fix')]
-  const late = new Promise<false>((resolve) => setTimeout(resolve, KEYCHAIN_MS, false).unref())
-  return (await Promise.race([keepsAnEntry().catch(() => false), late]))
+  if (isKeychainOff()) return [finding('info', 'doctor.keychain.off', values, 'doctor.keychain.off.fix')]
+  return (await within(
+    keepsAnEntry().catch(() => false),
+    KEYCHAIN_MS,
+  ))
     ? [finding('ok', 'doctor.keychain.ok')]
     : [finding('warning', 'doctor.keychain.missing', values, 'doctor.keychain.missing.fix')]
 }

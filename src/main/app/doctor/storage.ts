@@ -1,7 +1,7 @@
 import { appendFile, lstat, mkdir, readdir, statfs, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import type { Finding } from '@shared/channels/doctor'
-import { codeOf, messageOf } from '@shared/errors'
+import { causeOf } from '@shared/errors'
 import { listBackups } from '../../store/backups'
 import { DamagedDatabase, databaseFile, openDatabase, suspicionFile } from '../../store/database'
 import type { Core } from '../core'
@@ -72,7 +72,6 @@ export async function checkLog(home: string): Promise<Finding[]> {
     await appendFile(file, '', { mode: 0o600 })
     return [{ level: 'ok', text: file }]
   } catch (error) {
-    const cause = codeOf(error) ?? messageOf(error)
-    return [finding('warning', 'doctor.log.unwritable', { file, cause }, 'doctor.log.unwritable.fix')]
+    return [finding('warning', 'doctor.log.unwritable', { file, cause: causeOf(error) }, 'doctor.log.unwritable.fix')]
   }
 }

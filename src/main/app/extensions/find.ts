@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs'
 import { basename, join } from 'node:path'
+import { attempt } from '@shared/errors'
 import { pathsIn } from '../authored'
 
 const SOURCE = /(?<!\.d|\.test)\.m?[jt]s$/
@@ -12,12 +13,8 @@ export interface Found {
 }
 
 function found(name: string, file: string): Found[] {
-  try {
-    const stats = statSync(file)
-    return stats.isFile() ? [{ name, file, stamp: `${file} ${stats.size} ${stats.ctimeMs}` }] : []
-  } catch {
-    return []
-  }
+  const stats = attempt(() => statSync(file))
+  return stats?.isFile() ? [{ name, file, stamp: `${file} ${stats.size} ${stats.ctimeMs}` }] : []
 }
 
 /** Each is a file, or a folder with an `index.ts`. */

@@ -2,6 +2,7 @@
 import { messageOf, UserError } from '@shared/errors'
 import { phrase, type Phrase } from '@shared/i18n'
 import type { Tool } from '../../api/tool'
+import { isMcpName } from '../../mcp/names'
 import type { BoundHooks } from '../../runtime/runtime'
 import { isWithin, realPath } from '../../workspace/paths'
 import type { Storage } from '../../workspace/storage'
@@ -36,7 +37,7 @@ function combine(outcomes: Outcome[]): Additions {
   for (const { file, tools: brought } of loaded) {
     for (const tool of brought) {
       const isTaken = tools.some(({ name, aliases = {} }) => name === tool.name || Object.hasOwn(aliases, tool.name))
-      if (isTaken || tool.name.startsWith('mcp__')) warnings.push(phrase('extension.clash', { file, name: tool.name }))
+      if (isTaken || isMcpName(tool.name)) warnings.push(phrase('extension.clash', { file, name: tool.name }))
       else tools.push(tool)
     }
   }

@@ -13,6 +13,7 @@ import { say } from '@shared/i18n'
 import type { Answer, Ask } from '@shared/questions'
 import type { Core } from '../../app/core'
 import type { ServedCall, Serving } from '../../app/serving'
+import { until } from '../../terminal/waiting'
 import { printable } from '../printable'
 import { linesOf } from '../question-text'
 
@@ -58,11 +59,10 @@ export function createJobs(core: Core, serving: Serving, closing: AbortSignal) {
       signal.throwIfAborted()
       const [requestState, answered] = [randomUUID(), Promise.withResolvers<Answer>()]
       const timer = setTimeout(() => job.stop.abort(), ANSWER_MS)
-      signal.addEventListener('abort', () => answered.reject(signal.reason))
       waiting.set(requestState, Object.assign(job, { answer: answered.resolve }))
       const approval = inputRequired.elicit({ message, requestedSchema: { type: 'object', properties: {} } })
       job.outcome.resolve(inputRequired({ inputRequests: { approval }, requestState }))
-      return answered.promise.finally(() => (clearTimeout(timer), waiting.delete(requestState)))
+      return until(signal, answered.promise).finally(() => (clearTimeout(timer), waiting.delete(requestState)))
     }
 
   function follow(job: Job, { mcpReq: { signal } }: ServerContext): Promise<Outcome> {

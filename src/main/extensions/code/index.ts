@@ -1,11 +1,14 @@
 import { phrase } from '@shared/i18n'
-import { defineExtension, defineTool, z } from '../../api'
+import { defineExtension, defineTool, z, type Closable, type Commands } from '../../api'
 import { kernels } from './kernels'
 import { resultOf } from './result'
 
 const DEFAULT_SECONDS = 30
 const MOST_SECONDS = 24 * 60 * 60
 const LONGEST_CODE = 1_000_000
+
+/** It lasts as long as the conversation, so it holds one function and not the turn's whole context. */
+const closerOf = ({ endKernel }: Commands, name: string): Closable => ({ close: () => endKernel(name) })
 
 const runCode = defineTool({
   name: 'run_code',
@@ -35,7 +38,7 @@ const runCode = defineTool({
 
   async run({ language, code, timeout = DEFAULT_SECONDS }, { commands, keep }) {
     const kernel = kernels[language]
-    keep('conversation', `kernel ${language}`, () => ({ close: () => commands.endKernel(kernel.name) }))
+    keep('conversation', `kernel ${language}`, () => closerOf(commands, kernel.name))
     const request = { kernel, code: code.replace(/^\uFEFF/, ''), timeout }
     return resultOf(request, await commands.evaluate(request))
   },

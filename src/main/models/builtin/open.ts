@@ -1,11 +1,11 @@
-import { randomUUID } from 'node:crypto'
 import { open as openFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { resolve } from 'node:path'
 import type { ReplyPart } from '@shared/conversation'
-import { codeOf, messageOf, UsageError } from '@shared/errors'
+import { causeOf, UsageError } from '@shared/errors'
 import type { ModelSettings } from '@shared/settings'
 import { ModelFailure, type Delta, type Model } from '../model'
+import { newCallId } from '../stream'
 import { fileOf, gigabytes, offerOf, sizeOf } from './choices'
 import { toHistory } from './history'
 import { runJob } from './host'
@@ -26,7 +26,7 @@ async function ownFile(path: string, base: string) {
     const handle = await openFile(file)
     await handle.read(start).finally(() => handle.close())
   } catch (error) {
-    throw new UsageError('builtin.noFile', { file, cause: codeOf(error) ?? messageOf(error) })
+    throw new UsageError('builtin.noFile', { file, cause: causeOf(error) })
   }
   if (start.toString() !== MAGIC) throw new UsageError('builtin.notGguf', { file })
   return { file, window: OWN_FILE_WINDOW }
@@ -41,10 +41,7 @@ async function locate(id: string, settings: ModelSettings | undefined, home: str
   throw new UsageError('builtin.notDownloaded', { id, label: offer.label, size: gigabytes(offer.bytes) })
 }
 
-const callOf = (name: string, input: string): ReplyPart => ({
-  ...{ type: 'call', name, input },
-  id: `call_${randomUUID().replaceAll('-', '').slice(0, 24)}`,
-})
+const callOf = (name: string, input: string): ReplyPart => ({ type: 'call', name, input, id: newCallId() })
 
 export async function open(
   name: string,

@@ -1,11 +1,10 @@
 // The engine's grammars know a part of JSON Schema, in which every property is required.
 // So an optional property may be null there, and the null is dropped from the call.
 import type { GbnfJsonSchema } from 'node-llama-cpp'
+import { isObject } from '../../settings/file'
 
 type Schema = Record<string, unknown>
 
-const isObject = (value: unknown): value is Schema =>
-  typeof value === 'object' && value !== null && !Array.isArray(value)
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
 const mapValues = (object: Schema, change: (value: unknown, key: string) => unknown): Schema =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]))

@@ -11,7 +11,7 @@ const watermarkOf = (db: Database): number =>
   db.sql<number>('SELECT value FROM counters WHERE name = ?').pluck().get(WATERMARK) ?? 0
 
 /** Indexes the next few entries. False when there were none. */
-export function indexMore(db: Database): boolean {
+export function indexMore(db: Database, recalling: string[]): boolean {
   const next = db.sql<{ id: number; body: string }>('SELECT id, body FROM entries WHERE id > ? ORDER BY id LIMIT 1')
   const insert = db.sql('INSERT INTO history_index (rowid, terms) SELECT id, ? FROM entries WHERE id = ?')
   const start = watermarkOf(db)
@@ -20,7 +20,7 @@ export function indexMore(db: Database): boolean {
   while (batch.length < BATCH.entries && characters < BATCH.characters) {
     const row = next.get(end)
     if (!row) break
-    const terms = indexedText(searchableText(bodyOf(row.body)))
+    const terms = indexedText(searchableText(bodyOf(row.body), recalling))
     batch.push({ id: row.id, terms })
     end = row.id
     characters += terms.length

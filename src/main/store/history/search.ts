@@ -34,13 +34,18 @@ const OPENINGS = hitsOf(`
         ORDER BY place, rowid DESC LIMIT @limit) AS recent`)
 
 /** Sees only what is indexed. An empty query gives the first message of the newest conversations. */
-export function searchMessages(db: Database, query: MessageQuery, options: QueryOptions = {}): MessageHit[] {
+export function searchMessages(
+  db: Database,
+  recalling: string[],
+  query: MessageQuery,
+  options: QueryOptions = {},
+): MessageHit[] {
   const { text, projectId = null, since = 0, limit } = query
   const match = matchOf(text, options)
   if (!match && text.trim()) return []
   const rows = db.sql<Row>(match ? MATCHING : OPENINGS).all({ match, projectId, since, limit })
   return rows.map(({ body: json, ...row }) => {
     const body = bodyOf(json)
-    return { ...row, role: roleOf(body), snippet: snippetOf(searchableText(body), text, options) }
+    return { ...row, role: roleOf(body), snippet: snippetOf(searchableText(body, recalling), text, options) }
   })
 }

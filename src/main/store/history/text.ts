@@ -2,9 +2,6 @@
 import type { EntryBody, ReplyPart } from '@shared/conversation'
 import type { MessageHit } from '@shared/memory'
 
-/** These only repeat what is stored elsewhere. Indexed, each search would find itself and all earlier ones. */
-const LOOKUPS = new Set(['history_search', 'history_read', 'memory_recall', 'memory_wake', 'memory_zoom'])
-
 export const bodyOf = (json: string): EntryBody => JSON.parse(json) as EntryBody
 
 export function roleOf({ type }: EntryBody): MessageHit['role'] {
@@ -54,8 +51,9 @@ export function textOf(body: EntryBody): string {
   }
 }
 
-export function searchableText(body: EntryBody): string {
-  if (body.type === 'result' && LOOKUPS.has(body.name)) return ''
+/** Without the calls of the tools in `recalling`, or each search would find itself and all earlier ones. */
+export function searchableText(body: EntryBody, recalling: string[]): string {
+  if (body.type === 'result' && recalling.includes(body.name)) return ''
   if (body.type !== 'reply') return textOf(body)
-  return textOf({ ...body, parts: body.parts.filter((part) => part.type !== 'call' || !LOOKUPS.has(part.name)) })
+  return textOf({ ...body, parts: body.parts.filter((part) => part.type !== 'call' || !recalling.includes(part.name)) })
 }

@@ -3,8 +3,8 @@ import { randomBytes } from 'node:crypto'
 import * as fs from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { attempt } from '@shared/errors'
 import { isAlive, self } from '../../workspace/owner'
-import { attempt } from '../processes'
 
 export interface Claim {
   /** The folder of all records, and this one's name in it. */

@@ -3,9 +3,9 @@ import { existsSync, readdirSync, realpathSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
 import type { FilesystemConfig } from '@anthropic-ai/sandbox-runtime'
+import { attempt } from '@shared/errors'
 import type { Confinement } from '../../api/commands'
 import { isWithin } from '../../workspace/paths'
-import { attempt } from '../processes'
 import { GUARDED_NAMES, type Survey } from './survey'
 
 export interface Rules {

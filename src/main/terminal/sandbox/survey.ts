@@ -4,9 +4,9 @@ import { readdir } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { setImmediate as yieldTurn } from 'node:timers/promises'
+import { attempt } from '@shared/errors'
 import type { Confinement } from '../../api/commands'
 import { PROTECTED_IN_PROJECT } from '../../policy/sensitive'
-import { attempt } from '../processes'
 
 export interface Survey {
   secrets: string[]

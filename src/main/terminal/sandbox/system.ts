@@ -3,13 +3,13 @@ import { execFile } from 'node:child_process'
 import { realpathSync } from 'node:fs'
 import { delimiter, isAbsolute, join } from 'node:path'
 import { promisify } from 'node:util'
+import { attempt } from '@shared/errors'
 import { phrase } from '@shared/i18n'
 import { SandboxUnavailable } from '../../api/commands'
 import { isWithin } from '../../workspace/paths'
 import type { Variables } from '../environment'
-import { attempt } from '../processes'
 import type { Launch } from '../shell'
-import { isProgram } from '../shelter'
+import { isProgram } from '../find-program'
 
 const LINUX_PACKAGES = { bwrap: 'bubblewrap', socat: 'socat' }
 const SIGNALS = ['INT', 'QUIT', 'TERM']
@@ -29,11 +29,11 @@ export const canResetSignals = (): Promise<boolean> =>
   ))
 
 /** The PATH for what runs outside the sandbox: without the folders where a command could leave a `bwrap` of its own. */
-export function trustedPath(path: string | undefined, untrusted: string[]): string {
+export function trustedPath(path: string, untrusted: string[]): string {
   if (process.platform !== 'linux' && process.platform !== 'darwin') {
     throw new SandboxUnavailable(phrase('sandbox.unavailable.platform'))
   }
-  const folders = (path ?? '')
+  const folders = path
     .split(delimiter)
     .filter((folder) => isAbsolute(folder) && !untrusted.some((place) => isWithin(place, folder)))
     .flatMap((folder) => attempt(() => realpathSync.native(folder)) ?? [])

@@ -5,8 +5,8 @@ import { CONTENT_LIMIT, counted, dayOf, startOf } from '../../api/limits'
 import { defineTool, ToolError } from '../../api/tool'
 import { memoryGroup } from '../groups'
 
-/** The start of the text that one result can hold. */
-const fitting = (text: string): string => startOf(text, CONTENT_LIMIT.bytes).split('\n', CONTENT_LIMIT.lines).join('\n')
+const startThatFits = (text: string): string =>
+  startOf(text, CONTENT_LIMIT.bytes).split('\n', CONTENT_LIMIT.lines).join('\n')
 
 /** Whole messages while they fit. Only one that is too long by itself is cut. */
 function pageOf(messages: PastMessage[], offset: number, last: number): string {
@@ -16,7 +16,7 @@ function pageOf(messages: PastMessage[], offset: number, last: number): string {
     const skipped = page ? 0 : offset
     const head = `\n#${number} ${role}, ${dayOf(createdAt)}${superseded ? ', on another branch' : ''}:\n`
     const longer = `${page}${head}${text.slice(skipped)}\n`
-    const shown = fitting(longer)
+    const shown = startThatFits(longer)
     if (shown.length < longer.length) {
       if (page) break
       return `${shown}\n\n[Cut short. Go on with from: ${number}, offset: ${skipped + shown.length - head.length}.]`
@@ -39,6 +39,7 @@ export const historyRead = defineTool({
   }),
   group: memoryGroup,
   uses: ['lookup'],
+  recalls: true,
   title: () => phrase('tool.history_read'),
   needs: () => [{ kind: 'lookup' }],
 

@@ -22,6 +22,7 @@ export const historySearch = defineTool({
   description: "Searches this project's conversations, with their tool calls and compacted parts.",
   schema: z.object({ query: z.string().describe('Plain words; any may match') }),
   uses: ['lookup'],
+  recalls: true,
   title: ({ query }) => phrase('tool.history_search', { query }),
   needs: () => [{ kind: 'lookup' }],
 

@@ -9,6 +9,7 @@ export const memoryRecall = defineTool({
   description: "Searches this project's notes and the global ones by plain words, best first.",
   schema: z.object({ query: z.string() }),
   uses: ['lookup'],
+  recalls: true,
   title: ({ query }) => phrase('tool.memory_recall', { query }),
   needs: () => [{ kind: 'lookup' }],
   run({ query }, { memory }) {

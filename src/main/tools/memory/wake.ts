@@ -11,6 +11,7 @@ export const memoryWake = defineTool({
   schema: z.object({}),
   group: memoryGroup,
   uses: ['lookup'],
+  recalls: true,
   title: () => phrase('tool.memory_wake'),
   needs: () => [{ kind: 'lookup' }],
   run: (_, { memory }) => shown(memory.wake() || 'The memory is empty.'),

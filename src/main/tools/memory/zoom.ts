@@ -11,6 +11,7 @@ export const memoryZoom = defineTool({
   schema: z.object({ id: z.string() }),
   group: memoryGroup,
   uses: ['lookup'],
+  recalls: true,
   title: ({ id }) => phrase('tool.memory_zoom', { id }),
   needs: () => [{ kind: 'lookup' }],
   run: ({ id }, { memory }) => shown(memory.zoom(id).join('\n') || 'The memory is empty.'),

@@ -1,6 +1,6 @@
 // Walks a project by metadata alone, and lists the files whose bytes the store may lack.
 import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs'
-import { UserError } from '@shared/errors'
+import { attempt, UserError } from '@shared/errors'
 import { COVERAGE } from '@shared/undo'
 import { upwards } from '../paths'
 import {
@@ -38,15 +38,6 @@ interface Rules {
   key: string
   /** Parsed only if a decision is needed. */
   load(): IgnoreRules
-}
-
-function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work()
-  } catch {
-    // Gone since it was listed, or not ours to read.
-    return undefined
-  }
 }
 
 const look = (path: string): Stats | undefined => attempt(() => lstatSync(path, { throwIfNoEntry: false }))

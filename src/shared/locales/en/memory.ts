@@ -22,7 +22,6 @@ export const memory = {
   'memory.gone': 'That note no longer exists. Search the memory again.',
   'memory.repeated': '{{id}} already says that. Edit or forget that note instead.',
   'memory.changedSince': 'The note has changed since. Edit or forget it in Memory and history.',
-  'memory.importTooLarge': 'That file is larger than 32 MB. Split it, and import the parts.',
   'memory.importUnreadable': 'That is not a file of notes. Choose a JSON file that Export has written.',
   'memory.importNeedsProject': 'The file holds notes of a project. Choose the project that they are for, then import.',
 }

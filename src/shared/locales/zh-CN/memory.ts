@@ -20,7 +20,6 @@ export const memory = {
   'memory.gone': '该笔记已不存在。请重新搜索记忆。',
   'memory.repeated': '{{id}} 已有相同内容。请改为编辑或遗忘该笔记。',
   'memory.changedSince': '该笔记后来有更改。请在“记忆和历史记录”中编辑或遗忘它。',
-  'memory.importTooLarge': '该文件超过 32 MB。请拆分后分别导入。',
   'memory.importUnreadable': '这不是笔记文件。请选择由“导出笔记”生成的 JSON 文件。',
   'memory.importNeedsProject': '该文件包含项目笔记。请先选择所属项目，再导入。',
 }
