@@ -74,3 +74,14 @@ test('a removal says what would be lost, and draws only the files in sight', asy
   await expect(conversation).toContainText('Done.')
   expect(existsSync(join(folder, '4999.txt'))).toBe(true)
 })
+
+test('an approval shows an address once, and a review names its setting as the window does', async ({ world }) => {
+  const url = new URL(world.model.url).origin
+  world.model.push({ name: 'web_fetch', args: { url } }, { name: 'remove_file', args: { path: 'old.txt' } })
+  writeFileSync(join(world.project, 'old.txt'), 'old\n')
+  const { page, send, button, review } = await world.launch()
+  await send('Go')
+  await expect(page.getByRole('dialog', { name: 'Fetch…' })).toHaveAccessibleDescription(`${url}/`)
+  await button('Deny').click()
+  await expect(review).toContainText('Removing files in the project is set to "Ask" (Settings: Permissions).')
+})

@@ -1,23 +1,16 @@
 import './ui/tokens.css'
 import './ui/base.css'
-import { StrictMode } from 'react'
-import { createRoot } from 'react-dom/client'
 import { setLanguage } from '@shared/i18n'
 import { showHit } from './conversation/reveal'
 import { App } from './shell/App'
-import { connect, receive } from './state/app'
+import { connect } from './state/app'
+import { receive } from './state/pushes'
 import { pageLanguage } from './ui/locale'
+import { mount } from './ui/mount'
 
 await setLanguage(pageLanguage)
 window.outrigger.listen(receive)
 window.outrigger.listen(showHit)
 void connect()
 
-const root = document.getElementById('root')
-if (root) {
-  createRoot(root).render(
-    <StrictMode>
-      <App />
-    </StrictMode>,
-  )
-}
+mount(<App />)

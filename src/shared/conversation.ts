@@ -62,7 +62,7 @@ export interface Compaction {
 }
 
 /** Whatever a provider wants back with a part, such as a signature. Only models/ looks inside. */
-export type ProviderData = Record<string, Record<string, unknown>>
+type ProviderData = Record<string, Record<string, unknown>>
 
 export interface ToolCall {
   id: string

@@ -4,7 +4,7 @@ import type { TurnEvent } from './events'
 import type { Phrase } from './i18n'
 import type { Question } from './questions'
 
-export interface PendingQuestion {
+interface PendingQuestion {
   id: string
   question: Question
 }

@@ -53,4 +53,3 @@ export const settingChange = z.union([valueChange, itemChange])
 
 export type ValueChange = z.output<typeof valueChange>
 export type ItemChange = z.output<typeof itemChange>
-export type SettingChange = ValueChange | ItemChange

@@ -81,7 +81,7 @@ const shellSchema = z.strictObject({
 const variables = z.record(z.string(), z.string())
 
 /** Loose, so that an entry can be pasted from another MCP client's file. */
-export const mcpServerSchema = z.object({
+const mcpServerSchema = z.object({
   command: z.string().min(1).optional().describe('Starts a server that speaks on stdio.'),
   args: z.array(z.string()).default([]).describe('Of the command.'),
   env: variables.default({}).describe('More variables for it.'),
@@ -177,7 +177,6 @@ export const settingsSchema = z.strictObject({
 export type Settings = z.output<typeof settingsSchema>
 export type ProviderSettings = z.output<typeof providerSchema>
 export type McpServerSettings = z.output<typeof mcpServerSchema>
-export type LanguageServerSettings = z.output<typeof languageServerSchema>
 export type ModelSettings = z.output<typeof modelSchema>
 /** Where a value comes from. One with no source is a default. */
 export type Source = 'user' | 'project' | 'saved' | 'flags'

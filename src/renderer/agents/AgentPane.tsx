@@ -6,11 +6,11 @@ import { findAgent } from '@shared/live'
 import { ListContext, useListState } from '../conversation/context'
 import { MessageRow } from '../conversation/MessageRow'
 import { rowsOfEntries, rowsOfLiveTurn } from '../conversation/rows'
-import { PaneFrame } from '../shell/PaneFrame'
 import { useAnswer } from '../state/answer'
 import { useApp } from '../state/app'
 import { hideSide, showAgent, type AgentName } from '../state/layout'
-import { Callout } from '../ui/Callout'
+import { Failure } from '../ui/Callout'
+import { PaneFrame } from '../ui/PaneFrame'
 import { Loading } from '../ui/Spinner'
 
 interface Props {
@@ -31,7 +31,7 @@ function AgentTranscript({ projectId, trail, conversationId }: Props & { convers
   )
 
   if (!answer) return <Loading />
-  if (!answer.ok) return <Callout level="error" text={answer.error} />
+  if (!answer.ok) return <Failure error={answer.error} />
   const rows = agent?.live
     ? [...stored, ...rowsOfLiveTurn({ ...agent.live, questions: questions ?? [] }, agent.name)]
     : stored

@@ -1,9 +1,10 @@
-import { Check, ChevronRight, Hand } from 'lucide-react'
+import { Check, Hand } from 'lucide-react'
 import { use, type ReactNode } from 'react'
 import { say, t, type Phrase } from '@shared/i18n'
 import type { LiveAgent, LiveTurn } from '@shared/live'
 import { ListContext } from '../conversation/context'
 import { showAgent, type AgentName } from '../state/layout'
+import { Line } from '../ui/Line'
 import { Spinner } from '../ui/Spinner'
 
 interface Props {
@@ -17,16 +18,13 @@ interface Props {
 export function AgentRow({ agent: { conversationId, name }, icon, title, summary }: Props) {
   const { trail = [] } = use(ListContext)
   return (
-    <button
-      className="line"
+    <Line
+      icon={icon}
+      text={say(title)}
+      summary={summary}
       title={t('agentPane.open', { name })}
       onClick={() => showAgent([...trail, { conversationId, name }])}
-    >
-      {icon}
-      <span className="clip">{say(title)}</span>
-      {summary && <span className="clip line-summary">{summary}</span>}
-      <ChevronRight aria-hidden className="line-chevron" />
-    </button>
+    />
   )
 }
 

@@ -13,7 +13,7 @@ interface Props {
 /** Not a form: Enter in a rule saves nothing. */
 export function AlwaysAllow({ questionId, offered, onAllow }: Props) {
   const id = useId()
-  const [rules, setRules] = useUnsaved(`rules:${questionId}`, offered)
+  const [rules, setRules] = useUnsaved(`${questionId}:rules`, offered)
   // Of several rules, a blank one is simply not saved.
   const kept = rules.filter(({ text }) => text.trim())
   const odd = kept.find(({ kind, text }) => kind === 'command' && isOddRule(text))

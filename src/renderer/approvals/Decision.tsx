@@ -13,13 +13,11 @@ interface Props {
   questionId: string
   reasons: Phrase[]
   rules?: Rule[]
-  yes: string
-  no: string
 }
 
-/** The foot of a question. It never takes the focus, so a key meant for the composer cannot answer. */
-export function Decision({ questionId, reasons, rules = [], yes, no }: Props) {
-  const [note, setNote] = useUnsaved(`note:${questionId}`, '')
+/** The foot of an approval. It never takes the focus, so a key meant for the composer cannot answer. */
+export function Decision({ questionId, reasons, rules = [] }: Props) {
+  const [note, setNote] = useUnsaved(`${questionId}:note`, '')
 
   const reply = (answer: Answer) => answerQuestion(questionId, answer)
   const refuse = () => reply({ allow: false, note: note.trim() || undefined })
@@ -36,9 +34,9 @@ export function Decision({ questionId, reasons, rules = [], yes, no }: Props) {
           onChange={({ target }) => setNote(() => target.value)}
           onKeyDown={onEnter(() => note.trim() && refuse())}
         />
-        <Button onClick={singleClick(refuse)}>{no}</Button>
+        <Button onClick={singleClick(refuse)}>{t('ui.deny')}</Button>
         <Button look="primary" onClick={singleClick(() => reply({ allow: true }))}>
-          {yes}
+          {t('ui.allowOnce')}
         </Button>
       </div>
       {rules.length > 0 && (

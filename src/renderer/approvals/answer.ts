@@ -1,8 +1,9 @@
 import type { Answer } from '@shared/questions'
-import { focusComposer } from '../conversation/focus'
-import { act } from '../state/app'
+import { focusComposer } from '../composer/focus'
+import { request } from '../state/app'
+import { forgetUnsaved } from '../state/unsaved'
 
 export function answerQuestion(questionId: string, answer: Answer): void {
-  act('question.answer', { questionId, answer })
+  void request('question.answer', { questionId, answer }).then(({ ok }) => ok && forgetUnsaved(questionId))
   focusComposer()
 }

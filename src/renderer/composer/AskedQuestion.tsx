@@ -18,7 +18,7 @@ export function AskedQuestion({
 }) {
   const { text, options, from } = question
   const id = useId()
-  const [own, setOwn] = useUnsaved(`answer:${questionId}`, '')
+  const [own, setOwn] = useUnsaved(`${questionId}:answer`, '')
 
   const reply = (answer: Answer) => answerQuestion(questionId, answer)
   const replyOwn = () => own.trim() && reply({ allow: true, text: own.trim() })

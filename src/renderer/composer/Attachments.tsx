@@ -2,13 +2,13 @@ import { FileText, X } from 'lucide-react'
 import { useId, useState } from 'react'
 import type { Attachment } from '@shared/conversation'
 import { t } from '@shared/i18n'
-import { focusComposer } from '../conversation/focus'
 import { changeDraft, draftOf } from '../state/drafts'
 import { Button, IconButton } from '../ui/Button'
 import { sourceOf } from '../ui/image'
 import { Modal } from '../ui/Modal'
 import { baseName } from '../ui/text'
 import { countLines } from './attach'
+import { focusComposer } from './focus'
 
 /** The draft's chips. Their buttons go by number, so that a file's name cannot pass for another control's. */
 export function Attachments({ draftKey, attachments }: { draftKey: string; attachments: Attachment[] }) {

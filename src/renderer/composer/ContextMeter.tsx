@@ -1,3 +1,4 @@
+import '../ui/menu.css'
 import { Popover } from 'radix-ui'
 import type { ContextUse, Entry } from '@shared/conversation'
 import { t } from '@shared/i18n'
@@ -5,7 +6,7 @@ import { addUsage, NO_USAGE, tokensIn } from '@shared/usage'
 import { useApp } from '../state/app'
 import { Button } from '../ui/Button'
 import { formatCost, formatTokens } from '../ui/usage'
-import { compact } from './commands'
+import { compact } from './slash-commands'
 
 const parts = ['prompt', 'tools', 'messages', 'results'] as const
 const NEARLY_FULL = 0.7

@@ -1,6 +1,7 @@
 import { Check, ChevronDown } from 'lucide-react'
 import { DropdownMenu as Menu } from 'radix-ui'
 import type { ReactNode } from 'react'
+import { Dropdown } from '../ui/Dropdown'
 
 interface Props<Value> {
   /** Says what it chooses, and what is chosen. */
@@ -26,25 +27,21 @@ export const FooterMenu = <Value extends string>({
       {face}
       <ChevronDown aria-hidden className="footer-chevron" />
     </Menu.Trigger>
-    <Menu.Portal>
-      <Menu.Content
-        className={`menu footer-menu ${className}`}
-        side="top"
-        align="start"
-        sideOffset={4}
-        collisionPadding={8}
-      >
-        <Menu.RadioGroup value={value} onValueChange={(chosen) => onChoose(chosen as Value)}>
-          {children}
-        </Menu.RadioGroup>
-      </Menu.Content>
-    </Menu.Portal>
+    <Dropdown className={`footer-menu ${className}`} side="top" align="start">
+      <Menu.RadioGroup value={value} onValueChange={(chosen) => onChoose(chosen as Value)}>
+        {children}
+      </Menu.RadioGroup>
+    </Dropdown>
   </Menu.Root>
 )
 
-export const FooterOption = ({ value, text }: { value: string; text: string }) => (
-  <Menu.RadioItem className="item" value={value} title={text}>
-    <span className="grow clip">{text}</span>
+type OptionProps = Menu.DropdownMenuRadioItemProps & { text: string; hint?: string }
+
+export const FooterOption = ({ text, hint, ...props }: OptionProps) => (
+  <Menu.RadioItem className="item" title={hint ? undefined : text} {...props}>
+    <span className={hint ? 'grow' : 'grow clip'}>
+      {text} {hint && <span className="footer-hint muted small">{hint}</span>}
+    </span>
     <Menu.ItemIndicator asChild>
       <Check aria-hidden />
     </Menu.ItemIndicator>

@@ -1,9 +1,9 @@
 import { useEffect, useId, useRef, useState, type ClipboardEvent, type KeyboardEvent } from 'react'
 import { t } from '@shared/i18n'
-import { composerId } from '../conversation/focus'
 import { changeDraft } from '../state/drafts'
 import { isComposing } from '../ui/keys'
-import { Menu } from './Menu'
+import { composerId } from './focus'
+import { SuggestionMenu } from './SuggestionMenu'
 import { suggest, triggerAt, type Suggestion, type Suggestions } from './suggestions'
 
 interface Props {
@@ -80,7 +80,7 @@ export function MessageBox({ projectId, draftKey, text, placeholder, onSend, onP
 
   return (
     <>
-      {kind && <Menu id={menuId} kind={kind} found={found} active={found?.active ?? 0} onChoose={choose} />}
+      {kind && <SuggestionMenu id={menuId} kind={kind} found={found} active={found?.active ?? 0} onChoose={choose} />}
       <textarea
         id={composerId}
         ref={box}

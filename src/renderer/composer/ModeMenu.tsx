@@ -1,10 +1,9 @@
-import { Check, Code, DraftingCompass, ListChecks, MessageCircleQuestion, ScanSearch } from 'lucide-react'
-import { DropdownMenu as Menu } from 'radix-ui'
+import { Code, DraftingCompass, ListChecks, MessageCircleQuestion, ScanSearch } from 'lucide-react'
 import { t } from '@shared/i18n'
 import { modes } from '@shared/workflow'
 import { withShortcut } from '../shell/keys'
 import { chooseMode, useMode } from '../state/mode'
-import { FooterMenu } from './FooterMenu'
+import { FooterMenu, FooterOption } from './FooterMenu'
 
 const icons = { code: Code, ask: MessageCircleQuestion, design: DraftingCompass, plan: ListChecks, review: ScanSearch }
 
@@ -25,14 +24,7 @@ export function ModeMenu({ draftKey, running }: { draftKey: string; running: boo
       onChoose={(chosen) => chooseMode(draftKey, chosen)}
     >
       {modes.map((one) => (
-        <Menu.RadioItem key={one} className="item" value={one} disabled={running}>
-          <span className="grow">
-            {t(`mode.${one}`)} <span className="footer-hint muted small">{t(`modeMenu.${one}`)}</span>
-          </span>
-          <Menu.ItemIndicator asChild>
-            <Check aria-hidden />
-          </Menu.ItemIndicator>
-        </Menu.RadioItem>
+        <FooterOption key={one} value={one} text={t(`mode.${one}`)} hint={t(`modeMenu.${one}`)} disabled={running} />
       ))}
       <p className="footer-heading muted small">
         {running ? t('modeMenu.running') : withShortcut(t('do.nextMode'), 'nextMode')}

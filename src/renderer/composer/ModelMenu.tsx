@@ -5,7 +5,7 @@ import { say, t } from '@shared/i18n'
 import { useAnswer } from '../state/answer'
 import { act } from '../state/app'
 import { setSettingsOpen } from '../state/layout'
-import { Callout } from '../ui/Callout'
+import { Failure } from '../ui/Callout'
 import { Spinner } from '../ui/Spinner'
 import { FooterMenu, FooterOption } from './FooterMenu'
 
@@ -33,7 +33,7 @@ function Group({ provider, label, models, inUse }: ModelGroup & { inUse?: string
 function Groups({ inUse }: { inUse?: string }) {
   const groups = useAnswer('models.groups', undefined)
   if (!groups) return <p className="footer-heading muted small">{t('ui.loading')}</p>
-  if (!groups.ok) return <Callout level="error" text={groups.error} />
+  if (!groups.ok) return <Failure error={groups.error} />
   return groups.value.map((group) => <Group key={group.provider} {...group} inUse={inUse} />)
 }
 

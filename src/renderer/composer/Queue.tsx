@@ -1,8 +1,8 @@
 import { CornerDownRight, Undo2 } from 'lucide-react'
 import { t } from '@shared/i18n'
-import { focusComposer } from '../conversation/focus'
 import { useApp } from '../state/app'
 import { Button, singleClick } from '../ui/Button'
+import { focusComposer } from './focus'
 import { takeBack } from './steering'
 
 /** The steering messages that the model has not been given yet. */

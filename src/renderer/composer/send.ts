@@ -3,7 +3,7 @@ import type { Phrase } from '@shared/i18n'
 import { changeDraft, draftKey, draftOf, settleDraft } from '../state/drafts'
 import { chooseMode, chosenMode } from '../state/mode'
 import { problemWith } from './attach'
-import { builtInFor, expandPrompt } from './commands'
+import { builtInFor, expandPrompt } from './slash-commands'
 import { steer, type Sendable } from './steering'
 
 interface Target {

@@ -3,7 +3,7 @@ import type { Entry, Message } from '@shared/conversation'
 import { phrase } from '@shared/i18n'
 import type { Input, Outcome, Push, Transcript } from '@shared/ipc'
 import type { QueuedMessage } from '@shared/live'
-import { notify, useApp } from '../state/app'
+import { notify, request, useApp } from '../state/app'
 import { changeDraft, draftOf, draftsLoaded, withReturned, type Steered } from '../state/drafts'
 
 export type Sendable = Input<'turn.steer'>['message']
@@ -69,8 +69,8 @@ export async function steer(conversationId: string, message: Sendable): Promise<
 }
 
 export async function takeBack(conversationId: string, { id: messageId, ...message }: QueuedMessage): Promise<void> {
-  const outcome = await window.outrigger.request('turn.takeBack', { conversationId, messageId })
-  if (!outcome.ok) notify({ level: 'error', text: outcome.error })
-  else if (outcome.value) giveBack(conversationId, [message])
+  const outcome = await request('turn.takeBack', { conversationId, messageId })
+  if (!outcome.ok) return
+  if (outcome.value) giveBack(conversationId, [message])
   else notify({ level: 'info', text: phrase('composer.takeBack.late') })
 }

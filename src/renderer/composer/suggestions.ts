@@ -2,7 +2,7 @@
 import { phraseOf } from '@shared/errors'
 import type { Phrase } from '@shared/i18n'
 import { mentionOf } from './attach'
-import { matchCommands } from './commands'
+import { matchCommands } from './slash-commands'
 
 export interface Trigger {
   kind: 'paths' | 'commands'

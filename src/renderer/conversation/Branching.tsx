@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight, GitFork } from 'lucide-react'
 import { use, useEffect, useRef } from 'react'
 import { t } from '@shared/i18n'
-import { act, notify } from '../state/app'
+import { act, request } from '../state/app'
 import { IconButton, singleClick } from '../ui/Button'
 import { ListContext } from './context'
 import { reveal, useTarget } from './reveal'
@@ -29,9 +29,8 @@ export function BranchSwitcher({ entryId, branches }: { entryId: number; branche
   function arrow(name: 'previous' | 'next', to?: number) {
     async function show() {
       if (to === undefined) return
-      const outcome = await window.outrigger.request('conversation.branch', { conversationId, entryId: to })
+      const outcome = await request('conversation.branch', { conversationId, entryId: to })
       if (outcome.ok) await reveal({ entryId: to, focus: name })
-      else notify({ level: 'error', text: outcome.error })
     }
     return (
       <IconButton

@@ -1,13 +1,13 @@
 import type { Project } from '@shared/conversation'
 import { t } from '@shared/i18n'
 import type { Overview } from '@shared/ipc'
+import { focusComposer } from '../composer/focus'
 import { FirstOpening } from '../settings/FirstOpening'
 import { notify } from '../state/app'
 import { appendToDraft, draftKey } from '../state/drafts'
 import { Button } from '../ui/Button'
 import { Logo } from '../ui/Logo'
 import { ModelSetup } from '../welcome/ModelSetup'
-import { focusComposer } from './focus'
 
 const starters = ['explain', 'tests', 'review'] as const
 

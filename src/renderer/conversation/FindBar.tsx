@@ -1,11 +1,11 @@
 import { ChevronDown, ChevronUp, Search, X } from 'lucide-react'
 import { useEffect, useRef, useState, type KeyboardEvent } from 'react'
 import { t } from '@shared/i18n'
+import { focusComposer } from '../composer/focus'
 import { notify, useApp } from '../state/app'
 import { IconButton } from '../ui/Button'
 import { isComposing } from '../ui/keys'
 import { closeFind, useFind } from './find'
-import { focusComposer } from './focus'
 import { reveal } from './reveal'
 
 /** A first letter matches nearly everything, so the search waits for a pause in the typing. */

@@ -1,5 +1,5 @@
-import { ChevronRight } from 'lucide-react'
 import { use, useEffect, type ReactNode } from 'react'
+import { Line } from '../ui/Line'
 import { ListContext } from './context'
 import { useTarget, type Target } from './reveal'
 
@@ -27,17 +27,12 @@ interface Props {
   children: ReactNode
 }
 
-/** One quiet line that opens to its details. */
+/** A line that opens to its details. */
 export function Fold({ id, holds, icon, title, summary, className = 'line-details', children }: Props) {
   const [open, toggle] = useFold(id, holds)
   return (
     <>
-      <button className="line" aria-expanded={open} title={title} onClick={toggle}>
-        {icon}
-        <span className="clip">{title}</span>
-        {summary && <span className="clip line-summary">{summary}</span>}
-        <ChevronRight aria-hidden className="line-chevron" />
-      </button>
+      <Line icon={icon} text={title} summary={summary} aria-expanded={open} title={title} onClick={toggle} />
       {open && <div className={className}>{children}</div>}
     </>
   )

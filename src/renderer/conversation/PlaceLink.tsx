@@ -8,15 +8,22 @@ export function openPlace(place: Place): void {
   act('editor.open', { conversationId, ...place })
 }
 
-export function PlaceLink({ place, children }: { place: Place; children: ReactNode }) {
+/** Without children, it reads `path:line`. */
+export function PlaceLink({ place, children }: { place: Place; children?: ReactNode }) {
   function open(event: MouseEvent) {
     event.preventDefault()
     openPlace(place)
   }
-  const title = t('conversation.openInEditor', { place: place.line ? `${place.path}:${place.line}` : place.path })
+  const name = place.line ? `${place.path}:${place.line}` : place.path
   return (
-    <a href="#" className="place" title={title} draggable={false} onClick={open}>
-      {children}
+    <a
+      href="#"
+      className="place"
+      title={t('conversation.openInEditor', { place: name })}
+      draggable={false}
+      onClick={open}
+    >
+      {children ?? name}
     </a>
   )
 }

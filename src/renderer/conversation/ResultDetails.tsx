@@ -56,7 +56,7 @@ function ViewDetails({ view }: { view: View }) {
         <pre className="output" tabIndex={0}>
           {view.locations.map(({ path, line, text }, index) => (
             <span key={index} className="location">
-              <PlaceLink place={{ path, line }}>{line === undefined ? path : `${path}:${line}`}</PlaceLink>
+              <PlaceLink place={{ path, line }} />
               {text?.trim()}
             </span>
           ))}

@@ -4,7 +4,8 @@ import { flushSync } from 'react-dom'
 import type { Message } from '@shared/conversation'
 import { t } from '@shared/i18n'
 import type { Input } from '@shared/ipc'
-import { notify } from '../state/app'
+import { focusComposer } from '../composer/focus'
+import { request } from '../state/app'
 import { chosenMode } from '../state/mode'
 import { useUnsaved } from '../state/unsaved'
 import { Button, IconButton, singleClick } from '../ui/Button'
@@ -12,7 +13,6 @@ import { isComposing } from '../ui/keys'
 import { Attachments } from './Attachments'
 import { ForkButton } from './Branching'
 import { ListContext } from './context'
-import { focusComposer } from './focus'
 import { RewindButton } from './Rewind'
 
 export function UserMessage({ entryId, message }: { entryId: number; message: Message }) {
@@ -29,9 +29,9 @@ export function UserMessage({ entryId, message }: { entryId: number; message: Me
     // Its attachments came in through this channel, so their types are among those that it takes.
     const again = { ...message, text } as Input<'turn.start'>['message']
     const input = { projectId, conversationId, message: again, replaces: entryId, mode: chosenMode(conversationId) }
-    const outcome = await window.outrigger.request('turn.start', input)
+    const outcome = await request('turn.start', input)
     setSending(false)
-    if (!outcome.ok) return notify({ level: 'error', text: outcome.error })
+    if (!outcome.ok) return
     setEdited(() => undefined)
     focusComposer()
   }

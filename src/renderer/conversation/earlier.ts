@@ -1,5 +1,5 @@
 import type { Entry } from '@shared/conversation'
-import { notify, useApp } from '../state/app'
+import { request, useApp } from '../state/app'
 
 async function load(downTo: number): Promise<void> {
   const start = useApp.getState().transcript
@@ -10,8 +10,8 @@ async function load(downTo: number): Promise<void> {
   let earlier: Entry[] = []
   let before: number | undefined = first
   while (hasEarlier && before !== undefined && before > downTo) {
-    const outcome = await window.outrigger.request('conversation.earlier', { conversationId, before })
-    if (!outcome.ok) return notify({ level: 'error', text: outcome.error })
+    const outcome = await request('conversation.earlier', { conversationId, before })
+    if (!outcome.ok) return
     const page: Entry[] = outcome.value.entries
     earlier = [...page, ...earlier]
     hasEarlier = outcome.value.hasEarlier

@@ -6,7 +6,7 @@ import { verdictOf } from '@shared/doctor'
 import { say, t } from '@shared/i18n'
 import type { Outcome } from '@shared/ipc'
 import { Button } from '../ui/Button'
-import { Callout } from '../ui/Callout'
+import { Failure } from '../ui/Callout'
 import { Modal } from '../ui/Modal'
 import { Loading } from '../ui/Spinner'
 
@@ -45,7 +45,7 @@ export default function DoctorDialog({ projectId, onClose }: { projectId?: numbe
           {outcome.ok ? (
             outcome.value.map((check) => <Row key={check.topic} {...check} />)
           ) : (
-            <Callout level="error" text={outcome.error} />
+            <Failure error={outcome.error} />
           )}
         </div>
       ) : (

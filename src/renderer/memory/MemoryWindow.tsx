@@ -1,11 +1,12 @@
 import { Download, Plus, Sunrise, Upload, X } from 'lucide-react'
-import { useEffect, useState } from 'react'
+import { useState } from 'react'
 import { phrase, t } from '@shared/i18n'
 import type { Reply } from '@shared/ipc'
 import { useAnswer } from '../state/answer'
 import { useStoredVersion } from '../state/stored'
 import { Button, IconButton } from '../ui/Button'
-import { Callout } from '../ui/Callout'
+import { Callout, Failure } from '../ui/Callout'
+import { useWindowKeys } from '../ui/keys'
 import { Loading } from '../ui/Spinner'
 import { Filters, type Filter } from './Filters'
 import { focusSearch, onKeyDown } from './keys'
@@ -104,11 +105,8 @@ function Browser({ projects, openId }: Reply<'memory.projects'>) {
 
 export function MemoryWindow() {
   const answer = useAnswer('memory.projects', undefined, useStoredVersion())
-  useEffect(() => {
-    window.addEventListener('keydown', onKeyDown)
-    return () => window.removeEventListener('keydown', onKeyDown)
-  }, [])
+  useWindowKeys(onKeyDown)
 
   if (!answer) return <Loading />
-  return answer.ok ? <Browser {...answer.value} /> : <Callout level="error" text={answer.error} />
+  return answer.ok ? <Browser {...answer.value} /> : <Failure error={answer.error} />
 }

@@ -2,7 +2,7 @@ import { useState, type KeyboardEvent, type ReactNode } from 'react'
 import { t, type Phrase } from '@shared/i18n'
 import type { Outcome } from '@shared/ipc'
 import { Button } from '../ui/Button'
-import { Callout } from '../ui/Callout'
+import { Failure } from '../ui/Callout'
 import { isComposing } from '../ui/keys'
 
 interface Props {
@@ -45,7 +45,7 @@ export function NoteForm({ initial = '', save, onClose, children }: Props) {
         onChange={({ target }) => setText(target.value)}
         onKeyDown={onKeyDown}
       />
-      {error && <Callout level="error" text={error} />}
+      <Failure error={error} />
       <div className="cluster">
         {children}
         <span className="grow" />

@@ -5,7 +5,7 @@ import type { MessageHit } from '@shared/memory'
 import { useAnswer } from '../state/answer'
 import { useStoredVersion } from '../state/stored'
 import { Button } from '../ui/Button'
-import { Callout } from '../ui/Callout'
+import { Failure } from '../ui/Callout'
 import { Loading } from '../ui/Spinner'
 import type { Filter } from './Filters'
 import { formatDate, projectName } from './labels'
@@ -46,7 +46,7 @@ export function Results({ filter, projects, project }: { filter: Filter; project
   const answer = useAnswer('memory.search', query, JSON.stringify([query, useStoredVersion()]))
 
   if (!answer) return <Loading />
-  if (!answer.ok) return <Callout level="error" text={answer.error} />
+  if (!answer.ok) return <Failure error={answer.error} />
   const { notes, messages } = answer.value
   if (notes.length + messages.length === 0) {
     const isNarrowed = text.trim() || since || kind === 'forgotten'

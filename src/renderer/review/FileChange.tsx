@@ -1,7 +1,7 @@
 import { lazy, Suspense, useEffect, useMemo, useState } from 'react'
 import type { Outcome } from '@shared/ipc'
 import type { FileDiff, PathState } from '@shared/views'
-import { Callout } from '../ui/Callout'
+import { Failure } from '../ui/Callout'
 import { Loading } from '../ui/Spinner'
 import { WithoutText } from './WithoutText'
 
@@ -26,7 +26,7 @@ function StoredChange({ file }: { file: FileDiff }) {
 
   if (!texts) return <Loading />
   const failure = texts.find((text) => !text.ok)
-  if (failure) return <Callout level="error" text={failure.error} />
+  if (failure) return <Failure error={failure.error} />
   if (!sides || sides.original === sides.modified) return <WithoutText file={file} sameText={sides !== undefined} />
   return (
     <Suspense fallback={<Loading />}>

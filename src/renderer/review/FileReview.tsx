@@ -14,7 +14,7 @@ import { FileChange } from './FileChange'
 import { hasSameBytes, wordingOf } from './files'
 import { CommentBox, ConflictBox, HunkBar, heights } from './inserts'
 import type { Insert } from './InsertLayer'
-import { useReviewKeys } from './Keys'
+import { useReviewKeys } from './keyboard'
 import { useReviewText } from './text'
 import { WithoutText } from './WithoutText'
 

@@ -1,27 +1,21 @@
 import '../approvals/approvals.css'
 import { useState } from 'react'
 import { t } from '@shared/i18n'
-import type { Choice, Review } from '@shared/review'
+import type { Review } from '@shared/review'
 import { Reasons } from '../approvals/Reasons'
-import { focusComposer } from '../conversation/focus'
-import { actOn, finishReview } from '../state/reviews'
+import { actOn } from '../state/reviews'
 import { useUnsaved } from '../state/unsaved'
 import { Button, singleClick } from '../ui/Button'
+import { useFinishing } from './finishing'
 
 /** The foot of a review. It never takes the focus, so a key meant for the composer cannot decide. */
 export function Finish({ review }: { review: Review }) {
   const { id, kind, reasons, offersAuto, files } = review
   const [note, setNote] = useState(review.note)
-  const [acceptEdits, setAcceptEdits] = useUnsaved(`acceptEdits:${id}`, false)
-  const [busy, setBusy] = useState(false)
+  const [acceptEdits, setAcceptEdits] = useUnsaved(`${id}:acceptEdits`, false)
+  const { busy, finish } = useFinishing(id)
 
   const reverts = kind === 'applied' && files.some(({ choice }) => choice === 'rejected' || choice === 'mixed')
-
-  async function finish(rest: Choice) {
-    setBusy(true)
-    if (await finishReview(id, rest, acceptEdits && offersAuto && rest === 'accepted')) focusComposer()
-    else setBusy(false)
-  }
 
   return (
     <div className="decision">
@@ -54,7 +48,7 @@ export function Finish({ review }: { review: Review }) {
             look={rest === 'accepted' ? 'primary' : undefined}
             title={t(`review.${kind}.all.${rest}.hint`)}
             disabled={busy}
-            onClick={singleClick(() => void finish(rest))}
+            onClick={singleClick(() => void finish(rest, acceptEdits && offersAuto && rest === 'accepted'))}
           >
             {t(reverts && rest === 'accepted' ? 'review.applied.finish' : `review.${kind}.all.${rest}`)}
           </Button>

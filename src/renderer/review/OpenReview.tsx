@@ -1,14 +1,14 @@
 import { t } from '@shared/i18n'
 import type { Review } from '@shared/review'
 import { From } from '../agents/From'
-import { PaneFrame } from '../shell/PaneFrame'
 import { hideReview } from '../state/layout'
 import { discardReview } from '../state/reviews'
+import { PaneFrame } from '../ui/PaneFrame'
 import { FileList } from './FileList'
 import { FileReview } from './FileReview'
 import { countFiles, isUntouched } from './files'
 import { Finish } from './Finish'
-import { Keys } from './Keys'
+import { KeyHints } from './KeyHints'
 import { Loss } from './Loss'
 import { useSelectedFile } from './selection'
 
@@ -33,7 +33,7 @@ export function OpenReview({ review }: { review: Review }) {
       {kind === 'proposed' && <Loss files={files} />}
       <FileList files={files} kind={kind} selected={file?.path} onSelect={select} />
       {file && <FileReview key={file.path} review={review} file={file} onStep={step} />}
-      <Keys kind={kind} />
+      <KeyHints kind={kind} />
       <Finish review={review} />
     </PaneFrame>
   )

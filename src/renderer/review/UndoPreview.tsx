@@ -1,21 +1,23 @@
 // A review that proposes to undo or redo turns.
 import '../approvals/approvals.css'
 import './undo.css'
-import { useId, useMemo, useState } from 'react'
+import { useId, useMemo } from 'react'
 import { say, t } from '@shared/i18n'
 import type { Review } from '@shared/review'
 import type { UndoPreview as Preview } from '@shared/undo'
-import { focusComposer } from '../conversation/focus'
-import { PaneFrame } from '../shell/PaneFrame'
+import { focusComposer } from '../composer/focus'
 import { hideReview } from '../state/layout'
-import { discardReview, finishReview } from '../state/reviews'
+import { discardReview } from '../state/reviews'
 import { CommandText } from '../terminal/CommandText'
 import { Button, singleClick } from '../ui/Button'
+import { PaneFrame } from '../ui/PaneFrame'
 import { visible } from '../ui/text'
 import { FileList } from './FileList'
 import { FileReview } from './FileReview'
 import { countFiles, isUntouched } from './files'
-import { Keys, focusReview } from './Keys'
+import { useFinishing } from './finishing'
+import { focusReview } from './keyboard'
+import { KeyHints } from './KeyHints'
 import { Loss } from './Loss'
 import { useSelectedFile } from './selection'
 import { groupByCommand } from './undo-groups'
@@ -73,16 +75,11 @@ const NotCovered = ({ undo: { notCovered } }: { undo: Preview }) =>
   )
 
 function UndoFinish({ review: { id, files }, undo, onShow }: Props & { onShow: (path: string) => void }) {
-  const [busy, setBusy] = useState(false)
+  const { busy, finish } = useFinishing(id)
   const unresolved = files.filter(({ path, choice }) => !choice && undo.conflicts.includes(path))
   const [first] = unresolved
   const allLeftOut = files.every(({ choice }) => choice === 'rejected')
 
-  async function finish() {
-    setBusy(true)
-    if (await finishReview(id, 'accepted', false)) focusComposer()
-    else setBusy(false)
-  }
   function cancel() {
     discardReview(id)
     focusComposer()
@@ -107,7 +104,7 @@ function UndoFinish({ review: { id, files }, undo, onShow }: Props & { onShow: (
         <Button
           look="primary"
           disabled={busy || allLeftOut || first !== undefined}
-          onClick={singleClick(() => void finish())}
+          onClick={singleClick(() => void finish('accepted'))}
         >
           {t(`preview.${undo.direction}.finish`)}
         </Button>
@@ -155,7 +152,7 @@ export function UndoPreview({ review, undo }: Props) {
       />
       <NotCovered undo={undo} />
       {file && <FileReview key={file.path} review={review} file={file} onStep={step} />}
-      <Keys kind={direction} />
+      <KeyHints kind={direction} />
       <UndoFinish review={review} undo={undo} onShow={show} />
     </PaneFrame>
   )

@@ -8,7 +8,7 @@ import { IconButton } from '../ui/Button'
 import { onEnter } from '../ui/keys'
 import { Choices } from './Choices'
 import type { Wording } from './files'
-import { focusReview } from './Keys'
+import { focusReview } from './keyboard'
 
 /** In pixels: Monaco has to keep the room free before anything is drawn. */
 export const heights = { hunk: 32, comment: 60 }

@@ -1,6 +1,7 @@
 // Monaco with its diff editor and syntax colours. A grammar loads when a file needs it; no language service does.
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker'
 import { pageLanguage } from '../ui/locale'
+import { dark } from '../ui/media'
 import { baseName } from '../ui/text'
 
 export type { editor as Editor } from 'monaco-editor/editor'
@@ -53,7 +54,6 @@ for (const [name, { base, surface, fill, muted, added, removed }] of Object.entr
   })
 }
 
-const dark = matchMedia('(prefers-color-scheme: dark)')
 const applyTheme = () => editor.setTheme(dark.matches ? 'dark' : 'light')
 dark.addEventListener('change', applyTheme)
 applyTheme()

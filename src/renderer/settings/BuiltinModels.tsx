@@ -7,7 +7,7 @@ import { useAnswer } from '../state/answer'
 import { useApp } from '../state/app'
 import { useRequest } from '../state/request'
 import { Button, singleClick } from '../ui/Button'
-import { Callout } from '../ui/Callout'
+import { Callout, Failure } from '../ui/Callout'
 import { formatSize } from '../ui/size'
 import { Loading } from '../ui/Spinner'
 
@@ -55,7 +55,7 @@ export function BuiltinModels({ model }: { model?: string }) {
   const [picked, setPicked] = useState<string>()
   const { error, request } = useRequest()
   if (!listed) return <Loading />
-  if (!listed.ok) return <Callout level="error" text={listed.error} />
+  if (!listed.ok) return <Failure error={listed.error} />
 
   const { choices } = listed.value
   const download = pushed ?? listed.value.download
@@ -87,7 +87,7 @@ export function BuiltinModels({ model }: { model?: string }) {
         ))}
       </div>
       {!fits && <Callout level="warning" text={phrase('local.tooLarge', { name })} />}
-      {failure && <Callout level="error" text={failure} />}
+      <Failure error={failure} />
       <div className="cluster">
         {download?.running ? (
           <Progress download={download} name={name} />

@@ -2,7 +2,7 @@ import { useId } from 'react'
 import { t } from '@shared/i18n'
 import type { Overview } from '@shared/ipc'
 import { useRequest } from '../state/request'
-import { Callout } from '../ui/Callout'
+import { Failure } from '../ui/Callout'
 
 export const editors = ['auto', 'vscode', 'cursor', 'zed', 'jetbrains'] as const
 
@@ -32,7 +32,7 @@ export function EditorChoice({ overview: { editor, settings } }: { overview: Ove
         ))}
         {Array.isArray(editor) && <option value="own">{t('editor.own')}</option>}
       </select>
-      {error && <Callout level="error" text={error} />}
+      <Failure error={error} />
     </div>
   )
 }

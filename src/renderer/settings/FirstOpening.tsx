@@ -3,11 +3,11 @@ import { useId, useState } from 'react'
 import { say, t } from '@shared/i18n'
 import type { Input, SettingsView } from '@shared/ipc'
 import type { Preset } from '@shared/presets'
-import { focusComposer } from '../conversation/focus'
+import { focusComposer } from '../composer/focus'
 import { useAnswer } from '../state/answer'
 import { useRequest } from '../state/request'
 import { Button } from '../ui/Button'
-import { Callout } from '../ui/Callout'
+import { Failure } from '../ui/Callout'
 import { visible } from '../ui/text'
 import { PresetChoice } from './Presets'
 
@@ -30,7 +30,7 @@ export function FirstOpening({ projectId, view }: { projectId: number; view: Set
     <section className="card first-opening" aria-labelledby={id}>
       <h3 id={id}>{t('ui.first.title')}</h3>
       <PresetChoice view={view} chosen={preset} onChoose={setPreset} />
-      {!scripts.ok && <Callout level="error" text={scripts.error} />}
+      {!scripts.ok && <Failure error={scripts.error} />}
       {scripts.ok && scripts.value.length > 0 && (
         <fieldset>
           <legend>{t('ui.first.scripts')}</legend>
@@ -48,7 +48,7 @@ export function FirstOpening({ projectId, view }: { projectId: number; view: Set
           <p className="muted small">{t('ui.first.scriptsHint')}</p>
         </fieldset>
       )}
-      {error && <Callout level="error" text={error} />}
+      <Failure error={error} />
       <div className="cluster">
         <span className="grow muted small">{t('ui.first.later')}</span>
         <Button onClick={() => void answer({ rules: [] })}>{t('ui.first.dismiss')}</Button>

@@ -6,7 +6,7 @@ import type { ItemChange } from '@shared/setting-changes'
 import { valueAt } from '@shared/value-at'
 import { useRequest } from '../state/request'
 import { Button, IconButton, singleClick } from '../ui/Button'
-import { Callout } from '../ui/Callout'
+import { Failure } from '../ui/Callout'
 import { visible } from '../ui/text'
 import { hintOf, labelOf } from './names'
 
@@ -69,7 +69,7 @@ export function ListSetting({ view, list }: { view: SettingsView; list: ItemChan
           {t('ui.settings.add')}
         </Button>
       </form>
-      {error && <Callout level="error" text={error} />}
+      <Failure error={error} />
     </div>
   )
 }

@@ -8,7 +8,7 @@ import { verdicts } from '@shared/settings'
 import { useAnswer } from '../state/answer'
 import { useRequest } from '../state/request'
 import { Button } from '../ui/Button'
-import { Callout } from '../ui/Callout'
+import { Failure } from '../ui/Callout'
 import { valueName } from './names'
 import { Setting } from './Setting'
 
@@ -62,7 +62,7 @@ export function McpServer({ view, projectId, name }: { view: SettingsView; proje
           {t(state === 'connected' || state === 'connecting' ? 'mcp.restart' : 'mcp.connect')}
         </Button>
       </div>
-      {problem && <Callout level="error" text={problem} />}
+      <Failure error={problem} />
       {state === 'connected' && tools.length === 0 && <p className="muted small">{t('mcp.noTools')}</p>}
       {tools.length > 0 && (
         <details>

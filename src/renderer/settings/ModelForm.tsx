@@ -5,7 +5,7 @@ import type { Connection, Notice, Outcome, ProviderChoice } from '@shared/ipc'
 import { useAnswer } from '../state/answer'
 import { useUnsaved } from '../state/unsaved'
 import { Button } from '../ui/Button'
-import { Callout } from '../ui/Callout'
+import { Callout, Failure } from '../ui/Callout'
 import { Loading, Spinner } from '../ui/Spinner'
 
 interface Props {
@@ -25,7 +25,7 @@ export function ModelForm(props: Props) {
         <Loading />
       </div>
     )
-  if (!choices.ok) return <Callout level="error" text={choices.error} />
+  if (!choices.ok) return <Failure error={choices.error} />
   const [first] = choices.value
   return first && <Fields {...props} choices={choices.value} first={first} reload={() => setSaves(saves + 1)} />
 }

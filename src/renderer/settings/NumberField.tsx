@@ -3,7 +3,7 @@ import { t, type Phrase } from '@shared/i18n'
 import type { Input, SettingsView } from '@shared/ipc'
 import { valueAt } from '@shared/value-at'
 import { useRequest } from '../state/request'
-import { Callout } from '../ui/Callout'
+import { Failure } from '../ui/Callout'
 
 interface Props {
   view: SettingsView
@@ -57,7 +57,7 @@ export function NumberField({ view, name, label, shape, refusal, placeholder, ch
         onBlur={() => void save()}
         onKeyDown={({ key }) => key === 'Enter' && void save()}
       />
-      {failure && <Callout level="error" text={failure} />}
+      <Failure error={failure} />
     </div>
   )
 }

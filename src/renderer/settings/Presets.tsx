@@ -4,7 +4,7 @@ import { phrase, t } from '@shared/i18n'
 import type { SettingsView } from '@shared/ipc'
 import { presetOf, presets, type Preset } from '@shared/presets'
 import { useRequest } from '../state/request'
-import { Callout } from '../ui/Callout'
+import { Callout, Failure } from '../ui/Callout'
 
 interface Props {
   view: SettingsView
@@ -55,7 +55,7 @@ export function Presets({ view }: { view: SettingsView }) {
   return (
     <>
       <PresetChoice view={view} onChoose={(preset) => void request('settings.preset', { preset })} />
-      {error && <Callout level="error" text={error} />}
+      <Failure error={error} />
     </>
   )
 }

@@ -5,7 +5,7 @@ import type { SavedRule } from '@shared/trust'
 import { setTrustOpen } from '../state/layout'
 import { useRequest } from '../state/request'
 import { Button, singleClick } from '../ui/Button'
-import { Callout } from '../ui/Callout'
+import { Failure } from '../ui/Callout'
 import { ListItem } from './ListSetting'
 
 export function SavedRules({ projectId, rules }: { projectId: number; rules: SavedRule[] }) {
@@ -26,7 +26,7 @@ export function SavedRules({ projectId, rules }: { projectId: number; rules: Sav
           ))}
         </ul>
       )}
-      {error && <Callout level="error" text={error} />}
+      <Failure error={error} />
     </div>
   )
 }
@@ -57,7 +57,7 @@ export function TrustState({ projectId, view: { offer, trust } }: { projectId: n
           )}
         </div>
       )}
-      {error && <Callout level="error" text={error} />}
+      <Failure error={error} />
     </div>
   )
 }

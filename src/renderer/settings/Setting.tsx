@@ -7,7 +7,7 @@ import type { ValueChange } from '@shared/setting-changes'
 import { valueAt } from '@shared/value-at'
 import { useRequest } from '../state/request'
 import { IconButton } from '../ui/Button'
-import { Callout } from '../ui/Callout'
+import { Failure } from '../ui/Callout'
 import type { Fallback } from './fallback'
 import { hintOf, labelOf, valueName, type Value } from './names'
 
@@ -86,7 +86,7 @@ export function Setting({ view, path, choices, initial, title, hint }: SettingPr
       <p id={`${id}warning`} className="setting-warning small" hidden={!warned}>
         {warned}
       </p>
-      {error && <Callout level="error" text={error} />}
+      <Failure error={error} />
     </div>
   )
 }

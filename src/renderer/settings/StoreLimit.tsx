@@ -1,7 +1,7 @@
 import { phrase, t } from '@shared/i18n'
 import type { SettingsView } from '@shared/ipc'
 import { useAnswer } from '../state/answer'
-import { Callout } from '../ui/Callout'
+import { Failure } from '../ui/Callout'
 import { NumberField } from './NumberField'
 
 /** In the unit of the limit, and rounded up, so that a store with something in it never reads as empty. */
@@ -21,7 +21,7 @@ export function StoreLimit({ view }: { view: SettingsView }) {
       {store?.ok && (
         <p>{t('store.use', { used: megabytes(store.value.bytes), limit: megabytes(store.value.limitBytes) })}</p>
       )}
-      {store?.ok === false && <Callout level="error" text={store.error} />}
+      {store?.ok === false && <Failure error={store.error} />}
       <p className="muted">{t('store.hint')}</p>
     </NumberField>
   )

@@ -1,37 +1,29 @@
 // All that the settings window holds, as data, so that the tabs and the search show the same rows.
-import type { ComponentProps, ReactNode } from 'react'
 import { say, t } from '@shared/i18n'
-import type { Overview, SettingsView, ToolDeclaration } from '@shared/ipc'
+import type { Overview } from '@shared/ipc'
 import { presets } from '@shared/presets'
-import type { ItemChange } from '@shared/setting-changes'
-import { verdicts, type PermissionKey } from '@shared/settings'
-import { valueAt } from '@shared/value-at'
 import { pageLanguage } from '../ui/locale'
 import { BuiltinModels } from './BuiltinModels'
 import { EditorChoice, editors } from './EditorChoice'
-import { FILE_KEYS, fallbackOf } from './fallback'
 import { FoundKeys } from './FoundKeys'
-import { LanguageChoice, locales } from './LanguageChoice'
-import { ListSetting } from './ListSetting'
-import { McpServer } from './McpServer'
 import { ModelForm } from './ModelForm'
-import { hintOf, labelOf } from './names'
-import { NumberSetting } from './NumberSetting'
 import { Origin } from './Origin'
 import { Presets } from './Presets'
 import { SavedRules, TrustState } from './ProjectGrants'
-import { Setting, type SettingProps } from './Setting'
+import {
+  languageRow,
+  listRow,
+  numberRow,
+  permissionRows,
+  serverRows,
+  themeRow,
+  toolRow,
+  valueRow,
+  type Row,
+} from './rows'
 import { StoreLimit } from './StoreLimit'
-import { ThemeChoice, themes } from './ThemeChoice'
 
 type Tab = 'models' | 'auto' | 'tools' | 'mcp' | 'permissions' | 'appearance'
-
-interface Row {
-  key: string
-  /** What the search looks at, beside the key. */
-  words: (string | undefined)[]
-  node: ReactNode
-}
 
 export interface Section {
   tab: Tab
@@ -40,78 +32,6 @@ export interface Section {
   /** Its rows draw their own frames. */
   bare?: boolean
   rows: Row[]
-}
-
-function valueRow(props: SettingProps): Row {
-  const key = props.path.join('.')
-  return { key, words: [props.title ?? labelOf(key), props.hint ?? hintOf(key)], node: <Setting {...props} /> }
-}
-
-const listRow = (view: SettingsView, list: ItemChange['list']): Row => ({
-  key: list,
-  words: [labelOf(list), hintOf(list), ...(valueAt(view.values, list.split('.')) as string[])],
-  node: <ListSetting view={view} list={list} />,
-})
-
-const numberRow = (view: SettingsView, name: ComponentProps<typeof NumberSetting>['name']): Row => ({
-  key: name,
-  words: [t(`limits.${name}`), t(`limits.${name}.hint`)],
-  node: <NumberSetting view={view} name={name} />,
-})
-
-function toolRow(view: SettingsView, tool: ToolDeclaration): Row {
-  // A tool that names no path and no folder is never outside the project.
-  const canLeave = tool.uses.some((use) => use === 'command' || use in FILE_KEYS)
-  const fields = canLeave ? (['autoExecute', 'outsideWorkspace'] as const) : (['autoExecute'] as const)
-  return {
-    key: `tools.${tool.name}`,
-    words: [say(tool.label), ...fields.flatMap((field) => [`tools.${tool.name}.${field}`, labelOf(`tool.${field}`)])],
-    node: (
-      <div className="tool-setting">
-        <div>
-          <p>{say(tool.label)}</p>
-          <code className="muted">{tool.name}</code>
-          {view.values.tools[tool.name]?.enabled === false && (
-            <p className="setting-warning small">{t('ui.settings.toolOff')}</p>
-          )}
-        </div>
-        {fields.map((field) => (
-          <Setting
-            key={field}
-            view={view}
-            path={['tools', tool.name, field]}
-            title={labelOf(`tool.${field}`)}
-            choices={verdicts}
-            initial={fallbackOf(tool, field === 'autoExecute', view.values)}
-          />
-        ))}
-      </div>
-    ),
-  }
-}
-
-const permissionRows = (view: SettingsView, place: 'cwd' | 'global'): Row[] =>
-  (Object.keys(view.values.permissions) as PermissionKey[])
-    .filter((key) => key.startsWith(place))
-    .map((key) =>
-      valueRow({
-        view,
-        path: ['permissions', key],
-        choices: verdicts,
-        initial: key === 'cwdReadFile' ? 'allow' : 'ask',
-      }),
-    )
-
-function serverRows({ settings: view, project }: Overview): Row[] {
-  if (!project || view.servers.length === 0)
-    return [
-      { key: 'mcpServers', words: [], node: <p className="muted">{t(project ? 'mcp.none' : 'mcp.noProject')}</p> },
-    ]
-  return view.servers.map((name) => ({
-    key: `mcpServers.${name}`,
-    words: [],
-    node: <McpServer key={project.id} view={view} projectId={project.id} name={name} />,
-  }))
 }
 
 export function sectionsOf(overview: Overview): Section[] {
@@ -243,30 +163,8 @@ export function sectionsOf(overview: Overview): Section[] {
         node: <TrustState projectId={projectId} view={view} />,
       })),
     },
-    {
-      tab: 'appearance',
-      title: t('ui.section.theme'),
-      bare: true,
-      rows: [
-        {
-          key: 'theme',
-          words: themes.map(({ theme }) => t(`ui.theme.${theme}`)),
-          node: <ThemeChoice overview={overview} />,
-        },
-      ],
-    },
-    {
-      tab: 'appearance',
-      title: t('ui.section.language'),
-      bare: true,
-      rows: [
-        {
-          key: 'locale',
-          words: locales.map((locale) => t(`ui.language.${locale}`)),
-          node: <LanguageChoice overview={overview} />,
-        },
-      ],
-    },
+    { tab: 'appearance', title: t('ui.section.theme'), bare: true, rows: [themeRow(overview)] },
+    { tab: 'appearance', title: t('ui.section.language'), bare: true, rows: [languageRow(overview)] },
     {
       tab: 'appearance',
       title: t('editor.section'),

@@ -5,7 +5,7 @@ import { connect, useApp } from '../state/app'
 import { useLayout } from '../state/layout'
 import { Boundary } from '../ui/Boundary'
 import { Button } from '../ui/Button'
-import { Callout } from '../ui/Callout'
+import { Failure } from '../ui/Callout'
 import { Logo } from '../ui/Logo'
 import { Loading } from '../ui/Spinner'
 import { Welcome } from '../welcome/Welcome'
@@ -42,7 +42,7 @@ export function App() {
       <main className="centered">
         <Logo />
         <h1>{t('ui.startFailed')}</h1>
-        <Callout level="error" text={failure} />
+        <Failure error={failure} />
         <Button onClick={() => void connect()}>{t('ui.retry')}</Button>
         {doctor}
       </main>

@@ -1,10 +1,12 @@
+import './conversation-dialogs.css'
 import { useId, useState, type SyntheticEvent } from 'react'
 import type { Conversation } from '@shared/conversation'
 import { t } from '@shared/i18n'
 import { changeDraft } from '../state/drafts'
+import { chooseMode } from '../state/mode'
 import { useRequest } from '../state/request'
 import { Button } from '../ui/Button'
-import { Callout } from '../ui/Callout'
+import { Failure } from '../ui/Callout'
 import { Modal } from '../ui/Modal'
 import { titleOf } from './conversations'
 import { useOverlays } from './overlays'
@@ -39,7 +41,7 @@ function Rename({ conversation }: { conversation: Conversation }) {
             onChange={({ target }) => setTitle(target.value)}
           />
         </div>
-        {error && <Callout level="error" text={error} />}
+        <Failure error={error} />
         <div className="cluster">
           <Button onClick={close}>{t('list.cancel')}</Button>
           <Button look="primary" type="submit" disabled={title.trim() === ''}>
@@ -54,15 +56,16 @@ function Rename({ conversation }: { conversation: Conversation }) {
 function Delete({ conversation }: { conversation: Conversation }) {
   const { error, request } = useRequest()
   async function remove(): Promise<boolean> {
-    const isGone = await request('conversation.delete', { conversationId: conversation.id })
-    if (isGone) changeDraft(conversation.id, { text: '', attachments: [], steered: [] })
-    return isGone
+    if (!(await request('conversation.delete', { conversationId: conversation.id }))) return false
+    changeDraft(conversation.id, { text: '', attachments: [], steered: [] })
+    chooseMode(conversation.id)
+    return true
   }
   return (
     <Modal className="small-dialog" title={t('list.delete.title')} onClose={close}>
       <form className="stack" onSubmit={submits(remove)}>
         <p>{t('list.delete.text', { title: titleOf(conversation) })}</p>
-        {error && <Callout level="error" text={error} />}
+        <Failure error={error} />
         <div className="cluster">
           <Button autoFocus onClick={close}>
             {t('list.cancel')}

@@ -4,6 +4,7 @@ import { useId, useState, type KeyboardEvent, type MouseEvent } from 'react'
 import { t, type MessageKey } from '@shared/i18n'
 import type { Overview } from '@shared/ipc'
 import { IconButton } from '../ui/Button'
+import { Dropdown } from '../ui/Dropdown'
 import { formats } from '../ui/locale'
 import { ActivityMark } from './ActivityMark'
 import { conversationActions, openConversation, titleOf } from './conversations'
@@ -64,16 +65,14 @@ export function ConversationRow({
         <Menu.Trigger asChild>
           <IconButton className="listed-more" icon={Ellipsis} label={t('list.actions')} aria-describedby={titleId} />
         </Menu.Trigger>
-        <Menu.Portal>
-          <Menu.Content className="menu listed-menu" align="end" sideOffset={4} collisionPadding={8}>
-            {item('rename', Pencil, 'list.rename')}
-            {pinned ? item('pin', PinOff, 'list.unpin') : item('pin', Pin, 'list.pin')}
-            {archived ? item('archive', ArchiveRestore, 'list.restore') : item('archive', Archive, 'list.archive')}
-            {item('export', Download, 'list.export')}
-            <Menu.Separator className="menu-separator" />
-            {item('delete', Trash2, 'list.delete')}
-          </Menu.Content>
-        </Menu.Portal>
+        <Dropdown className="listed-menu" align="end">
+          {item('rename', Pencil, 'list.rename')}
+          {pinned ? item('pin', PinOff, 'list.unpin') : item('pin', Pin, 'list.pin')}
+          {archived ? item('archive', ArchiveRestore, 'list.restore') : item('archive', Archive, 'list.archive')}
+          {item('export', Download, 'list.export')}
+          <Menu.Separator className="menu-separator" />
+          {item('delete', Trash2, 'list.delete')}
+        </Dropdown>
       </Menu.Root>
     </li>
   )

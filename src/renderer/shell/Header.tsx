@@ -2,14 +2,11 @@ import { Command, FileDiff, NotebookText, PanelLeft, SquareTerminal } from 'luci
 import type { Conversation } from '@shared/conversation'
 import { t } from '@shared/i18n'
 import { useApp } from '../state/app'
-import { hideTerminal, showTerminal } from '../state/layout'
 import { nextTurn } from '../state/undo'
-import { IconButton } from '../ui/Button'
 import { ActivityMark } from './ActivityMark'
-import { runCommand } from './commands'
+import { CommandButton } from './CommandButton'
 import { titleOf } from './conversations'
-import { withShortcut } from './keys'
-import { toggleSidebar, useSidebarShown } from './overlays'
+import { useSidebarShown } from './sidebar-toggle'
 
 interface Props {
   conversation?: Conversation
@@ -29,43 +26,13 @@ export function Header({ conversation, showsTerminal, showsPlan }: Props) {
 
   return (
     <div className="bar">
-      <IconButton
-        className="sidebar-toggle"
-        icon={PanelLeft}
-        label={sidebarLabel}
-        title={withShortcut(sidebarLabel, 'sidebar')}
-        onClick={toggleSidebar}
-      />
+      <CommandButton command="sidebar" className="sidebar-toggle" icon={PanelLeft} label={sidebarLabel} />
       {anotherWaits && !sidebarShown && <ActivityMark activity="waiting" />}
       <h1 className="grow clip">{titleOf(conversation)}</h1>
-      {hasChanges && (
-        <IconButton
-          icon={FileDiff}
-          label={t('do.changes')}
-          title={withShortcut(t('do.changes'), 'changes')}
-          onClick={() => runCommand('changes')}
-        />
-      )}
-      <IconButton
-        icon={NotebookText}
-        label={t('plan.open')}
-        title={withShortcut(t('plan.open'), 'plan')}
-        aria-pressed={showsPlan}
-        onClick={() => runCommand('plan')}
-      />
-      <IconButton
-        icon={SquareTerminal}
-        label={t('ui.terminal')}
-        title={withShortcut(t('ui.terminal'), 'terminal')}
-        aria-pressed={showsTerminal}
-        onClick={() => (showsTerminal ? hideTerminal() : showTerminal())}
-      />
-      <IconButton
-        icon={Command}
-        label={t('do.palette')}
-        title={withShortcut(t('do.palette'), 'palette')}
-        onClick={() => runCommand('palette')}
-      />
+      {hasChanges && <CommandButton command="changes" icon={FileDiff} label={t('do.changes')} />}
+      <CommandButton command="plan" icon={NotebookText} label={t('plan.open')} aria-pressed={showsPlan} />
+      <CommandButton command="terminal" icon={SquareTerminal} label={t('ui.terminal')} aria-pressed={showsTerminal} />
+      <CommandButton command="palette" icon={Command} label={t('do.palette')} />
     </div>
   )
 }

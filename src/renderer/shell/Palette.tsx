@@ -6,6 +6,7 @@ import { useEffect, useId, useRef, useState, type KeyboardEvent } from 'react'
 import type { Conversation } from '@shared/conversation'
 import { t } from '@shared/i18n'
 import type { Overview } from '@shared/ipc'
+import { isComposing } from '../ui/keys'
 import { useOverlays } from './overlays'
 import { choicesFor, type Choice } from './palette-choices'
 
@@ -45,7 +46,7 @@ export function Palette({ overview }: { overview: Overview }) {
 
   function press(event: KeyboardEvent): void {
     const choice = choices[active]
-    if (event.nativeEvent.isComposing || !choice) return
+    if (isComposing(event) || !choice) return
     if (event.key === 'Enter') choose(choice)
     else if (event.key === 'ArrowDown') setActiveKey(choices[(active + 1) % choices.length]?.key)
     else if (event.key === 'ArrowUp') setActiveKey(choices.at(active - 1)?.key)

@@ -4,6 +4,7 @@ import type { Project } from '@shared/conversation'
 import { t } from '@shared/i18n'
 import type { Overview } from '@shared/ipc'
 import { act } from '../state/app'
+import { Dropdown } from '../ui/Dropdown'
 import { ActivityMark } from './ActivityMark'
 
 export function ProjectSwitcher({ project, projects }: { project: Project; projects: Overview['projects'] }) {
@@ -20,25 +21,23 @@ export function ProjectSwitcher({ project, projects }: { project: Project; proje
         <ChevronsUpDown aria-hidden />
         {anotherWaits && <ActivityMark activity="waiting" />}
       </Menu.Trigger>
-      <Menu.Portal>
-        <Menu.Content className="menu" align="start" sideOffset={4} collisionPadding={8}>
-          {projects.map(({ id, name, root, activity }) => (
-            <Menu.Item key={id} className="item" onSelect={() => act('project.open', { projectId: id })}>
-              <div className="grow">
-                <div className="clip">{name}</div>
-                <div className="clip muted small">{root}</div>
-              </div>
-              {activity !== 'done' && <ActivityMark activity={activity} />}
-              {id === project.id && <Check aria-hidden />}
-            </Menu.Item>
-          ))}
-          <Menu.Separator className="menu-separator" />
-          <Menu.Item className="item" onSelect={() => act('project.pick', undefined)}>
-            <FolderOpen aria-hidden />
-            {t('ui.openFolder')}
+      <Dropdown align="start">
+        {projects.map(({ id, name, root, activity }) => (
+          <Menu.Item key={id} className="item" onSelect={() => act('project.open', { projectId: id })}>
+            <div className="grow">
+              <div className="clip">{name}</div>
+              <div className="clip muted small">{root}</div>
+            </div>
+            {activity !== 'done' && <ActivityMark activity={activity} />}
+            {id === project.id && <Check aria-hidden />}
           </Menu.Item>
-        </Menu.Content>
-      </Menu.Portal>
+        ))}
+        <Menu.Separator className="menu-separator" />
+        <Menu.Item className="item" onSelect={() => act('project.pick', undefined)}>
+          <FolderOpen aria-hidden />
+          {t('ui.openFolder')}
+        </Menu.Item>
+      </Dropdown>
     </Menu.Root>
   )
 }

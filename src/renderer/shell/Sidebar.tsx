@@ -6,9 +6,8 @@ import type { Overview } from '@shared/ipc'
 import { act } from '../state/app'
 import { setSettingsOpen, useLayout } from '../state/layout'
 import { RunningCommands } from '../terminal/RunningCommands'
-import { IconButton } from '../ui/Button'
+import { CommandButton } from './CommandButton'
 import { ConversationList } from './ConversationList'
-import { openConversation } from './conversations'
 import { withShortcut } from './keys'
 import { ProjectSwitcher } from './ProjectSwitcher'
 
@@ -31,12 +30,7 @@ export function Sidebar({
     <nav ref={sidebar} className="sidebar" aria-label={t('ui.conversations')}>
       <div className="sidebar-top">
         <ProjectSwitcher project={project} projects={overview.projects} />
-        <IconButton
-          icon={SquarePen}
-          label={t('ui.newConversation')}
-          title={withShortcut(t('ui.newConversation'), 'newConversation')}
-          onClick={() => openConversation()}
-        />
+        <CommandButton command="newConversation" icon={SquarePen} label={t('ui.newConversation')} />
       </div>
       <h2 className="sidebar-heading">{t('ui.conversations')}</h2>
       <ConversationList conversations={overview.conversations} openId={conversationId} />

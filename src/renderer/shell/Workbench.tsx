@@ -8,12 +8,15 @@ import { Approval } from '../approvals/Approval'
 import { Composer } from '../composer/Composer'
 import { EmptyConversation } from '../conversation/EmptyConversation'
 import { Messages } from '../conversation/Messages'
-import { ReviewPane, ReviewReminder, useShownChange } from '../review/ReviewPane'
+import { ReviewReminders } from '../review/Reminders'
+import { ReviewPane } from '../review/ReviewPane'
 import { useApp, useApproval } from '../state/app'
 import { setSidebarOpen, useArrangement, useLayout } from '../state/layout'
-import { PromptReminder } from '../terminal/RunningCommands'
-import { TerminalPane, useTerminalOffer } from '../terminal/TerminalPane'
-import { LiveChecklist } from '../workflow/Checklist'
+import { useShownChange } from '../state/reviews'
+import { useTerminalOffer } from '../terminal/offer'
+import { PromptReminder } from '../terminal/PromptReminder'
+import { TerminalPane } from '../terminal/TerminalPane'
+import { LiveChecklist } from '../workflow/LiveChecklist'
 import { Offer } from '../workflow/Offer'
 import { Header } from './Header'
 import { Notices } from './Notices'
@@ -72,7 +75,7 @@ export function Workbench({ overview, project }: { overview: Overview; project: 
             {pending?.question.kind === 'approval' && (
               <Approval key={pending.id} questionId={pending.id} question={pending.question} />
             )}
-            <ReviewReminder />
+            <ReviewReminders />
           </div>
           <Composer projectId={project.id} conversationId={conversationId} model={overview.model} />
         </div>

@@ -2,8 +2,8 @@
 import { appCommands, type CommandId } from '@shared/app-commands'
 import type { Conversation } from '@shared/conversation'
 import type { Direction } from '@shared/undo'
+import { focusComposer } from '../composer/focus'
 import { openFind } from '../conversation/find'
-import { focusComposer } from '../conversation/focus'
 import { act, useApp } from '../state/app'
 import {
   hideSide,
@@ -18,7 +18,8 @@ import { chooseNextMode } from '../state/mode'
 import { isChangeShown, openApplied } from '../state/reviews'
 import { nextTurn, openUndo } from '../state/undo'
 import { conversationActions, inListOrder, openConversation } from './conversations'
-import { toggleSidebar, useOverlays } from './overlays'
+import { useOverlays } from './overlays'
+import { toggleSidebar } from './sidebar-toggle'
 
 type Action = (() => void) | undefined
 

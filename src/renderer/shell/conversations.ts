@@ -1,7 +1,7 @@
 // What can be done to a conversation, from the list's menu or as a command.
 import type { Conversation } from '@shared/conversation'
 import { t } from '@shared/i18n'
-import { focusComposer } from '../conversation/focus'
+import { focusComposer } from '../composer/focus'
 import { act } from '../state/app'
 import { setSidebarOpen } from '../state/layout'
 import { useOverlays } from './overlays'

@@ -4,6 +4,7 @@ import { useShallow } from 'zustand/react/shallow'
 import type { CommandId } from '@shared/app-commands'
 import { useApp } from '../state/app'
 import { setSidebarOpen } from '../state/layout'
+import { useWindowKeys } from '../ui/keys'
 import { availableCommands, runCommand } from './commands'
 import { commandOf } from './keys'
 import { useOverlays } from './overlays'
@@ -36,8 +37,5 @@ export function useShortcuts(): void {
     if (enabled.length > 0) void window.outrigger.request('menu.update', { enabled })
   }, [enabled])
 
-  useEffect(() => {
-    window.addEventListener('keydown', onKeyDown)
-    return () => window.removeEventListener('keydown', onKeyDown)
-  }, [])
+  useWindowKeys(onKeyDown)
 }

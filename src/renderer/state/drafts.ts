@@ -1,7 +1,8 @@
 // What the user has written and the model does not have yet, by conversation. It outlives a restart and a crash.
 import { create } from 'zustand'
 import type { Attachment, Message } from '@shared/conversation'
-import { openShelf } from '../composer/shelf'
+import { withKey } from './record'
+import { openShelf } from './shelf'
 
 /** A copy of a message that waits in a running turn. `after` is the last entry that cannot be its delivery. */
 export interface Steered {
@@ -34,8 +35,12 @@ export const draftOf = (key: string): Parts => ({
 const shelf = openShelf('drafts')
 const markUnsaved = () => useDrafts.setState({ unsaved: true })
 
-const show = (key: string, change: Draft) =>
-  useDrafts.setState(({ drafts }) => ({ drafts: { ...drafts, [key]: { ...drafts[key], ...change } } }))
+function show(key: string, change: Draft): void {
+  const { drafts } = useDrafts.getState()
+  const draft = { ...drafts[key], ...change }
+  const isEmpty = Object.values(draft).every((part) => part.length === 0)
+  useDrafts.setState({ drafts: withKey(drafts, key, isEmpty ? undefined : draft) })
+}
 
 export function changeDraft(key: string, change: Draft): void {
   show(key, change)

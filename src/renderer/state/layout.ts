@@ -1,10 +1,17 @@
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import type { FileDiff } from '@shared/views'
+import { paneCovers } from '../ui/media'
 
 export interface AgentName {
   conversationId: string
   name: string
+}
+
+/** An earlier change that the user opened from its tool row, only to look at. */
+export interface Inspected {
+  files: FileDiff[]
+  path: string
 }
 
 type Side = { kind: 'plan'; path?: string } | { kind: 'agent'; trail: AgentName[] }
@@ -16,8 +23,7 @@ interface Layout {
   trustOpen: boolean
   /** The user has put a pending review aside to read the conversation. */
   reviewHidden: boolean
-  /** An earlier change that the user opened from its tool row. */
-  inspected?: { files: FileDiff[]; path: string }
+  inspected?: Inspected
   /** A document or a sub-agent's transcript: behind a review, and in front of the terminal. */
   side?: Side
   /** The terminal is open, on the command `id` or else the latest. A review comes in front of it. */
@@ -80,7 +86,7 @@ export const hideTerminal = () =>
   useLayout.setState({ terminal: undefined, terminalDismissed: true, reviewHidden: false })
 /** In a narrow window any pane covers the conversation. */
 export const uncoverConversation = () =>
-  matchMedia('(width < 1100px)').matches &&
+  paneCovers.matches &&
   useLayout.setState({ terminal: undefined, side: undefined, reviewHidden: true, inspected: undefined })
 export const offerTerminal = () =>
   useLayout.setState(({ terminal, terminalDismissed }) => ({

@@ -5,13 +5,15 @@ import type { Transcript } from '@shared/ipc'
 import { modes, type Mode } from '@shared/workflow'
 import { useApp } from './app'
 import { draftKey } from './drafts'
+import { withKey } from './record'
 
-type Choices = Record<string, Mode | undefined>
+type Choices = Record<string, Mode>
 
 const useChoices = create<Choices>()(persist((): Choices => ({}), { name: 'modes' }))
 
 export const chosenMode = (key: string): Mode | undefined => useChoices.getState()[key]
-export const chooseMode = (key: string, mode?: Mode): void => void useChoices.setState({ [key]: mode })
+export const chooseMode = (key: string, mode?: Mode): void =>
+  void useChoices.setState((choices) => withKey(choices, key, mode), true)
 
 /** A message sent during a turn joins that turn, and so its mode. */
 const inForce = (chosen?: Mode, transcript?: Transcript): Mode =>

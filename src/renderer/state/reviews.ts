@@ -4,7 +4,7 @@ import { persist } from 'zustand/middleware'
 import type { ReviewAction } from '@shared/channels/review'
 import type { Choice, Review } from '@shared/review'
 import { request, useApp } from './app'
-import { showReview, useLayout } from './layout'
+import { showReview, useLayout, type Inspected } from './layout'
 
 interface Reviews {
   reviews: Review[]
@@ -34,7 +34,16 @@ export function useOpenReviews(): Review[] {
   return useReviews((state) => state.reviews).filter((review) => review.conversationId === conversationId)
 }
 
-/** Whether a change has the pane, in front of the terminal. */
+/** The change that has the pane, in front of whatever else is open in it. */
+export function useShownChange(): Review | Inspected | undefined {
+  const reviews = useOpenReviews()
+  const openId = useReviews((state) => state.openId)
+  const inspected = useLayout((state) => state.inspected)
+  const hidden = useLayout((state) => state.reviewHidden)
+  if (inspected) return inspected
+  return hidden ? undefined : (reviews.find(({ id }) => id === openId) ?? reviews.find(({ waits }) => waits))
+}
+
 export function isChangeShown(): boolean {
   const [{ inspected, reviewHidden }, { reviews, openId }] = [useLayout.getState(), useReviews.getState()]
   return inspected !== undefined || (!reviewHidden && reviews.some(({ id, waits }) => waits || id === openId))

@@ -1,4 +1,5 @@
 import { create } from 'zustand'
+import { withKey } from './record'
 
 const useValues = create<Record<string, unknown>>(() => ({}))
 
@@ -6,5 +7,16 @@ const useValues = create<Record<string, unknown>>(() => ({}))
 export function useUnsaved<Value>(key: string, initial: Value): [Value, (change: (current: Value) => Value) => void] {
   const valueIn = (values: Record<string, unknown>) => values[key] as Value | undefined
   const value = useValues(valueIn) ?? initial
-  return [value, (change) => useValues.setState((values) => ({ [key]: change(valueIn(values) ?? initial) }))]
+  return [
+    value,
+    (change) => useValues.setState((values) => withKey(values, key, change(valueIn(values) ?? initial)), true),
+  ]
+}
+
+/** Drops the values whose keys start with `ID:`, once that question or review is over. */
+export function forgetUnsaved(id: string): void {
+  useValues.setState(
+    (values) => Object.fromEntries(Object.entries(values).filter(([key]) => !key.startsWith(`${id}:`))),
+    true,
+  )
 }

@@ -1,9 +1,5 @@
-import { phrase, t } from '@shared/i18n'
-import { useApp } from '../state/app'
+import { t } from '@shared/i18n'
 import { useCommands } from '../state/commands'
-import { showTerminal } from '../state/layout'
-import { Button } from '../ui/Button'
-import { Callout } from '../ui/Callout'
 import { CommandRow } from './CommandRow'
 
 /** Of every project, since nothing else would show a server that was started elsewhere. */
@@ -20,20 +16,5 @@ export function RunningCommands() {
         ))}
       </ul>
     </section>
-  )
-}
-
-export function PromptReminder() {
-  const conversationId = useApp((state) => state.transcript?.conversationId)
-  const session = useCommands(({ sessions }) =>
-    sessions.findLast((other) => other.conversationId === conversationId && other.waiting && !other.end),
-  )
-  if (!session) return null
-  return (
-    <div className="prompt-reminder">
-      <Callout level="warning" text={phrase('ui.command.waiting', { command: session.command.slice(0, 60) })}>
-        <Button onClick={() => showTerminal(session.id)}>{t('ui.command.answer')}</Button>
-      </Callout>
-    </div>
   )
 }

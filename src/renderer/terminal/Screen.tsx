@@ -6,11 +6,11 @@ import { t } from '@shared/i18n'
 import { act } from '../state/app'
 import { followOutput, useCommands } from '../state/commands'
 import { pinTerminal, useLayout } from '../state/layout'
+import { dark } from '../ui/media'
 
 const HIDE_CURSOR = '\x1b[?25l'
 /** Past this much unparsed output the screen skips ahead, so that a flood cannot fill the window's memory. */
 const MAX_BACKLOG_BYTES = 2 * 1024 * 1024
-const dark = matchMedia('(prefers-color-scheme: dark)')
 
 function themeOf(host: HTMLElement): ITheme {
   const { color, backgroundColor } = getComputedStyle(host)

@@ -2,32 +2,17 @@ import { SquareTerminal } from 'lucide-react'
 import { lazy, Suspense, useEffect, useRef } from 'react'
 import { t } from '@shared/i18n'
 import type { CommandSession } from '@shared/terminal'
-import { PaneFrame } from '../shell/PaneFrame'
 import { act, useApp } from '../state/app'
 import { useCommands } from '../state/commands'
-import { hideTerminal, offerTerminal, useLayout } from '../state/layout'
+import { hideTerminal, useLayout } from '../state/layout'
 import { Boundary } from '../ui/Boundary'
 import { Button } from '../ui/Button'
+import { PaneFrame } from '../ui/PaneFrame'
 import { Loading } from '../ui/Spinner'
 import { CommandRow, stateOf } from './CommandRow'
 import { CommandText } from './CommandText'
 
 const Screen = lazy(() => import('./Screen'))
-
-/** A command that is over sooner is not worth moving the conversation aside for. */
-const OFFER_AFTER_MS = 1000
-
-/** Opens the pane for a command that takes a while, where it can stand beside the conversation. */
-export function useTerminalOffer(conversationId?: string): void {
-  const id = useCommands(
-    ({ sessions }) => sessions.findLast((other) => other.conversationId === conversationId && !other.end)?.id,
-  )
-  useEffect(() => {
-    if (!id || !matchMedia('(width >= 1100px)').matches) return
-    const timer = setTimeout(offerTerminal, OFFER_AFTER_MS)
-    return () => clearTimeout(timer)
-  }, [id])
-}
 
 function Command({ session }: { session: CommandSession }) {
   const { id, command, cwd, end, background } = session

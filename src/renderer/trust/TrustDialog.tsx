@@ -6,7 +6,7 @@ import type { SettingsView } from '@shared/ipc'
 import { setTrustOpen } from '../state/layout'
 import { useRequest } from '../state/request'
 import { Button, singleClick } from '../ui/Button'
-import { Callout } from '../ui/Callout'
+import { Callout, Failure } from '../ui/Callout'
 import { Modal } from '../ui/Modal'
 import { visible } from '../ui/text'
 import { describeOffer } from './describe'
@@ -53,7 +53,7 @@ export default function TrustDialog({ project, view }: { project: Project; view:
             <Button onClick={() => (view.offer ? setShown(view.offer) : close())}>{t('ui.trust.showNew')}</Button>
           </Callout>
         )}
-        {error && !isStale && <Callout level="error" text={error} />}
+        {error && !isStale && <Failure error={error} />}
         <div className="cluster">
           <Button onClick={close}>{t(view.offer?.trusted ? 'ui.trust.keep' : 'ui.trust.notNow')}</Button>
           {!view.offer?.trusted && (

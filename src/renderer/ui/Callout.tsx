@@ -1,6 +1,6 @@
 import { CircleAlert, Info, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { say } from '@shared/i18n'
+import { say, type Phrase } from '@shared/i18n'
 import type { Notice } from '@shared/ipc'
 
 const icons = { info: Info, warning: TriangleAlert, error: CircleAlert }
@@ -18,3 +18,6 @@ export function Callout({ level, text, children }: Notice & { children?: ReactNo
     </div>
   )
 }
+
+/** Nothing, unless there is an error. */
+export const Failure = ({ error }: { error?: Phrase }) => error && <Callout level="error" text={error} />

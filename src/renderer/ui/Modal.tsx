@@ -3,7 +3,7 @@ import { X } from 'lucide-react'
 import { Dialog } from 'radix-ui'
 import type { ReactNode } from 'react'
 import { t } from '@shared/i18n'
-import { focusComposer } from '../conversation/focus'
+import { focusComposer } from '../composer/focus'
 import { IconButton } from './Button'
 
 interface Props {

@@ -1,4 +1,4 @@
-import type { KeyboardEvent } from 'react'
+import { useEffect, useEffectEvent, type KeyboardEvent } from 'react'
 
 /** An input method uses Enter to confirm its text. Some report that key only by its code, after they have ended. */
 export const isComposing = ({ nativeEvent }: KeyboardEvent): boolean =>
@@ -10,4 +10,14 @@ export const onEnter = (action: () => void) => (event: KeyboardEvent) => {
   if (event.key !== 'Enter' || breaksLine || isComposing(event)) return
   event.preventDefault()
   action()
+}
+
+/** Hears every key in the window for as long as the component is shown. */
+export function useWindowKeys(onKeyDown: (event: globalThis.KeyboardEvent) => void): void {
+  const latest = useEffectEvent(onKeyDown)
+  useEffect(() => {
+    const listener = (event: globalThis.KeyboardEvent) => latest(event)
+    window.addEventListener('keydown', listener)
+    return () => window.removeEventListener('keydown', listener)
+  }, [])
 }

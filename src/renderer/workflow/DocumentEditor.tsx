@@ -4,7 +4,7 @@ import type { WorkDocument } from '@shared/workflow'
 import { useRequest } from '../state/request'
 import { noticeStored } from '../state/stored'
 import { Button, singleClick } from '../ui/Button'
-import { Callout } from '../ui/Callout'
+import { Callout, Failure } from '../ui/Callout'
 import { dropEdit, keepEdit, useEdits, type Edit } from './edits'
 
 export function DocumentEditor({ edit, document }: { edit: Edit; document?: WorkDocument }) {
@@ -58,7 +58,7 @@ export function DocumentEditor({ edit, document }: { edit: Edit; document?: Work
             </details>
           </>
         )}
-        {error && <Callout level="error" text={error} />}
+        <Failure error={error} />
         <div className="cluster plan-actions">
           <Button onClick={singleClick(cancel)}>{t(discarding ? 'plan.edit.discard' : 'plan.edit.cancel')}</Button>
           {document && (

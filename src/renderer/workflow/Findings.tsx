@@ -28,7 +28,7 @@ export const Findings = ({ findings, chosen, onChoose }: Props) => (
         )}
         {path && (
           <span className="small">
-            <PlaceLink place={{ path, line }}>{line ? `${path}:${line}` : path}</PlaceLink>
+            <PlaceLink place={{ path, line }} />
           </span>
         )}
       </li>

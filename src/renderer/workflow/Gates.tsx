@@ -2,14 +2,14 @@ import { useState } from 'react'
 import type { Gate } from '@shared/channels/workflow'
 import { phrase, t } from '@shared/i18n'
 import type { WorkDocument } from '@shared/workflow'
-import { focusComposer } from '../conversation/focus'
+import { focusComposer } from '../composer/focus'
 import { useApp } from '../state/app'
 import { changeDraft, draftOf, useDrafts } from '../state/drafts'
 import { uncoverConversation } from '../state/layout'
 import { useRequest } from '../state/request'
 import { useUnsaved } from '../state/unsaved'
 import { Button, singleClick } from '../ui/Button'
-import { Callout } from '../ui/Callout'
+import { Callout, Failure } from '../ui/Callout'
 import { onEnter } from '../ui/keys'
 import { Findings } from './Findings'
 
@@ -53,7 +53,7 @@ export function Gates({ projectId, document }: { projectId: number; document: Wo
       {stale.map((one) => (
         <Callout key={one.path} level="warning" text={phrase('workflow.stale', { path: one.path })} />
       ))}
-      {error && <Callout level="error" text={error} />}
+      <Failure error={error} />
       <textarea
         className="input plan-request"
         aria-label={t('plan.request')}

@@ -1,7 +1,7 @@
 import { ArrowRight } from 'lucide-react'
 import { t } from '@shared/i18n'
 import type { Transcript } from '@shared/ipc'
-import { focusComposer } from '../conversation/focus'
+import { focusComposer } from '../composer/focus'
 import { act, useApp } from '../state/app'
 import { singleClick } from '../ui/Button'
 import { isOpen } from './Checklist'

@@ -4,12 +4,12 @@ import { t } from '@shared/i18n'
 import type { DocumentKind, WorkDocument } from '@shared/workflow'
 import Markdown, { LinkBase } from '../conversation/Markdown'
 import { PlaceLink } from '../conversation/PlaceLink'
-import { PaneFrame } from '../shell/PaneFrame'
 import { useAnswer } from '../state/answer'
 import { hideSide, showPlan, useLayout } from '../state/layout'
 import { useStoredVersion } from '../state/stored'
 import { Button } from '../ui/Button'
-import { Callout } from '../ui/Callout'
+import { Failure } from '../ui/Callout'
+import { PaneFrame } from '../ui/PaneFrame'
 import { Loading } from '../ui/Spinner'
 import { DocumentEditor } from './DocumentEditor'
 import { editsLoaded, keepEdit, useEdits } from './edits'
@@ -32,7 +32,7 @@ function Reading({ projectId, document }: { projectId: number; document: WorkDoc
     <>
       <div className="plan-text" role="document" aria-label={document.title} tabIndex={0}>
         <p className="plan-facts muted small">
-          <PlaceLink place={{ path }}>{path}</PlaceLink>
+          <PlaceLink place={{ path }} />
           {approval === 'approved' && <span className="status-ok">{t('plan.approved')}</span>}
           {source && <button onClick={() => showPlan(source.path)}>{t('plan.source', { path: source.path })}</button>}
         </p>
@@ -105,7 +105,7 @@ export default function PlanPane({ projectId, path }: Props) {
   return (
     <PaneFrame title={t('plan.title')} closeLabel={t('ui.close')} onClose={hideSide}>
       {!answer && <Loading />}
-      {answer?.ok === false && <Callout level="error" text={answer.error} />}
+      {answer?.ok === false && <Failure error={answer.error} />}
       {answer?.ok && <Documents projectId={projectId} path={path} documents={answer.value} />}
     </PaneFrame>
   )

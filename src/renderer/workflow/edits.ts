@@ -1,6 +1,6 @@
 // What the user has typed into a document and not saved. It outlives the pane, a restart and a crash.
 import { create } from 'zustand'
-import { openShelf } from '../composer/shelf'
+import { openShelf } from '../state/shelf'
 
 export interface Edit {
   projectId: number

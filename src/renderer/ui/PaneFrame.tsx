@@ -1,6 +1,6 @@
 import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { IconButton } from '../ui/Button'
+import { IconButton } from './Button'
 
 interface Props {
   title: string

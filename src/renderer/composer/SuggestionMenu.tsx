@@ -30,7 +30,7 @@ function Path({ label, indexes = [] }: Suggestion) {
 }
 
 /** The focus stays in the box, which points at the active option. */
-export function Menu({ id, kind, found, active, onChoose }: Props) {
+export function SuggestionMenu({ id, kind, found, active, onChoose }: Props) {
   const { items = [], warnings = [] } = found ?? {}
   useEffect(() => {
     document.getElementById(`${id}-${active}`)?.scrollIntoView({ block: 'nearest' })

@@ -2,12 +2,12 @@ import { useState } from 'react'
 import { phrase, t } from '@shared/i18n'
 import type { Review } from '@shared/review'
 import { From } from '../agents/From'
-import { discardReview, openReview } from '../state/reviews'
+import { discardReview, openReview, useOpenReviews, useShownChange } from '../state/reviews'
 import { Button, singleClick } from '../ui/Button'
 import { Callout } from '../ui/Callout'
 import { countFiles, isUntouched, wordingOf } from './files'
 
-export function Reminder({ review }: { review: Review }) {
+function Reminder({ review }: { review: Review }) {
   const { id, waits, files } = review
   const [confirming, setConfirming] = useState(false)
   const count = countFiles(files)
@@ -27,4 +27,12 @@ export function Reminder({ review }: { review: Review }) {
       <Button onClick={() => openReview(id)}>{t('review.reopen')}</Button>
     </Callout>
   )
+}
+
+/** One line for each open review that the pane does not show. */
+export function ReviewReminders() {
+  const shown = useShownChange()
+  return useOpenReviews()
+    .filter((review) => review !== shown)
+    .map((review) => <Reminder key={review.id} review={review} />)
 }

@@ -1,0 +1,17 @@
+import { useState } from 'react'
+import type { Choice } from '@shared/review'
+import { focusComposer } from '../composer/focus'
+import { finishReview } from '../state/reviews'
+import { forgetUnsaved } from '../state/unsaved'
+
+/** `busy` stays set once the review has closed, so that its buttons cannot be pressed again while it goes. */
+export function useFinishing(reviewId: string) {
+  const [busy, setBusy] = useState(false)
+  async function finish(rest: Choice, acceptEdits = false): Promise<void> {
+    setBusy(true)
+    if (!(await finishReview(reviewId, rest, acceptEdits))) return setBusy(false)
+    forgetUnsaved(reviewId)
+    focusComposer()
+  }
+  return { busy, finish }
+}
