@@ -25,8 +25,9 @@ export async function checkModel(settings: Settings, home: string): Promise<Find
 /** Reading alone cannot tell a locked keychain from an empty one. */
 async function keepsAnEntry(): Promise<boolean> {
   const entry = await keychainEntry(`trial ${randomUUID()}`)
-  await entry?.setPassword('trial')
-  return (await entry?.getPassword().finally(() => entry.deletePassword())) === 'trial'
+  if (!entry) return false
+  await entry.setPassword('trial')
+  return (await entry.getPassword().finally(() => entry.deletePassword())) === 'trial'
 }
 
 export async function checkKeychain(home: string): Promise<Finding[]> {
