@@ -1,6 +1,6 @@
 // The app's way onto the network: proxy variables, extra and system certificates, and no timeout on a slow answer.
 import { readFileSync } from 'node:fs'
-import type { Agent, IncomingMessage } from 'node:http'
+import type { Agent, IncomingMessage, request as httpRequest } from 'node:http'
 import type { LookupFunction } from 'node:net'
 import { Readable } from 'node:stream'
 import type { SecureContext } from 'node:tls'
@@ -43,12 +43,12 @@ async function createDispatcher(isLocal: boolean, isSecure: boolean, lookup?: Lo
   return new undici.EnvHttpProxyAgent({ ...options, ...proxies, requestTls: tls, proxyTls: tls })
 }
 
-let localAgent: Agent | undefined
+let local: Promise<{ request: typeof httpRequest; agent: Agent }> | undefined
 
 async function send(url: URL, init: RequestInit, body?: string | Buffer): Promise<IncomingMessage> {
-  const http = await import('node:http')
+  local ??= import('node:http').then(({ request, Agent }) => ({ request, agent: new Agent({ keepAlive: true }) }))
+  const { agent, ...http } = await local
   const { method, signal } = init
-  const agent = (localAgent ??= new http.Agent({ keepAlive: true }))
   const headers = Object.fromEntries(new Headers(init.headers))
   return new Promise((resolve, reject) => {
     const request = http.request(url, { method, headers, agent, signal: signal ?? undefined })

@@ -7,7 +7,7 @@ import type { Protocol } from './protocol'
 
 const detailSchema = z.record(z.string(), z.json())
 const chunkSchema = z.object({
-  choices: z.array(z.object({ delta: z.object({ reasoning_details: z.array(detailSchema) }) })),
+  choices: z.array(z.object({ delta: z.object({ reasoning_details: z.array(detailSchema).optional() }) })),
 })
 
 /** OpenRouter streams signed reasoning in pieces, and wants it back whole on the message that made the calls. */

@@ -8,7 +8,7 @@ import { readSettingsFile, type Json } from './file'
 import { combine, keyOf, valuesOf, type Value } from './layers'
 import { codeFilesOf, contentOf, digestOf, projectSettingsFile } from './project'
 import { isRefusedToProjects, onlyRestricts } from './project-rights'
-import { clean, type Report } from './validate'
+import { clean, SELDOM, type Report } from './validate'
 
 export type { SettingEdit } from './file'
 
@@ -116,7 +116,7 @@ export function loadSettings(home: string, project?: ProjectGrants, flags: FlagS
   const file = userSettingsFile(home)
   const loading: Loading = { errors: [], warnings: [], unreadable: false }
   const users = read(file, 'user', loading)
-  const own = settingsSchema.parse(combine(users).data)
+  const own = settingsSchema.parse(combine(users).data, SELDOM)
   // With the home as a project's own .outrigger folder, that file is the user's and needs no trust.
   const {
     values = [],
@@ -130,5 +130,5 @@ export function loadSettings(home: string, project?: ProjectGrants, flags: FlagS
     ...(flags.file === undefined ? [] : read(flags.file, 'flags', loading)),
     ...valuesOf(clean(structuredClone(flags.values ?? {}), 'the command line', loading), 'flags'),
   ])
-  return { settings: settingsSchema.parse(data), sources, own, offer, trust, file, ...loading }
+  return { settings: settingsSchema.parse(data, SELDOM), sources, own, offer, trust, file, ...loading }
 }

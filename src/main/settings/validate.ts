@@ -2,6 +2,9 @@ import { phrase, type Phrase } from '@shared/i18n'
 import { settingsSchema } from '@shared/settings'
 import type { Json } from './file'
 
+/** Compiling a parser for the settings would take longer than their few parses. */
+export const SELDOM = { jitless: true }
+
 export interface Report {
   /** Bad values, each replaced by a safe one. */
   errors: Phrase[]
@@ -21,7 +24,7 @@ function put(data: Json, path: PropertyKey[], value: unknown): void {
 /** Reports unknown keys and bad values, and takes them out of `data`. A bad permission becomes `ask`. */
 export function clean(data: Json, file: string, report: Report): Json {
   // From the last to the first, so that taking an item out of a list moves none that is still to come.
-  for (const issue of settingsSchema.safeParse(data).error?.issues.toReversed() ?? []) {
+  for (const issue of settingsSchema.safeParse(data, SELDOM).error?.issues.toReversed() ?? []) {
     if (issue.code === 'unrecognized_keys') {
       for (const name of issue.keys) {
         report.warnings.push(phrase('settings.unknownKey', { file, key: [...issue.path, name].join('.') }))

@@ -4,9 +4,7 @@ import type { FileDiff, PathState } from '@shared/views'
 import type { ChangeSet } from '../api/files'
 import { showPath, upwards } from './paths'
 import type { Stage } from './stage'
-
 import { countChanges } from './text/lines'
-
 import { isSwap } from './write/disk'
 import { ABSENT, sameContent, storedDocument } from './write/state'
 

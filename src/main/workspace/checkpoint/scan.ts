@@ -13,7 +13,7 @@ import {
 } from '../search/gitignore'
 import type { Blobs } from '../write/blobs'
 import { isTemporary } from '../write/disk'
-import { childPath, childrenOf, type FileNode, type Folder, type Node } from './snapshot'
+import { childPath, childrenOf, isSameStamp, type FileNode, type Folder, type Node, type Stamp } from './snapshot'
 
 /** Kernels stamp files from a clock that moves in ticks, and some file systems keep only whole seconds. */
 const TICK_MS = { fine: 25, coarse: 2000 }
@@ -41,8 +41,13 @@ interface Rules {
 }
 
 const look = (path: string): Stats | undefined => attempt(() => lstatSync(path, { throwIfNoEntry: false }))
-const stampOf = (stats?: Stats): string => (stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : '')
-const gitignoreStamp = (folder: string): string => stampOf(look(childPath(folder, '.gitignore')))
+const stampOf = ({ ino, size, mtimeMs, ctimeMs }: Stats): Stamp => [ino, size, mtimeMs, ctimeMs]
+
+function gitignoreStamp(folder: string): string {
+  const stats = look(childPath(folder, '.gitignore'))
+  return stats ? stampOf(stats).join(' ') : ''
+}
+
 const NO_RULES: Rules = { key: '', load: () => [] }
 
 function rulesIn(folder: string, names: string[], above: Rules): Rules {
@@ -70,7 +75,7 @@ export function scan({ root, home, maxBytes, previous, keepsCoverage }: ScanOpti
   const unread: Scan['unread'] = []
   let [paths, bytes] = [0, 0]
 
-  function named(name: string, stamp: string, { ctimeMs }: Stats): Pick<Node, 'name' | 'stamp' | 'isFresh'> {
+  function named(name: string, stamp: Stamp, { ctimeMs }: Stats): Pick<Node, 'name' | 'stamp' | 'isFresh'> {
     const isFresh = startedAt - ctimeMs < (ctimeMs % 1000 === 0 ? TICK_MS.coarse : TICK_MS.fine)
     return isFresh ? { name, stamp, isFresh } : { name, stamp }
   }
@@ -97,7 +102,7 @@ export function scan({ root, home, maxBytes, previous, keepsCoverage }: ScanOpti
     if (!stats) return undefined
     if (++paths > COVERAGE.paths) throw new UserError('undo.tooMany', { limit: COVERAGE.paths })
     const stamp = stampOf(stats)
-    const isUntouched = old?.stamp === stamp && !old.isFresh
+    const isUntouched = old !== undefined && isSameStamp(old.stamp, stamp) && !old.isFresh
     const skipped = (): Node => (old?.kind === 'skipped' && isUntouched ? old : { name, stamp, kind: 'skipped' })
     if (!isCovered(path, name, stats, rules, isDecided ? old : undefined)) return skipped()
     if (stats.isDirectory()) return visitFolder(path, name, stats, old, rules) ?? skipped()
@@ -135,8 +140,8 @@ export function scan({ root, home, maxBytes, previous, keepsCoverage }: ScanOpti
       if (node) children.push(node)
     }
     const isSame =
-      old?.stamp === stamp &&
-      old.judgedBy === judgedBy &&
+      old?.judgedBy === judgedBy &&
+      isSameStamp(old.stamp, stamp) &&
       old.children.length === children.length &&
       children.every((child, index) => child === old.children[index])
     return isSame ? old : { name, stamp, kind: 'folder', mode: stats.mode & 0o7777, judgedBy, children }

@@ -3,10 +3,16 @@ import { sep } from 'node:path'
 import type { PathState } from '@shared/views'
 import type { ChangeSet } from '../../api/files'
 
+/** Numbers and not a text, since printing the times would take a third of a scan. */
+export type Stamp = [inode: number, size: number, mtimeMs: number, ctimeMs: number]
+
+export const isSameStamp = (one: Stamp | undefined, other: Stamp | undefined): boolean =>
+  one?.[3] === other?.[3] && one?.[2] === other?.[2] && one?.[1] === other?.[1] && one?.[0] === other?.[0]
+
 interface Named {
   name: string
   /** Differs whenever the path has been touched. */
-  stamp: string
+  stamp: Stamp
   /** It was touched so shortly before the scan that another change could leave the same stamp. */
   isFresh?: true
 }
@@ -47,7 +53,7 @@ export function compare(root: string, first: Folder, second: Folder): Difference
   function visit(path: string, old: Node | undefined, now: Node | undefined): void {
     if (old === now) return
     if (old?.kind === 'skipped' || now?.kind === 'skipped') {
-      if (old?.stamp !== now?.stamp) difference.uncovered.push(path)
+      if (!isSameStamp(old?.stamp, now?.stamp)) difference.uncovered.push(path)
       return
     }
     const [before, after] = [stateOf(old), stateOf(now)]

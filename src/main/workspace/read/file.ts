@@ -44,7 +44,7 @@ export async function readContent(
   const { text } = documentOf(bytes, encoding)
   const excerpt = await excerptOf([text], range)
   const total = text === '' ? 0 : lineAt(text, text.length - 1)
-  const hash = bytes.length > MAX_BASE_BYTES ? hashOf(bytes) : stage.blobs.put(bytes).hash
+  const hash = bytes.length > MAX_BASE_BYTES ? hashOf(bytes) : stage.blobs.putLater(bytes)
   const lines = excerpt.cut ? undefined : { from: range.from, to: range.from + excerpt.lines.length - 1, total }
   return { kind: 'text', encoding, ...excerpt, total, seen: { path, hash, encoding, lines } }
 }

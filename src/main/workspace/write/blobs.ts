@@ -12,6 +12,7 @@ import {
 } from 'node:fs'
 import { chmod, copyFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import { attempt } from '@shared/errors'
 import { readWhole } from '../read/whole'
 
 export interface Content {
@@ -26,6 +27,8 @@ export interface Blobs {
   pathOf(hash: string): string
   sizeOf(hash: string): number | undefined
   put(bytes: Buffer): Content
+  /** Returns the hash, and stores the bytes once the work at hand is done. For a version that may be missing. */
+  putLater(bytes: Buffer): string
   /** Copies a file of any size. */
   putFile(path: string): Promise<Content>
   /** Undefined if it is missing or damaged. */
@@ -63,6 +66,19 @@ export function openBlobs(home: string): Blobs {
     return content
   }
 
+  function put(bytes: Buffer, hash = hashOf(bytes)): Content {
+    const content = { hash, size: bytes.length }
+    if (has(content) && readFileSync(pathOf(hash)).equals(bytes)) return content
+    const file = temporary()
+    try {
+      writeFileSync(file, bytes, { mode: 0o600 })
+      return adopt(file, content)
+    } catch (error) {
+      rmSync(file, { force: true })
+      throw error
+    }
+  }
+
   return {
     folder,
     takeGrowth() {
@@ -72,17 +88,11 @@ export function openBlobs(home: string): Blobs {
     },
     pathOf,
     sizeOf,
-    put(bytes) {
-      const content = { hash: hashOf(bytes), size: bytes.length }
-      if (has(content) && readFileSync(pathOf(content.hash)).equals(bytes)) return content
-      const file = temporary()
-      try {
-        writeFileSync(file, bytes, { mode: 0o600 })
-        return adopt(file, content)
-      } catch (error) {
-        rmSync(file, { force: true })
-        throw error
-      }
+    put,
+    putLater(bytes) {
+      const hash = hashOf(bytes)
+      setImmediate(() => attempt(() => put(bytes, hash)))
+      return hash
     },
     async putFile(path) {
       const file = temporary()

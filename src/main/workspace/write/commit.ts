@@ -4,7 +4,7 @@ import type { Phrase } from '@shared/i18n'
 import type { ChangeSet } from '../../api/files'
 import { ToolError } from '../../api/tool'
 import type { Storage } from '../storage'
-import { apply, flush, prepare } from './disk'
+import { allOf, apply, flush, prepare } from './disk'
 import { beginCommit, dropCommit, finishCommit, type MoveMark, type OpenCommit } from './journal'
 import { overlapWith, withLocks, type LockOptions } from './locks'
 import { planCommit } from './plan'
@@ -42,14 +42,13 @@ async function write({ db, blobs }: Storage, changes: ChangeSet, options: Commit
   const { steps, merged } = plan
   if (steps.length === 0) return { changes: [], merged }
 
-  // The old bytes must be safe before the journal says that they can be restored.
   const oldBytes = steps.flatMap(({ before }) => (before.kind === 'file' ? blobs.pathOf(before.hash) : []))
-  await flush(oldBytes, oldBytes.map(dirname))
   const id = beginCommit(db, options.turn, steps, options.move)
   // Until the steps are applied, only the new folders are ours to take back.
   let applied = steps.filter(({ before, after }) => after.kind === 'folder' && before.kind === 'absent')
   try {
-    await prepare(blobs, steps)
+    // The old bytes must be safe before the first of them is replaced.
+    await allOf([flush(oldBytes, oldBytes.map(dirname)), prepare(blobs, steps)])
     plan.recheck()
     applied = steps
     apply(blobs, steps)

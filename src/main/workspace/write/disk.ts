@@ -19,12 +19,14 @@ export const temporaryBeside = (path: string): string =>
 
 export const isTemporary = (name: string): boolean => name.startsWith('.outrigger-') && name.endsWith('.tmp')
 
-/** Waits for all of a batch even if one fails, so that no write is still under way during the roll-back. */
+/** Waits for all even if one fails, so that no write is still under way during the roll-back. */
+export async function allOf(writes: Promise<void>[]): Promise<void> {
+  for (const outcome of await Promise.allSettled(writes)) if (outcome.status === 'rejected') throw outcome.reason
+}
+
 async function inBatches<T>(items: T[], work: (item: T) => Promise<void>): Promise<void> {
-  for (let start = 0; start < items.length; start += FILES_AT_ONCE) {
-    const outcomes = await Promise.allSettled(items.slice(start, start + FILES_AT_ONCE).map(work))
-    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason
-  }
+  for (let start = 0; start < items.length; start += FILES_AT_ONCE)
+    await allOf(items.slice(start, start + FILES_AT_ONCE).map(work))
 }
 
 /** Only the wait for the disk leaves the main thread: each trip to the thread pool costs more than an open or a close. */
