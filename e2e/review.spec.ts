@@ -210,3 +210,23 @@ for (const theme of ['light', 'dark']) {
     await check('new', 640)
   })
 }
+
+test('a closed diff leaves no lines or listeners behind', async ({ world }) => {
+  const { page, button } = await startReview(world)
+  const devtools = await page.context().newCDPSession(page)
+  async function countAfterReopening(times) {
+    for (let round = 0; round < times; round++) {
+      await page.keyboard.press('Control+`')
+      await expect(button('Accept hunk')).toHaveCount(0)
+      await page.keyboard.press('Control+`')
+      await expect(button('Accept hunk')).toHaveCount(3)
+    }
+    await devtools.send('HeapProfiler.collectGarbage')
+    return devtools.send('Memory.getDOMCounters')
+  }
+  const first = await countAfterReopening(1)
+  const last = await countAfterReopening(8)
+  // One editor has several hundred nodes.
+  expect(last.nodes - first.nodes).toBeLessThan(400)
+  expect(last.jsEventListeners - first.jsEventListeners).toBeLessThan(20)
+})

@@ -97,7 +97,12 @@ export type DiffView = Awaited<ReturnType<typeof createDiffView>>
 export async function createDiffView(host: HTMLElement, setup: Setup, signal: AbortSignal) {
   const { path, sides, renderSideBySide, onEdit, onLineClick } = setup
   const parts: { dispose: () => void }[] = []
-  signal.addEventListener('abort', () => parts.forEach((part) => part.dispose()))
+  signal.addEventListener('abort', () => {
+    const scrollbars = host.querySelectorAll('.scrollbar')
+    for (const part of parts) part.dispose()
+    // Chromium's style engine can hold on to a removed scrollbar, and through it to every line of its editor.
+    for (const scrollbar of scrollbars) scrollbar.remove()
+  })
   const step = <T>(work: () => T): Promise<T> => scheduler.postTask(work, { signal })
   function own<T extends (typeof parts)[number]>(part: T): T {
     parts.unshift(part)
