@@ -31,5 +31,11 @@ export function attempt<Value>(work: () => Value): Value | undefined {
   }
 }
 
-export const phraseOf = (error: unknown): Phrase =>
-  error instanceof UserError ? error.phrase : phrase('error.unexpected', { cause: messageOf(error) })
+/** The last code is how SQLite says that it cannot grow its shared memory file. */
+export const isDiskFull = (error: unknown): boolean =>
+  ['ENOSPC', 'EDQUOT', 'SQLITE_FULL', 'SQLITE_IOERR_SHMSIZE'].includes(codeOf(error) ?? '')
+
+export function phraseOf(error: unknown): Phrase {
+  if (error instanceof UserError) return error.phrase
+  return isDiskFull(error) ? phrase('error.diskFull') : phrase('error.unexpected', { cause: messageOf(error) })
+}

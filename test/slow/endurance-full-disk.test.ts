@@ -80,7 +80,9 @@ test.for(['home', 'root'])('a process that lives on, with its %s on a full disk'
   async function play(text) {
     const end = await world.turn([], { text, ...(conversation && { in: conversation }) })
     conversation = end.conversation
-    const troubles = end.entries.filter(({ type, status }) => type === 'notice' || status === 'error')
+    // Before its message, a turn closes the call whose result the last one could not store.
+    const own = end.entries.slice(end.entries.findIndex(({ type }) => type === 'user') + 1)
+    const troubles = own.filter(({ type, status }) => type === 'notice' || status === 'error')
     const said = troubles.map(({ text }) => say(text)).join('\n')
     return { isOk: end.reason === 'done' && said === '', said }
   }

@@ -38,7 +38,9 @@ test.each(['allow', 'ask'])('no edit is lost, with the app’s writes on %s', as
   world.configure({ permissions: { cwdWriteFile } })
   const meet = createBarrier(WRITERS.length)
   world.server.otherwise(async ({ request }) => {
-    const { prompt: writer, results } = turnOf(request)
+    const { prompt, results } = turnOf(request)
+    // The memory's waking may stand before it.
+    const writer = prompt.split('\n').at(-1)
     await meet()
     return stepsOf(writer)[results.length] ?? { text: `All of ${writer} is marked.` }
   })

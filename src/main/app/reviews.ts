@@ -8,7 +8,7 @@ import type { ChangeSet } from '../api/files'
 import type { ReviewRequest } from '../runtime/consent'
 import { truncate } from '../runtime/result'
 import { createTurn, updateConversation } from '../store/conversations'
-import { causeOf } from '../workspace/cause'
+import { firstSentenceOf } from '../workspace/first-sentence'
 import { describeChanges } from '../workspace/describe'
 import {
   assertResolved,
@@ -79,7 +79,7 @@ export function createReviews(storage: Storage, undo: Undo, listeners: ReviewLis
     const onRecovery = (text: Phrase): void =>
       listeners.tell(conversationId, { type: 'notice', level: 'warning', text })
     await commit(storage, changes, { turn, encoding, holder: 'a review', onRecovery }).catch((error: unknown) => {
-      throw new UserError('review.cannotCommit', { cause: causeOf(error) })
+      throw new UserError('review.cannotCommit', { cause: firstSentenceOf(error) })
     })
     if (kind === 'applied' && report === '') return
     const paths = draft.files

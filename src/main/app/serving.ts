@@ -95,7 +95,7 @@ export function serveTools(services: Services, project: Project): Serving {
       try {
         return await play(claimed, call)
       } finally {
-        if (--running === 0) setOwner(db, claimed.id, null)
+        if (--running === 0) db.release(() => setOwner(db, claimed.id, null))
       }
     },
   }

@@ -51,7 +51,7 @@ async function runTurn(scene: Play, request: TurnRequest): Promise<TurnEnd> {
         log.append({ type: 'notice', level: 'warning', text: phrase('turn.noBackup', { cause: messageOf(error) }) }),
       )
     } finally {
-      setOwner(db, conversation.id, null)
+      db.release(() => setOwner(db, conversation.id, null))
     }
   } catch (error) {
     // The loop reports its own failures, so this is the database, and the notice cannot be stored.

@@ -7,7 +7,7 @@ import type { ChangeSet } from '../api/files'
 import { truncate } from '../runtime/result'
 import { findConversation, findTurn } from '../store/conversations'
 import { appendEntry, branchBefore, openingOf, readEntries } from '../store/entries'
-import { causeOf } from '../workspace/cause'
+import { firstSentenceOf } from '../workspace/first-sentence'
 import { withoutImpliedFolders } from '../workspace/describe'
 import { showPath } from '../workspace/paths'
 import type { Storage } from '../workspace/storage'
@@ -162,7 +162,7 @@ export function createUndo(storage: Storage) {
       const { encoding } = settingsFor(storage, root).settings
       const options = { turn: move.turns[0] ?? 0, move, encoding, holder: 'an undo', onRecovery }
       const written = await commit(storage, changes, options).catch((error: unknown) => {
-        throw new UserError('undo.cannotCommit', { cause: causeOf(error) })
+        throw new UserError('undo.cannotCommit', { cause: firstSentenceOf(error) })
       })
       if (written.changes.length === 0) recordEmptyMove(db, move)
       told.push(feedbackOn(planned, written.changes))

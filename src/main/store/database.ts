@@ -1,10 +1,11 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import Sqlite from 'better-sqlite3'
-import { codeOf, messageOf, UserError } from '@shared/errors'
+import { attempt, codeOf, isDiskFull, messageOf, UserError } from '@shared/errors'
 import { migrations } from './migrations'
 
 const BUSY_TIMEOUT_MS = 10_000
+const RETRY_MS = 1000
 const WAL_LIMIT_BYTES = 16 * 1024 * 1024
 
 const COPY = { pagesAStep: 1000, mostRestarts: 5 }
@@ -22,6 +23,11 @@ export interface Database {
   sql<Row = unknown>(source: string): Sqlite.Statement<unknown[], Row>
   /** A short, immediate transaction. It survives a crash, and if `durable` also a power cut. */
   write<T>(work: () => T, options?: { durable?: boolean }): T
+  /**
+   * A write that gives up a claim. Nobody cleans up after a living process, so on a full or busy disk it stays owed,
+   * and is tried again every second and before any other write.
+   */
+  release(work: () => void): void
   dataVersion(): number
   /** Copies it a few megabytes at a time, with the main thread free in between. */
   copyTo(file: string): Promise<void>
@@ -63,7 +69,7 @@ function connect(file: string): Sqlite.Database {
     return connection
   } catch (error) {
     connection?.close()
-    if (error instanceof UserError || isDamage(error)) throw error
+    if (error instanceof UserError || isDamage(error) || isDiskFull(error)) throw error
     throw new UserError('error.database', { file, cause: messageOf(error) })
   }
 }
@@ -93,6 +99,22 @@ export function openDatabase(home: string): Database {
   })
   const statements = new Map<string, Sqlite.Statement>()
   const transaction = connection.transaction((work: () => unknown) => work())
+  const owed: (() => void)[] = []
+  let retry: NodeJS.Timeout | undefined
+
+  function payOwed(): void {
+    for (let work; !connection.inTransaction && (work = owed.shift());) {
+      try {
+        transaction.immediate(work)
+      } catch (error) {
+        if (!isDiskFull(error) && codeOf(error) !== 'SQLITE_BUSY') throw error
+        owed.unshift(work)
+        clearTimeout(retry)
+        retry = setTimeout(() => attempt(payOwed), RETRY_MS).unref()
+        throw error
+      }
+    }
+  }
 
   return {
     sql<Row>(source: string) {
@@ -100,12 +122,17 @@ export function openDatabase(home: string): Database {
       return statements.get(source) as Sqlite.Statement<unknown[], Row>
     },
     write<T>(work: () => T, { durable = false } = {}) {
+      payOwed()
       if (durable) connection.pragma('synchronous = FULL')
       try {
         return transaction.immediate(work) as T
       } finally {
         if (durable) connection.pragma('synchronous = NORMAL')
       }
+    },
+    release(work) {
+      owed.push(work)
+      attempt(payOwed)
     },
     dataVersion: () => connection.pragma('data_version', { simple: true }) as number,
     async copyTo(target) {
@@ -119,7 +146,11 @@ export function openDatabase(home: string): Database {
         },
       })
     },
-    close: () => void connection.close(),
+    close() {
+      attempt(payOwed)
+      clearTimeout(retry)
+      connection.close()
+    },
   }
 }
 

@@ -53,11 +53,7 @@ export function createCheckpoints({ home, db, blobs }: Storage) {
     const over = Promise.withResolvers<void>()
     track(over.promise)
     function close(write: () => void): void {
-      try {
-        write()
-      } catch {
-        // The database is full or locked. The next start settles the row.
-      }
+      db.release(write)
       over.resolve()
       for (const tell of finishListeners) tell()
     }

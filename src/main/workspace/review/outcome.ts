@@ -5,7 +5,7 @@ import { createPatch } from 'diff'
 import { UserError } from '@shared/errors'
 import type { Choice } from '@shared/review'
 import type { Change, ChangeSet } from '../../api/files'
-import { causeOf } from '../cause'
+import { firstSentenceOf } from '../first-sentence'
 import { lstatIfPresent, upwards } from '../paths'
 import { applyReplacements, rewrite } from '../text/edit'
 import { splitLines, startsOf } from '../text/lines'
@@ -63,7 +63,7 @@ async function withChosen(
     const after = { kind: 'file', ...reviewing.blobs.put(result.bytes), encoding: result.encoding, mode } as const
     return { changes: [{ path: change.path, before: file.base, after }], text: result.text }
   } catch (error) {
-    throw new UserError('review.cannotWrite', { path: file.diff.path, cause: causeOf(error) })
+    throw new UserError('review.cannotWrite', { path: file.diff.path, cause: firstSentenceOf(error) })
   }
 }
 

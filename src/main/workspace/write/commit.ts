@@ -1,5 +1,5 @@
 import { dirname } from 'node:path'
-import { codeOf, messageOf } from '@shared/errors'
+import { isDiskFull, messageOf } from '@shared/errors'
 import type { Phrase } from '@shared/i18n'
 import type { ChangeSet } from '../../api/files'
 import { ToolError } from '../../api/tool'
@@ -26,8 +26,7 @@ export interface Committed {
 }
 
 function explain(error: unknown, failures: string[]): ToolError {
-  const isFull = ['ENOSPC', 'EDQUOT', 'SQLITE_FULL'].includes(codeOf(error) ?? '')
-  const cause = isFull ? 'the disk is full' : messageOf(error)
+  const cause = isDiskFull(error) ? 'the disk is full' : messageOf(error)
   if (failures.length > 0) {
     return new ToolError(
       `The change failed (${cause}), and so did cleaning up after it. Tell the user to check: ${failures.join('; ')}`,
@@ -54,14 +53,14 @@ async function write({ db, blobs }: Storage, changes: ChangeSet, options: Commit
     apply(blobs, steps)
   } catch (error) {
     const { failures } = await rollBack(blobs, steps, { applied })
-    dropCommit(db, id)
+    db.release(() => dropCommit(db, id))
     throw explain(error, failures)
   }
   await flush(
     [],
     steps.map(({ path }) => dirname(path)),
   )
-  finishCommit(db, id)
+  db.release(() => finishCommit(db, id))
   return { changes: steps, merged }
 }
 

@@ -38,7 +38,7 @@ export async function withLocks<T>(
 ): Promise<T> {
   const insert = db.sql('INSERT INTO locks (owner, holder, paths) VALUES (?, ?, ?)')
   const release = db.sql('DELETE FROM locks WHERE id = ?')
-  const id = insert.run(self, holder, JSON.stringify(paths)).lastInsertRowid
+  const id = db.write(() => insert.run(self, holder, JSON.stringify(paths)).lastInsertRowid)
   try {
     const deadline = Date.now() + patienceMs
     const overlaps = overlapWith(paths)
@@ -52,7 +52,7 @@ export async function withLocks<T>(
     }
     return await work()
   } finally {
-    release.run(id)
+    db.release(() => release.run(id))
   }
 }
 

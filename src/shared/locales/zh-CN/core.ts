@@ -1,5 +1,6 @@
 export const core = {
   'error.unexpected': '发生意外错误（{{cause}}）；请重试。',
+  'error.diskFull': '磁盘已满；请释放一些空间，然后重试。',
   'error.verbatim': '{{text}}',
   'error.noFolder': '文件夹 {{folder}} 不存在；请检查路径，或选择其他文件夹。',
   'error.notAFolder': '{{folder}} 不是文件夹；请选择项目所在的文件夹。',
