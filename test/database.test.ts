@@ -89,3 +89,17 @@ test('the WAL and the backups stay bounded', async () => {
   expect(fs.statSync(`${databaseFile(home)}-wal`).size).toBeLessThanOrEqual(16 * 1024 * 1024)
   db.close()
 })
+
+test('a claim that a full database cannot give up is given up before the next write', async () => {
+  const db = openDatabase((await createWorld()).home)
+  const names = () => db.sql('SELECT substr(name, 1, 4) FROM counters').pluck().all()
+  const add = (name) => () => db.sql('INSERT INTO counters VALUES (?, 0)').run(name.padEnd(50_000))
+  const before = names()
+  db.sql('PRAGMA max_page_count = 1').get()
+  db.release(add('owed'))
+  expect(() => db.write(() => {})).toThrow(/full/)
+  db.sql('PRAGMA max_page_count = 10000').get()
+  db.write(add('next'))
+  expect(names().toSorted()).toEqual([...before, 'next', 'owed'].toSorted())
+  db.close()
+})

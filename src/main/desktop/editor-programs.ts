@@ -1,8 +1,9 @@
 // Where editors are installed. An app started from a launcher has a bare PATH, so their usual folders count too.
 import { readdirSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { delimiter, isAbsolute, join, resolve } from 'node:path'
-import { isProgram } from '../terminal/find-program'
+import { delimiter, isAbsolute, join } from 'node:path'
+import { attempt } from '@shared/errors'
+import { findProgram, isProgram } from '../terminal/find-program'
 
 export const knownEditors = ['vscode', 'cursor', 'zed', 'jetbrains'] as const
 export type KnownEditor = (typeof knownEditors)[number]
@@ -10,13 +11,8 @@ export type KnownEditor = (typeof knownEditors)[number]
 const isWindows = process.platform === 'win32'
 const jetbrains = ['idea', 'webstorm', 'pycharm', 'goland', 'phpstorm', 'rubymine', 'clion', 'rider', 'rustrover']
 
-function childrenOf(folder: string): string[] {
-  try {
-    return readdirSync(folder).map((name) => join(folder, name))
-  } catch {
-    return []
-  }
-}
+const childrenOf = (folder: string): string[] =>
+  attempt(() => readdirSync(folder))?.map((name) => join(folder, name)) ?? []
 
 const within = (folders: string[], names: string[]): string[] =>
   names.flatMap((name) => folders.map((folder) => join(folder, name)))
@@ -70,8 +66,5 @@ export function findEditor(editor: KnownEditor): string | undefined {
 }
 
 /** The user's own program: a name on PATH, or a path from their home. */
-export function findProgram(name: string): string | undefined {
-  const paths = /[\\/]/.test(name) ? [resolve(homedir(), name.replace(/^~[\\/]/, ''))] : within(searchPath(), [name])
-  const endings = isWindows ? (/\.\w+$/.test(name) ? ['', '.exe'] : ['.exe', '.cmd', '.bat']) : ['']
-  return endings.flatMap((ending) => paths.map((path) => path + ending)).find(isProgram)
-}
+export const findOwnProgram = (name: string): string | undefined =>
+  findProgram(name.replace(/^~(?=[\\/])/, '.'), homedir(), searchPath().join(delimiter))

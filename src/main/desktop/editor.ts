@@ -6,7 +6,7 @@ import { basename, resolve } from 'node:path'
 import { causeOf, UserError } from '@shared/errors'
 import { t } from '@shared/i18n'
 import type { Settings } from '@shared/settings'
-import { findEditor, findProgram, knownEditors, type KnownEditor } from './editor-programs'
+import { findEditor, findOwnProgram, knownEditors, type KnownEditor } from './editor-programs'
 
 /** A launcher that fails does so within this time. One that still runs is the editor itself, and the user's to end. */
 const WATCH_MS = 2000
@@ -24,7 +24,7 @@ interface Command {
 }
 
 function ownCommand([name = '', ...template]: string[]): Command {
-  const program = findProgram(name)
+  const program = findOwnProgram(name)
   if (!program) throw new UserError('editor.notFound', { name })
   if (process.platform === 'win32' && /\.(cmd|bat)$/i.test(program)) throw new UserError('editor.needsShell', { name })
   return { program, template: template.some((word) => word.includes('{path}')) ? template : [...template, '{path}'] }
