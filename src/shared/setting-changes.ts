@@ -2,7 +2,7 @@
 import { z } from 'zod'
 import { settingsSchema, verdicts } from './settings'
 
-const { editor, locale, permissions, reasoningEffort, sandbox, theme, undo } = settingsSchema.shape
+const { editor, locale, permissions, reasoningEffort, sandbox, subagents, theme, undo } = settingsSchema.shape
 const is = z.literal
 const toolName = z
   .string()
@@ -23,6 +23,9 @@ const valueChange = z.union([
   sets(z.tuple([is('reasoningEffort')]), reasoningEffort.unwrap()),
   sets(z.tuple([is(['maxCost', 'retrySeconds'])]), z.number()).refine(
     ({ path: [key], value }) => settingsSchema.shape[key].safeParse(value).success,
+  ),
+  sets(z.tuple([is('subagents'), subagents.unwrap().keyof()]), z.number()).refine(
+    ({ path: [, key], value }) => subagents.unwrap().shape[key].safeParse(value).success,
   ),
   sets(z.tuple([is('locale')]), locale.unwrap()),
   sets(z.tuple([is('theme')]), theme.unwrap()),
