@@ -47,7 +47,8 @@ export function MessageList({ projectId, transcript, origin, runsElsewhere }: Pr
   }, [stored, live, runsElsewhere])
   const firstIndex = useMemo(() => ORIGIN_INDEX - stored.filter((row) => row.entryId < origin).length, [stored, origin])
   // The list stays blank while it seeks a row, which a conversation that has just begun can do without.
-  const [firstShown] = useState(() => (rows.length > 3 ? { index: rows.length - 1, align: 'end' as const } : 0))
+  // It seeks again for as long as rows keep coming, so a number would pull a running turn back.
+  const [firstShown] = useState(() => (rows.length > 3 ? ({ index: 'LAST', align: 'end' } as const) : 0))
 
   const isLive = live !== undefined
   useEffect(() => {
