@@ -36,3 +36,15 @@ test("the window and the menus follow the system's language or the setting, and 
   await expect(button('Undo turn')).toBeVisible()
   expect(await menuLabels(app)).toContain('Copy')
 })
+
+test('a settings file that is half saved changes neither the language nor the theme', async ({ world }) => {
+  world.connect(undefined, { locale: 'zh-CN', theme: 'dark' })
+  const { app, page, button } = await world.launch()
+  const background = () => app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getBackgroundColor())
+  await expect(button('设置')).toBeVisible()
+  expect(await background()).toBe('#17181B')
+  world.writeSettings('{ "locale": ')
+  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].emit('focus'))
+  await expect(page.getByText(/settings\.json/)).toContainText(/\p{sc=Han}/u)
+  expect(await app.evaluate(({ nativeTheme }) => nativeTheme.themeSource)).toBe('dark')
+})

@@ -319,3 +319,11 @@ describe.skipIf(process.platform === 'win32')('no way round', () => {
     ])
   })
 })
+
+test('a settings file that a save has just emptied lifts no deny in mid-turn', async () => {
+  const world = await createWorld()
+  world.configure({ commands: { deny: ['ls'] } })
+  const empty = () => fs.writeFileSync(join(world.home, 'settings.json'), '')
+  const { results } = await world.turn([empty, shell('ls'), () => void world.configure(), shell('ls')])
+  expect(results.map((text) => text.startsWith('Denied:'))).toEqual([true, false])
+})

@@ -82,6 +82,8 @@ export interface Overview {
   locale: Settings['locale']
   editor: Settings['editor']
   settingsFile: string
+  /** It does not parse, so `theme` and `locale` are only the defaults. */
+  isSettingsFileBroken: boolean
   settingsProblems: Notice[]
   settings: SettingsView
   exhibits: ShownExhibit[]

@@ -2,10 +2,10 @@
 import { isDeepStrictEqual } from 'node:util'
 import { UsageError, UserError } from '@shared/errors'
 import { phrase, say } from '@shared/i18n'
-import { isOddRule, type Rule } from '@shared/trust'
+import { isOddRule } from '@shared/trust'
 import { isMcpName } from '../mcp/names'
 import type { Grants } from '../runtime/path-judge'
-import { loadSettings, settingsInputs, type FlagSettings, type LoadedSettings } from '../settings/load'
+import { loadSettings, settingsInputs, wasEmptied, type FlagSettings, type LoadedSettings } from '../settings/load'
 import { listRules, setTrustedDigest, trustedDigest } from '../store/grants'
 import type { Storage } from '../workspace/storage'
 import { extensionsIn, foldersOf } from './extensions/find'
@@ -46,11 +46,11 @@ export function setTrust(storage: Storage, root: string, digest?: string): void 
  * file is half saved, the last good settings stand. Throws if there are none to begin with.
  */
 export function followGrants(storage: Storage, root: string, flags?: FlagSettings): () => Grants {
-  const inputsNow = (): [Rule[], ...unknown[]] => [
-    listRules(storage.db, root),
-    trustedDigest(storage.db, root),
-    settingsInputs(storage.home, root, flags),
-  ]
+  const inputsNow = () => ({
+    rules: listRules(storage.db, root),
+    digest: trustedDigest(storage.db, root),
+    files: settingsInputs(storage.home, root, flags),
+  })
   let inputs = inputsNow()
   const first = settingsFor(storage, root, flags)
   if (first.unreadable) throw new UsageError('error.verbatim', { text: first.errors.map(say).join(' ') })
@@ -58,12 +58,12 @@ export function followGrants(storage: Storage, root: string, flags?: FlagSetting
   const givenServers = Object.keys(flags?.values?.mcpServers ?? {})
   return () => {
     const now = inputsNow()
-    if (!isDeepStrictEqual(now, inputs)) {
+    if (!isDeepStrictEqual(now, inputs) && !wasEmptied(inputs.files, now.files)) {
       const loaded = settingsFor(storage, root, flags)
       if (!loaded.unreadable) settings = loaded.settings
       inputs = now
     }
-    return { settings, rules: now[0], flagsFile: flags?.file, givenServers }
+    return { settings, rules: now.rules, flagsFile: flags?.file, givenServers }
   }
 }
 

@@ -16,7 +16,7 @@ import { installMenu } from './menu'
 import { createNotifier } from './notifications'
 import { askBeforeClosing, closeBeforeQuitting } from './quitting'
 import { createScreen } from './screen'
-import { raise } from './window'
+import { raise, surfaceColor } from './window'
 
 /** Resolves once the page may load, with the function that takes what a later start asks for. */
 export async function attend(window: BrowserWindow, first: Launch): Promise<(launch: Launch) => void> {
@@ -37,7 +37,8 @@ export async function attend(window: BrowserWindow, first: Launch): Promise<(lau
   }
 
   function send(push: Push): void {
-    if ('overview' in push) void followAppearance(push.overview).then((isNew) => isNew && showNewLanguage())
+    if ('overview' in push && !push.overview.isSettingsFileBroken)
+      void followAppearance(push.overview).then((isNew) => isNew && showNewLanguage())
     if (push.type === 'stored') memoryWindow()?.webContents.send('push', push)
     if (window.isDestroyed()) return
     // These two may be asked for in the other window.
@@ -88,6 +89,7 @@ export async function attend(window: BrowserWindow, first: Launch): Promise<(lau
   window.on('focus', () => opened?.refresh())
 
   await followAppearance(loadSettings(homeFolder()).own)
+  window.setBackgroundColor(surfaceColor())
   showMenu()
   openQuietly()
 

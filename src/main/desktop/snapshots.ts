@@ -38,6 +38,7 @@ export function overviewOf({ core, turns, place, refresh }: Sources, project?: P
     locale: loaded.own.locale,
     editor: settings.editor,
     settingsFile: file,
+    isSettingsFileBroken: loaded.unreadable && core.settings().unreadable,
     settingsProblems: settingsProblems(loaded),
     settings: settingsView(core, loaded, tools, project?.root),
     exhibits: shownExhibits(),

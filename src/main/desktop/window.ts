@@ -21,6 +21,9 @@ const places: Record<Page, { file: string; width: number; height: number }> = {
   memory: { file: 'memory-bounds.json', width: 820, height: 700 },
 }
 
+/** The page's own, so that nothing flashes before it is drawn. */
+export const surfaceColor = (): string => (nativeTheme.shouldUseDarkColors ? '#17181b' : '#ffffff')
+
 export function raise(window?: BrowserWindow): void {
   if (window?.isMinimized()) window.restore()
   window?.show()
@@ -40,8 +43,7 @@ export function createWindow(page: Page): BrowserWindow {
     minHeight: 480,
     autoHideMenuBar: true,
     icon: join(app.getAppPath(), 'resources', 'icon.png'),
-    // The page's own surface colour, so that nothing flashes before it is drawn.
-    backgroundColor: nativeTheme.shouldUseDarkColors ? '#17181b' : '#ffffff',
+    backgroundColor: surfaceColor(),
     webPreferences: {
       preload: join(app.getAppPath(), 'out', 'preload', 'index.cjs'),
       sandbox: true,

@@ -42,6 +42,7 @@ export interface LoadedSettings extends Report {
   unreadable: boolean
 }
 
+type SettingsInputs = Record<string, Buffer | string>
 type Loading = Report & { unreadable: boolean }
 
 export const userSettingsFile = (home: string): string => join(home, 'settings.json')
@@ -105,11 +106,15 @@ function readProject(
 }
 
 /** All that `loadSettings` reads from the disk. Comparing this is far quicker than parsing and validating it again. */
-export function settingsInputs(home: string, root: string, flags: FlagSettings = {}): unknown[] {
+export function settingsInputs(home: string, root: string, flags: FlagSettings = {}): SettingsInputs {
   const code = codeFilesOf(root).map((name) => join(root, name))
   const files = [userSettingsFile(home), projectSettingsFile(root), flags.file ?? [], code].flat()
-  return files.map((file) => [file, existsSync(file) && contentOf(file)])
+  return Object.fromEntries(files.filter(existsSync).map((file) => [file, contentOf(file)]))
 }
+
+/** A save in place empties the file first. */
+export const wasEmptied = (before: SettingsInputs, now: SettingsInputs): boolean =>
+  Object.entries(now).some(([file, { length }]) => length === 0 && Boolean(before[file]?.length))
 
 /** Flags beat the project's file, which beats the user's. */
 export function loadSettings(home: string, project?: ProjectGrants, flags: FlagSettings = {}): LoadedSettings {
