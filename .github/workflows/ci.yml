@@ -24,7 +24,7 @@ jobs:
         include:
           - { os: ubuntu-latest, script: 'test:slow' }
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 30
+    timeout-minutes: 60
     steps:
       - name: Keep line ends as they are
         run: git config --global core.autocrlf false

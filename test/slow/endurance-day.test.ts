@@ -67,6 +67,7 @@ async function playInPage({ text, end, diff, button }) {
   if (diff) await holds('.monaco-diff-editor', diff)
   if (button) await press(button)
   await holds('[aria-label="Conversation"]', end)
+  await until('list that follows', () => !document.querySelector('.to-end'))
   await until('end', () => ![...document.querySelectorAll('button')].some(isNamed('Stop')))
 }
 

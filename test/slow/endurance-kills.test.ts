@@ -1,4 +1,4 @@
-// One conversation, whose every run is killed during a call and continued by the next. SEED picks other points.
+// One conversation, whose every run is killed and continued by the next. SEED picks other points.
 import { createHash } from 'node:crypto'
 import { createInterface } from 'node:readline'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -50,7 +50,7 @@ async function run(world, prompt, aim) {
 }
 
 test.runIf(process.platform === 'linux')(
-  `${KILLS} kills during calls, seed ${SEED}`,
+  `${KILLS} kills during calls, and more before them, seed ${SEED}`,
   { timeout: 1_800_000 },
   async () => {
     const world = await createWorld({
@@ -59,13 +59,16 @@ test.runIf(process.platform === 'linux')(
     })
     world.configure({ shell: { env: { KILL_TEST: world.base } } })
     const tree = world.tree()
+    const startedAt = performance.now()
     expect((await world.cli(['run', 'Run 0'])).code).toBe(0)
+    const startMs = performance.now() - startedAt
 
     /** What the run found when it first reached the model, and so after its recovery. */
     let found
-    world.server.otherwise(({ request }) => {
+    world.server.otherwise(({ request, say, closed }) => {
       if (!request.tools) return { text: 'A summary.' }
-      const { results } = turnOf(request)
+      const { prompt, results } = turnOf(request)
+      if (prompt.endsWith('Hold on.')) return (say('Holding'), closed)
       found ??= { tree: world.tree(), texts: NAMES.map(world.text), history: JSON.stringify(request.messages) }
       const version = Number(/^<(\d+)>/.exec(found.texts[0])?.[1])
       const steps = [
@@ -78,7 +81,7 @@ test.runIf(process.platform === 'linux')(
 
     const lasted = {}
     const hits = { read_file: 0, search_in_files: 0, execute_command: 0 }
-    const seen = { between: 0, temporaries: 0, mixed: 0 }
+    const seen = { between: 0, early: 0, temporaries: 0 }
     let [runs, allowed] = [0, [0]]
 
     async function play(aim) {
@@ -103,14 +106,25 @@ test.runIf(process.platform === 'linux')(
       const versions = versionsIn(world)
       for (const one of versions) expect(one, where).toBeOneOf(allowed)
       expect(integrityOf(world), where).toBe('ok')
-      if (versions.length > 1) seen.mixed++
       if (world.tree().length > tree.length) seen.temporaries++
       return calls.find(({ result }) => !result)?.name
+    }
+
+    /** While it starts, recovers from the last kill, or hears a reply. */
+    async function killEarly() {
+      const { child, done } = world.start(['run', '--continue', 'Hold on.'])
+      await sleep(random() * 1.5 * startMs)
+      child.kill('SIGKILL')
+      expect((await done).signal).toBe('SIGKILL')
+      for (const one of versionsIn(world)) expect(one).toBeOneOf(allowed)
+      expect(integrityOf(world)).toBe('ok')
+      seen.early++
     }
 
     await play()
     for (let kills = 0; kills < KILLS;) {
       expect(runs, 'too few kills fall within a call').toBeLessThan(KILLS * 3)
+      if (random() < 0.3) await killEarly()
       const name = TARGETS[Math.floor(random() * TARGETS.length)]
       const hit = await play({ name, ms: random() * lasted[name] })
       if (hit) [kills, hits[hit]] = [kills + 1, hits[hit] + 1]

@@ -2,14 +2,14 @@ import fs from 'node:fs'
 import { expect, test } from 'vitest'
 import { usageOf } from '../support/usage'
 import { openWindow, shows } from '../support/window'
-import { createWorld, edit, read, search } from '../support/world'
+import { createWorld, edit, read, search, shell } from '../support/world'
 
 const FOLDERS = Array.from({ length: 2000 }, (_, n) => `packages/p${n % 40}/src/m${n}`)
 const FILES_EACH = 100
 const MOST_WATCHES = 20
 
 test.runIf(process.platform === 'linux')(
-  'a project of 200,000 files is neither walked nor watched',
+  'a project of 200,000 files is not walked before it must be, and never watched',
   async ({ skip }) => {
     const world = await createWorld({ 'notes.txt': 'old\n' })
     world.git('init')
@@ -47,9 +47,17 @@ test.runIf(process.platform === 'linux')(
     expect(world.server.results.at(-1)).toContain(FOLDERS.at(-1))
     expect(listed()).toBe(FOLDERS.length)
 
-    const afterSearch = await watches()
-    console.log({ openMs, inReview, afterSearch })
+    world.server.push(shell(`rm ${FOLDERS.at(-1)}/0.txt`), { text: 'Removed.' })
+    await send('Remove it')
+    await button('Allow once').click()
+    await shows(conversation).toContainText('Removed.')
+    await button('Undo turn').last().click()
+    await button('Undo').click()
+    await expect.poll(() => world.text(`${FOLDERS.at(-1)}/0.txt`), { timeout: 60_000 }).toBe('needle\n')
+
+    const atEnd = await watches()
+    console.log({ openMs, inReview, atEnd })
     expect(inReview).toBeGreaterThan(0)
-    expect(Math.max(inReview, afterSearch)).toBeLessThanOrEqual(MOST_WATCHES)
+    expect(Math.max(inReview, atEnd)).toBeLessThanOrEqual(MOST_WATCHES)
   },
 )

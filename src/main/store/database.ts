@@ -18,14 +18,17 @@ export class DamagedDatabase extends UserError {}
 
 export const isDamage = (error: unknown): boolean => /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? '')
 
+/** A quota, a size limit or a drive that is away all show as an I/O error. */
+const mayPass = (error: unknown): boolean => /^SQLITE_(FULL|BUSY|IOERR|CANTOPEN|NOMEM)/.test(codeOf(error) ?? '')
+
 export interface Database {
   /** Prepared once. `Row` is the caller's word for what the query selects. */
   sql<Row = unknown>(source: string): Sqlite.Statement<unknown[], Row>
   /** A short, immediate transaction. It survives a crash, and if `durable` also a power cut. */
   write<T>(work: () => T, options?: { durable?: boolean }): T
   /**
-   * A write that gives up a claim. Nobody cleans up after a living process, so on a full or busy disk it stays owed,
-   * and is tried again every second and before any other write.
+   * A write that gives up a claim. Nobody cleans up after a living process, so if the disk refuses it, it stays owed,
+   * and is tried again every second and before each `write`.
    */
   release(work: () => void): void
   dataVersion(): number
@@ -107,7 +110,7 @@ export function openDatabase(home: string): Database {
       try {
         transaction.immediate(work)
       } catch (error) {
-        if (!isDiskFull(error) && codeOf(error) !== 'SQLITE_BUSY') throw error
+        if (!mayPass(error)) throw error
         owed.unshift(work)
         clearTimeout(retry)
         retry = setTimeout(() => attempt(payOwed), RETRY_MS).unref()
