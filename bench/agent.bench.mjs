@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path'
 import { durableSaveMs, median, medianMs, runOnPty, scan, search } from './support/floors.mjs'
 import { bareLoop, outrigger, play } from './support/play.mjs'
 
-const ROUNDS = 7
+const ROUNDS = 11
 const folder = fs.mkdtempSync(join(tmpdir(), 'outrigger-bench-'))
 const upTo = (count) => [...Array(count).keys()]
 const sourceOf = (file) =>

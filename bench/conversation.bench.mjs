@@ -1,20 +1,15 @@
 // The conversation under load, in the built app: opening a long one, and streaming a long answer.
-import { spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import fs from 'node:fs'
 import { createServer } from 'node:http'
-import { createRequire } from 'node:module'
 import { availableParallelism, loadavg, tmpdir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import Database from 'better-sqlite3'
-import { _electron } from 'playwright'
+import { appFolder, launch, needDisplay } from './support/electron.mjs'
+import { useModelAt } from './support/settings.mjs'
 
-if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
-  const { status, error } = spawnSync('xvfb-run', ['-a', process.execPath, import.meta.filename], { stdio: 'inherit' })
-  if (error) throw new Error('This benchmark needs a display, or xvfb-run.', { cause: error })
-  process.exit(status ?? 1)
-}
+needDisplay()
 
 const [DELTAS_A_SECOND, SECONDS, OPENINGS] = [200, 15, 7]
 
@@ -59,8 +54,7 @@ await once(server.listen(0, '127.0.0.1'), 'listening')
 const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'outrigger-bench-')))
 const [home, project] = [join(folder, 'home'), join(folder, 'project')]
 for (const path of [home, project]) fs.mkdirSync(path)
-const providers = { bench: { baseUrl: `http://127.0.0.1:${server.address().port}` } }
-fs.writeFileSync(join(home, 'settings.json'), JSON.stringify({ model: 'bench/model', providers }))
+useModelAt(home, `http://127.0.0.1:${server.address().port}`)
 
 /** Writes a conversation of `size` messages straight into the store. Its id is its size. */
 function seed(size) {
@@ -104,12 +98,7 @@ const report = (label, figure) => console.log(`  ${label.padEnd(52)} ${figure}`)
 
 const env = { ...process.env, OUTRIGGER_HOME: home, OUTRIGGER_KEYCHAIN: 'off' }
 delete env.ELECTRON_RUN_AS_NODE
-const app = await _electron.launch({
-  executablePath: createRequire(import.meta.url)('electron'),
-  // Chromium refuses to run as root with its sandbox.
-  args: [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), resolve(import.meta.dirname, '..'), project],
-  env,
-})
+const app = await launch(home, [appFolder, project])
 try {
   const page = await app.firstWindow()
   const message = page.getByRole('textbox', { name: 'Message', exact: true })

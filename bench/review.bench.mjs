@@ -1,17 +1,14 @@
 // How long a 20,000-line diff blocks the window: the longest task of the renderer, in the built app.
-import { spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import fs from 'node:fs'
 import { createServer } from 'node:http'
-import { createRequire } from 'node:module'
 import { tmpdir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import { json } from 'node:stream/consumers'
-import { _electron } from 'playwright'
+import { appFolder, launch, needDisplay } from './support/electron.mjs'
+import { useModelAt } from './support/settings.mjs'
 
-if (process.platform === 'linux' && !process.env.DISPLAY) {
-  process.exit(spawnSync('xvfb-run', ['-a', process.execPath, import.meta.filename], { stdio: 'inherit' }).status ?? 1)
-}
+needDisplay()
 
 const lines = (count, isChanged = () => false) =>
   Array.from(
@@ -38,14 +35,9 @@ const server = createServer(async (request, response) => {
   response.end(`data: ${JSON.stringify({ choices: [{ delta, finish_reason: 'stop' }] })}\n\ndata: [DONE]\n\n`)
 })
 await once(server.listen(0, '127.0.0.1'), 'listening')
-const providers = { bench: { baseUrl: `http://127.0.0.1:${server.address().port}` } }
-fs.writeFileSync(join(home, 'settings.json'), JSON.stringify({ model: 'bench/model', providers }))
+useModelAt(home, `http://127.0.0.1:${server.address().port}`)
 
-const app = await _electron.launch({
-  executablePath: createRequire(import.meta.url)('electron'),
-  args: [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), resolve(import.meta.dirname, '..'), project],
-  env: { ...process.env, OUTRIGGER_HOME: home, OUTRIGGER_KEYCHAIN: 'off' },
-})
+const app = await launch(home, [appFolder, project])
 try {
   const page = await app.firstWindow()
   const message = page.getByRole('textbox', { name: 'Message', exact: true })

@@ -7,6 +7,7 @@ import { cpus, loadavg, tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { json } from 'node:stream/consumers'
 import { median, scan } from './support/floors.mjs'
+import { useModelAt } from './support/settings.mjs'
 
 const BIN = resolve(import.meta.dirname, '../bin/outrigger.js')
 const SIZES = [0, 2000, 20_000]
@@ -31,9 +32,8 @@ async function startTurn(folder, files) {
   writeProject(project, files)
   const server = createServer()
   await once(server.listen(0, '127.0.0.1'), 'listening')
-  const providers = { bench: { baseUrl: `http://127.0.0.1:${server.address().port}` } }
   fs.mkdirSync(home)
-  fs.writeFileSync(join(home, 'settings.json'), JSON.stringify({ model: 'bench/model', providers }))
+  useModelAt(home, `http://127.0.0.1:${server.address().port}`)
 
   const env = { ...process.env, OUTRIGGER_HOME: home }
   const requests = on(server, 'request', { close: ['close'] })

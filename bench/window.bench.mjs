@@ -1,20 +1,17 @@
 // Starting the built app, beside an empty Electron window: the time until it accepts typing, and its memory.
-import { execFileSync, spawnSync } from 'node:child_process'
+import { execFileSync } from 'node:child_process'
 import fs from 'node:fs'
-import { createRequire } from 'node:module'
 import { availableParallelism, loadavg, tmpdir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import Database from 'better-sqlite3'
-import { _electron } from 'playwright'
+import { appFolder, launch, needDisplay } from './support/electron.mjs'
+import { median } from './support/floors.mjs'
+import { useModelAt } from './support/settings.mjs'
 
-if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
-  const { status, error } = spawnSync('xvfb-run', ['-a', process.execPath, import.meta.filename], { stdio: 'inherit' })
-  if (error) throw new Error('This benchmark needs a display, or xvfb-run.', { cause: error })
-  process.exit(status ?? 1)
-}
+needDisplay()
 
-const ROUNDS = Number(process.env.ROUNDS ?? 9)
+const ROUNDS = 15
 const [CONVERSATIONS, MESSAGES, SETTLE_MS] = [20, 20, 2000]
 const TARGET = { time: 1.5, memory: 1.4 }
 
@@ -22,8 +19,7 @@ const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'outrigger-bench-')
 const [home, project, empty] = ['home', 'project', 'empty'].map((name) => join(folder, name))
 for (const path of [home, project, empty]) fs.mkdirSync(path)
 // No request is sent, so nothing listens there.
-const providers = { bench: { baseUrl: 'http://127.0.0.1:9' } }
-fs.writeFileSync(join(home, 'settings.json'), JSON.stringify({ model: 'bench/model', providers }))
+useModelAt(home, 'http://127.0.0.1:9')
 
 // The floor has the app's size and sandbox, and a profile that lasts between starts, as the app's does.
 fs.writeFileSync(join(empty, 'package.json'), JSON.stringify({ name: 'empty', main: 'main.cjs' }))
@@ -82,17 +78,12 @@ function memoryOf(pid) {
   return { rss: sum(/^Rss: +(\d+)/m), pss: sum(/^Pss: +(\d+)/m), processes: rollups.length }
 }
 
-const env = { ...process.env, OUTRIGGER_HOME: home, OUTRIGGER_KEYCHAIN: 'off' }
-delete env.ELECTRON_RUN_AS_NODE
-const executablePath = createRequire(import.meta.url)('electron')
-// Chromium refuses to run as root with its sandbox.
-const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : []
 const box = 'textarea[aria-label="Message"]'
 
 /** One start. `afterwards` gets the page once all is measured. */
 async function start(args, afterwards) {
   const began = performance.now()
-  const app = await _electron.launch({ executablePath, args: [...flags, ...args], env })
+  const app = await launch(home, args)
   try {
     const page = await app.firstWindow()
     // In every frame: a locator looks less and less often, which would round the time up.
@@ -112,11 +103,10 @@ async function start(args, afterwards) {
   }
 }
 
-const outrigger = [resolve(import.meta.dirname, '..'), project]
+const outrigger = [appFolder, project]
 const openConversation = (page) =>
   page.evaluate(() => globalThis.outrigger.request('conversation.open', { conversationId: '0' }))
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1]
 const spread = (values, digits) =>
   `${median(values).toFixed(digits)} (${Math.min(...values).toFixed(digits)} to ${Math.max(...values).toFixed(digits)})`
 const row = (label, ...cells) => console.log(`  ${label.padEnd(26)}${cells.map((cell) => cell.padEnd(24)).join('')}`)
@@ -125,7 +115,7 @@ try {
   await start(outrigger)
   seed()
   await start(outrigger, openConversation)
-  // Chromium has a script's code in its cache from the third start on.
+  // These fill the caches of compiled code.
   for (const args of [[empty], outrigger, outrigger]) await start(args)
 
   const rounds = []

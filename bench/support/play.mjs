@@ -3,12 +3,12 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import fs from 'node:fs'
 import { createServer } from 'node:http'
-import { join, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import { buffer } from 'node:stream/consumers'
+import { useModelAt } from './settings.mjs'
 
 export function outrigger(url, home) {
-  const providers = { bench: { baseUrl: url, models: { model: { contextWindow: 1_000_000 } } } }
-  fs.writeFileSync(join(home, 'settings.json'), JSON.stringify({ model: 'bench/model', providers }))
+  useModelAt(home, url)
   return [resolve(import.meta.dirname, '../../bin/outrigger.js'), 'run', '--yes', 'Go']
 }
 
