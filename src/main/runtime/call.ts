@@ -46,6 +46,7 @@ export interface Proposal {
   changes: ChangeSet
   /** What a person has to agree to first. */
   open: Decision[]
+  judge: Judge
   startedAt: number
 }
 
@@ -188,7 +189,7 @@ async function runTool(
       const weighed = weigh([...open, ...judge.changes(changes, prepared.needs)], turn)
       if (weighed.refusal) return refuse(state, prepared, weighed.refusal)
       changes.forEach(assertWritable)
-      return { prepared, output, changes, open: weighed.open, startedAt }
+      return { prepared, output, changes, open: weighed.open, judge, startedAt }
     }
     result = resultOf(prepared, output.failed ? 'error' : 'ok', output)
   } catch (error) {

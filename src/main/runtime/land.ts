@@ -91,7 +91,8 @@ export async function land(state: ReplyState, proposals: Proposal[]): Promise<To
       if (refusal) return proposals.map((_, index) => deny(index, refusal))
     }
     const { changes, refusedAny, report } = outcome
-    const judge = turn.judgeFor((proposals[0] as Proposal).prepared.tool)
+    const first = proposals[0] as Proposal
+    const judge = open.length > 0 ? turn.judgeFor(first.prepared.tool) : first.judge
     const newErrors = await turn.languages.watchErrors(changes, askerOf(state, judge))
     if (changes.length > 0) turn.signal.throwIfAborted()
     const { merged } = await commit(turn.storage, changes, {
