@@ -1,6 +1,6 @@
 // The system's process table.
 import { execFile } from 'node:child_process'
-import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
+import { readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs'
 import { uptime } from 'node:os'
 import { promisify } from 'node:util'
 import { attempt } from '@shared/errors'
@@ -14,8 +14,6 @@ export interface ProcessInfo {
   startedAt: number
   /** Text that holds its environment, where we may read that. */
   environment(): string
-  /** What its standard streams are connected to, on Linux. */
-  streams(): (string | undefined)[]
 }
 
 /** The unit of times in /proc, on every architecture that Node runs on. */
@@ -29,6 +27,15 @@ export const readProc = (path: string): string | undefined => attempt(() => read
 
 export const fileOf = (pid: number, fd: number): string | undefined =>
   attempt(() => readlinkSync(`/proc/${pid}/fd/${fd}`))
+
+/** Whether a standard stream of `pid` is the file that we have open as `own`. Linux only. */
+export function hasStreamOn(pid: number, own: number): boolean {
+  const name = fileOf(process.pid, own)
+  const volumeOf = (owner: number, fd: number) => attempt(() => statSync(`/proc/${owner}/fd/${fd}`).dev)
+  // A container has terminals of its own, with the same names. The name goes first, as `stat` hangs on a dead mount.
+  const isSame = (fd: number) => fileOf(pid, fd) === name && volumeOf(pid, fd) === volumeOf(process.pid, own)
+  return name !== undefined && [0, 1, 2].some(isSame)
+}
 
 export const idsIn = (folder: string): number[] =>
   (attempt(() => readdirSync(folder)) ?? []).map(Number).filter(Number.isInteger)
@@ -52,7 +59,6 @@ function linuxTable(): ProcessInfo[] {
       session: stat.session,
       startedAt: bootedAt + stat.ticks * TICK_MS,
       environment: () => readProc(`${pid}/environ`) ?? '',
-      streams: () => [0, 1, 2].map((fd) => fileOf(pid, fd)),
     }
   })
 }
@@ -68,7 +74,7 @@ async function macTable(): Promise<ProcessInfo[]> {
     const [, pid, parent, group, state, start] = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+(\S+)\s+(.{24})/.exec(line) ?? []
     if (!start || state?.startsWith('Z')) return []
     const ids = { pid: Number(pid), parent: Number(parent), session: Number(group) }
-    return { ...ids, startedAt: Date.parse(start), environment: () => line, streams: () => [] }
+    return { ...ids, startedAt: Date.parse(start), environment: () => line }
   })
 }
 
@@ -80,7 +86,7 @@ async function windowsTable(): Promise<ProcessInfo[]> {
     const [pid, parent, start] = line.trim().split(' ')
     if (!start) return []
     const ids = { pid: Number(pid), parent: Number(parent), session: Number(parent) }
-    return { ...ids, startedAt: Date.parse(start), environment: () => '', streams: () => [] }
+    return { ...ids, startedAt: Date.parse(start), environment: () => '' }
   })
 }
 

@@ -8,6 +8,7 @@ import type * as NodePty from 'node-pty'
 import { codeOf } from '@shared/errors'
 import type { TerminalSize } from '@shared/terminal'
 import { unpacked } from '../workspace/unpacked'
+import { hasStreamOn } from './processes'
 import { kindOf, type Launch } from './shell'
 
 export interface PtyEvents {
@@ -23,6 +24,8 @@ export interface Pty {
   pid(): number
   /** The terminal's device, outside Windows. */
   device?: string
+  /** Whether a process is connected to it, on Linux. Never after the exit, when the next terminal gets its name. */
+  isUsedBy?(this: void, pid: number): boolean
   write(text: string): void
   resize(size: TerminalSize): void
 }
@@ -62,7 +65,7 @@ function openUnix({ program, args, cwd, env }: Launch, { cols, rows }: TerminalS
   const { binding, helper, buffer } = (unix ??= loadUnix())
   const pairs = Object.entries({ ...env, PWD: cwd }).map(([name, value]) => `${name}=${value}`)
   const { fd, pid, pty: device } = binding.fork(program, args, pairs, cwd, cols, rows, -1, -1, true, helper, onExit)
-  const held = holdOpen(device)
+  let held = holdOpen(device)
   const onread = {
     buffer,
     callback(length: number) {
@@ -82,6 +85,7 @@ function openUnix({ program, args, cwd, env }: Launch, { cols, rows }: TerminalS
     clearTimeout(retry)
     stream.destroy()
     if (held !== undefined) closeSync(held)
+    held = undefined
     events.exit(exitCode, signal)
   }
 
@@ -108,6 +112,7 @@ function openUnix({ program, args, cwd, env }: Launch, { cols, rows }: TerminalS
   return {
     pid: () => pid,
     device,
+    isUsedBy: (other) => held !== undefined && hasStreamOn(other, held),
     write(text) {
       unsent = Buffer.concat([unsent, Buffer.from(text)])
       send()

@@ -148,7 +148,7 @@ export function startSession(options: SessionOptions): Session {
   async function endAll(end: CommandEnd): Promise<void> {
     const pid = pty.pid()
     const leaders = pid ? [{ pid, from: startedAt, until: info.endedAt ?? Infinity }] : []
-    await endTree({ mark, leaders, device: info.end ? undefined : pty.device })
+    await endTree({ mark, leaders, usesTerminal: pty.isUsedBy })
     if (info.end) return
     // The process table may have failed us.
     await within(ended.promise, POLL_MS)

@@ -26,6 +26,32 @@ describe.runIf(process.platform === 'linux')('ending a command', () => {
     expect((await running).state).toEqual({ reason: 'killed', by: 'user' })
   })
 
+  test('spares the next terminal, which the system gives the same name', async () => {
+    const [first, next] = [openTerminal(), openTerminal()]
+    await next.run('true')
+    const running = first.run(`setsid ${STUBBORN} ${QUIET} & wait`)
+    await first.pidIn('pid')
+    const killed = first.terminal.kill('cmd-1')
+    // Its terminal has closed, and the child still has time to tidy up.
+    await until(() => first.terminal.sessions()[0]?.end)
+    await next.commands.run({ command: 'echo $$ > pid; exec sleep 300', background: true })
+    await Promise.all([killed, running])
+    expect(isRunning(await next.pidIn('pid'))).toBe(true)
+  })
+
+  test('spares a container that has a terminal of the same name', async () => {
+    const { terminal, run, pidIn, root } = openTerminal()
+    const running = run('tty > device; echo $$ > pid; sleep 300')
+    await pidIn('pid')
+    const script = 'exec > "$(cat device)"; echo $$ > contained; exec sleep 300'
+    const args = ['--die-with-parent', '--dev-bind', '/', '/', '--tmpfs', '/dev/pts', 'sh', '-c', script]
+    const container = spawn('bwrap', args, { cwd: root })
+    onTestFinished(() => void container.kill())
+    const contained = await pidIn('contained')
+    await Promise.all([terminal.kill('cmd-1'), running])
+    expect(isRunning(contained)).toBe(true)
+  })
+
   test('by a timeout lets it tidy up, and keeps its output', async () => {
     const { commands } = openTerminal()
     const report = await commands.run({ command: 'trap "echo tidied; exit" TERM; sleep 300 & wait', timeout: 1 })

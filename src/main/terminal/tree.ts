@@ -13,8 +13,7 @@ export interface Tree {
   /** Text in the environment of its processes. */
   mark: string
   leaders: Leader[]
-  /** Its terminal, while that is open. */
-  device?: string
+  usesTerminal?(pid: number): boolean
 }
 
 /** How long a process has to tidy up before it is killed. */
@@ -40,7 +39,7 @@ export function membersOf(tree: Tree, table: ProcessInfo[], known: ProcessInfo[]
         wasLeader(info.session, info.startedAt) ||
         Math.abs((earlier.get(info.pid) ?? Infinity) - info.startedAt) <= LATE_MS ||
         info.environment().includes(tree.mark) ||
-        (tree.device !== undefined && info.streams().includes(tree.device)),
+        tree.usesTerminal?.(info.pid),
     ),
   )
   const children = Map.groupBy(others, ({ parent }) => parent)
