@@ -1,16 +1,15 @@
 import { execFileSync, spawn } from 'node:child_process'
-import { once } from 'node:events'
 import { writeFileSync } from 'node:fs'
 import { test as base, expect } from './support/app'
+import { startDisplay } from './support/display'
 
 base.skip(process.platform !== 'linux', 'It needs Xvfb, xev and xdotool.')
 
 // A display of the test's own, so that nothing is ever typed on a developer's. xev's window reports what it gets.
 const test = base.extend({
   desktop: async ({ world }, provide) => {
-    const server = spawn('Xvfb', ['-displayfd', '1', '-screen', '0', '2560x1440x24'])
-    const [number] = await once(server.stdout, 'data')
-    const variables = { DISPLAY: `:${String(number).trim()}`, WAYLAND_DISPLAY: '', XDG_SESSION_TYPE: 'x11' }
+    const display = await startDisplay('2560x1440')
+    const variables = { DISPLAY: display.name, WAYLAND_DISPLAY: '', XDG_SESSION_TYPE: 'x11' }
     const env = { ...process.env, ...variables, LC_ALL: 'C.UTF-8' }
     const target = spawn('xev', ['-geometry', '400x400+2100+1000'], { env })
     let log = ''
@@ -35,7 +34,7 @@ const test = base.extend({
     })
     await app?.close()
     target.kill()
-    server.kill()
+    display.close()
   },
 })
 

@@ -25,7 +25,7 @@ const parts = {
     ensureBuild()
     ensureSystemPackages(ensureElectron())
     ensureTestPackages()
-    step('End-to-end testing', withDisplay([...tool('@playwright/test', 'playwright'), 'test', ...args]), isolated())
+    step('End-to-end testing', [...tool('@playwright/test', 'playwright'), 'test', ...args], isolated())
   },
   slow(args) {
     ensureBuild()

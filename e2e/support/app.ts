@@ -6,7 +6,9 @@ import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { promisify } from 'node:util'
 import { _electron, test as base, expect } from '@playwright/test'
+import { hasDisplay } from '../../scripts/setup/system.js'
 import { startModelServer } from '../../test/support/model-server'
+import { startDisplay } from './display'
 import { createRepository } from './repository'
 
 const appFolder = resolve(import.meta.dirname, '../..')
@@ -67,6 +69,15 @@ export async function startApp(args, { home, cwd, variables }) {
 }
 
 export const test = base.extend({
+  display: [
+    async ({}, provide) => {
+      const display = hasDisplay() ? undefined : await startDisplay('1920x1200')
+      if (display) process.env.DISPLAY = display.name
+      await provide()
+      display?.close()
+    },
+    { scope: 'worker', auto: true },
+  ],
   world: async ({}, provide) => {
     const folder = realpathSync(mkdtempSync(join(tmpdir(), 'outrigger-e2e-')))
     const home = join(folder, 'home')
