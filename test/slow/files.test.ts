@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import { expect, onTestFinished, test } from 'vitest'
+import { turnOf } from '../support/model-server'
 import { call, createWorld, edit, search } from '../support/world'
 
 test('5,000 files change at once, and one more is refused', async () => {
@@ -24,12 +25,12 @@ test('processes that edit the same files at once lose no edit', async () => {
   const writers = [0, 1, 2, 3]
   const marks = (state) => writers.flatMap((writer) => [0, 1, 2, 3, 4].map((n) => `${writer}.${n} ${state}\n`)).join('')
   const world = await createWorld({ a: marks('open'), b: marks('open') })
-  const next = ({ request: { messages } }) => {
-    const done = messages.filter(({ role }) => role === 'tool').length
-    const mark = `${messages[1].content}.${done}`
-    return done < 5 ? search(`${mark} open`, { replace: `${mark} done` }) : { text: 'Done.' }
-  }
-  world.server.push(...Array(24).fill(next))
+  world.server.otherwise(({ request }) => {
+    const { prompt, results } = turnOf(request)
+    // The list of the other conversations comes before the writer's number.
+    const mark = `${prompt.at(-1)}.${results.length}`
+    return results.length < 5 ? search(`${mark} open`, { replace: `${mark} done` }) : { text: 'Done.' }
+  })
   await Promise.all(writers.map((writer) => world.cli(['run', '--yes', String(writer)])))
   expect([world.text('a'), world.text('b')]).toEqual([marks('done'), marks('done')])
 })
