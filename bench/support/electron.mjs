@@ -2,12 +2,13 @@ import { spawnSync } from 'node:child_process'
 import { createRequire } from 'node:module'
 import { resolve } from 'node:path'
 import { _electron } from 'playwright'
+import { hasDisplay } from '../../scripts/setup/system.js'
 
 export const appFolder = resolve(import.meta.dirname, '../..')
 
 /** Where there is none, runs this benchmark again under Xvfb, and exits. */
 export function needDisplay() {
-  if (process.platform !== 'linux' || process.env.DISPLAY || process.env.WAYLAND_DISPLAY) return
+  if (hasDisplay()) return
   const { status, error } = spawnSync('xvfb-run', ['-a', ...process.argv], { stdio: 'inherit' })
   if (error) throw new Error('This benchmark needs a display, or xvfb-run.', { cause: error })
   process.exit(status ?? 1)
