@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { expect, test } from './support/app'
 
@@ -32,4 +32,39 @@ test('settings show a server’s state, tools and log, and a call can be allowed
   await send('Try it')
   await button('Always allow').click()
   await expect(conversation).toContainText('Done.')
+})
+
+test('the trust dialog and `outrigger trust` show what each server of .mcp.json would run', async ({
+  world,
+}, testInfo) => {
+  const file = join(world.project, '.mcp.json')
+  const mcpServers = {
+    notes: {
+      command: 'node',
+      args: ['my notes.js', '', 'a\n\u202e<b>'],
+      cwd: 'tools',
+      env: { NODE_OPTIONS: '-r ./x' },
+    },
+    tracker: { url: 'https://tracker.example.com/mcp', headers: { Authorization: '${TOKEN}' }, disabled: true },
+  }
+  writeFileSync(file, `\ufeff${JSON.stringify({ mcpServers }, null, 2).replaceAll('\n', '\r\n')}`)
+  const shown = [
+    String.raw`node "my notes.js" "" "a\n\u{202e}<b>"`,
+    'NODE_OPTIONS="-r ./x"',
+    'tools',
+    'tracker (disabled)',
+    'https://tracker.example.com/mcp',
+    'Authorization: "${TOKEN}"',
+  ]
+  const { page, button } = await world.launch()
+  await button('See what it brings').click()
+  for (const text of shown) await expect(page.getByRole('dialog')).toContainText(text)
+  await page.screenshot({ path: testInfo.outputPath('trust.png') })
+  const { stdout } = await world.cli(['trust', '--project', world.project])
+  for (const text of shown) expect(stdout).toContain(text)
+
+  writeFileSync(file, '{ "mcpServers": {')
+  await button('Show the new version').click()
+  await expect(page.getByRole('dialog')).toContainText(/\.mcp\.json.*line 1/)
+  expect((await world.cli(['trust', '--project', world.project])).stdout).toMatch(/\.mcp\.json.*line 1/)
 })

@@ -51,7 +51,7 @@ test('hunks are decided by mouse, reversibly, and the model hears which', async 
   await ui.button('Reject hunk').nth(2).click()
   await expect(ui.review.getByRole('list', { name: 'Changed files' })).toContainText('In part')
   expect(disk(world)).toBe(prices())
-  await finish(ui, 'Accept all')
+  await finish(ui, 'Apply 2 of 3')
   expect(disk(world)).toBe(prices({ 5: 555, 25: 777 }))
   expect(told(world)).toMatch(/2 of 3 hunks accepted.*-export const price45 = 999/)
 })
@@ -62,9 +62,40 @@ test('hunks are decided by keyboard, and never by typing a message', async ({ wo
   await expect(ui.review.getByRole('button', { pressed: true, name: /hunk|file/ })).toHaveCount(0)
   for (const key of ['F6', 'j', 'a', 'a', 'u', 'k', 'k', 'r']) await ui.page.keyboard.press(key)
   await expect(hunk(ui.page, 1)).toContainText('Rejected')
-  await finish(ui, 'Reject all')
+  await finish(ui, 'Apply accepted only')
   expect(disk(world)).toBe(prices({ 25: 777 }))
 })
+
+test('Reject all writes nothing, whatever was accepted', async ({ world }) => {
+  const ui = await startReview(world)
+  await expect(ui.button('Apply accepted only')).toBeHidden()
+  await ui.button('Accept hunk').first().click()
+  await expect(ui.button('Apply accepted only')).toBeVisible()
+  await expect(ui.button('Accept all')).toBeVisible()
+  await finish(ui, 'Reject all')
+  expect(disk(world)).toBe(prices())
+})
+
+for (const typed of ['', ' // mine']) {
+  test(`Ctrl+Z does not take back a save${typed && ', nor damage what was typed before it'}`, async ({ world }) => {
+    const ui = await startReview(world)
+    const { page } = ui
+    await typeAfter(page, '555', typed)
+    if (typed) await expect(hunk(page, 1)).toContainText('Edited')
+    const saved = '// One.\r\n// Two.\r\n'
+    writeFileSync(join(world.project, path), saved + disk(world))
+    await expect(line(page, 'Two.')).toBeVisible()
+    await expect(line(page, 'price15 ')).toBeHidden()
+    await line(page, '555').click()
+    for (let presses = 0; presses < 3; presses++) await page.keyboard.press('ControlOrMeta+z')
+    // What is typed after the save can still be undone.
+    await typeAfter(page, '555', 'x')
+    await page.keyboard.press('ControlOrMeta+z')
+    await expect(hunk(page, 1)).toBeVisible()
+    await finish(ui, 'Accept all')
+    expect(disk(world)).toBe(saved + prices({ 5: `555${typed}`, 25: 777, 45: 999 }))
+  })
+}
 
 test('an edited proposal, a comment and the note reach the disk and the model', async ({ world }) => {
   const ui = await startReview(world)
@@ -88,7 +119,7 @@ test('a save moves the diff onto the new text, and a conflict is never written',
   save(world, { 2: 1234, 45: 4321 })
   await expect(ui.review.getByRole('group', { name: 'Conflict' })).toContainText('price45 = 999')
   await ui.page.screenshot({ path: testInfo.outputPath('conflict.png') })
-  await finish(ui, 'Accept all')
+  await finish(ui, 'Apply 1 of 2')
   expect(disk(world)).toBe(prices({ 2: 1234, 5: 555, 45: 4321 }))
 })
 
@@ -144,7 +175,7 @@ for (const [name, interrupt] of Object.entries(interruptions)) {
     const ui = await interrupt(first, world)
     await expect(ui.page.getByRole('textbox', { name: 'Comment on line 5' })).toHaveValue('Rounded')
     expect(disk(world)).toBe(prices())
-    await ui.button('Accept all').click()
+    await ui.button('Apply 2 of 3').click()
     await expect.poll(() => disk(world)).toBe(prices({ 5: 5551, 45: 999 }))
   })
 }
@@ -156,7 +187,16 @@ test('edits that were accepted automatically can be reverted by hunk', async ({ 
   await finish(ui, 'Accept all')
   expect(disk(world)).toBe(prices({ 5: 555, 15: 111, 25: 777, 45: 999 }))
 
-  await ui.conversation.getByRole('button', { name: 'See what this turn changed' }).last().click()
+  const look = ui.conversation.getByRole('button', { name: 'See what this turn changed' }).last()
+  await look.click()
+  await ui.button('Revert hunk').nth(0).click()
+  await ui.button('Keep hunk').nth(1).click()
+  await expect(ui.button('Revert 3 of 4')).toBeVisible()
+  await ui.button('Keep all').click()
+  await expect(ui.button('Keep all')).toBeHidden()
+  expect(disk(world)).toBe(prices({ 5: 555, 15: 111, 25: 777, 45: 999 }))
+
+  await look.click()
   await ui.button('Revert hunk').nth(1).click()
   await ui.button('Revert marked, keep the rest').click()
   await expect.poll(() => disk(world)).toBe(prices({ 5: 555, 25: 777, 45: 999 }))
@@ -184,7 +224,7 @@ for (const theme of ['light', 'dark']) {
     async function check(name, width) {
       await ui.resize(width, 760)
       await expect.poll(() => page.evaluate(() => innerWidth)).toBe(width)
-      await expect(button('Accept all')).toBeInViewport()
+      await expect(button(/^(Accept all|Apply 2 of 3)$/)).toBeInViewport()
       // Electron cannot open the blank page that axe's usual mode needs. Monaco's insides are not ours to fix.
       const { violations } = await new AxeBuilder({ page }).setLegacyMode().exclude('.monaco-diff-editor').analyze()
       const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
@@ -202,7 +242,7 @@ for (const theme of ['light', 'dark']) {
 
     world.model.push({ name: 'move_path', args: { from: 'logo.png', to: 'art/logo.png' } })
     world.model.push({ name: 'write_file', args: { path: 'notes.md', content: '# Notes\n\nPrices are in cents.\n' } })
-    await button('Accept all').click()
+    await button('Apply 2 of 3').click()
     await expect(ui.review.getByRole('img', { name: 'art/logo.png after the change' })).toBeVisible()
     await check('image', 640)
     await button('Accept all').click()

@@ -39,7 +39,7 @@ test('a turn that ran rm -r is undone but for one file, then redone, and the mod
   const preview = page.getByRole('region', { name: 'Undo preview' })
   await expect(preview.getByRole('heading', { name: 'Undo “Clear the shop”' })).toBeVisible()
   const files = preview.getByRole('list', { name: 'Changed files' })
-  await expect(files).toContainText(/rm -r src test.*may include what you saved.*src\/notes\.txt/)
+  await expect(files).toContainText(/rm -r src test.*Changed while this ran.*src\/notes\.txt/)
   await expect(preview.getByRole('group', { name: 'Not covered' })).toContainText('ignored folders')
   await expect(files.getByRole('button', { name: 'package.json' })).toContainText(/Mode 7\d\d → 6\d\d/)
   await files.getByRole('button', { name: 'test/cart.test.js' }).click()
@@ -181,4 +181,67 @@ test('the conversation and the files go back separately, and no branch hides a c
   await expect
     .poll(() => JSON.stringify(world.model.requests.at(-1).messages))
     .toMatch(/keep changes that you made later: one\.txt, two\.txt.*Start again/)
+})
+
+/** A turn whose long command changes `made.txt` while the user saves `mine.txt`, after a file tool wrote `tool.txt`. */
+async function saveDuringCommand(world) {
+  test.skip(process.platform === 'win32', 'The command is written for bash.')
+  const at = (path) => join(world.project, path)
+  writeFileSync(at('mine.txt'), 'Before.\n')
+  world.model.push({ name: 'write_file', args: { path: 'tool.txt', content: 'Tool.\n' } })
+  world.model.push(run('echo made > made.txt && sleep 3'))
+  const ui = await world.launch()
+  await ui.send('Run it')
+  await ui.button('Accept all').click()
+  await ui.button('Allow once').click()
+  await expect.poll(() => existsSync(at('made.txt'))).toBe(true)
+  writeFileSync(at('mine.txt'), 'Saved meanwhile.\n')
+  await expect(ui.button('Undo turn')).toBeVisible({ timeout: 15_000 })
+  const state = () => [existsSync(at('tool.txt')), existsSync(at('made.txt')), readFileSync(at('mine.txt'), 'utf8')]
+  return { ui, state, files: ui.page.getByRole('list', { name: 'Changed files' }) }
+}
+
+test('what changed during a long command is listed first, and is undone only by choice', async ({
+  world,
+}, testInfo) => {
+  const { ui, state, files } = await saveDuringCommand(world)
+  const { page, button } = ui
+  await button('Undo turn').click()
+  await expect(page.getByText('changed while a long command ran')).toBeInViewport()
+  await expect(files).toContainText(/made\.txt.*mine\.txt.*Other changes.*tool\.txt/)
+  await expect(button('Undo')).toBeDisabled()
+  await inspect(ui, testInfo, 'doubtful')
+  await button('Undo these too').click()
+  await files.getByRole('button', { name: 'mine.txt' }).click()
+  await button('Leave out').click()
+  await button('Undo').click()
+  await expect(button('Redo turn')).toBeVisible()
+  expect(state()).toEqual([false, false, 'Saved meanwhile.\n'])
+})
+
+test('what changed during a long command is reverted only by choice', async ({ world }, testInfo) => {
+  const { ui, state } = await saveDuringCommand(world)
+  await ui.conversation.getByRole('button', { name: 'See what this turn changed' }).click()
+  await expect(ui.button('Revert all')).toBeDisabled()
+  await inspect(ui, testInfo, 'doubtful-revert')
+  await ui.button('Keep these').click()
+  await ui.button('Revert 1 of 3').click()
+  await expect.poll(state).toEqual([false, true, 'Saved meanwhile.\n'])
+})
+
+test('a turn that undo does not cover says so, and the turn before it is not taken', async ({ world }) => {
+  test.skip(process.platform === 'win32', 'The command is written for bash.')
+  world.model.push({ name: 'write_file', args: { path: 'good.txt', content: 'Good.\n' } })
+  const { page, send, button } = await world.launch()
+  await send('Write it')
+  await button('Accept all').click()
+  await expect(button('Undo turn')).toHaveCount(1)
+  world.model.push(run('git -c user.name=A -c user.email=a@example.com commit -q --allow-empty -m empty'))
+  await send('Commit')
+  await button('Allow once').click()
+  await expect(button('Undo turn')).toHaveCount(2)
+  await button('Command palette').click()
+  await page.getByRole('option', { name: 'Undo turn' }).click()
+  await expect(page.getByRole('alert').filter({ hasText: 'cannot be taken back' })).toBeVisible()
+  await expect(page.getByRole('region', { name: 'Undo preview' })).toBeHidden()
 })

@@ -1,5 +1,5 @@
 import fs from 'node:fs'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { textOf } from './support/model-server'
 import { call, createWorld, edit, read, shell, write } from './support/world'
 
@@ -9,7 +9,7 @@ const THREE_HUNKS = [read('a'), write('a', 'ONE\nb\nTWO\nd\nTHREE\n')]
 async function setUp(files = { a: lines('one', 'b', 'two', 'd', 'three') }) {
   const world = await createWorld(files)
   const core = await world.core()
-  const open = () => core.openReviews({ changed() {}, tell: (id, body) => core.history.append(id, body) })
+  const open = () => core.openReviews({ changed() {}, tell: (id, body) => core.history.append(id, body), rewound() {} })
   const reviews = open()
   const latest = () => core.conversations(core.openProject(world.root).id)[0]
   const controls = (held, { id }) => ({
@@ -17,6 +17,7 @@ async function setUp(files = { a: lines('one', 'b', 'two', 'd', 'three') }) {
     choose: (choice, hunkId, path = 'a') => held.act(id, { type: 'choose', path, hunkId, choice }),
     act: (action) => held.act(id, { path: 'a', version: 0, ...action }),
     finish: (rest = 'accepted', auto) => held.finish(id, rest, auto),
+    decline: () => held.decline(id),
     state: () => held.list(latest().id).find((review) => review.id === id),
   })
   /** Runs a turn in which `decide` plays the user of each review. */
@@ -128,6 +129,27 @@ describe('a proposal', () => {
     expect(reviews.list(latest().id)).toMatchObject([{ waits: false, note: 'Kept.' }])
   })
 
+  test('writes nothing when it is declined, whatever was accepted, and the note still arrives', async () => {
+    const { turn, text, reviews, latest } = await setUp()
+    const original = text('a')
+    const { last } = await turn(THREE_HUNKS, async (review) => {
+      await review.choose('accepted', (await review.text()).hunks[0].id)
+      await review.act({ type: 'note', text: 'Not now.' })
+      await review.decline()
+    })
+    expect([text('a'), reviews.list(latest().id)]).toEqual([original, []])
+    expect(last).toMatch(/^Denied:[^]*Not now/)
+  })
+
+  test('counts the hunks of files that nobody has opened, and a file without hunks as one', async () => {
+    const { turn } = await setUp({ a: lines('one', 'b', 'two', 'd', 'three'), gone: 'x\ny\n' })
+    await turn([read('a'), [THREE_HUNKS[1], call('remove_file', { path: 'gone' })]], async (review) => {
+      await review.choose('rejected', undefined, 'gone')
+      expect(review.state().tally).toEqual({ total: 4, chosen: 0, refused: 1, undecided: 3 })
+      await review.decline()
+    })
+  })
+
   test('can accept the edits of the rest of the conversation, but no removal and no other conversation’s', async () => {
     const { turn } = await setUp()
     const offers = []
@@ -135,6 +157,209 @@ describe('a proposal', () => {
     await turn([write('b', 'b'), write('c', 'c'), call('remove_file', { path: 'c' })], decide)
     await turn([write('d', 'd')], decide)
     expect(offers).toEqual([true, false, true])
+  })
+})
+
+describe('a finished review', () => {
+  const TYPED = 'typed\nb\nTWO\nd\nTHREE\n'
+
+  /** `interrupt` stands between the finished review and the turn that commits it. */
+  async function finishWith(interrupt) {
+    const world = await setUp()
+    const { reviews, latest, controls, plainTurn } = world
+    await plainTurn(THREE_HUNKS, {
+      ask: () => ({ allow: true }),
+      async review(request, signal) {
+        const outcome = reviews.propose(latest(), request, signal)
+        const review = controls(reviews, reviews.list(latest().id)[0])
+        await review.act({ type: 'edit', text: TYPED })
+        await review.finish()
+        expect(reviews.list(latest().id)).toEqual([])
+        return interrupt(await outcome)
+      },
+    })
+    return { ...world, restarted: world.open() }
+  }
+
+  test('is still there, with what was typed, if the process dies before the commit', async () => {
+    const { restarted, latest, controls, text } = await finishWith(() => Promise.reject(new Error('Gone.')))
+    const review = controls(restarted, restarted.list(latest().id)[0])
+    expect((await review.text()).modified).toBe(TYPED)
+    await review.finish()
+    expect(text('a')).toBe(TYPED.replaceAll('\n', '\r\n'))
+  })
+
+  test('does not come back if the process dies after the commit, and the model hears what was written', async () => {
+    const { restarted, latest, core, open } = await finishWith(({ close, reopen, ...outcome }) => outcome)
+    expect(restarted.list(latest().id)).toEqual([])
+    expect(open().list(latest().id)).toEqual([])
+    const told = core.entries(latest().id).filter(({ type }) => type === 'feedback')
+    expect(told).toMatchObject([{ text: expect.stringContaining('+typed') }])
+  })
+
+  test('is gone once the commit has landed', async () => {
+    const { restarted, latest, core } = await finishWith((outcome) => outcome)
+    expect(restarted.list(latest().id)).toEqual([])
+    expect(core.entries(latest().id).filter(({ type }) => type === 'feedback')).toEqual([])
+  })
+})
+
+describe('the safeguards of an undo', () => {
+  const NONE = { doubtful: [], units: [], dependencies: [], staying: [] }
+  const ABSENT = { kind: 'absent' }
+
+  /** A turn rewrites the files `names`. `preview` opens its undo, with safeguards and further changes of our own. */
+  async function setUpUndo(...names) {
+    const world = await setUp(Object.fromEntries(names.map((name) => [name, `old ${name}\n`])))
+    const { core, reviews, latest, controls, plainTurn } = world
+    await plainTurn([names.map((name) => edit(name, 'old', 'new'))])
+    const plan = await core.undo.plan('undo', core.history.changedTurns(latest().id))
+    async function preview(safeguards, { changes = [], conflicts = [], held = reviews } = {}) {
+      const id = await held.openUndo({
+        ...plan,
+        changes: [...plan.changes, ...changes],
+        undo: { ...plan.undo, conflicts },
+        safeguards: safeguards && { ...NONE, ...safeguards },
+      })
+      return controls(held, { id })
+    }
+    return { ...world, plan, preview, ages: () => names.map((name) => world.text(name).slice(0, 3)) }
+  }
+
+  test.each([
+    ['accepted', ['old', 'old', 'old']],
+    ['rejected', ['old', 'new', 'new']],
+  ])('doubtful files need a choice, and one for all may be %s', async (choice, expected) => {
+    const { preview, ages } = await setUpUndo('a', 'b', 'c')
+    const review = await preview({ doubtful: ['b', 'c'] })
+    await review.choose(choice, undefined, 'b')
+    await expect(review.finish()).rejects.toThrow('c may be your own save')
+    expect(ages()).toEqual(['new', 'new', 'new'])
+    await review.act({ type: 'chooseDoubtful', choice })
+    await review.finish()
+    expect(ages()).toEqual(expected)
+  })
+
+  test('the choice for all does not give up the user’s side of a conflict', async () => {
+    const { preview } = await setUpUndo('a', 'b')
+    const review = await preview({ doubtful: ['a', 'b'] }, { conflicts: ['b'] })
+    await review.act({ type: 'chooseDoubtful', choice: 'accepted' })
+    await expect(review.finish()).rejects.toThrow('You have changed b')
+  })
+
+  test('a revert needs that choice too, and is checked before it is written', async () => {
+    const { core, reviews, latest, controls, ages } = await setUpUndo('a', 'b')
+    const planned = await core.undo.planRevert(latest())
+    vi.spyOn(core.undo, 'planRevert').mockResolvedValue({ ...planned, safeguards: { ...NONE, doubtful: ['b'] } })
+    vi.spyOn(core.undo, 'assertSafe').mockRejectedValueOnce(new Error('Unsafe.'))
+    const review = controls(reviews, { id: await reviews.openApplied(latest()) })
+    await expect(review.finish('rejected')).rejects.toThrow('b may be your own save')
+    await review.act({ type: 'chooseDoubtful', choice: 'accepted' })
+    await expect(review.finish('rejected')).rejects.toThrow('Unsafe.')
+    expect(ages()).toEqual(['new', 'new'])
+    await review.finish('rejected')
+    expect(ages()).toEqual(['old', 'new'])
+  })
+
+  test('units that overlap are decided as one and never by hunk, and a folder stands for all in it', async () => {
+    const { preview, ages } = await setUpUndo('a', 'b', 'd/c', 'd/e/f', 'dd')
+    const review = await preview({
+      units: [
+        ['a', 'b'],
+        ['b', 'd'],
+      ],
+      doubtful: ['d/c'],
+    })
+    expect((await review.text()).hunks).toEqual([])
+    expect(review.state().files.filter((file) => file.doubtful)).toHaveLength(4)
+    await review.choose('rejected')
+    await review.finish()
+    expect(ages()).toEqual(['new', 'new', 'new', 'new', 'old'])
+  })
+
+  test('a git folder is one row, which is neither read nor watched', async () => {
+    const { preview, plan, path, reviews, latest, text } = await setUpUndo('a')
+    const inside = ['HEAD', 'index'].map((name) => ({
+      path: path(`sub/.git/${name}`),
+      before: ABSENT,
+      after: plan.changes[0].after,
+    }))
+    const folders = ['sub', 'sub/.git'].map((name) => ({ path: path(name), before: ABSENT, after: { kind: 'folder' } }))
+    const review = await preview({}, { changes: [...folders, ...inside], conflicts: ['sub/.git/index'] })
+    expect(review.state()).toMatchObject({
+      files: [{ path: 'a' }, { path: 'sub/.git', added: 0, gitData: {} }],
+      undo: { conflicts: ['sub/.git'] },
+    })
+    expect(reviews.paths(latest().id)).toEqual([path('a')])
+    await review.choose('accepted', undefined, 'sub/.git')
+    await review.finish()
+    expect([text('sub/.git/HEAD'), text('sub/.git/index')]).toEqual(['old a\n', 'old a\n'])
+  })
+
+  test('what is opaque shows as a move, also where it takes the place of another', async () => {
+    const { preview, path, reviews, latest } = await setUpUndo('a')
+    const [kept, fresh] = ['1', '2'].map((identity) => ({ kind: 'opaque', identity, isFolder: true }))
+    const changes = [
+      { path: path('kept'), before: kept, after: ABSENT },
+      { path: path('.git'), before: fresh, after: kept, movedFrom: path('kept') },
+      { path: path('.git-set-aside-1'), before: ABSENT, after: fresh, movedFrom: path('.git') },
+    ]
+    const review = await preview({}, { changes })
+    expect(await review.text('.git')).toBeUndefined()
+    expect(review.state().files.slice(1)).toMatchObject([
+      { path: '.git', movedFrom: 'kept', decidedWith: 1, conflict: false },
+      { path: '.git-set-aside-1', movedFrom: '.git', decidedWith: 1 },
+    ])
+    expect(reviews.paths(latest().id)).toEqual([path('a')])
+  })
+
+  test('a preview that was stored without safeguards still opens and finishes', async () => {
+    const { preview, open, latest, controls, ages } = await setUpUndo('a')
+    await preview(undefined)
+    const restarted = open()
+    await controls(restarted, restarted.list(latest().id)[0]).finish()
+    expect(ages()).toEqual(['old'])
+  })
+
+  test('describing many files reports its progress, and its end', async () => {
+    const { preview, plan, core, path } = await setUpUndo('a')
+    const heard = []
+    const held = core.openReviews({ changed() {}, progress: (_id, progress) => heard.push(progress?.done) })
+    const changes = Array.from({ length: 500 }, (_, n) => ({ ...plan.changes[0], path: path(`f${n}`), before: ABSENT }))
+    await preview({}, { changes, held })
+    expect(heard).toEqual([200, 400, undefined])
+  })
+})
+
+describe.skipIf(process.platform === 'win32')('what a command took', () => {
+  test.each([
+    ['revert', 'mv data datasets'],
+    ['undo', 'mv data datasets'],
+    ['undo', 'rm -r data'],
+    ['undo', 'rm -rf .git'],
+    [
+      'undo',
+      'rm -rf .git && git init -q && git -c user.name=A -c user.email=a@example.com commit -q --allow-empty -m new',
+    ],
+  ])('comes back through the review of the %s of `%s`', async (way, command) => {
+    const { plainTurn, git, text, core, reviews, latest, controls } = await setUp({
+      '.gitignore': 'data/\n',
+      'data/only': 'Mine.',
+    })
+    git('init', '-q')
+    git('commit', '-q', '--allow-empty', '-m', 'first')
+    await plainTurn([shell(command)])
+    const id =
+      way === 'undo'
+        ? await reviews.openUndo(await core.undo.plan('undo', core.history.changedTurns(latest().id)))
+        : await reviews.openApplied(latest())
+    const review = controls(reviews, { id })
+    const choice = way === 'undo' ? 'accepted' : 'rejected'
+    expect(review.state().files.length).toBeLessThan(4)
+    // A slow machine makes any command doubtful.
+    await review.act({ type: 'chooseDoubtful', choice })
+    await review.finish(choice)
+    expect([text('data/only'), git('log', '--format=%s')]).toEqual(['Mine.', 'first\n'])
   })
 })
 

@@ -40,10 +40,13 @@ test('each undo goes one turn further, redo comes back, and the model hears of b
 
   await world.turn([write('b', 'b')], { in: conversation })
   expect(told(world)).toMatch(/user undid.*Second.*user redid.*First/)
+  expect((await take(world, 'redo')).turns[0].title).toBe('Second')
+  expect(world.tree().map(world.text)).toEqual(['three\n', 'b'])
   await expect(take(world, 'redo')).rejects.toThrow(/nothing to redo/)
   const stale = await preview(world)
   await take(world)
   await expect((await world.core()).undo.apply(stale)).rejects.toThrow(/meanwhile/)
+  await take(world)
   await take(world)
   await expect(take(world)).rejects.toThrow(/No turn/)
 })
@@ -164,7 +167,7 @@ describe.skipIf(process.platform === 'win32')('commands', () => {
     expect(stamp()).toEqual(untouched)
   })
 
-  test('.env and a nested repository are covered; ignored folders and .git are named and left alone', async () => {
+  test('.env, a large ignored file and a nested repository are covered; build output and .git are left alone', async () => {
     const world = await createWorld({
       '.gitignore': '.env\nbuild/\n*.big\n',
       '.gitattributes': '* text eol=lf\n',
@@ -179,7 +182,7 @@ describe.skipIf(process.platform === 'win32')('commands', () => {
     await world.turn([shell('rm -r .env .gitignore build/out a.big inner/build')])
     const undone = await take(world)
     expect(undone.commands[0].paths).toEqual(expect.arrayContaining(['.env', '.gitignore', 'inner/build/a']))
-    expect(uncovered(undone)).toMatch(/did to a\.big, build\b.*\n.*ignored folders/)
+    expect(world.bytes('a.big')).toHaveLength(2 ** 20 + 1)
     expect(['.env', 'inner/build/a'].map(world.text)).toEqual(['KEY=1\r\n', 'a\r\n'])
     expect([world.tree('build'), repositories()]).toEqual([[], before])
   })
@@ -196,30 +199,34 @@ describe.skipIf(process.platform === 'win32')('commands', () => {
     expect(picture(world.root)).toEqual(before)
   })
 
-  test('one that outlives its call is compared when it exits, and a background one is named', async () => {
-    const world = await createWorld({ a: 'old' })
-    const asking = shell(`printf 'Go on? [y/n] '; read answer; rm a`)
-    const { conversation, last } = await world.turn([asking])
-    await expect(take(world)).rejects.toThrow(/still running/)
+  test('one that outlives its turn is compared at the turn’s end, and again when a later turn types into it', async () => {
+    const world = await createWorld({ a: 'old', mine: 'old' })
+    const asking = shell(`touch b; printf 'Go on? [y/n] '; read answer; rm a`)
+    const { conversation, last, changedFiles } = await world.turn([asking])
+    expect(changedFiles).toEqual(['b'])
+    world.put('mine', 'saved between the turns')
     const [id] = /cmd-\d+/.exec(last)
-    await world.turn([call('command_session', { id, action: 'write', input: 'y\n' })], { in: conversation })
-    await until(async () => expect((await preview(world)).undo.commands[0].paths).toEqual(['a']))
-    await take(world)
-    expect(world.text('a')).toBe('old')
-
-    await world.turn([write('b', 'b'), shell(`echo listening; ${waitFor('never')}`, { background: true })])
-    expect(uncovered(await take(world))).toContain('went to the background')
+    await world.turn([call('command_session', { id, action: 'write', input: 'y\n', wait: 30 })], { in: conversation })
+    expect((await take(world)).commands[0].paths).toEqual(['a'])
+    expect(uncovered(await take(world))).toContain('after the turn had ended')
+    expect(world.tree().map(world.text)).toEqual(['old', 'saved between the turns'])
   })
 
-  test('what another conversation journals meanwhile is not the command’s, but what the user saves is', async () => {
+  test('what another conversation’s tools write meanwhile is not the command’s, and what its commands do is doubtful under both', async () => {
     const world = await createWorld({ both: 'top\n1\n2\n3\nend\n', theirs: 'old' })
     const running = world.turn([shell(`touch started; ${waitFor('saved')}; echo more >> both`, { timeout: 50 })])
     await until(() => expect(world.tree()).toContain('started'))
-    await world.turn([edit('theirs', 'old', 'new'), edit('both', 'top', 'TOP'), shell('touch made')])
+    const other = await world.turn([edit('theirs', 'old', 'new'), edit('both', 'top', 'TOP'), shell('touch made')])
     world.put('saved', '')
     await running
-    expect((await take(world)).commands[0].paths.sort()).toEqual(['both', 'saved', 'started'])
-    expect(world.tree().map(world.text)).toEqual(['TOP\n1\n2\n3\nend\n', '', 'new'])
+    const { undo } = await world.core()
+    const theirs = await undo.plan('undo', [other.entries[0].turn])
+    expect([theirs.safeguards.doubtful, theirs.undo.commands[0].doubt]).toEqual([['made'], 'overlap'])
+    expect((await preview(world)).safeguards.doubtful).toEqual(['both', 'made', 'saved', 'started'])
+    await take(world)
+    expect(world.tree().map(world.text)).toEqual(['TOP\n1\n2\n3\nend\n', 'new'])
+    await take(world)
+    expect(world.tree().map(world.text)).toEqual(['top\n1\n2\n3\nend\n', 'old'])
   })
 
   test('only a command that may write takes a snapshot, into a store for the user alone', async () => {
@@ -247,15 +254,15 @@ describe.skipIf(process.platform === 'win32')('commands', () => {
     expect(world.tree()).toEqual(['b', 'c'])
   })
 
-  test('a project that is too large says so before the command runs, and in the preview', async () => {
+  test('a project that is too large says so before the command runs, and its smaller files stay covered', async () => {
     const world = await createWorld({ big: 'x'.repeat(2 ** 21) })
     world.configure({ undo: { storeMegabytes: 1 } })
     const warned = []
     const onEvent = ({ entry }) => entry?.type === 'notice' && warned.push([say(entry.text), world.tree()])
-    await world.turn([shell('touch made'), shell('touch more'), write('a', 'a')], { onEvent })
+    await world.turn([shell('touch made'), shell("sed -n 'w big' made"), write('a', 'a')], { onEvent })
     expect(warned).toEqual([[expect.stringContaining('larger than the checkpoint store'), ['big']]])
-    expect(uncovered(await take(world))).toContain('All that "touch made" changed')
-    expect(world.tree()).toEqual(['big', 'made', 'more'])
+    expect(uncovered(await take(world))).toContain('did to big')
+    expect(world.tree()).toEqual(['big'])
   })
 })
 

@@ -21,6 +21,7 @@ import type { Review } from './review'
 import type { Settings, Source } from './settings'
 import type { CommandSession } from './terminal'
 import type { ProjectOffer, SavedRule } from './trust'
+import type { UndoProgress } from './undo'
 import type { Use } from './uses'
 import type { Mode, Todo } from './workflow'
 
@@ -96,9 +97,9 @@ export interface Transcript {
   /** The latest ones. */
   entries: Entry[]
   hasEarlier: boolean
-  /** The turns that have changed files. */
+  /** The turns that have changed files, covered by undo or not. */
   changedTurns: number[]
-  /** Those of them that are undone now. */
+  /** Those of them that are undone now, the one undone last at the end. */
   undoneTurns: number[]
   /** By turn, for the whole conversation. */
   usage: Record<number, Usage>
@@ -119,6 +120,10 @@ export type Push =
   | { type: 'unsent'; conversationId: string; messages: Message[] }
   /** Every open review of the open conversation. It follows each `view`, and each change to one. */
   | { type: 'reviews'; conversationId: string; reviews: Review[] }
+  /** It comes just before a turn's end, whose own list of files lacks what undo does not cover. */
+  | { type: 'changedTurns'; conversationId: string; changedTurns: number[] }
+  /** Without a progress, the work is over. */
+  | { type: 'undoProgress'; conversationId: string; progress?: UndoProgress }
   | ShellPush
   | MemoryPush
   | { type: 'download'; download: Download }

@@ -1,6 +1,6 @@
 // A review as the window sees it. The main process holds and stores it; the window only asks for changes to it.
 import type { Phrase } from './i18n'
-import type { UndoPreview } from './undo'
+import type { Safeguards, UndoPreview } from './undo'
 import type { FileDiff } from './views'
 
 export type Choice = 'accepted' | 'rejected'
@@ -11,9 +11,32 @@ export interface LineComment {
   text: string
 }
 
+/** The files that a git folder held before the change, as far as the change is about them. */
+export interface GitData {
+  files: number
+  size: number
+}
+
+/** Counts hunks, and a file without any as one. What a save has blocked is neither chosen nor undecided. */
+export interface Tally {
+  total: number
+  /** To be written: accepted, or in an applied review marked to revert. */
+  chosen: number
+  refused: number
+  undecided: number
+}
+
 export interface ReviewFile extends FileDiff {
   /** Of the whole file: `mixed` once its hunks differ or only some are decided. */
   choice?: Choice | 'mixed'
+  /** It, or a hunk of it, has no choice yet. */
+  undecided: boolean
+  /** How many other files take the same choice. */
+  decidedWith: number
+  /** It may be the user's own save, so it goes back only by an explicit choice. */
+  doubtful?: boolean
+  /** Set on the one row that stands for all of a `.git` folder. */
+  gitData?: GitData
   comments: LineComment[]
   /** All or part of the change collides with what has been saved since. That part is never written. */
   conflict: boolean
@@ -35,6 +58,8 @@ export interface Review {
   from?: string
   note: string
   files: ReviewFile[]
+  tally: Tally
+  staying: Safeguards['staying']
   /**
    * Set when it proposes to undo or redo turns. Rejecting a file leaves it out, and rejecting all cancels. It cannot be
    * accepted while a file of `undo.conflicts` is undecided.

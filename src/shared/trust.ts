@@ -1,4 +1,5 @@
 // What the user has granted to one project. It is kept in their home, by the project's real path.
+import type { Phrase } from './i18n'
 
 /** `command`: leading words, with `*` for one word. `read`: an absolute folder or file outside the project. `tool`, `host`: its name. */
 export interface Rule {
@@ -7,6 +8,13 @@ export interface Rule {
 }
 
 export type SavedRule = Rule & { id: number }
+
+/** A server of the project's `.mcp.json`. Its texts are quoted and escaped already, and variables are not filled in. */
+export interface OfferedServer {
+  name: string
+  disabled: boolean
+  details: { kind: 'command' | 'args' | 'url' | 'cwd' | 'env' | 'headers'; lines: string[] }[]
+}
 
 /** What a project would bring along if it were trusted. */
 export interface ProjectOffer {
@@ -19,6 +27,9 @@ export interface ProjectOffer {
   settings: { key: string; value: string; refused: boolean }[]
   /** Extensions and server definitions, relative to the project. */
   files: string[]
+  servers: OfferedServer[]
+  /** Faults in `.mcp.json`. What they name is not loaded. */
+  serverProblems: Phrase[]
 }
 
 /** Rules are plain words. One that looks like a list, a shell line or a glob would silently match nothing. */

@@ -2,13 +2,23 @@
 import type { NoteScope } from './memory'
 import type { Todo } from './workflow'
 
+export interface FileOwner {
+  uid: number
+  gid: number
+}
+
 /** One side of a change. The bytes of a file are fetched by hash when someone looks at them. */
 export type PathState =
   | { kind: 'absent' }
-  | { kind: 'folder'; mode?: number }
-  | { kind: 'link'; target: string }
+  | { kind: 'folder'; mode?: number; owner?: FileOwner }
+  | { kind: 'link'; target: string; owner?: FileOwner }
   /** `encoding` is set when the bytes were made from text, and then nothing can pass them off as binary. */
-  | { kind: 'file'; hash: string; size: number; mode?: number; encoding?: string }
+  | { kind: 'file'; hash: string; size: number; mode?: number; owner?: FileOwner; encoding?: string }
+  /**
+   * A file, or a folder with all in it, whose content was never read: a `.git`, an ignored folder, a large file.
+   * It can only be renamed, so a change set holds it twice: where it leaves, and with `movedFrom` where it arrives.
+   */
+  | { kind: 'opaque'; identity: string; isFolder: boolean }
 
 export interface FileDiff {
   /** Relative to the project, or absolute outside it. */

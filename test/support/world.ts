@@ -10,6 +10,13 @@ import { startModelServer } from './model-server'
 
 export const BIN = resolve(import.meta.dirname, '../../bin/outrigger.js')
 
+export const GIT_USER = {
+  GIT_AUTHOR_NAME: 'Test',
+  GIT_AUTHOR_EMAIL: 'test@example.com',
+  GIT_COMMITTER_NAME: 'Test',
+  GIT_COMMITTER_EMAIL: 'test@example.com',
+}
+
 export const call = (name, args = {}) => ({ name, args })
 export const read = (path, range = {}) => call('read_file', { path, ...range })
 export const write = (path, content) => call('write_file', { path, content })
@@ -53,6 +60,14 @@ export async function createWorld(files = {}) {
         cwd: root,
         encoding: 'utf8',
         stdio: 'pipe',
+      }),
+    /** Runs a script as the user would, in the project. */
+    sh: (script) =>
+      execFileSync('bash', ['-ec', script], {
+        cwd: root,
+        encoding: 'utf8',
+        stdio: 'pipe',
+        env: { ...process.env, ...GIT_USER },
       }),
     configure(settings = {}) {
       const providers = { test: { baseUrl: server.url, models: { model: { vision: true } } } }

@@ -101,6 +101,8 @@ export interface Commands {
   /** Runs code in the conversation's kernel, which starts anew if it has ended or `confinement` has changed. */
   evaluate(request: CodeRequest, confinement?: Confinement): Promise<CodeReport>
   endKernel(name: string): Promise<void>
+  /** The command line, while that command runs. */
+  runningLine(id: string): string | undefined
   /** False for an unknown id. */
   isSandboxed(id: string): boolean
 }

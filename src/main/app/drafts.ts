@@ -8,6 +8,10 @@ export interface Drafts {
   find(id: string): Draft | undefined
   save(draft: Draft): void
   remove(draft: Draft): void
+  /** For a review whose commit has landed. It closes even on a full disk, where the database catches up later. */
+  release(draft: Draft): void
+  /** For a review whose commit did not land. It is open again even on a full disk. */
+  restore(draft: Draft): void
   /** For a conversation that has been deleted, which took its stored reviews along. */
   forget(conversationId: string): void
 }
@@ -38,6 +42,20 @@ export function createDrafts(db: Database, onChange: (conversationId: string) =>
     remove({ id, conversationId }) {
       deleteReview(db, id)
       drafts.delete(id)
+      onChange(conversationId)
+    },
+    release({ id, conversationId }) {
+      db.release(() => deleteReview(db, id))
+      drafts.delete(id)
+      onChange(conversationId)
+    },
+    restore(given) {
+      const { id, conversationId } = given
+      drafts.set(id, { ...given, pending: undefined })
+      db.release(() => {
+        const draft = drafts.get(id)
+        if (draft) writeReview(db, id, conversationId, JSON.stringify(draft))
+      })
       onChange(conversationId)
     },
     forget(conversationId) {

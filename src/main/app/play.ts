@@ -64,8 +64,7 @@ export async function play({ model, carried, ...scene }: Play, request: TurnRequ
       return sent.length > 0
     },
   })
-  await crew.recorder.settle()
-  crew.recorder.close()
+  await crew.recorder.close()
   checkpoints.tidy(scene.grants().settings)
   closeOpenCalls(entries).forEach(append)
   if (notice) append(notice)

@@ -74,6 +74,7 @@ export function serveTools(services: Services, project: Project): Serving {
     const runtime = equip(crew, { entries, append, emit: () => {}, mode: 'code', model, tools: servedTools })
     runtime.recall(entries)
     await runtime.run([call], false)
+    await crew.recorder.finishBackground()
     checkpoints.tidy(grants().settings)
     if (!result) closeOpenCalls([reply]).forEach(append)
     return result as ToolResult

@@ -71,6 +71,8 @@ export async function startTurn(services: Services, request: TurnRequest): Promi
   realFolder(request.in.root)
   const grants = followGrants(storage, request.in.root, request.flags)
   const model = await openModel(grants().settings, storage.home)
+  // What a crashed command changed is journalled first, so that this turn stays the latest.
+  await services.checkpoints.recover()
   const claimed = claim(storage, request)
   const acceptsEdits = (): boolean => findConversation(storage.db, claimed.conversation.id)?.acceptsEdits === 1
   return {

@@ -13,10 +13,15 @@ interface FileChange {
 /** One file's change in words, with the texts to compare. */
 export async function changeOf(core: Core, { path, movedFrom, before, after }: FileDiff): Promise<FileChange> {
   const kind = movedFrom ? 'moved' : before.kind === 'absent' ? 'new' : after.kind === 'absent' ? 'removed' : 'changed'
-  const isFolder = before.kind === 'folder' || after.kind === 'folder'
+  const isFolder = [before, after].some(
+    (state) => state.kind === 'folder' || (state.kind === 'opaque' && state.isFolder),
+  )
   const heading = t(`cli.file.${kind}`, { path: isFolder ? `${path}/` : path, from: movedFrom ?? '' })
-  const textOf = async (state: PathState): Promise<string | undefined> =>
-    state.kind === 'file' ? core.storedText(state) : state.kind === 'link' ? `→ ${state.target}\n` : ''
+  async function textOf(state: PathState): Promise<string | undefined> {
+    if (state.kind === 'file') return core.storedText(state)
+    if (state.kind === 'opaque') return undefined
+    return state.kind === 'link' ? `→ ${state.target}\n` : ''
+  }
   const [oldText, newText] = await Promise.all([textOf(before), textOf(after)])
   return { kind, heading, oldText, newText }
 }

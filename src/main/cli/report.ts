@@ -50,7 +50,7 @@ export function jsonReporter(): Reporter {
 }
 
 /** A terminal gets one line that is redrawn. A log gets only the start of each wait. */
-function statusLine(): (text?: Phrase) => void {
+export function statusLine(): (text?: Phrase) => void {
   let isWaiting = false
   return (text) => {
     if (process.stderr.isTTY)

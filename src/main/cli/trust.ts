@@ -1,9 +1,17 @@
 import { UsageError } from '@shared/errors'
-import { t } from '@shared/i18n'
+import { say, t } from '@shared/i18n'
+import type { OfferedServer } from '@shared/trust'
 import type { Core } from '../app/core'
 import { assertValid, projectOf, withCore } from './core'
 import { parseFlags } from './flags'
 import { printable } from './printable'
+
+const linesOf = ({ name, disabled, details }: OfferedServer): string[] => [
+  `  ${t(disabled ? 'ui.server.disabled' : 'ui.server', { name })}`,
+  ...details.flatMap(({ kind, lines }) =>
+    lines.map((value) => `    ${t('cli.trust.value', { key: t(`ui.server.${kind}`), value })}`),
+  ),
+]
 
 function grant(core: Core, root: string): string[] {
   const loaded = core.settings(root)
@@ -17,6 +25,8 @@ function grant(core: Core, root: string): string[] {
       ({ key, value, refused }) => `  ${t(refused ? 'cli.trust.refused' : 'cli.trust.value', { key, value })}`,
     ),
     ...offer.files.map((file) => `  ${file}`),
+    ...offer.servers.flatMap(linesOf),
+    ...offer.serverProblems.map((problem) => `  ${say(problem)}`),
   ]
 }
 

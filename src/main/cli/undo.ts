@@ -1,23 +1,28 @@
 // `outrigger undo` and `outrigger redo`.
+import { resolve } from 'node:path'
 import { createInterface } from 'node:readline/promises'
 import { UsageError, UserError } from '@shared/errors'
-import { say, t } from '@shared/i18n'
-import type { Direction } from '@shared/undo'
+import { phrase, say, t } from '@shared/i18n'
+import { briefCommand, type Direction } from '@shared/undo'
 import type { Change } from '../api/files'
 import type { Core } from '../app/core'
-import { briefCommand, type UndoPlan } from '../app/undo'
+import type { ListedTurn, UndoPlan } from '../app/undo'
 import { withoutImpliedFolders } from '../workspace/describe'
-import { isWithin, lstatIfPresent, realPath, showPath } from '../workspace/paths'
+import { isWithin, listPaths, lstatIfPresent, realPath, showPath } from '../workspace/paths'
+import { gitFolderOf } from '../workspace/review/git-folders'
+import { CannotUndo } from '../workspace/undo/plan'
 import { projectOf, withCore } from './core'
 import { parseFlags } from './flags'
 import { isYes } from './keyboard'
 import { printable } from './printable'
-import { tell } from './report'
+import { statusLine, tell } from './report'
 
 const OPTIONS = {
   'dry-run': { type: 'boolean' },
   except: { type: 'string', multiple: true },
   yes: { type: 'boolean' },
+  list: { type: 'boolean' },
+  turn: { type: 'string' },
 } as const
 
 type Flags = ReturnType<typeof parseFlags<typeof OPTIONS>>['values']
@@ -25,34 +30,60 @@ type Flags = ReturnType<typeof parseFlags<typeof OPTIONS>>['values']
 /** A line break in a file's name or in a command must not pass for another line of the list. */
 const oneLine = (line: string): string => printable(line).replaceAll('\n', '␊')
 const indent = (line: string): string => `  ${line}`
+const print = (lines: string[]): void => console.log(lines.map(oneLine).join('\n'))
+const dateOf = (time: number): string => new Date(time).toLocaleString('sv').slice(0, -3)
 
-function describe({ root, undo, changes }: UndoPlan, except: string[]): string[] {
+/** A repository is one line, and not one for each of its files. */
+const withinRepository = (path: string): string => gitFolderOf(path) ?? path
+
+function describe({ root, undo, changes, safeguards }: UndoPlan, except: string[]): string[] {
   const conflicts = new Set(undo.conflicts)
-  function lineOf({ path: real, before, after }: Change): [string, string] {
-    const path = showPath(root, real)
-    const action = before.kind === 'absent' ? 'restore' : after.kind === 'absent' ? 'remove' : 'change'
-    const isFolder = (action === 'remove' ? before : after).kind === 'folder'
+  const byPath = new Map(changes.map((change) => [showPath(root, change.path), change]))
+  function lineOf({ path: real }: Change): [string, string] {
+    const path = withinRepository(showPath(root, real))
+    const { before, after } = byPath.get(path) ?? {}
+    const action = before?.kind === 'absent' ? 'restore' : after?.kind === 'absent' ? 'remove' : 'change'
+    const state = action === 'remove' ? before : after
+    const isFolder = !state || state.kind === 'folder' || (state.kind === 'opaque' && state.isFolder)
     return [
       path,
       indent(t(`undo.cli.${conflicts.has(path) ? 'conflict' : action}`, { path: isFolder ? `${path}/` : path })),
     ]
   }
-  const lines = new Map(withoutImpliedFolders(changes).map(lineOf))
-  const ofCommands = new Set(undo.commands.flatMap(({ paths }) => paths))
+  const unlisted = new Map(withoutImpliedFolders(changes).map(lineOf))
+  /** Each path is listed once, under the first heading that it belongs to. */
+  function take(heading: string, paths: string[]): string[] {
+    const lines = paths.map(withinRepository).flatMap((path) => {
+      const line = unlisted.get(path)
+      return unlisted.delete(path) && line ? line : []
+    })
+    return lines.length > 0 ? [heading, ...lines] : []
+  }
+  const ofCommands = undo.commands
+    .toSorted((one, other) => Number(!one.doubt) - Number(!other.doubt))
+    .flatMap(({ command, doubt, paths }) =>
+      take(t(doubt ? `undo.cli.doubt.${doubt}` : 'undo.cli.command', { command: briefCommand(command) }), paths),
+    )
   return [
     ...undo.turns.map(({ title, startedAt }) =>
-      t(`undo.cli.turn.${undo.direction}`, { title, date: new Date(startedAt).toLocaleString('sv').slice(0, -3) }),
+      t(`undo.cli.turn.${undo.direction}`, { title, date: dateOf(startedAt) }),
     ),
     ...(changes.length === 0 ? [indent(t('undo.cli.noChanges'))] : []),
-    ...[...lines].flatMap(([path, line]) => (ofCommands.has(path) ? [] : line)),
-    ...undo.commands.flatMap(({ command, paths }) => [
-      t('undo.cli.command', { command: briefCommand(command) }),
-      ...paths.flatMap((path) => lines.get(path) ?? []),
+    ...unlisted.values(),
+    ...ofCommands,
+    ...safeguards.staying.flatMap(({ paths, reason }) => [
+      t('undo.cli.staying', { reason: say(reason) }),
+      ...new Set(paths.map(withinRepository).map(indent)),
     ]),
     ...except.map((path) => t('undo.cli.leftOut', { path: showPath(root, path) })),
     ...(undo.notCovered.length > 0 ? [t('undo.cli.notCovered'), ...undo.notCovered.map(say).map(indent)] : []),
   ]
 }
+
+const describeTurn = ({ id, startedAt, title, state }: ListedTurn): string =>
+  [String(id).padStart(5), dateOf(startedAt), title, ...(state === 'done' ? [] : [t(`undo.cli.state.${state}`)])].join(
+    '  ',
+  )
 
 /** From the current folder, as a shell completes it, or else from the project, as the list shows it. */
 function placeOf(root: string, given: string): string {
@@ -60,28 +91,62 @@ function placeOf(root: string, given: string): string {
   return fromHere && isWithin(root, fromHere) && lstatIfPresent(fromHere) ? fromHere : (fromRoot ?? given)
 }
 
-async function agrees(): Promise<boolean> {
+/** Throws unless a person agrees to take back what may be their own changes. */
+async function confirm(paths: string): Promise<void> {
+  if (!process.stdin.isTTY || !process.stderr.isTTY) throw new UserError('undo.cli.doubtful', { paths })
   const keyboard = createInterface({ input: process.stdin, output: process.stderr })
   // Ctrl+C and Ctrl+D reject the question.
-  const typed = await keyboard.question(t('undo.cli.ask')).catch(() => '')
+  const typed = await keyboard.question(oneLine(t('undo.cli.ask', { paths }))).catch(() => '')
   keyboard.close()
-  return isYes(typed)
+  if (!isYes(typed)) throw new UserError('undo.cli.declined')
+}
+
+function chosenTurn({ undo }: Core, root: string, direction: Direction, named: string | undefined): number {
+  if (named === undefined) return undo.next(root, direction)
+  const turn = undo
+    .list(root)
+    .find(({ id, state }) => String(id) === named && (state === 'undone') === (direction === 'redo'))
+  if (!turn) throw new UsageError('undo.cli.unknownTurn', { turn: named, direction })
+  return turn.id
 }
 
 async function take(core: Core, direction: Direction, flags: Flags): Promise<number> {
   for (const note of core.recovered) tell(say(note))
   const { root } = projectOf(core, flags.project)
+  if (flags.list) {
+    const turns = core.undo.list(root)
+    print(turns.length > 0 ? turns.map(describeTurn) : [t('undo.nothing.undo', { root })])
+    return 0
+  }
+  const showStatus = statusLine()
+  core.undo.onProgress((_, progress) =>
+    showStatus(progress && phrase(`undo.cli.progress.${progress.stage}`, { ...progress })),
+  )
+
   const except = (flags.except ?? []).map((path) => placeOf(root, path))
-  const plan = await core.undo.plan(direction, [core.undo.next(root, direction)], except)
-  console.log(describe(plan, except).map(oneLine).join('\n'))
-  const { conflicts, commands } = plan.undo
+  const turn = chosenTurn(core, root, direction, flags.turn)
+  const plan = await core.undo.plan(direction, [turn], except).catch((error: unknown) => {
+    if (!(error instanceof CannotUndo) || direction === 'redo') throw error
+    const turns = core.undo.list(root)
+    const at = turns.findIndex(({ id }) => id === turn)
+    const { title = '', startedAt = 0 } = turns[at] ?? {}
+    const earlier = turns.slice(at + 1).find(({ state }) => state === 'done')
+    print([t('undo.cli.turn.undo', { title, date: dateOf(startedAt) })])
+    const lines = [
+      say(error.phrase),
+      ...(earlier ? [t('undo.cli.earlier', { id: earlier.id, title: earlier.title })] : []),
+    ]
+    throw new UserError('error.verbatim', { text: lines.map(oneLine).join('\n') })
+  })
+  print(describe(plan, except))
+  const { conflicts } = plan.undo
   if (conflicts.length > 0) throw new UserError('undo.cli.conflicts', { paths: conflicts.join(', ') })
   if (flags['dry-run']) {
     console.log(t('undo.cli.dryRun'))
     return 0
   }
-  const asks = commands.length > 0 && !flags.yes && process.stdin.isTTY && process.stderr.isTTY
-  if (asks && !(await agrees())) throw new UserError('undo.cli.declined')
+  const doubtful = [...new Set(plan.safeguards.doubtful.map(withinRepository))].map((path) => resolve(root, path))
+  if (doubtful.length > 0 && !flags.yes) await confirm(listPaths(root, doubtful))
   await core.undo.apply(plan)
   console.log(t(`undo.cli.done.${direction}`))
   return 0

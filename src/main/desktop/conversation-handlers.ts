@@ -26,6 +26,7 @@ export const conversationHandlers: Handlers<keyof typeof conversationChannels | 
   'review.act': ({ reviews }, { reviewId, action }) => reviews.act(reviewId, action),
   'review.finish': (desk, { reviewId, rest, acceptEdits }) =>
     desk.reviews.finish(reviewId, rest, acceptEdits).then(desk.refresh),
+  'review.decline': ({ reviews }, { reviewId }) => reviews.decline(reviewId),
   'review.discard': ({ reviews }, { reviewId }) => reviews.discard(reviewId),
   'review.applied': async (desk, { conversationId, turn }) => ({
     reviewId: await desk.reviews.openApplied(desk.conversationWith(conversationId), turn),

@@ -28,11 +28,15 @@ export function createDesk(core: Core, placeFile: string, { send, notify }: Outl
     tell,
     rewound,
     changed: (id): void => void (id === openId() && feed.pushReviews()),
+    progress: (id, progress): void => feed.pushProgress(id, progress),
   })
   const turns = createTurns(core, reviews, {
     event(conversation, event) {
       if (closed) return
-      if (conversation.id === openId()) feed.send({ type: 'turn', conversationId: conversation.id, event })
+      if (conversation.id === openId()) {
+        if (event.type === 'turn_end') feed.pushChangedTurns(conversation.id)
+        feed.send({ type: 'turn', conversationId: conversation.id, event })
+      }
       if (event.type === 'entry') feed.pushStored()
       if (!['turn_start', 'questions', 'turn_end'].includes(event.type)) return
       feed.refresh()

@@ -1,6 +1,7 @@
 // The pushes that keep the window up to date with what it has open, whoever changes that.
 import type { Project } from '@shared/conversation'
 import type { Overview, Push } from '@shared/ipc'
+import type { UndoProgress } from '@shared/undo'
 import type { Core } from '../app/core'
 import type { Reviews } from '../app/reviews'
 import type { Place } from './place'
@@ -51,6 +52,7 @@ export function createFeed(subject: Subject, post: (push: Push) => void) {
   )
   // A command may end long after its turn.
   core.onCompared(() => runsHere() || refreshView())
+  const stopFollowingUndo = core.undo.onProgress(pushProgress)
 
   /** Once for a burst of writes, since each makes the memory window search again. */
   function pushStored(): void {
@@ -65,6 +67,14 @@ export function createFeed(subject: Subject, post: (push: Push) => void) {
     const conversationId = openId()
     if (conversationId) send({ type: 'reviews', conversationId, reviews: reviews.list(conversationId) })
     void watchReviewed(conversationId ? reviews.paths(conversationId) : [])
+  }
+
+  function pushProgress(conversationId: string, progress?: UndoProgress): void {
+    send({ type: 'undoProgress', conversationId, progress })
+  }
+
+  function pushChangedTurns(conversationId: string): void {
+    send({ type: 'changedTurns', conversationId, changedTurns: core.history.changedTurns(conversationId) })
   }
 
   function takeOverview(): Overview {
@@ -99,6 +109,8 @@ export function createFeed(subject: Subject, post: (push: Push) => void) {
     refresh,
     refreshView,
     pushReviews,
+    pushProgress,
+    pushChangedTurns,
     pushStored,
     /** A window has loaded, for the first time or again. */
     greet(): void {
@@ -114,6 +126,7 @@ export function createFeed(subject: Subject, post: (push: Push) => void) {
       state = 'closed'
       clearTimeout(settleTimer)
       stopWatchingStore()
+      stopFollowingUndo()
       return Promise.all([projectWatch.close(), watchReviewed([])])
     },
   }

@@ -246,9 +246,13 @@ export async function runCall(state: ReplyState, prepared: PreparedCall): Promis
     // A call asks once, so a change carries its questions into its review.
     if (isChange(prepared)) return await runTool(state, prepared, judge, open)
     const records = hasNeed(prepared, 'command', 'code') && !changesNothing(decisions)
-    const uncovered = records ? await turn.recorder.prepare(judge.settings) : undefined
-    const refused = await approve(state, prepared, open, uncovered)
-    return refused ? refuse(state, prepared, refused) : await runTool(state, prepared, judge, [], records)
+    const outlook = records ? await turn.recorder.prepare(prepared.needs, judge.settings) : undefined
+    const weighed = weigh([...open, ...(outlook?.decisions ?? [])], turn)
+    const refused = weighed.refusal ?? (await approve(state, prepared, weighed.open, outlook?.warning))
+    if (refused) return refuse(state, prepared, refused)
+    for (const need of prepared.needs)
+      if (need.kind === 'input') await turn.recorder.resume(turn.commands, need.id, need.input, judge.settings)
+    return await runTool(state, prepared, judge, [], records)
   } catch (error) {
     turn.signal.throwIfAborted()
     return failureOf(prepared, error)

@@ -9,6 +9,11 @@ import type { Decision } from '../policy/decision'
 import { realPath, showPath } from '../workspace/paths'
 import type { ReviewOutcome } from '../workspace/review/outcome'
 
+export interface FinishedReview extends ReviewOutcome {
+  /** Drops the stored review. It is kept until its commit has landed, so that a crash loses nothing typed into it. */
+  close?: () => void
+}
+
 export interface ReviewRequest {
   turn: number
   /** The sub-agent that proposes it. */
@@ -22,7 +27,7 @@ export interface ReviewRequest {
 
 export interface Attendance {
   /** For a front end that lets the person take a change apart. Without it, a review is a question for `ask`. */
-  review?: (request: ReviewRequest, signal: AbortSignal) => Promise<ReviewOutcome>
+  review?: (request: ReviewRequest, signal: AbortSignal) => Promise<FinishedReview>
   /** Absent when no person is there. */
   ask?: Ask
   /** Says yes wherever a person is not required. */

@@ -7,13 +7,12 @@ import { ToolError } from '../api/tool'
 import type { Decision } from '../policy/decision'
 import { describeChanges, withoutImpliedFolders } from '../workspace/describe'
 import { showPath } from '../workspace/paths'
-import type { ReviewOutcome } from '../workspace/review/outcome'
 import { stagedChanges } from '../workspace/stage'
 import { commit } from '../workspace/write/commit'
 import { LockTimeout } from '../workspace/write/locks'
 import { sameContent } from '../workspace/write/state'
 import { askerOf, askPerson, refuse, type Proposal, type ReplyState } from './call'
-import { noteOf, reasonsOf, refusalByUser, weigh, type Refusal } from './consent'
+import { noteOf, reasonsOf, refusalByUser, weigh, type FinishedReview, type Refusal } from './consent'
 import { failureOf, resultOf, truncate } from './result'
 
 function success(
@@ -49,7 +48,7 @@ async function review(
   changes: ChangeSet,
   files: FileDiff[],
   open: Decision[],
-): Promise<ReviewOutcome> {
+): Promise<FinishedReview> {
   const { turn } = state
   const reasons = reasonsOf(open)
   if (turn.review) {
@@ -69,7 +68,7 @@ export async function land(state: ReplyState, proposals: Proposal[]): Promise<To
   const { turn, stage } = state
   const staged = stagedChanges(stage)
   const open = proposals.flatMap((proposal) => proposal.open)
-  let outcome: ReviewOutcome = { changes: staged, refusedAny: false, report: '' }
+  let outcome: FinishedReview = { changes: staged, refusedAny: false, report: '' }
   try {
     const diffs = await Promise.all(proposals.map((proposal) => describeChanges(stage, proposal.changes)))
     const diffOf = (index: number): FileDiff[] => diffs[index] ?? []
@@ -88,7 +87,10 @@ export async function land(state: ReplyState, proposals: Proposal[]): Promise<To
         proposals.flatMap(({ prepared, changes: own }) => turn.judgeFor(prepared.tool).changes(own, prepared.needs)),
         turn,
       )
-      if (refusal) return proposals.map((_, index) => deny(index, refusal))
+      if (refusal) {
+        outcome.close?.()
+        return proposals.map((_, index) => deny(index, refusal))
+      }
     }
     const { changes, refusedAny, report } = outcome
     const first = proposals[0] as Proposal
@@ -102,6 +104,7 @@ export async function land(state: ReplyState, proposals: Proposal[]): Promise<To
       encoding: stage.encoding,
       onRecovery: (text) => turn.append({ type: 'notice', level: 'warning', text }),
     })
+    outcome.close?.()
     if (changes.length > 0) turn.guard.reset()
 
     const written = new Map(changes.map((change) => [change.path, change]))

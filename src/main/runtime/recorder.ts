@@ -1,8 +1,31 @@
-// Has a turn's commands compared for undo.
-import { phrase, type Phrase } from '@shared/i18n'
+// Has a turn's commands compared for undo, and holds back one that would destroy something for good.
+import { readFileSync, statSync } from 'node:fs'
+import { homedir, tmpdir } from 'node:os'
+import { attempt } from '@shared/errors'
+import { inEnglish, phrase, type Phrase } from '@shared/i18n'
 import type { Settings } from '@shared/settings'
+import { KEEPING } from '@shared/undo'
 import type { CommandReport, Commands } from '../api/commands'
+import { formatSize } from '../api/limits'
+import type { Need } from '../api/tool'
+import type { Decision } from '../policy/decision'
+import type { Targets } from '../policy/shell/targets'
+import { shellName } from '../terminal/shell'
+import { within } from '../terminal/waiting'
 import type { Checkpoints, Watch } from '../workspace/checkpoint'
+import type { Loss } from '../workspace/checkpoint/keep'
+import { listPaths, realPathIfAny, showPath } from '../workspace/paths'
+import { NO_WORKAROUND, Refused } from './consent'
+
+/** During a command that runs longer, the user may have saved files. */
+const QUICK_MS = 2000
+/** A quick command's watch may take this much longer, for starting its shell or its sandbox. */
+const START_MS = 3000
+/** How long the end of a stopped turn waits for the commands that were stopped with it. */
+const STOPPING_MS = 3000
+const MAX_SCRIPT_BYTES = 64 * 1024
+/** From this size on, the user is told that a removal has freed no space yet. */
+const NOTABLE_BYTES = 100 * 1024 * 1024
 
 export interface RecorderOptions {
   checkpoints: Checkpoints
@@ -15,15 +38,52 @@ export interface RecorderOptions {
 
 export type Recorder = ReturnType<typeof createRecorder>
 
+/** What is run: a command line, or the code for a kernel. */
+type Runnable = Need & { kind: 'command' | 'code' }
+
+/** A command that has outlived its call. */
+interface Running {
+  isBackground: boolean
+  hasEnded: boolean
+  ended: Promise<void>
+  /** Compares it, once. */
+  finish(): Promise<void>
+}
+
 const hasEnded = ({ state }: CommandReport): boolean => !['running', 'background', 'waiting'].includes(state.reason)
+const textOf = (runnable: Runnable): string => (runnable.kind === 'command' ? runnable.command : runnable.code)
+
+function readScript(path: string): string | undefined {
+  const stats = attempt(() => statSync(path))
+  return stats?.isFile() && stats.size <= MAX_SCRIPT_BYTES ? attempt(() => readFileSync(path, 'utf8')) : undefined
+}
+
+async function targetsOf(root: string, runnable: Runnable, { shell }: Settings): Promise<Targets> {
+  const { targetsOfCode, targetsOfLine } = await import('../policy/shell/targets')
+  const variables = { TMPDIR: tmpdir(), HOME: homedir(), ...process.env, ...shell.env }
+  if (runnable.kind === 'code') return targetsOfCode(runnable.code, root, variables.HOME)
+  // The grammar is bash's. It reads other shells of that family well enough to find a plain removal.
+  const isPosix = /sh$/.test(shellName(shell))
+  const parse = isPosix ? await (await import('../terminal/syntax')).bashParser() : undefined
+  return targetsOfLine(runnable.command, realPathIfAny(root, runnable.cwd) ?? root, { parse, variables, readScript })
+}
+
+const lossReason = (root: string, { cause, paths, files, bytes }: Loss): Phrase =>
+  phrase(`undo.loss.${cause}`, {
+    paths: listPaths(root, paths),
+    files: files.toLocaleString('en'),
+    size: formatSize(bytes),
+    limit: cause === 'tooMany' ? KEEPING.paths.toLocaleString('en') : formatSize(KEEPING.copyBytes),
+  })
 
 export function createRecorder({ checkpoints, root, turn, signal, onStatus, onWarning }: RecorderOptions) {
-  let prepared: Promise<Phrase | undefined> | undefined
   let hasWarned = false
   let stopShowing: (() => void) | undefined
   let isShowing = false
+  /** The commands that a person was asked about, and so may destroy what cannot be kept. */
+  const losing = new Set<string>()
   /** By command id. */
-  const comparisons = new Map<string, { ended: () => boolean; done: Promise<void> }>()
+  const running = new Map<string, Running>()
 
   function showProgress(): void {
     stopShowing ??= checkpoints.onProgress((where, done, total) => {
@@ -33,63 +93,121 @@ export function createRecorder({ checkpoints, root, turn, signal, onStatus, onWa
     })
   }
 
-  async function watch(command: string, settings: Settings): Promise<Watch | undefined> {
-    const watching = checkpoints.watch({ root, turn, command, settings })
-    const stopped = Promise.withResolvers<undefined>()
-    const stop = (): void => stopped.resolve(undefined)
-    signal.addEventListener('abort', stop)
-    const outcome = await Promise.race([watching, stopped.promise]).finally(() =>
-      signal.removeEventListener('abort', stop),
-    )
-    if (!outcome) {
-      void watching.then((late) => 'cancel' in late && late.cancel())
+  async function watch(runnable: Runnable, settings: Settings, label = textOf(runnable)): Promise<Watch> {
+    const targets = await targetsOf(root, runnable, settings)
+    signal.throwIfAborted()
+    const mayLose = losing.has(textOf(runnable))
+    const watching = checkpoints.watch({ root, turn, command: label, settings, targets, mayLose })
+    const begun = await within(watching, Infinity, signal)
+    if (!begun) {
+      void watching.then((late) => late.watch?.cancel())
       throw signal.reason
     }
-    if (!('problem' in outcome)) return outcome
-    if (!hasWarned) onWarning(outcome.problem)
-    hasWarned = true
+    const { problem, loss, failure } = begun
+    if (problem && !hasWarned) onWarning(problem)
+    hasWarned ||= problem !== undefined
+    if (begun.watch) return begun.watch
+    const reason = loss
+      ? lossReason(root, loss)
+      : phrase('undo.loss.failed', { path: showPath(root, failure?.path ?? root), cause: failure?.cause ?? '' })
+    throw new Refused(`Nothing was run. ${inEnglish(reason)} ${NO_WORKAROUND}`, reason)
   }
 
+  /** Runs `start` under a watch, and gives the function that ends the watch. */
+  async function watched<Report>(watching: Promise<Watch>, start: () => Promise<Report>) {
+    const started = await watching
+    const startedAt = Date.now()
+    const report = await start().catch((error: unknown) => {
+      started.cancel()
+      throw error
+    })
+    async function finish({ durationMs = Date.now() - startedAt, goesOn = false }): Promise<void> {
+      const isLong = durationMs > QUICK_MS || Date.now() - startedAt > QUICK_MS + START_MS
+      const { keptBytes, keptIn } = await started.finish({ doubt: isLong ? 'long' : undefined, goesOn })
+      if (keptBytes >= NOTABLE_BYTES)
+        onWarning(phrase('undo.kept', { size: formatSize(keptBytes), folder: keptIn, days: KEEPING.days }))
+    }
+    return { report, finish }
+  }
+
+  function follow(
+    id: string,
+    ended: Promise<void>,
+    isBackground: boolean,
+    finish: (how: { goesOn: boolean }) => Promise<void>,
+  ): void {
+    let finished: Promise<void> | undefined
+    const command: Running = {
+      isBackground,
+      hasEnded: false,
+      ended,
+      finish: () => (finished ??= finish({ goesOn: !command.hasEnded }).finally(() => running.delete(id))),
+    }
+    running.set(id, command)
+    void ended.then(() => {
+      command.hasEnded = true
+      return command.finish()
+    })
+  }
+
+  const finishWhere = (test: (command: Running) => boolean): Promise<unknown> =>
+    Promise.all([...running.values()].filter(test).map((command) => command.finish()))
+
   return {
-    /** For a command that is proposed and may change files. Gives the reason if it will not be covered. */
-    prepare(settings: Settings): Promise<Phrase | undefined> {
+    /** For a call that is proposed and may change files: what to warn of, and what only a person can agree to. */
+    async prepare(needs: Need[], settings: Settings): Promise<{ warning?: Phrase; decisions: Decision[] }> {
       showProgress()
-      return (prepared ??= checkpoints.prepare(root, settings))
+      let warning: Phrase | undefined
+      const decisions: Decision[] = []
+      for (const need of needs) {
+        if (need.kind !== 'command' && need.kind !== 'code') continue
+        const { problem, loss } = await checkpoints.prepare({
+          root,
+          settings,
+          targets: await targetsOf(root, need, settings),
+        })
+        warning ??= problem
+        if (loss) decisions.push({ verdict: 'ask', reason: lossReason(root, loss), personOnly: true })
+        if (loss) losing.add(textOf(need))
+        else losing.delete(textOf(need))
+      }
+      return { warning, decisions }
     },
     record: (commands: Commands, settings: Settings): Commands => ({
       ...commands,
       async evaluate(request, confinement) {
-        signal.throwIfAborted()
-        const watched = await watch(request.code, settings)
-        const report = await commands.evaluate(request, confinement).catch((error: unknown) => {
-          watched?.cancel()
-          throw error
-        })
-        await watched?.finish(false)
+        const runnable: Runnable = { kind: 'code', language: request.kernel.name, code: request.code }
+        const { report, finish } = await watched(watch(runnable, settings), () =>
+          commands.evaluate(request, confinement),
+        )
+        await finish({ durationMs: report.durationMs })
         return report
       },
       async run(request, confinement) {
-        signal.throwIfAborted()
-        const watched = await watch(request.command, settings)
-        const report = await commands.run(request, confinement).catch((error: unknown) => {
-          watched?.cancel()
-          throw error
-        })
-        if (!watched) return report
-        if (hasEnded(report) || request.background) await watched.finish(!hasEnded(report))
-        else {
-          let ended = false
-          const done = commands.ended(report.id).then(() => ((ended = true), watched.finish(false)))
-          comparisons.set(report.id, { ended: () => ended, done })
-        }
+        const runnable: Runnable = { kind: 'command', command: request.command, cwd: request.cwd || '.' }
+        const { report, finish } = await watched(watch(runnable, settings), () => commands.run(request, confinement))
+        if (hasEnded(report)) await finish({ durationMs: report.durationMs })
+        else follow(report.id, commands.ended(report.id), report.state.reason === 'background', finish)
         return report
       },
     }),
-    /** Waits until the commands that have ended late are compared, so that the turn knows what it has changed. */
-    async settle(): Promise<void> {
-      for (const [id, { ended, done }] of comparisons) if (ended()) await done.then(() => comparisons.delete(id))
+    /** Typing into a command of an earlier turn makes what it does from then on this turn's. */
+    async resume(commands: Commands, id: string, input: string, settings: Settings): Promise<void> {
+      const command = commands.runningLine(id)
+      if (command === undefined || running.has(id)) return
+      const typed: Runnable = { kind: 'code', language: '', code: input }
+      const { finish } = await watched(watch(typed, settings, command), () => Promise.resolve())
+      follow(id, commands.ended(id), true, finish)
     },
-    close(): void {
+    /** Waits until the commands that have ended late are compared, so that the turn knows what it has changed. */
+    settle: (): Promise<unknown> => finishWhere((command) => command.hasEnded),
+    /** For a turn that is a single call, whose other commands are watched until they end. */
+    finishBackground: (): Promise<unknown> => finishWhere((command) => command.isBackground),
+    /** Compares the commands that still run. What changes after the turn is not the turn's. */
+    async close(): Promise<void> {
+      const stopping = [...running.values()].filter(({ isBackground }) => signal.aborted && !isBackground)
+      if (stopping.length > 0) await within(Promise.all(stopping.map(({ ended }) => ended)), STOPPING_MS)
+      await finishWhere(() => true)
       stopShowing?.()
       if (isShowing) onStatus()
     },

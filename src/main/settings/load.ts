@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { phraseOf, UsageError } from '@shared/errors'
-import { phrase } from '@shared/i18n'
+import { phrase, type Phrase } from '@shared/i18n'
 import { settingsSchema, type Settings, type Source } from '@shared/settings'
 import type { ProjectOffer } from '@shared/trust'
 import { readSettingsFile, type Json } from './file'
 import { combine, keyOf, valuesOf, type Value } from './layers'
 import { codeFilesOf, contentOf, digestOf, projectSettingsFile } from './project'
 import { isRefusedToProjects, onlyRestricts } from './project-rights'
+import { describeServers } from './server-offer'
 import { clean, SELDOM, type Report } from './validate'
 
 export type { SettingEdit } from './file'
@@ -59,7 +60,7 @@ function read(file: string, source: Source, loading: Loading): Value[] {
 }
 
 /** Other programs read `.mcp.json` too, and it denies nothing, so a fault in it only warns. */
-function serversOf(root: string, { warnings }: Loading): Value[] {
+function serversOf(root: string, warnings: Phrase[]): Value[] {
   const file = join(root, '.mcp.json')
   try {
     const { mcpServers } = readSettingsFile(file)
@@ -90,6 +91,10 @@ function readProject(
   if (!trusted) loading.warnings.push(phrase('settings.untrusted', { root }))
   else if (refusedKeys) loading.warnings.push(phrase('settings.refusedToProject', { file, keys: refusedKeys }))
 
+  const serverProblems: Phrase[] = []
+  const servers = serversOf(root, serverProblems)
+  if (trusted) loading.warnings.push(...serverProblems)
+
   const settings = values.map((item) => ({
     key: keyOf(item),
     value: JSON.stringify(item.value),
@@ -97,11 +102,11 @@ function readProject(
   }))
   return {
     values: [
-      ...(trusted ? serversOf(root, loading) : []),
+      ...(trusted ? servers : []),
       ...values.filter((item) => onlyRestricts(item) || (trusted && !isRefused(item))),
     ],
     trust,
-    offer: { digest, trusted, changed, settings, files },
+    offer: { digest, trusted, changed, settings, files, servers: describeServers(servers), serverProblems },
   }
 }
 

@@ -111,4 +111,11 @@ export const migrations = [
     PRIMARY KEY (project_id, path)
   ) STRICT;
   `,
+  `
+  -- What else was found out about a command, as JSON. Rows from before this column have none.
+  ALTER TABLE journal ADD COLUMN facts TEXT;
+  -- The command changed something that undo cannot take back, so undo must not pass over its turn.
+  ALTER TABLE journal ADD COLUMN uncovered INTEGER NOT NULL DEFAULT 0;
+  UPDATE journal SET uncovered = 1 WHERE notes LIKE '%"undo.uncovered.command"%';
+  `,
 ]

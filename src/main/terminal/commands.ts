@@ -75,6 +75,10 @@ export function createCommands({ start, sessions, kernels, foregroundMs }: Sessi
     },
     evaluate: (request, confinement) => kernels.evaluate(request, turn, confinement),
     endKernel: (name) => kernels.end(conversationId, name),
+    runningLine(id) {
+      const info = sessions.get(id)?.info()
+      return info?.conversationId === conversationId && !info.end ? info.command : undefined
+    },
     isSandboxed(id) {
       const info = sessions.get(id)?.info()
       return info?.conversationId === conversationId && info.sandboxed === true

@@ -30,6 +30,8 @@ export interface TerminalOptions {
 
 /** The methods that take an id act for the user, and are harmless if the command is unknown or over. */
 export interface Terminal {
+  /** Settles once what dead processes left running has been ended. */
+  recovered: Promise<unknown>
   commandsFor(turn: TurnOptions): Commands
   shelter(options: Pick<TurnOptions, 'shell' | 'hiddenVariables'>): Promise<Shelter>
   /** Reads the login environment ahead of the first command, which otherwise waits for it. */
@@ -151,6 +153,7 @@ export function createTerminal({ home, nextId, foregroundMs = 60_000, loginMs = 
   }
 
   return {
+    recovered: tidied,
     commandsFor: (turn) => createCommands({ start, sessions, kernels, foregroundMs }, turn),
     async shelter({ shell, hiddenVariables: hidden }) {
       const [base, toolFolder] = await prepare()

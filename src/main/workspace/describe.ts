@@ -1,12 +1,12 @@
 // A change set as people see it.
 import { dirname } from 'node:path'
 import type { FileDiff, PathState } from '@shared/views'
-import type { ChangeSet } from '../api/files'
+import type { Change, ChangeSet } from '../api/files'
 import { showPath, upwards } from './paths'
 import type { Stage } from './stage'
 import { countChanges } from './text/lines'
 import { isSwap } from './write/disk'
-import { ABSENT, sameContent, storedDocument } from './write/state'
+import { sameContent, storedDocument } from './write/state'
 
 /** Leaves out the folders that only come and go with what is in them. */
 export function withoutImpliedFolders(changes: ChangeSet): ChangeSet {
@@ -14,31 +14,40 @@ export function withoutImpliedFolders(changes: ChangeSet): ChangeSet {
   return changes.filter((change) => !parents.has(change.path) || isSwap(change))
 }
 
+/** No change inside implies these: a folder's new mode or owner, or the move of something opaque. */
+const standsAlone = ({ before, after }: Change): boolean =>
+  (before.kind === 'folder' && after.kind === 'folder') || before.kind === 'opaque' || after.kind === 'opaque'
+
+/** `onProgress` hears how many of the changes are described. */
 export async function describeChanges(
   { root, blobs, encoding }: Pick<Stage, 'root' | 'blobs' | 'encoding'>,
   changes: ChangeSet,
+  onProgress?: (done: number, total: number) => Promise<void>,
 ): Promise<FileDiff[]> {
-  const textOf = async (state: PathState): Promise<string | undefined> =>
-    state.kind === 'file' ? (await storedDocument(blobs, state, encoding))?.text : ''
-  const removed = new Map(
-    changes.filter(({ after }) => after.kind === 'absent').map(({ path, before }) => [path, before]),
-  )
-  // A move is one row, at its new place.
-  const moves = changes.filter(
-    ({ movedFrom = '', before, after }) =>
-      removed.has(movedFrom) && before.kind === 'absent' && after.kind !== 'absent',
+  async function textOf(state: PathState): Promise<string | undefined> {
+    if (state.kind === 'file') return (await storedDocument(blobs, state, encoding))?.text
+    return state.kind === 'opaque' ? undefined : ''
+  }
+  const oldStates = new Map(changes.map(({ path, before }) => [path, before]))
+  const removed = new Set(changes.filter(({ after }) => after.kind === 'absent').map(({ path }) => path))
+  // A move is one row, at its new place. What is opaque only ever moves, also where it replaces or is replaced.
+  const moves = changes.filter(({ movedFrom = '', before, after }) =>
+    after.kind === 'opaque'
+      ? oldStates.has(movedFrom)
+      : removed.has(movedFrom) && before.kind === 'absent' && after.kind !== 'absent',
   )
   const sources = new Map(moves.map(({ path, movedFrom = '' }) => [path, movedFrom]))
-  const movedAway = new Set(sources.values())
+  const movedAway = new Set([...sources.values()].filter((path) => removed.has(path)))
 
   const diffs: FileDiff[] = []
   const leaves = new Set(withoutImpliedFolders(changes))
-  for (const change of changes) {
+  for (const [index, change] of changes.entries()) {
+    await onProgress?.(index, changes.length)
     // The outermost removed folder is named too, since it is what the user is asked to give up.
     const isOutermost = removed.has(change.path) && !removed.has(dirname(change.path))
-    if (movedAway.has(change.path) || !(leaves.has(change) || isOutermost)) continue
+    if (movedAway.has(change.path) || !(leaves.has(change) || isOutermost || standsAlone(change))) continue
     const source = sources.get(change.path)
-    const before = source === undefined ? change.before : (removed.get(source) ?? ABSENT)
+    const before = (change.before.kind === 'absent' && oldStates.get(source ?? '')) || change.before
     const { after } = change
     const [oldText, newText] = sameContent(before, after) ? [] : await Promise.all([textOf(before), textOf(after)])
     const counts =

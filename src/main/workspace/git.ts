@@ -26,12 +26,16 @@ const options = () => ({
   windowsHide: true,
 })
 
+/** What git printed, or undefined if it failed. */
+export function gitSync(folder: string, args: string[]): Buffer | undefined {
+  const { status, stdout } = spawnSync('git', argsFor(folder, args), options())
+  return status === 0 ? stdout : undefined
+}
+
 export function isTracked(realPath: string): boolean {
-  const root = gitRootOf(dirname(realPath))
-  if (root === undefined) return false
-  const args = ['--literal-pathspecs', 'ls-files', '-z', '--', basename(realPath)]
-  const { status, stdout } = spawnSync('git', argsFor(dirname(realPath), args), { ...options(), encoding: 'utf8' })
-  return status === 0 && stdout.split('\0').includes(basename(realPath))
+  if (gitRootOf(dirname(realPath)) === undefined) return false
+  const listed = gitSync(dirname(realPath), ['--literal-pathspecs', 'ls-files', '-z', '--', basename(realPath)])
+  return listed?.toString().split('\0').includes(basename(realPath)) ?? false
 }
 
 export function git(folder: string, args: string[], signal: AbortSignal, input = ''): Promise<string> {

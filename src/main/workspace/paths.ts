@@ -1,8 +1,9 @@
-import { lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from 'node:fs'
+import { lstatSync, type Stats } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, dirname, isAbsolute, join, parse, relative, sep } from 'node:path'
 import { codeOf } from '@shared/errors'
 import { ToolError } from '../api/tool'
+import { canonicalName, linkTarget, listFolder, nativePath, systemPath } from './file-names'
 
 const MAX_LINKS = 40
 const separators = sep === '/' ? /\/+/ : /[\\/]+/
@@ -10,7 +11,7 @@ const separators = sep === '/' ? /\/+/ : /[\\/]+/
 /** Undefined when nothing is there, also because a file stands where a folder of the path should. */
 export function lstatIfPresent(path: string): Stats | undefined {
   try {
-    return lstatSync(path, { throwIfNoEntry: false })
+    return lstatSync(nativePath(path), { throwIfNoEntry: false })
   } catch (error) {
     if (codeOf(error) === 'ENOTDIR') return undefined
     throw error
@@ -22,7 +23,7 @@ const lookOf = (name: string): string => name.normalize('NFC').replace(/\p{Zs}/g
 /** The one name in `folder` that differs from `name` only in Unicode form or kind of space. */
 function lookAlike(folder: string, name: string): string | undefined {
   if (/^[!-~]*$/.test(name) || !lstatIfPresent(folder)?.isDirectory()) return undefined
-  const alike = readdirSync(folder).filter((other) => lookOf(other) === lookOf(name))
+  const alike = listFolder(folder).filter((other) => lookOf(other) === lookOf(name))
   return alike.length === 1 ? alike[0] : undefined
 }
 
@@ -42,7 +43,8 @@ export function realPath(base: string, path: string, { link = false } = {}): str
       ...target
         .slice(root.length)
         .split(separators)
-        .filter((name) => name !== '' && name !== '.'),
+        .filter((name) => name !== '' && name !== '.')
+        .map(canonicalName),
     )
   }
   walkNext(expanded)
@@ -55,12 +57,12 @@ export function realPath(base: string, path: string, { link = false } = {}): str
     const stats = alike ? lstatIfPresent(next) : exact
     if (!stats?.isSymbolicLink()) {
       // The system's own spelling, so that letter case cannot give one file two names.
-      current = stats ? realpathSync.native(next) : next
+      current = stats ? systemPath(next) : next
     } else if (link && names.length === 0) {
       current = next
     } else {
       if (++links > MAX_LINKS) throw new ToolError(`The links in ${path} form a loop. Use another path.`)
-      walkNext(readlinkSync(next))
+      walkNext(linkTarget(next))
     }
   }
   return current
@@ -85,10 +87,20 @@ export function showPath(root: string, path: string): string {
   return relative(root, path).split(sep).join('/') || '.'
 }
 
+const LISTED_PATHS = 20
+
+/** For a sentence, so a long list is cut. */
+export function listPaths(root: string, paths: string[]): string {
+  const shown = paths.slice(0, LISTED_PATHS).map((path) => showPath(root, path))
+  return [...shown, ...(paths.length > LISTED_PATHS ? ['…'] : [])].join(', ')
+}
+
 /** `path`, then each folder above it. */
 export function upwards(path: string): string[] {
-  const parent = dirname(path)
-  return parent === path || !isAbsolute(path) ? [path] : [path, ...upwards(parent)]
+  const paths = [path]
+  if (!isAbsolute(path)) return paths
+  for (let parent = dirname(path); parent !== paths.at(-1); parent = dirname(parent)) paths.push(parent)
+  return paths
 }
 
 export const gitRootOf = (folder: string): string | undefined =>

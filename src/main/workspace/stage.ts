@@ -1,17 +1,18 @@
 // The project as it will be once the changes that wait for one review have landed.
-import { readdirSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import type { PathState } from '@shared/views'
 import { FILE_LIMIT, type Change, type ChangeSet, type PathInfo } from '../api/files'
 import { formatSize } from '../api/limits'
 import type { TextDocument } from '../api/text'
 import { ToolError } from '../api/tool'
+import { listFolder } from './file-names'
 import { lstatIfPresent, realPath, showPath, upwards } from './paths'
 import { readWhole } from './read/whole'
 import type { Known } from './seen'
 import { detect, documentOf, type Detected } from './text/codec'
+import { modeOf } from './write/access'
 import { hashOf, type Blobs } from './write/blobs'
-import { ABSENT, captureState, modeOf, sameContent, specialFile } from './write/state'
+import { ABSENT, captureState, sameContent, specialFile } from './write/state'
 
 export interface Stage {
   root: string
@@ -97,7 +98,7 @@ export function fileChange(stage: Stage, path: string, before: TextDocument, aft
 }
 
 export function namesIn(stage: Stage, folder: string): string[] {
-  const names = new Set(lstatIfPresent(folder)?.isDirectory() ? readdirSync(folder) : [])
+  const names = new Set(lstatIfPresent(folder)?.isDirectory() ? listFolder(folder) : [])
   for (const { path, after } of stage.pending.values()) {
     if (dirname(path) !== folder) continue
     if (after.kind === 'absent') names.delete(basename(path))

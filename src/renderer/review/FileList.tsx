@@ -4,19 +4,16 @@ import { FileDiff as FileChanged, FileMinus, FilePlus, FileSymlink, Folder, Mess
 import type { ReactNode } from 'react'
 import { Virtuoso } from 'react-virtuoso'
 import { t } from '@shared/i18n'
-import type { ReviewFile } from '@shared/review'
-import type { FileDiff } from '@shared/views'
-import { describeForm, isUndo, kindOf, type Wording } from './files'
+import { withStrayBytes } from '../ui/text'
+import { describeForm, isFolder, isUndo, kindOf, type ListedFile, type Wording } from './files'
 
 const icons = { changed: FileChanged, created: FilePlus, removed: FileMinus, moved: FileSymlink }
 
 /** Beyond this, only the rows in sight are drawn. */
 const LONG = 100
 
-type Listed = FileDiff & Partial<ReviewFile>
-
 interface Props {
-  files: Listed[]
+  files: ListedFile[]
   kind?: Wording
   /** What stands above a file, by its path. */
   headings?: Map<string, ReactNode>
@@ -27,22 +24,21 @@ interface Props {
 }
 
 export function FileList({ files, kind: reviewKind = 'proposed', headings, conflicts, selected, onSelect }: Props) {
-  function button(file: Listed) {
+  function button(file: ListedFile) {
     const kind = kindOf(file)
-    const Icon = file.before.kind === 'folder' || file.after.kind === 'folder' ? Folder : icons[kind]
+    const Icon = isFolder(file.before) || isFolder(file.after) ? Folder : icons[kind]
+    const path = withStrayBytes(file.path)
+    const form = file.gitData ? t('review.gitData') : describeForm(file)
     return (
-      <button
-        className="item"
-        aria-current={file.path === selected}
-        title={file.path}
-        onClick={() => onSelect(file.path)}
-      >
+      <button className="item" aria-current={file.path === selected} title={path} onClick={() => onSelect(file.path)}>
         <Icon aria-hidden />
-        <span className="file-path">{file.path}</span>
+        <span className="file-path">{path}</span>
         <span className="file-kind clip muted small">
           {kind === 'changed'
-            ? describeForm(file)
-            : t(`${isUndo(reviewKind) ? 'preview' : 'review'}.file.${kind}`, { from: file.movedFrom ?? '' })}
+            ? form
+            : t(`${isUndo(reviewKind) ? 'preview' : 'review'}.file.${kind}`, {
+                from: withStrayBytes(file.movedFrom ?? ''),
+              })}
         </span>
         {file.comments && file.comments.length > 0 && (
           <MessageSquare role="img" aria-label={t('review.comments', { count: file.comments.length })} />
@@ -50,6 +46,7 @@ export function FileList({ files, kind: reviewKind = 'proposed', headings, confl
         {(file.conflict || conflicts?.includes(file.path)) && (
           <span className="review-state conflict">{t('review.state.conflict')}</span>
         )}
+        {file.doubtful && !file.choice && <span className="review-state doubtful">{t('doubt.mark')}</span>}
         {file.choice && (
           <span className={`review-state ${file.choice}`}>{t(`review.${reviewKind}.state.${file.choice}`)}</span>
         )}
@@ -59,7 +56,7 @@ export function FileList({ files, kind: reviewKind = 'proposed', headings, confl
     )
   }
 
-  const row = (file: Listed) => (
+  const row = (file: ListedFile) => (
     <>
       {headings?.get(file.path)}
       {button(file)}

@@ -150,6 +150,9 @@ export function FileReview({ review, file, onStep }: Props) {
         )}
         <Choices kind={kind} of="file" choice={file.choice} onChoose={choose} />
       </FileBar>
+      {file.decidedWith > 0 && (
+        <p className="file-note muted small">{t('review.decidedWith', { count: file.decidedWith })}</p>
+      )}
       {undo?.conflicts.includes(path) && (
         <Callout
           level="warning"

@@ -8,14 +8,66 @@ import { useUnsaved } from '../state/unsaved'
 import { Button, singleClick } from '../ui/Button'
 import { useFinishing } from './finishing'
 
+interface Props {
+  review: Review
+  acceptEdits: boolean
+}
+
+/** Each button does what it says: one writes nothing, one only what was chosen, and one all that was not refused. */
+function FinishButtons({ review: { id, kind, files, tally }, acceptEdits }: Props) {
+  const { busy, finish, decline } = useFinishing(id)
+  const { total, chosen, refused, undecided } = tally
+  const counts = { number: chosen + undecided, total }
+
+  const button = (label: string, hint: string, action: () => void, { isPrimary = false, isHeld = false } = {}) => (
+    <Button
+      look={isPrimary ? 'primary' : undefined}
+      title={hint}
+      disabled={busy || isHeld}
+      onClick={singleClick(action)}
+    >
+      {label}
+    </Button>
+  )
+
+  if (kind === 'proposed') {
+    return (
+      <>
+        {button(t('review.rejectAll'), t('review.rejectAll.hint'), decline)}
+        {chosen > 0 &&
+          undecided > 0 &&
+          button(t('review.applyAccepted'), t('review.applyAccepted.hint'), () => finish('rejected'))}
+        {button(
+          refused > 0 ? t('review.applySome', counts) : t('review.acceptAll'),
+          t('review.acceptAll.hint'),
+          () => finish('accepted', acceptEdits),
+          { isPrimary: true },
+        )}
+      </>
+    )
+  }
+  const isHeld = files.some((file) => file.doubtful && file.undecided)
+  const hasMarked = files.some(({ choice }) => choice === 'rejected') || chosen > 0
+  return (
+    <>
+      {button(
+        refused > 0 ? t('review.revertSome', counts) : t('review.revertAll'),
+        t(isHeld ? 'doubt.first' : 'review.revertAll.hint'),
+        () => finish('rejected'),
+        { isHeld },
+      )}
+      {button(t('review.keepAll'), t('review.keepAll.hint'), decline, { isPrimary: !hasMarked })}
+      {hasMarked &&
+        button(t('review.revertMarked'), t('review.revertMarked.hint'), () => finish('accepted'), { isPrimary: true })}
+    </>
+  )
+}
+
 /** The foot of a review. It never takes the focus, so a key meant for the composer cannot decide. */
 export function Finish({ review }: { review: Review }) {
-  const { id, kind, reasons, offersAuto, files } = review
+  const { id, reasons, offersAuto } = review
   const [note, setNote] = useState(review.note)
   const [acceptEdits, setAcceptEdits] = useUnsaved(`${id}:acceptEdits`, false)
-  const { busy, finish } = useFinishing(id)
-
-  const reverts = kind === 'applied' && files.some(({ choice }) => choice === 'rejected' || choice === 'mixed')
 
   return (
     <div className="decision">
@@ -30,8 +82,7 @@ export function Finish({ review }: { review: Review }) {
           {t('review.auto')}
         </label>
       )}
-      {files.some(({ choice }) => choice) && <p className="muted small">{t('review.rest')}</p>}
-      <div className="cluster">
+      <div className="cluster review-finish">
         <input
           className="input"
           aria-label={t('review.note')}
@@ -42,17 +93,9 @@ export function Finish({ review }: { review: Review }) {
             void actOn(id, { type: 'note', text: target.value })
           }}
         />
-        {(['rejected', 'accepted'] as const).map((rest) => (
-          <Button
-            key={rest}
-            look={rest === 'accepted' ? 'primary' : undefined}
-            title={t(`review.${kind}.all.${rest}.hint`)}
-            disabled={busy}
-            onClick={singleClick(() => void finish(rest, acceptEdits && offersAuto && rest === 'accepted'))}
-          >
-            {t(reverts && rest === 'accepted' ? 'review.applied.finish' : `review.${kind}.all.${rest}`)}
-          </Button>
-        ))}
+        <div className="cluster">
+          <FinishButtons review={review} acceptEdits={acceptEdits && offersAuto} />
+        </div>
       </div>
     </div>
   )

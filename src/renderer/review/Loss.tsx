@@ -19,13 +19,13 @@ function commonFolder(files: FileDiff[]): string {
     .join('/')
 }
 
-/** A file that becomes a folder or a link loses its bytes too. */
+/** A file that becomes a folder or a link loses its bytes too. What is opaque is only ever renamed. */
 const goes = ({ before, after }: FileDiff): boolean =>
-  after.kind === 'absent' || (before.kind === 'file' && after.kind !== 'file')
+  (after.kind === 'absent' && before.kind !== 'opaque') || (before.kind === 'file' && after.kind !== 'file')
 
 function describeLoss(files: ReviewFile[], words: 'review' | 'preview'): Phrase | undefined {
   const gone = files.filter((file) => goes(file) && file.choice !== 'rejected')
-  const count = gone.filter(({ before }) => before.kind !== 'folder').length
+  const count = gone.reduce((sum, { before, gitData }) => sum + (gitData?.files ?? Number(before.kind !== 'folder')), 0)
   if (gone.length === 0) return undefined
 
   const common = commonFolder(gone)
@@ -33,7 +33,9 @@ function describeLoss(files: ReviewFile[], words: 'review' | 'preview'): Phrase 
     ? `${visible(common)}/`
     : t(gone.some(({ path }) => isAbsolute(path)) ? 'review.loss.several' : 'review.loss.project')
   if (count === 0) return phrase(`${words}.loss.empty`, { count: gone.length, folder })
-  const size = formatSize(gone.reduce((sum, { before }) => sum + (before.kind === 'file' ? before.size : 0), 0))
+  const size = formatSize(
+    gone.reduce((sum, { before, gitData }) => sum + (gitData?.size ?? (before.kind === 'file' ? before.size : 0)), 0),
+  )
   return phrase(`${words}.loss`, { count, number: count.toLocaleString(), size, folder })
 }
 

@@ -4,16 +4,20 @@ import { From } from '../agents/From'
 import { hideReview } from '../state/layout'
 import { discardReview } from '../state/reviews'
 import { PaneFrame } from '../ui/PaneFrame'
+import { Doubtful } from './Doubtful'
 import { FileList } from './FileList'
 import { FileReview } from './FileReview'
 import { countFiles, isUntouched } from './files'
 import { Finish } from './Finish'
 import { KeyHints } from './KeyHints'
+import { useGroupedFiles } from './GroupHeading'
 import { Loss } from './Loss'
+import { Omissions } from './Omissions'
 import { useSelectedFile } from './selection'
 
 export function OpenReview({ review }: { review: Review }) {
-  const { id, kind, files } = review
+  const { id, kind } = review
+  const { files, headings } = useGroupedFiles(review)
   const { file, select, step } = useSelectedFile(files)
 
   function close() {
@@ -31,7 +35,9 @@ export function OpenReview({ review }: { review: Review }) {
     >
       <From name={review.from} />
       {kind === 'proposed' && <Loss files={files} />}
-      <FileList files={files} kind={kind} selected={file?.path} onSelect={select} />
+      <Doubtful review={review} />
+      <FileList files={files} kind={kind} headings={headings} selected={file?.path} onSelect={select} />
+      <Omissions review={review} />
       {file && <FileReview key={file.path} review={review} file={file} onStep={step} />}
       <KeyHints kind={kind} />
       <Finish review={review} />

@@ -1,26 +1,27 @@
 // A review that proposes to undo or redo turns.
 import '../approvals/approvals.css'
 import './undo.css'
-import { useId, useMemo } from 'react'
-import { say, t } from '@shared/i18n'
+import { useId } from 'react'
+import { t } from '@shared/i18n'
 import type { Review } from '@shared/review'
 import type { UndoPreview as Preview } from '@shared/undo'
 import { focusComposer } from '../composer/focus'
 import { hideReview } from '../state/layout'
 import { discardReview } from '../state/reviews'
-import { CommandText } from '../terminal/CommandText'
 import { Button, singleClick } from '../ui/Button'
 import { PaneFrame } from '../ui/PaneFrame'
-import { visible } from '../ui/text'
+import { withStrayBytes } from '../ui/text'
+import { Doubtful } from './Doubtful'
 import { FileList } from './FileList'
 import { FileReview } from './FileReview'
 import { countFiles, isUntouched } from './files'
 import { useFinishing } from './finishing'
+import { useGroupedFiles } from './GroupHeading'
 import { focusReview } from './keyboard'
 import { KeyHints } from './KeyHints'
 import { Loss } from './Loss'
+import { Omissions } from './Omissions'
 import { useSelectedFile } from './selection'
-import { groupByCommand } from './undo-groups'
 
 interface Props {
   review: Review
@@ -51,34 +52,20 @@ function Turns({ undo: { direction, turns, rewindsTo } }: { undo: Preview }) {
   )
 }
 
-const CommandHeading = ({ commands }: { commands: string[] }) => (
-  <div className="command-heading">
-    {commands.map((command) => (
-      <p key={command} className="clip" title={visible(command)}>
-        <CommandText command={command} />
-      </p>
-    ))}
-    <p className="muted small">{t('preview.command')}</p>
-  </div>
-)
-
-const NotCovered = ({ undo: { notCovered } }: { undo: Preview }) =>
-  notCovered.length > 0 && (
-    <div className="not-covered" role="group" aria-label={t('preview.notCovered')} tabIndex={0}>
-      <h3>{t('preview.notCovered')}</h3>
-      <ul className="plain-list muted">
-        {notCovered.map((text, index) => (
-          <li key={index}>{visible(say(text))}</li>
-        ))}
-      </ul>
-    </div>
-  )
-
 function UndoFinish({ review: { id, files }, undo, onShow }: Props & { onShow: (path: string) => void }) {
   const { busy, finish } = useFinishing(id)
-  const unresolved = files.filter(({ path, choice }) => !choice && undo.conflicts.includes(path))
+  const conflicts = new Set(undo.conflicts)
+  const unresolved = files.filter(({ path, undecided }) => undecided && conflicts.has(path))
   const [first] = unresolved
+  const hasDoubt = files.some(({ doubtful, undecided }) => doubtful && undecided)
   const allLeftOut = files.every(({ choice }) => choice === 'rejected')
+
+  function status(): string {
+    if (busy) return t('ui.working')
+    if (first) return t('preview.unresolved', { count: unresolved.length, path: withStrayBytes(first.path) })
+    if (hasDoubt) return t('doubt.first')
+    return t(allLeftOut ? 'preview.allLeftOut' : 'preview.unwritten')
+  }
 
   function cancel() {
     discardReview(id)
@@ -89,9 +76,7 @@ function UndoFinish({ review: { id, files }, undo, onShow }: Props & { onShow: (
     <div className="decision">
       <div className="cluster undo-finish">
         <p className="muted small" role="status">
-          {first
-            ? t('preview.unresolved', { count: unresolved.length, path: first.path })
-            : t(allLeftOut ? 'preview.allLeftOut' : 'preview.unwritten')}
+          {status()}
         </p>
         {first && (
           <Button look="quiet" onClick={() => onShow(first.path)}>
@@ -103,8 +88,8 @@ function UndoFinish({ review: { id, files }, undo, onShow }: Props & { onShow: (
         </Button>
         <Button
           look="primary"
-          disabled={busy || allLeftOut || first !== undefined}
-          onClick={singleClick(() => void finish('accepted'))}
+          disabled={busy || allLeftOut || hasDoubt || first !== undefined}
+          onClick={singleClick(() => finish('accepted'))}
         >
           {t(`preview.${undo.direction}.finish`)}
         </Button>
@@ -115,14 +100,8 @@ function UndoFinish({ review: { id, files }, undo, onShow }: Props & { onShow: (
 
 export function UndoPreview({ review, undo }: Props) {
   const { direction, conflicts } = undo
-  const groups = useMemo(() => groupByCommand(review.files, undo), [review.files, undo])
-  const files = useMemo(() => groups.flatMap((group) => group.files), [groups])
+  const { files, headings } = useGroupedFiles(review)
   const { file, select, step } = useSelectedFile(files, conflicts[0])
-  const headings = new Map(
-    groups.flatMap(({ commands, files: [first] }) =>
-      first && commands.length > 0 ? [[first.path, <CommandHeading key={first.path} commands={commands} />]] : [],
-    ),
-  )
 
   function show(path: string) {
     select(path)
@@ -142,6 +121,7 @@ export function UndoPreview({ review, undo }: Props) {
     >
       <Turns undo={undo} />
       <Loss files={files} isUndo />
+      <Doubtful review={review} />
       <FileList
         files={files}
         kind={direction}
@@ -150,7 +130,7 @@ export function UndoPreview({ review, undo }: Props) {
         selected={file?.path}
         onSelect={select}
       />
-      <NotCovered undo={undo} />
+      <Omissions review={review} />
       {file && <FileReview key={file.path} review={review} file={file} onStep={step} />}
       <KeyHints kind={direction} />
       <UndoFinish review={review} undo={undo} onShow={show} />

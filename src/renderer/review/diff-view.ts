@@ -49,7 +49,19 @@ const MOST_WRAPPED_LINES = 2000
 /** Even with folds off, Monaco tracks every stretch that is long enough for one. */
 const noFolds = { enabled: false, minimumLineCount: 1e9 }
 
-/** Replaces only the stretch that differs, which leaves the cursor, the folds and the scroll position alone. */
+/**
+ * Entries from before a save count in offsets of the old text, so replaying one would damage other lines. Monaco's only
+ * public way to drop them is `setValue`, which also opens every fold.
+ */
+function clearUndoStack(model: Editor.ITextModel): void {
+  const internals = model as unknown as { _commandManager: { clear: () => void } }
+  internals._commandManager.clear()
+}
+
+/**
+ * Replaces only the stretch that differs, which leaves the cursor, the folds and the scroll position alone. The edit
+ * stays off the undo stack, where Ctrl+Z would take back what the user saved.
+ */
 function update(model: Editor.ITextModel, text: string): void {
   const old = model.getValue()
   if (old === text) return
@@ -69,9 +81,8 @@ function update(model: Editor.ITextModel, text: string): void {
     endLineNumber: to.lineNumber,
     endColumn: to.column,
   }
-  model.pushStackElement()
-  model.pushEditOperations(null, [{ range, text: text.slice(start, text.length - tail) }], () => null)
-  model.pushStackElement()
+  model.applyEdits([{ range, text: text.slice(start, text.length - tail) }])
+  clearUndoStack(model)
 }
 
 function dimRejected(hunks: ReviewHunk[]): Editor.IModelDeltaDecoration[] {

@@ -1,5 +1,5 @@
 import { t } from '@shared/i18n'
-import type { Review } from '@shared/review'
+import type { Review, ReviewFile } from '@shared/review'
 import type { Direction } from '@shared/undo'
 import type { FileDiff, PathState } from '@shared/views'
 
@@ -10,11 +10,18 @@ export const wordingOf = ({ kind, undo }: Review): Wording => undo?.direction ??
 
 export const isUndo = (wording: Wording): wording is Direction => wording === 'undo' || wording === 'redo'
 
-const hasContent = ({ kind }: PathState): boolean => kind === 'file' || kind === 'link'
+/** A row of a list of changes, which has the fields of a review only in one. */
+export type ListedFile = FileDiff & Partial<ReviewFile>
 
-/** Folders count only in a change of nothing else. */
-export const countFiles = (files: FileDiff[]): number =>
-  files.filter(({ before, after }) => hasContent(before) || hasContent(after)).length || files.length
+export const isFolder = (state: PathState): boolean =>
+  state.kind === 'folder' || (state.kind === 'opaque' && state.isFolder)
+
+const hasContent = ({ kind }: PathState): boolean => kind === 'file' || kind === 'link' || kind === 'opaque'
+
+/** A git folder or an opaque one counts as one file, and other folders only in a change of nothing else. */
+export const countFiles = (files: ListedFile[]): number =>
+  files.filter(({ before, after, gitData }) => gitData !== undefined || hasContent(before) || hasContent(after))
+    .length || files.length
 
 export function kindOf({ movedFrom, before, after }: FileDiff) {
   if (movedFrom) return 'moved'
@@ -33,13 +40,30 @@ export function modeChangeOf({ before, after }: FileDiff): { from: string; to: s
   return before.kind === after.kind && from && to && from !== to ? { from, to } : undefined
 }
 
-/** What no line of a diff shows: that a path becomes another kind of thing, or gets another mode. */
+const ownerOf = (state: PathState): string | undefined =>
+  'owner' in state && state.owner ? `${state.owner.uid}:${state.owner.gid}` : undefined
+
+export function ownerChangeOf({ before, after }: FileDiff): { from: string; to: string } | undefined {
+  const from = ownerOf(before)
+  const to = ownerOf(after)
+  return before.kind === after.kind && from && to && from !== to ? { from, to } : undefined
+}
+
+function formOf(state: PathState) {
+  if (state.kind !== 'opaque') return state.kind
+  return state.isFolder ? 'folder' : 'file'
+}
+
+/** What no line of a diff shows: that a path becomes another kind of thing, or gets another mode or owner. */
 export function describeForm(file: FileDiff): string | undefined {
-  const { before, after } = file
-  if (before.kind === 'absent' || after.kind === 'absent') return undefined
-  if (before.kind !== after.kind) return t(`review.becomes.${after.kind}`)
+  const before = formOf(file.before)
+  const after = formOf(file.after)
+  if (before === 'absent' || after === 'absent') return undefined
+  if (before !== after) return t(`review.becomes.${after}`)
   const modes = modeChangeOf(file)
-  return modes && t('review.modeChange', modes)
+  const owners = ownerChangeOf(file)
+  const parts = [modes && t('review.modeChange', modes), owners && t('review.ownerChange', owners)]
+  return parts.filter(Boolean).join(' · ') || undefined
 }
 
 export const isUntouched = ({ note, files }: Review): boolean =>

@@ -10,6 +10,7 @@ import { EmptyConversation } from '../conversation/EmptyConversation'
 import { Messages } from '../conversation/Messages'
 import { ReviewReminders } from '../review/Reminders'
 import { ReviewPane } from '../review/ReviewPane'
+import { UndoProgress } from '../review/UndoProgress'
 import { useApp, useApproval } from '../state/app'
 import { setSidebarOpen, useArrangement, useLayout } from '../state/layout'
 import { useShownChange } from '../state/reviews'
@@ -70,6 +71,7 @@ export function Workbench({ overview, project }: { overview: Overview; project: 
         <div className="work-dock column">
           {conversation?.activity === 'done' && <Offer projectId={project.id} conversationId={conversation.id} />}
           <LiveChecklist />
+          {conversationId && <UndoProgress conversationId={conversationId} />}
           <div aria-live="polite">
             <PromptReminder />
             {pending?.question.kind === 'approval' && (

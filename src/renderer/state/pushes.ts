@@ -7,6 +7,7 @@ import { appendToDraft, draftKey } from './drafts'
 import { closePanels } from './layout'
 import { noticeStored } from './stored'
 import { withEarlier, withEvent } from './transcript'
+import { receiveUndoProgress } from './undo'
 
 /** An error about one folder is stale once another has opened. */
 function leaveProject(): void {
@@ -41,6 +42,11 @@ export function receive(push: Push): void {
       return useApp.setState({ overview: push.overview })
     case 'turn':
       return useApp.setState({ transcript: transcript && withEvent(transcript, push.event) })
+    case 'changedTurns':
+      if (push.conversationId !== transcript?.conversationId) return
+      return useApp.setState({ transcript: { ...transcript, changedTurns: push.changedTurns } })
+    case 'undoProgress':
+      return receiveUndoProgress(push.conversationId, push.progress)
     case 'notice':
       return notify(push.notice)
     case 'stored':

@@ -67,7 +67,7 @@ export const refetchHunks = (): void => useReviews.setState(({ revision }) => ({
 
 export async function actOn(reviewId: string, action: ReviewAction): Promise<void> {
   await inOrder(() => request('review.act', { reviewId, action }))
-  if (action.type === 'choose') refetchHunks()
+  if (action.type === 'choose' || action.type === 'chooseDoubtful') refetchHunks()
 }
 
 let failedEdits = 0
@@ -85,6 +85,10 @@ export function finishReview(reviewId: string, rest: Choice, acceptEdits: boolea
     async () => failed === failedEdits && (await request('review.finish', { reviewId, rest, acceptEdits })).ok,
   )
 }
+
+/** Says whether the review has closed. */
+export const declineReview = (reviewId: string): Promise<boolean> =>
+  inOrder(async () => (await request('review.decline', { reviewId })).ok)
 
 export const discardReview = (reviewId: string): void => void inOrder(() => request('review.discard', { reviewId }))
 

@@ -5,7 +5,7 @@ import { addUsage, NO_USAGE } from '@shared/usage'
 import { todosIn } from '@shared/workflow'
 
 export function withEvent(transcript: Transcript, event: LiveEvent): Transcript {
-  const { entries, changedTurns } = transcript
+  const { entries } = transcript
   const next = { ...transcript, live: advance(transcript.live, event) }
   if (event.type === 'entry') {
     const { entry } = event
@@ -19,9 +19,6 @@ export function withEvent(transcript: Transcript, event: LiveEvent): Transcript 
   const inner = innermost(event)
   if (inner.type === 'entry' && 'usage' in inner.entry && inner.entry.usage && turn !== undefined)
     next.usage = { ...next.usage, [turn]: addUsage(next.usage[turn] ?? NO_USAGE, inner.entry.usage) }
-  if (event.type === 'turn_end' && event.changedFiles.length > 0 && turn !== undefined) {
-    next.changedTurns = [...changedTurns, turn]
-  }
   return next
 }
 

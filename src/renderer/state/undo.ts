@@ -1,8 +1,15 @@
 // Undo, redo and rewind. Whatever would change files opens a preview first.
+import { create } from 'zustand'
 import type { Input, Outcome, Transcript } from '@shared/ipc'
-import type { Direction } from '@shared/undo'
+import type { Direction, UndoProgress } from '@shared/undo'
 import { request } from './app'
 import { openReview } from './reviews'
+
+/** By conversation. */
+export const useUndoProgress = create<Record<string, UndoProgress | undefined>>(() => ({}))
+
+export const receiveUndoProgress = (conversationId: string, progress?: UndoProgress): void =>
+  useUndoProgress.setState({ [conversationId]: progress })
 
 function showPreview(outcome: Outcome<{ reviewId?: string }>): void {
   if (outcome.ok && outcome.value.reviewId) openReview(outcome.value.reviewId)
@@ -20,6 +27,5 @@ export async function rewind(input: Input<'undo.rewind'>): Promise<boolean> {
 
 /** Undoing again goes one turn further back, and redoing retraces those steps. */
 export function nextTurn({ changedTurns, undoneTurns }: Transcript, direction: Direction): number | undefined {
-  const latest = changedTurns.findLastIndex((turn) => !undoneTurns.includes(turn))
-  return direction === 'undo' ? changedTurns[latest] : (changedTurns[latest + 1] ?? undoneTurns.at(-1))
+  return direction === 'undo' ? changedTurns.findLast((turn) => !undoneTurns.includes(turn)) : undoneTurns.at(-1)
 }

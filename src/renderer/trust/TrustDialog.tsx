@@ -10,6 +10,7 @@ import { Callout, Failure } from '../ui/Callout'
 import { Modal } from '../ui/Modal'
 import { visible } from '../ui/text'
 import { describeOffer } from './describe'
+import { Servers } from './Servers'
 
 const close = () => setTrustOpen(false)
 
@@ -28,6 +29,7 @@ export default function TrustDialog({ project, view }: { project: Project; view:
     <Modal className="trust" title={t('ui.trust.title', { project: project.name })} onClose={close}>
       <div className="trust-body stack" tabIndex={0}>
         <p className="muted">{t('ui.trust.lead', { folder: visible(project.root) })}</p>
+        <Servers offer={shown} />
         {describeOffer(shown, view.tools).map(({ group, lines }) => (
           <section key={group} aria-label={t(`ui.trust.${group}`)}>
             <h3>{t(`ui.trust.${group}`)}</h3>

@@ -2,6 +2,7 @@ import { CircleAlert, Info, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { say, type Phrase } from '@shared/i18n'
 import type { Notice } from '@shared/ipc'
+import { withStrayBytes } from './text'
 
 const icons = { info: Info, warning: TriangleAlert, error: CircleAlert }
 
@@ -12,7 +13,7 @@ export function Callout({ level, text, children }: Notice & { children?: ReactNo
     <div className={`callout ${level}`}>
       <Icon aria-hidden />
       <p className="grow" role={level === 'error' ? 'alert' : 'status'}>
-        {say(text)}
+        {withStrayBytes(say(text))}
       </p>
       {children}
     </div>

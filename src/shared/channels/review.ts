@@ -10,6 +10,8 @@ const hash = id.regex(/^[0-9a-f]+$/)
 const action = z.discriminatedUnion('type', [
   /** Without `hunkId`, all of the file. Without `choice`, undecided again. */
   z.strictObject({ type: z.literal('choose'), path, hunkId: z.int().optional(), choice: choice.optional() }),
+  /** One choice for every doubtful file. Taking them back passes over an undo's conflicts. */
+  z.strictObject({ type: z.literal('chooseDoubtful'), choice }),
   /** The whole right-hand side. If `version` is not the latest because of a save, the edit is merged onto it. */
   z.strictObject({ type: z.literal('edit'), path, version: z.int(), text: z.string() }),
   /** An empty text removes the comment on that line. */
@@ -26,9 +28,11 @@ export const reviewChannels = {
   'review.act': takes(z.strictObject({ reviewId: id, action })).gives<{ version?: number }>(),
   /**
    * Decides what is still undecided, writes, tells the model and closes the review. Fails, leaving it open, if a
-   * conflict has turned up that the user has not seen.
+   * conflict has turned up that the user has not seen, or if `rest` would write a doubtful change.
    */
   'review.finish': takes(z.strictObject({ reviewId: id, rest: choice, acceptEdits: z.boolean().optional() })).gives(),
+  /** Writes nothing, whatever was chosen, tells the model and closes the review. */
+  'review.decline': takes(z.strictObject({ reviewId: id })).gives(),
   /** Drops a review that no turn waits for, with nothing written or told. */
   'review.discard': takes(z.strictObject({ reviewId: id })).gives(),
   /** Opens what one turn, or the whole conversation, has changed. Fails if that is nothing. */

@@ -1,6 +1,7 @@
 import type { Change, ChangeSet } from '../../api/files'
 import { netChanges } from '../review/net'
 import type { Blobs } from '../write/blobs'
+import { isOpaque } from '../write/opaque'
 import { sameContent } from '../write/state'
 
 /** The stretches of `found` that `commits` to the same path do not explain. */
@@ -23,10 +24,13 @@ export async function withoutCommits(
   commits: Change[],
   encoding: string,
 ): Promise<ChangeSet> {
-  const byPath = Map.groupBy(commits, ({ path }) => path)
+  const byPath = Map.groupBy(
+    commits.filter((commit) => !isOpaque(commit)),
+    ({ path }) => path,
+  )
   const own: ChangeSet = []
   for (const change of found) {
-    const others = byPath.get(change.path)
+    const others = isOpaque(change) ? undefined : byPath.get(change.path)
     own.push(...(others ? await netChanges(blobs, gapsOf(change, others), encoding) : [change]))
   }
   return own

@@ -1,43 +1,74 @@
 // Compares a project before and after a command, into the journal.
-import { phrase, type Phrase } from '@shared/i18n'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { phrase } from '@shared/i18n'
 import type { Settings } from '@shared/settings'
+import { briefCommand, type Doubt } from '@shared/undo'
+import type { Targets } from '../../policy/shell/targets'
 import { addToCounter, setCounter } from '../../store/database'
-import { showPath } from '../paths'
+import { listPaths, showPath } from '../paths'
 import type { Storage } from '../storage'
 import { createThread } from '../thread'
-import { beginCommand, commitsSince, dropCommit, finishCommand, journalMark } from '../write/journal'
+import { dropCommit } from '../write/journal'
 import { withoutCommits } from './attribute'
 import { problemOf } from './problem'
-import type { Listener, Scanner } from './scanner'
+import type { RepositoryChange } from './repository'
+import {
+  beginCommand,
+  claimAbandonedCommands,
+  finishCommand,
+  journalledDuring,
+  type CommandOutcome,
+  type OpenCommand,
+} from './rows'
+import type { Begun, Listener, Outlook, Scanner, ScanRequest } from './scanner'
 import scannerFile from './scanner?modulePath'
+import { isKept, KEPT } from './store-layout'
 
 const STORED_BYTES = 'stored_bytes'
-const NAMED_PATHS = 20
+/** A row lists no more paths of one kind than this, beside its changes. */
+const STORED_PATHS = 5000
 
 export const storeLimitOf = ({ undo }: Settings): number => undo.storeMegabytes * 1024 * 1024
 
 export interface WatchRequest {
   root: string
-  turn: number
-  command: string
   settings: Settings
+  targets: Targets
+}
+
+export interface Ending {
+  doubt?: Doubt
+  /** The command has not ended. */
+  goesOn?: boolean
 }
 
 /** A command that is being watched. Exactly one of these ends that. */
 export interface Watch {
-  /** Never rejects: a failure is noted in the journal. `goesOn`: the command has not ended. */
-  finish(goesOn: boolean): Promise<void>
+  /** Never rejects: a failure is noted in the journal. Gives the size of the removed files that are now kept, and where. */
+  finish(ending: Ending): Promise<{ keptBytes: number; keptIn: string }>
   cancel(): void
 }
 
 export type Checkpoints = ReturnType<typeof createCheckpoints>
 
-export function createCheckpoints({ home, db, blobs }: Storage) {
+const scanRequestOf = ({ root, settings, targets }: WatchRequest): ScanRequest => ({
+  root,
+  targets,
+  maxBytes: storeLimitOf(settings),
+})
+
+const changedRefs = ({ before, after }: RepositoryChange): boolean =>
+  (['commit', 'branch', 'stashes', 'refsVersion'] as const).some((key) => String(before?.[key]) !== String(after[key]))
+
+/** `commandsEnded` settles once what dead processes left running has been ended. */
+export function createCheckpoints({ home, db, blobs }: Storage, commandsEnded: Promise<unknown>) {
   const progressListeners = new Set<Listener['progress']>()
   const listener: Listener = { progress: (...args) => progressListeners.forEach((tell) => tell(...args)) }
   const thread = createThread<Scanner>(scannerFile, home, listener)
   const finishListeners = new Set<() => void>()
   const open = new Set<Promise<unknown>>()
+  let recovering: Promise<unknown> = Promise.resolve()
 
   /** `close` waits for it. */
   function track(work: Promise<unknown>): void {
@@ -45,43 +76,79 @@ export function createCheckpoints({ home, db, blobs }: Storage) {
     open.add(over)
   }
 
-  async function watch({ root, turn, command, settings }: WatchRequest): Promise<Watch | { problem: Phrase }> {
-    const mark = journalMark(db)
-    const uncovered = phrase('undo.uncovered.command', { command })
-    // Should this process die, the row stays behind to say that the command is not covered.
-    const id = beginCommand(db, turn, command, [uncovered])
+  async function outcomeOf(row: OpenCommand, { doubt, goesOn }: Ending, encoding: string): Promise<CommandOutcome> {
+    const command = briefCommand(row.command)
+    const { root, problem, repositories, ...found } = await thread.use().end(row.id)
+    const { commits, overlapped } = journalledDuring(db, row, root)
+    const committed = new Set(commits.map(({ path }) => path))
+    const own = (paths: string[]): string[] => paths.filter((path) => !committed.has(path)).slice(0, STORED_PATHS)
+    const uncovered = own(found.uncovered)
+    const moved = repositories.filter(changedRefs).map(({ folder }) => showPath(root, join(folder, '.git')))
+    const notes = [
+      ...(problem ? [phrase('undo.uncovered.command', { command }), problem] : []),
+      ...(uncovered.length > 0 ? [phrase('undo.uncovered.paths', { command, paths: listPaths(root, uncovered) })] : []),
+      ...moved.map((path) => phrase('undo.uncovered.refs', { command, path })),
+    ]
+    return {
+      changes: await withoutCommits(blobs, found.changes, commits, encoding),
+      notes: goesOn ? [...notes, phrase('undo.uncovered.afterTurn', { command })] : notes,
+      isUncovered: notes.length > 0 || doubt === 'crash',
+      facts: {
+        doubt: doubt ?? (overlapped ? 'overlap' : undefined),
+        uncovered,
+        lost: own(found.lost),
+        arrivals: found.arrivals,
+        copied: found.copied.slice(0, STORED_PATHS),
+        overwritten: found.overwritten.slice(0, STORED_PATHS),
+        repositories,
+      },
+    }
+  }
+
+  async function finish(row: OpenCommand, ending: Ending, encoding: string): ReturnType<Watch['finish']> {
+    const outcome = await outcomeOf(row, ending, encoding).catch((): CommandOutcome => ({
+      changes: [],
+      notes: [phrase('undo.uncovered.command', { command: briefCommand(row.command) })],
+      isUncovered: true,
+    }))
+    db.release(() => finishCommand(db, row.id, outcome))
+    for (const tell of finishListeners) tell()
+    // After a failure nothing says which of the kept files are needed, so all stay until they expire.
+    const needed = outcome.facts && outcome.changes.map(({ before }) => before).filter(isKept)
+    track(thread.use().release(row.id, needed))
+    const keptBytes = (needed ?? []).reduce((sum, { size }) => sum + size, 0)
+    return { keptBytes, keptIn: join(blobs.folder, KEPT, String(row.id)) }
+  }
+
+  /** Compares the commands that a crash cut off. */
+  async function recover(): Promise<void> {
+    for (const row of claimAbandonedCommands(db))
+      recovering = Promise.all([recovering, commandsEnded]).then(() => finish(row, { doubt: 'crash' }, 'auto'))
+    track(recovering)
+    await recovering
+  }
+
+  /** Gives no watch if the command must not run, because what it would destroy cannot be kept and `mayLose` is not set. */
+  async function watch(
+    request: WatchRequest & { turn: number; command: string; mayLose: boolean },
+  ): Promise<Begun & { watch?: Watch }> {
+    const { turn, command, settings, mayLose } = request
+    const row = beginCommand(db, turn, command)
     const over = Promise.withResolvers<void>()
     track(over.promise)
-    function close(write: () => void): void {
-      db.release(write)
+    function cancel(): void {
+      track(thread.use().release(row.id, []))
+      db.release(() => dropCommit(db, row.id))
       over.resolve()
-      for (const tell of finishListeners) tell()
     }
-
-    const { problem } = await thread.use().begin(id, root, storeLimitOf(settings)).catch(problemOf)
-    if (problem) {
-      close(() => finishCommand(db, id, [], [uncovered]))
-      return { problem }
-    }
-
-    async function compare(goesOn: boolean): Promise<() => void> {
-      const found = await thread.use().end(id)
-      if ('problem' in found) return () => finishCommand(db, id, [], [uncovered, found.problem])
-      const changes = await withoutCommits(blobs, found.changes, commitsSince(db, mark), settings.encoding)
-      const names = found.uncovered.map((path) => showPath(root, path))
-      const paths = names.slice(0, NAMED_PATHS).join(', ') + (names.length > NAMED_PATHS ? ', …' : '')
-      const notes = [
-        ...(names.length > 0 ? [phrase('undo.uncovered.paths', { command, paths })] : []),
-        ...(goesOn ? [phrase('undo.uncovered.background', { command })] : []),
-      ]
-      return () => finishCommand(db, id, changes, notes)
+    const begun: Begun = await thread.use().begin(row.id, scanRequestOf(request), mayLose).catch(problemOf)
+    if (begun.loss ?? begun.failure) {
+      cancel()
+      return begun
     }
     return {
-      finish: async (goesOn) => close(await compare(goesOn).catch(() => () => finishCommand(db, id, [], [uncovered]))),
-      cancel() {
-        track(thread.use().cancel(id))
-        close(() => dropCommit(db, id))
-      },
+      ...begun,
+      watch: { cancel, finish: (ending) => finish(row, ending, settings.encoding).finally(over.resolve) },
     }
   }
 
@@ -93,6 +160,7 @@ export function createCheckpoints({ home, db, blobs }: Storage) {
 
   /** Walking the store is slow, so a running sum says when it is due. */
   async function tidy(settings: Settings): Promise<void> {
+    if (existsSync(join(blobs.folder, KEPT))) await thread.use().expireKept()
     const growth = blobs.takeGrowth() + (thread.isStarted() ? await thread.use().takeGrowth() : 0)
     if (growth > 0 && addToCounter(db, STORED_BYTES, growth) > storeLimitOf(settings)) await sweep(settings)
   }
@@ -100,10 +168,10 @@ export function createCheckpoints({ home, db, blobs }: Storage) {
   const subscribe = <T>(listeners: Set<T>, one: T): (() => void) => (listeners.add(one), () => listeners.delete(one))
 
   return {
-    /** Starts the project's first snapshot, if it has none. Gives the reason if it cannot be covered. */
-    prepare: async (root: string, settings: Settings): Promise<Phrase | undefined> =>
-      (await thread.use().prepare(root, storeLimitOf(settings)).catch(problemOf)).problem,
+    /** Starts the project's first snapshot, if it has none, and says what cannot be covered or kept. */
+    prepare: (request: WatchRequest): Promise<Outlook> => thread.use().prepare(scanRequestOf(request)).catch(problemOf),
     watch,
+    recover,
     /** Brings the store within its limit, and gives its size. */
     sweep,
     tidy: (settings: Settings): void => track(tidy(settings)),

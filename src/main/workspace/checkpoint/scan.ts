@@ -1,8 +1,9 @@
 // Walks a project by metadata alone, and lists the files whose bytes the store may lack.
-import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs'
+import { lstatSync, readFileSync, type Stats } from 'node:fs'
 import { attempt, UserError } from '@shared/errors'
 import { COVERAGE } from '@shared/undo'
-import { upwards } from '../paths'
+import { linkTarget, listFolder, nativePath } from '../file-names'
+import { gitRootOf, upwards } from '../paths'
 import {
   hidesAllOf,
   isIgnoredFile,
@@ -11,12 +12,30 @@ import {
   withRulesOf,
   type IgnoreRules,
 } from '../search/gitignore'
+import { modeOf, openPath, READ, SEARCH } from '../write/access'
 import type { Blobs } from '../write/blobs'
 import { isTemporary } from '../write/disk'
-import { childPath, childrenOf, isSameStamp, type FileNode, type Folder, type Node, type Stamp } from './snapshot'
+import { ownerIn } from '../write/owners'
+import { isRegenerable, isScratchFolder } from './regenerable'
+import { trackedPaths } from './repository'
+import {
+  childPath,
+  childrenOf,
+  isSameStamp,
+  stampOf,
+  type FileNode,
+  type Folder,
+  type Node,
+  type Skipped,
+} from './snapshot'
 
 /** Kernels stamp files from a clock that moves in ticks, and some file systems keep only whole seconds. */
 const TICK_MS = { fine: 25, coarse: 2000 }
+/** The names in an ignored folder are followed up to this many. */
+const LISTED_NAMES = 2000
+
+/** How far a file's time may lag behind the moment that it stands for. */
+export const tickOf = (timeMs: number): number => (timeMs % 1000 === 0 ? TICK_MS.coarse : TICK_MS.fine)
 
 export interface ScanOptions {
   root: string
@@ -32,89 +51,198 @@ export interface Scan {
   snapshot: Folder
   /** These nodes have no hash until `store` has run. */
   unread: { path: string; node: FileNode }[]
+  /** The tops of the repositories that hold the project or lie in it. */
+  repositories: string[]
+  /** Some files were skipped because the store has no room for them. */
+  isOverLimit: boolean
+  /** Puts back the modes of what had to be opened to be read. Call it after `store`. */
+  close(): void
 }
 
+/** What decides coverage in one folder. Each part is worked out only if a decision needs it. */
 interface Rules {
   key: string
-  /** Parsed only if a decision is needed. */
-  load(): IgnoreRules
+  ignored(): IgnoreRules
+  tracked(): Set<string>
 }
 
-const look = (path: string): Stats | undefined => attempt(() => lstatSync(path, { throwIfNoEntry: false }))
-const stampOf = ({ ino, size, mtimeMs, ctimeMs }: Stats): Stamp => [ino, size, mtimeMs, ctimeMs]
+function once<T>(work: () => T): () => T {
+  let value: T | undefined
+  return () => (value ??= work())
+}
+
+const look = (path: string): Stats | undefined => lstatSync(nativePath(path), { throwIfNoEntry: false })
 
 function gitignoreStamp(folder: string): string {
-  const stats = look(childPath(folder, '.gitignore'))
+  const stats = attempt(() => look(childPath(folder, '.gitignore')))
   return stats ? stampOf(stats).join(' ') : ''
 }
 
-const NO_RULES: Rules = { key: '', load: () => [] }
-
 function rulesIn(folder: string, names: string[], above: Rules): Rules {
-  const outer = names.includes('.git') ? NO_RULES : above
+  const outer = names.includes('.git')
+    ? { key: '', ignored: () => [], tracked: once(() => trackedPaths(folder)) }
+    : above
   if (!names.includes('.gitignore')) return outer
-  let loaded: IgnoreRules | undefined
   return {
+    ...outer,
     key: `${outer.key}/${gitignoreStamp(folder)}`,
-    load: () => (loaded ??= attempt(() => withRulesOf(folder, outer.load())) ?? outer.load()),
+    ignored: once(() => attempt(() => withRulesOf(folder, outer.ignored())) ?? outer.ignored()),
   }
 }
 
-function rulesOver(root: string): Rules {
-  let loaded: IgnoreRules | undefined
-  function load(): IgnoreRules {
-    const rules = attempt(() => rulesAbove(root, root)) ?? []
-    // The user opened this folder, whatever a repository around it thinks of it.
-    return hidesAllOf(rules, root) ? [] : rules
+function rulesOver(root: string, repository: string | undefined): Rules {
+  return {
+    key: upwards(root).slice(1).map(gitignoreStamp).join('/'),
+    ignored: once(() => {
+      const rules = attempt(() => rulesAbove(root, root)) ?? []
+      // The user opened this folder, whatever a repository around it thinks of it.
+      return hidesAllOf(rules, root) ? [] : rules
+    }),
+    tracked: once(() => (repository === undefined ? new Set() : trackedPaths(repository))),
   }
-  return { key: upwards(root).slice(1).map(gitignoreStamp).join('/'), load: () => (loaded ??= load()) }
 }
+
+const hasSameNodes = (one: Node[] | undefined, other: Node[] | undefined): boolean =>
+  one?.length === other?.length && (one ?? []).every((node, index) => node === other?.[index])
 
 export function scan({ root, home, maxBytes, previous, keepsCoverage }: ScanOptions): Scan {
   const startedAt = Date.now()
-  const unread: Scan['unread'] = []
-  let [paths, bytes] = [0, 0]
+  const outerRepository = gitRootOf(root)
+  const repositories = new Set(outerRepository === undefined ? [] : [outerRepository])
+  const reopened: (() => void)[] = []
+  let unread: Scan['unread'] = []
+  let paths = 0
+  let bytes = 0
 
-  function named(name: string, stamp: Stamp, { ctimeMs }: Stats): Pick<Node, 'name' | 'stamp' | 'isFresh'> {
-    const isFresh = startedAt - ctimeMs < (ctimeMs % 1000 === 0 ? TICK_MS.coarse : TICK_MS.fine)
-    return isFresh ? { name, stamp, isFresh } : { name, stamp }
+  function close(): void {
+    for (const restore of reopened.splice(0).reverse()) attempt(restore)
   }
 
-  function isCovered(path: string, name: string, stats: Stats, rules: Rules, decided?: Node): boolean {
-    if (name === '.git' || path === home) return false
-    if (stats.isDirectory()) {
-      if (decided?.kind === 'folder') return true
-      return !(decided?.kind === 'skipped' && keepsCoverage) && !isIgnoredFolder(rules.load(), path)
+  function named(name: string, stats: Stats): Pick<Node, 'name' | 'stamp' | 'isFresh'> {
+    const stamp = stampOf(stats)
+    return startedAt - stats.ctimeMs < tickOf(stats.ctimeMs) ? { name, stamp, isFresh: true } : { name, stamp }
+  }
+
+  const isUntouched = (old: Node | undefined, stats: Stats): old is Node =>
+    old !== undefined && !old.isFresh && isSameStamp(old.stamp, stampOf(stats))
+
+  /** A command may have closed a path to its own user. What was closed before Outrigger first saw it stays so. */
+  function reopen(path: string, stats: Stats, old: Node | undefined): void {
+    if (old ? old.kind === 'skipped' : !keepsCoverage) return
+    const restore = openPath(path, stats, stats.isDirectory() ? READ | SEARCH : READ)
+    if (restore) reopened.push(restore)
+  }
+
+  /** An unchanged folder is not listed again, so following one costs a look at each folder in it. */
+  function listNames(
+    path: string,
+    stats: Stats,
+    old: Node | undefined,
+    budget: { left: number },
+  ): Skipped[] | undefined {
+    const known = old?.kind === 'skipped' ? old.children : undefined
+    const isSame = old?.kind === 'skipped' && isUntouched(old, stats)
+    const names = isSame ? known?.map(({ name }) => name) : attempt(() => listFolder(path))
+    if (!names || names.length > budget.left) return undefined
+    budget.left -= names.length
+    const byName = isSame ? undefined : childrenOf(old)
+    return names.flatMap((name, index) => {
+      const was = byName ? byName.get(name) : known?.[index]
+      if (isSame && was?.kind === 'skipped' && !was.isFolder) return was
+      const found = attempt(() => look(childPath(path, name)))
+      return found ? skip(childPath(path, name), name, found, was, { budget }) : []
+    })
+  }
+
+  /** `budget` is given inside an ignored folder. */
+  function skip(
+    path: string,
+    name: string,
+    stats: Stats,
+    old: Node | undefined,
+    { budget, isCache = false }: { budget?: { left: number }; isCache?: boolean } = {},
+  ): Skipped {
+    const known = old?.kind === 'skipped' && isUntouched(old, stats) ? old : undefined
+    if (!stats.isDirectory()) return known ?? { ...named(name, stats), kind: 'skipped' }
+    const isDisposable = known
+      ? known.isDisposable
+      : isCache || path === home || isScratchFolder(path) || isRegenerable(path, { isIgnored: !budget }) || undefined
+    const children =
+      isDisposable || name === '.git' ? undefined : listNames(path, stats, old, budget ?? { left: LISTED_NAMES })
+    if (known && hasSameNodes(known.children, children)) return known
+    return { ...named(name, stats), kind: 'skipped', isFolder: true, isDisposable, children }
+  }
+
+  function visitFile(path: string, name: string, stats: Stats, old: Node | undefined): Node {
+    bytes += stats.size
+    if (isUntouched(old, stats) && old.kind !== 'skipped') return old
+    const owner = ownerIn(stats)
+    if (stats.isSymbolicLink()) return { ...named(name, stats), kind: 'link', target: linkTarget(path), owner }
+    reopen(path, stats, old)
+    const node: FileNode = {
+      ...named(name, stats),
+      kind: 'file',
+      hash: '',
+      size: stats.size,
+      mode: modeOf(stats),
+      owner,
     }
-    if (!stats.isFile()) return stats.isSymbolicLink()
-    if (stats.size <= COVERAGE.ignoredFileBytes) return true
-    return stats.size <= COVERAGE.fileBytes && (decided?.kind === 'file' || !isIgnoredFile(rules.load(), path))
+    unread.push({ path, node })
+    return node
   }
 
+  /** `decided` is the old node if the rules that judged it still stand. */
   function visit(
     path: string,
     name: string,
     old: Node | undefined,
+    decided: Node | undefined,
     rules: Rules,
-    isDecided: boolean,
+    isInIgnored: boolean,
   ): Node | undefined {
     const stats = look(path)
     if (!stats) return undefined
-    if (++paths > COVERAGE.paths) throw new UserError('undo.tooMany', { limit: COVERAGE.paths })
-    const stamp = stampOf(stats)
-    const isUntouched = old !== undefined && isSameStamp(old.stamp, stamp) && !old.isFresh
-    const skipped = (): Node => (old?.kind === 'skipped' && isUntouched ? old : { name, stamp, kind: 'skipped' })
-    if (!isCovered(path, name, stats, rules, isDecided ? old : undefined)) return skipped()
-    if (stats.isDirectory()) return visitFolder(path, name, stats, old, rules) ?? skipped()
-    if ((bytes += stats.size) > maxBytes) throw new UserError('undo.tooBig')
-    if (isUntouched && old.kind !== 'skipped') return old
-    if (stats.isSymbolicLink()) {
-      const target = attempt(() => readlinkSync(path))
-      return target === undefined ? skipped() : { ...named(name, stamp, stats), kind: 'link', target }
+    if (++paths > COVERAGE.paths && !(keepsCoverage && old))
+      throw new UserError('undo.tooMany', { limit: COVERAGE.paths })
+    const isTracked = (): boolean => rules.tracked().has(path)
+    const wasCovered = decided !== undefined && decided.kind !== 'skipped'
+    if (name === '.git' || path === home || (isInIgnored && !wasCovered && !isTracked()))
+      return skip(path, name, stats, old)
+
+    if (stats.isDirectory()) {
+      if (keepsCoverage && old?.kind === 'skipped' && old.isFolder) return skip(path, name, stats, old)
+      const isIgnored =
+        decided?.kind === 'folder' ? decided.isIgnored === true : isInIgnored || isIgnoredFolder(rules.ignored(), path)
+      if (isIgnored && decided?.kind !== 'folder' && !isTracked()) return skip(path, name, stats, old)
+      return tryFolder(path, name, stats, old, rules, isIgnored)
     }
-    const node: FileNode = { ...named(name, stamp, stats), kind: 'file', hash: '', size: 0, mode: stats.mode & 0o7777 }
-    unread.push({ path, node })
-    return node
+    const fits =
+      stats.size <= COVERAGE.ignoredFileBytes ||
+      (stats.size <= COVERAGE.fileBytes && (wasCovered || !isIgnoredFile(rules.ignored(), path) || isTracked()))
+    const isCovered = stats.isSymbolicLink() || (stats.isFile() && fits)
+    return isCovered ? visitFile(path, name, stats, old) : skip(path, name, stats, old)
+  }
+
+  /** A folder that cannot be read is skipped. So is a new one that would take the project past its limit of paths. */
+  function tryFolder(
+    path: string,
+    name: string,
+    stats: Stats,
+    old: Node | undefined,
+    rules: Rules,
+    isIgnored: boolean,
+  ): Node {
+    const counted = { paths, bytes, unread: unread.length }
+    try {
+      return visitFolder(path, name, stats, old, rules, isIgnored)
+    } catch (error) {
+      const isOutermostNew = keepsCoverage && !old && previous !== undefined
+      if (error instanceof UserError && !isOutermostNew) throw error
+      paths = counted.paths
+      bytes = counted.bytes
+      unread = unread.slice(0, counted.unread)
+      return skip(path, name, stats, old)
+    }
   }
 
   function visitFolder(
@@ -123,41 +251,68 @@ export function scan({ root, home, maxBytes, previous, keepsCoverage }: ScanOpti
     stats: Stats,
     was: Node | undefined,
     above: Rules,
-  ): Folder | undefined {
+    isIgnored: boolean,
+  ): Folder | Skipped {
     const old = was?.kind === 'folder' ? was : undefined
-    const stamp = stampOf(stats)
+    reopen(path, stats, was)
     // Not every file system touches a folder when a name is added to it, so each is listed anew.
-    const names = attempt(() => readdirSync(path))?.filter((child) => !isTemporary(child))
-    if (!names) return undefined
+    let names = listFolder(path).filter((child) => !isTemporary(child))
     const rules = rulesIn(path, names, above)
     const judgedBy = keepsCoverage && old ? old.judgedBy : rules.key
+    const isDecided = judgedBy === old?.judgedBy
+    if (names.includes('.git')) repositories.add(path)
+
+    const mayBeCache = (): boolean => (keepsCoverage && !was) || isRegenerable(path, { isIgnored: false })
+    const ignoresItself = (): boolean =>
+      hidesAllOf(rules.ignored(), path) && isIgnoredFile(rules.ignored(), childPath(path, '.gitignore'))
+    const hasOwnRules = path !== root && names.includes('.gitignore') && !names.includes('.git')
+    if (!isDecided && hasOwnRules && mayBeCache() && ignoresItself() && !rules.tracked().has(path))
+      return skip(path, name, stats, was, { isCache: true })
+
     let byName: Map<string, Node> | undefined
+    const oldChild = (child: string): Node | undefined => (byName ??= childrenOf(old)).get(child)
+    if (isIgnored && (names.length > LISTED_NAMES || isRegenerable(path, { isIgnored })))
+      names = names.filter((child) => oldChild(child) ?? rules.tracked().has(childPath(path, child)))
     const children: Node[] = []
     for (const [index, child] of names.entries()) {
       const inPlace = old?.children[index]
-      const known = inPlace?.name === child ? inPlace : (byName ??= childrenOf(old)).get(child)
-      const node = visit(childPath(path, child), child, known, rules, judgedBy === old?.judgedBy)
+      const known = inPlace?.name === child ? inPlace : oldChild(child)
+      const node = visit(childPath(path, child), child, known, isDecided ? known : undefined, rules, isIgnored)
       if (node) children.push(node)
     }
-    const isSame =
-      old?.judgedBy === judgedBy &&
-      isSameStamp(old.stamp, stamp) &&
-      old.children.length === children.length &&
-      children.every((child, index) => child === old.children[index])
-    return isSame ? old : { name, stamp, kind: 'folder', mode: stats.mode & 0o7777, judgedBy, children }
+    if (isDecided && isSameStamp(old.stamp, stampOf(stats)) && hasSameNodes(old.children, children)) return old
+    return {
+      name,
+      stamp: stampOf(stats),
+      kind: 'folder',
+      mode: modeOf(stats),
+      owner: ownerIn(stats),
+      judgedBy,
+      isIgnored: isIgnored || undefined,
+      children,
+    }
   }
 
-  const snapshot = visitFolder(root, '', lstatSync(root), previous, rulesOver(root))
-  if (!snapshot) throw new Error(`${root} cannot be listed`)
-  return { snapshot, unread }
+  try {
+    const snapshot = visitFolder(root, '', lstatSync(root), previous, rulesOver(root, outerRepository), false) as Folder
+    // The largest files give way, so that one download does not cost all the others their cover.
+    const isOverLimit = bytes > maxBytes
+    if (isOverLimit) unread.sort((one, other) => one.node.size - other.node.size)
+    for (let largest; bytes > maxBytes && (largest = unread.pop()); bytes -= largest.node.size)
+      Object.assign(largest.node, { kind: 'skipped' })
+    return { snapshot, unread, repositories: [...repositories], isOverLimit, close }
+  } catch (error) {
+    close()
+    throw error
+  }
 }
 
 /** Completes a scan by copying its unread files into the store. */
 export function store(blobs: Blobs, { snapshot, unread }: Scan, onProgress: (done: number) => void): Folder {
   for (const [done, { path, node }] of unread.entries()) {
     onProgress(done)
-    const bytes = attempt(() => readFileSync(path))
-    Object.assign(node, bytes ? blobs.put(bytes) : { kind: 'skipped' })
+    // A file that cannot be read or stored loses its own cover, and no other's.
+    Object.assign(node, attempt(() => blobs.put(readFileSync(nativePath(path)))) ?? { kind: 'skipped' })
   }
   return snapshot
 }

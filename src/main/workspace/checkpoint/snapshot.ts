@@ -1,13 +1,30 @@
 // A project as a tree that never changes. Two snapshots share what is the same, so comparing them is quick.
-import { sep } from 'node:path'
-import type { PathState } from '@shared/views'
-import type { ChangeSet } from '../../api/files'
+import type { Stats } from 'node:fs'
+import { relative, sep } from 'node:path'
+import type { FileOwner, PathState } from '@shared/views'
+import { isWithin } from '../paths'
+import { inodeIdentity } from '../write/state'
 
 /** Numbers and not a text, since printing the times would take a third of a scan. */
-export type Stamp = [inode: number, size: number, mtimeMs: number, ctimeMs: number]
+export type Stamp = [inode: number, size: number, mtimeMs: number, ctimeMs: number, birthtimeMs: number]
+
+export const stampOf = ({ ino, size, mtimeMs, ctimeMs, birthtimeMs }: Stats): Stamp => [
+  ino,
+  size,
+  mtimeMs,
+  ctimeMs,
+  birthtimeMs,
+]
 
 export const isSameStamp = (one: Stamp | undefined, other: Stamp | undefined): boolean =>
   one?.[3] === other?.[3] && one?.[2] === other?.[2] && one?.[1] === other?.[1] && one?.[0] === other?.[0]
+
+/** Nobody has written to it in between. A rename or a new hard link does not count. */
+export const isUnwritten = (one: Stamp, other: Stamp): boolean =>
+  one[0] === other[0] && one[1] === other[1] && one[2] === other[2]
+
+export const identityOf = ([ino, , mtimeMs, , birthtimeMs]: Stamp): string =>
+  inodeIdentity({ ino, mtimeMs, birthtimeMs })
 
 interface Named {
   name: string
@@ -17,50 +34,63 @@ interface Named {
   isFresh?: true
 }
 
-export type FileNode = Named & { kind: 'file'; hash: string; size: number; mode: number }
-/** `judgedBy` stands for the .gitignore files that decided which of its children are covered. */
-export type Folder = Named & { kind: 'folder'; mode: number; judgedBy: string; children: Node[] }
-/** `skipped`: ignored, too large or unreadable. Only its stamp is known. */
-export type Node = FileNode | Folder | (Named & ({ kind: 'link'; target: string } | { kind: 'skipped' }))
+export type FileNode = Named & { kind: 'file'; hash: string; size: number; mode: number; owner?: FileOwner }
 
-export interface Difference {
-  changes: ChangeSet
-  /** Paths that changed and cannot be restored. */
-  uncovered: string[]
+export type LinkNode = Named & { kind: 'link'; target: string; owner?: FileOwner }
+
+export type Folder = Named & {
+  kind: 'folder'
+  mode: number
+  owner?: FileOwner
+  /** Stands for the .gitignore files that decided which of its children are covered. */
+  judgedBy: string
+  /** It is ignored, and covers only the files that git tracks in it. */
+  isIgnored?: true
+  children: Node[]
 }
+
+/** Ignored, too large or unreadable. Its bytes are not known. */
+export type Skipped = Named & {
+  kind: 'skipped'
+  isFolder?: true
+  /** Nobody would miss what happens inside. */
+  isDisposable?: true
+  /** What a small ignored folder holds, so that a removal or a move out of it is noticed. */
+  children?: Skipped[]
+}
+
+export type Node = FileNode | LinkNode | Folder | Skipped
 
 export const childPath = (folder: string, name: string): string =>
   folder.endsWith(sep) ? folder + name : folder + sep + name
 
 export const childrenOf = (node: Node | undefined): Map<string, Node> =>
-  new Map(node?.kind === 'folder' ? node.children.map((child) => [child.name, child]) : [])
+  new Map(node && 'children' in node ? node.children?.map((child) => [child.name, child]) : [])
 
-function stateOf(node: Node | undefined): PathState {
-  if (node?.kind === 'file') return { kind: 'file', hash: node.hash, size: node.size, mode: node.mode }
-  if (node?.kind === 'link') return { kind: 'link', target: node.target }
-  return node?.kind === 'folder' ? { kind: 'folder', mode: node.mode } : { kind: 'absent' }
+/** Undefined for a node whose bytes are not known. */
+export function stateOf(node: Node): PathState | undefined {
+  if (node.kind === 'skipped') return undefined
+  const { owner } = node
+  if (node.kind === 'file') return { kind: 'file', hash: node.hash, size: node.size, mode: node.mode, owner }
+  return node.kind === 'link'
+    ? { kind: 'link', target: node.target, owner }
+    : { kind: 'folder', mode: node.mode, owner }
 }
 
-export function compare(root: string, first: Folder, second: Folder): Difference {
-  const difference: Difference = { changes: [], uncovered: [] }
-
-  function compareChildren(folder: string, old: Node | undefined, now: Node | undefined): void {
-    const [olds, nows] = [childrenOf(old), childrenOf(now)]
-    for (const [name, child] of olds) visit(childPath(folder, name), child, nows.get(name))
-    for (const [name, child] of nows) if (!olds.has(name)) visit(childPath(folder, name), undefined, child)
+/** Returns a function that gives the node at a path, if the snapshot has one. */
+export function finderIn(root: string, snapshot: Folder | undefined): (path: string) => Node | undefined {
+  const indexes = new WeakMap<Node, Map<string, Node>>()
+  function childOf(node: Node | undefined, name: string): Node | undefined {
+    if (!node || name === '') return node
+    if (!indexes.has(node)) indexes.set(node, childrenOf(node))
+    return indexes.get(node)?.get(name)
   }
+  return (path) => (isWithin(root, path) ? relative(root, path).split(sep).reduce(childOf, snapshot) : undefined)
+}
 
-  function visit(path: string, old: Node | undefined, now: Node | undefined): void {
-    if (old === now) return
-    if (old?.kind === 'skipped' || now?.kind === 'skipped') {
-      if (!isSameStamp(old?.stamp, now?.stamp)) difference.uncovered.push(path)
-      return
-    }
-    const [before, after] = [stateOf(old), stateOf(now)]
-    if (JSON.stringify(before) !== JSON.stringify(after)) difference.changes.push({ path, before, after })
-    if (before.kind === 'folder' || after.kind === 'folder') compareChildren(path, old, now)
+export function* nodesIn(folder: Folder): Generator<Node> {
+  for (const child of folder.children) {
+    yield child
+    if (child.kind === 'folder') yield* nodesIn(child)
   }
-
-  if (first !== second) compareChildren(root, first, second)
-  return difference
 }

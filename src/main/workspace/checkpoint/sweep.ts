@@ -1,21 +1,28 @@
 // Keeps the store within its limit: whatever was last needed longest ago goes first.
 import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
-import { basename, join } from 'node:path'
+import { join } from 'node:path'
 import type { Database } from '../../store/database'
+import { KEPT, SNAPSHOTS } from './store-layout'
 
-export const SNAPSHOTS = 'snapshots'
 /** Room to spare, so that the next turn does not sweep again. */
 const TARGET_SHARE = 0.9
 
 const hashesIn = (text: string): string[] => text.match(/\b[\da-f]{64}\b/g) ?? []
 
+/** What was kept before a removal has its own time limit. So has a file that is only a second name for one of those. */
 function listStore(folder: string) {
-  return readdirSync(folder, { recursive: true, withFileTypes: true }).flatMap((entry) => {
-    const [path, group] = [join(entry.parentPath, entry.name), basename(entry.parentPath)]
-    const stats = entry.isFile() ? statSync(path, { throwIfNoEntry: false }) : undefined
-    if (!stats) return []
-    return { path, hash: group + entry.name, isSnapshot: group === SNAPSHOTS, size: stats.size, usedAt: stats.mtimeMs }
-  })
+  const groups = readdirSync(folder, { withFileTypes: true }).filter(
+    (entry) => entry.isDirectory() && entry.name !== KEPT,
+  )
+  return ['', ...groups.map(({ name }) => name)].flatMap((group) =>
+    readdirSync(join(folder, group)).flatMap((name) => {
+      const path = join(folder, group, name)
+      const isSnapshot = group === SNAPSHOTS
+      const stats = statSync(path, { throwIfNoEntry: false })
+      if (!stats?.isFile() || (stats.nlink > 1 && !isSnapshot)) return []
+      return { path, hash: group + name, isSnapshot, size: stats.size, usedAt: stats.mtimeMs }
+    }),
+  )
 }
 
 /** Returns the size that is left. The latest turn that changed files, and open reviews, stay whatever the limit. */

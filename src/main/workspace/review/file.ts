@@ -3,12 +3,15 @@ import { UserError } from '@shared/errors'
 import type { Choice, ReviewText, Span } from '@shared/review'
 import type { PathState } from '@shared/views'
 import type { TextDocument } from '../../api/text'
+import { byteLinesOf, mixesFormats } from '../text/byte-lines'
 import { documentOf, encode, guessLike, toLf } from '../text/codec'
 import { countChanges, splitLines } from '../text/lines'
+import { withAccess, type Access } from '../write/access'
 import type { Blobs } from '../write/blobs'
-import { captureState, sameContent, storedDocument } from '../write/state'
+import { captureThrough, opaqueState, sameContent, storedDocument } from '../write/state'
 import { conflictsOf, targetOf, unitOf, writingChoice, type Draft, type DraftFile, type ParkedHunk } from './draft'
 import { editHunks, hunksBetween, lineMover, moveHunks, spansOf, withHunks, type DraftHunk } from './hunks'
+import { hunksShowAll } from './restore'
 
 export interface Reviewing {
   blobs: Blobs
@@ -16,6 +19,9 @@ export interface Reviewing {
   encoding: string
   draft: Draft
 }
+
+/** An undo, a redo or a revert, which brings back bytes where a proposal brings text. */
+export const isRestoring = ({ kind, undo }: Draft): boolean => kind === 'applied' || undo !== undefined
 
 /** An absent file reads as an empty one, in the encoding of what would be written there. */
 export async function documentFor(
@@ -30,6 +36,19 @@ export async function documentFor(
     : undefined
 }
 
+/** The two versions that the hunks of an undo or a revert were made from. Undefined unless both are text files. */
+export async function restoredVersions(
+  reviewing: Reviewing,
+  file: DraftFile,
+): Promise<{ original: TextDocument; target: TextDocument } | undefined> {
+  const { draft } = reviewing
+  const { before, after } = file.diff
+  if (!isRestoring(draft) || before.kind !== 'file' || after.kind !== 'file') return undefined
+  const original = await documentFor(reviewing, file, draft.kind === 'proposed' ? before : after)
+  const target = await documentFor(reviewing, file, targetOf(draft, file))
+  return original && target && { original, target }
+}
+
 /** Gives the file its hunks, if it can have any. Returns the text that they count in. */
 export async function openFile(reviewing: Reviewing, file: DraftFile): Promise<string | undefined> {
   const base = (await documentFor(reviewing, file, file.base))?.text
@@ -41,7 +60,10 @@ export async function openFile(reviewing: Reviewing, file: DraftFile): Promise<s
     diff.after.kind === 'file' &&
     (diff.before.kind === 'file' || reviewing.draft.kind === 'proposed')
   const hunks = isEdit && base !== undefined && target !== undefined ? hunksBetween(base, target) : []
-  file.hunks = hunks.length > 0 ? hunks.map((hunk) => ({ ...hunk, choice })) : null
+  const versions = hunks.length > 0 ? await restoredVersions(reviewing, file) : undefined
+  // What no hunk shows could not be chosen, and would silently stay. Such a file is decided as a whole.
+  const isDivisible = hunks.length > 0 && (!versions || hunksShowAll(versions.original, versions.target))
+  file.hunks = isDivisible ? hunks.map((hunk) => ({ ...hunk, choice })) : null
   file.lastHunkId = hunks.length
   return base
 }
@@ -132,14 +154,18 @@ export async function catchUp(
   expected: (path: string) => PathState | undefined,
 ): Promise<boolean> {
   const { blobs, draft } = reviewing
-  const states = await Promise.all(file.paths.map((path) => captureState(blobs, path).catch(() => undefined)))
+  const wanted = file.paths.map((path) => (file.paths.length === 1 ? file.base : expected(path)))
+  async function look(access: Access): Promise<PathState[]> {
+    const isOpaque = [file.diff.before, file.diff.after].some(({ kind }) => kind === 'opaque')
+    const found: PathState[] = []
+    for (const path of file.paths)
+      found.push(isOpaque ? opaqueState(access.lstat(path)) : await captureThrough(access, blobs, path))
+    return found
+  }
+  const states = await withAccess(look, { opens: isRestoring(draft) }).catch(() => [])
   const [current] = states
   const wasBlocked = file.blocked === true
-  const isAsExpected = (state: PathState | undefined, index: number): boolean => {
-    const wanted = file.paths.length === 1 ? file.base : expected(file.paths[index] ?? '')
-    return state !== undefined && wanted !== undefined && sameContent(state, wanted)
-  }
-  file.blocked = !states.every(isAsExpected)
+  file.blocked = !wanted.every((state, index) => state && states[index] && sameContent(states[index], state))
   if (!file.blocked) return wasBlocked
 
   const base = await openFile(reviewing, file)
@@ -150,6 +176,9 @@ export async function catchUp(
     current?.kind === 'file' &&
     (await storedDocument(blobs, current, guessLike(old, reviewing.encoding)))
   if (!saved || !file.hunks || base === undefined) return !wasBlocked
+  const versions = await restoredVersions(reviewing, file)
+  if (versions && mixesFormats(byteLinesOf(versions.original), byteLinesOf(versions.target), byteLinesOf(saved)))
+    return !wasBlocked
 
   const hunks: DraftHunk[] = []
   const parked: (Omit<ParkedHunk, 'line'> & { from: string })[] = []

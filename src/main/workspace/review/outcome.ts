@@ -1,18 +1,22 @@
 // From a finished review to the changes to write, and to what the model is told.
-import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { createPatch } from 'diff'
 import { UserError } from '@shared/errors'
 import type { Choice } from '@shared/review'
+import type { PathState } from '@shared/views'
 import type { Change, ChangeSet } from '../../api/files'
+import type { TextDocument } from '../../api/text'
 import { firstSentenceOf } from '../first-sentence'
-import { lstatIfPresent, upwards } from '../paths'
+import { upwards } from '../paths'
 import { applyReplacements, rewrite } from '../text/edit'
 import { splitLines, startsOf } from '../text/lines'
-import { sameContent } from '../write/state'
+import { withAccess, type Access } from '../write/access'
+import { ownerOf, sameOwner } from '../write/owners'
+import { modeIn, sameContent } from '../write/state'
 import { conflictsOf, targetOf, unitOf, writingChoice, type DraftFile } from './draft'
-import { documentFor, type Reviewing } from './file'
+import { documentFor, isRestoring, restoredVersions, type Reviewing } from './file'
 import { withHunks } from './hunks'
+import { restoreHunks } from './restore'
 
 const DIFF_TIME_LIMIT_MS = 1000
 
@@ -38,7 +42,16 @@ const hunksOnly = (before: string, after: string): string =>
     ?.replace(/^[^]*?(?=^@@)/m, '')
     .trimEnd() ?? '(Too much to show. Read the file.)'
 
-/** The file with only the chosen hunks, spliced into its bytes like any other edit. */
+/** The mode and the owner that a change sets, and otherwise those of `base`. */
+function attributesAfter({ before, after }: Change, base: PathState) {
+  const isNew = before.kind === 'absent'
+  return {
+    mode: modeIn(isNew || modeIn(before) !== modeIn(after) ? after : base),
+    owner: ownerOf(isNew || !sameOwner(ownerOf(before), ownerOf(after)) ? after : base),
+  }
+}
+
+/** The file with only the chosen hunks. Those of a proposal are spliced into its bytes like any other edit. */
 async function withChosen(
   reviewing: Reviewing,
   file: DraftFile,
@@ -52,15 +65,29 @@ async function withChosen(
   // A new file keeps the line ends and the BOM that it was proposed with.
   const proposed = file.base.kind === 'absent' ? await documentFor(reviewing, file, change.after) : undefined
   if (chosen.length === 0 && !proposed) return { changes: [], text: base.text }
+  const versions = await restoredVersions(reviewing, file)
+  const hunks = file.hunks ?? []
+  const build = (): TextDocument => {
+    if (proposed) return rewrite(proposed, withHunks('', chosen))
+    if (versions) return restoreHunks({ ...versions, base, hunks }, chosen)
+    const replacements = chosen.map(({ start, end, text }) => ({
+      start: starts[start] ?? 0,
+      end: starts[end] ?? 0,
+      text,
+    }))
+    return applyReplacements(base, replacements)
+  }
   try {
-    const result = proposed
-      ? rewrite(proposed, withHunks('', chosen))
-      : applyReplacements(
-          base,
-          chosen.map(({ start, end, text }) => ({ start: starts[start] ?? 0, end: starts[end] ?? 0, text })),
-        )
-    const mode = file.base.kind === 'file' ? file.base.mode : undefined
-    const after = { kind: 'file', ...reviewing.blobs.put(result.bytes), encoding: result.encoding, mode } as const
+    const result = build()
+    // A mode and an owner belong to no hunk, so they go back with the whole file.
+    const isWhole = isRestoring(reviewing.draft) && chosen.length === hunks.length
+    const attributes = isWhole ? attributesAfter(change, file.base) : { mode: modeIn(file.base) }
+    const after = {
+      kind: 'file',
+      ...reviewing.blobs.put(result.bytes),
+      encoding: result.encoding,
+      ...attributes,
+    } as const
     return { changes: [{ path: change.path, before: file.base, after }], text: result.text }
   } catch (error) {
     throw new UserError('review.cannotWrite', { path: file.diff.path, cause: firstSentenceOf(error) })
@@ -138,10 +165,14 @@ export async function outcomeOf(reviewing: Reviewing, rest: Choice): Promise<Rev
   const above = (paths: string[]): Set<string> => new Set(paths.flatMap((path) => upwards(path).slice(1)))
   const [needed, stillUsed] = [above([...chosen.keys()]), above([...listed].filter((path) => !chosen.has(path)))]
   // A folder that holds something of the user's stays.
-  for (const { path, before } of draft.changes) {
-    const names = before.kind === 'folder' && lstatIfPresent(path)?.isDirectory() ? readdirSync(path) : []
-    if (names.some((name) => !byPath.has(join(path, name)))) for (const folder of upwards(path)) stillUsed.add(folder)
+  function markFoldersInUse(access: Access): void {
+    for (const { path, before, after } of draft.changes) {
+      if (before.kind !== 'folder' || after.kind === 'folder' || !access.lstat(path)?.isDirectory()) continue
+      if (access.list(path).every((name) => byPath.has(join(path, name)))) continue
+      for (const folder of upwards(path)) stillUsed.add(folder)
+    }
   }
+  await withAccess(markFoldersInUse, { opens: isRestoring(draft) })
   const changes = draft.changes.flatMap((change): ChangeSet => {
     const { path, before, after } = change
     if (before.kind === 'folder' && after.kind === 'absent')

@@ -1,8 +1,9 @@
 // What the journal says of a turn: its commits, and whether it is undone.
 import type { Phrase } from '@shared/i18n'
-import type { Direction } from '@shared/undo'
+import type { Direction, Doubt } from '@shared/undo'
 import type { Change } from '../../api/files'
 import type { Database } from '../../store/database'
+import type { CommandFacts } from '../checkpoint/rows'
 import type { Owner } from '../owner'
 import { sameState } from '../write/state'
 
@@ -14,6 +15,11 @@ export interface JournalRow {
   /** Set if a scan found the steps. */
   command: string | null
   notes: Phrase[]
+  facts?: CommandFacts
+  doubt?: Doubt
+  isUncovered: boolean
+  createdAt: number
+  turnStartedAt: number
 }
 
 /** An undo or a redo that has landed. */
@@ -21,18 +27,35 @@ export interface Move {
   id: number
   direction: Direction
   turns: number[]
+  createdAt: number
+}
+
+type StoredRow = Pick<JournalRow, 'id' | 'owner' | 'command' | 'createdAt' | 'turnStartedAt'> & {
+  steps: string
+  notes: string | null
+  facts: string | null
+  uncovered: number
 }
 
 export function rowsOf(db: Database, turns: number[]): JournalRow[] {
-  const rows = db.sql<Omit<JournalRow, 'steps' | 'notes'> & { steps: string; notes: string | null }>(
-    `SELECT id, steps, owner, command, notes FROM journal
-     WHERE turn_id IN (SELECT value FROM json_each(?)) AND direction IS NULL ORDER BY id`,
+  const rows = db.sql<StoredRow>(
+    `SELECT journal.id, steps, owner, command, notes, facts, uncovered, created_at AS createdAt,
+       coalesce(started_at, 0) AS turnStartedAt
+     FROM journal LEFT JOIN turns ON turns.id = turn_id
+     WHERE turn_id IN (SELECT value FROM json_each(?)) AND direction IS NULL ORDER BY journal.id`,
   )
-  return rows.all(JSON.stringify(turns)).map(({ steps, notes, ...row }) => ({
-    ...row,
-    steps: JSON.parse(steps) as Change[],
-    notes: JSON.parse(notes ?? '[]') as Phrase[],
-  }))
+  return rows.all(JSON.stringify(turns)).map(({ steps, notes, facts: storedFacts, uncovered, ...row }) => {
+    const facts = storedFacts === null ? undefined : (JSON.parse(storedFacts) as CommandFacts)
+    return {
+      ...row,
+      steps: JSON.parse(steps) as Change[],
+      notes: JSON.parse(notes ?? '[]') as Phrase[],
+      facts,
+      // A command that was journalled without facts may have run for any time.
+      doubt: facts || row.command === null ? facts?.doubt : 'long',
+      isUncovered: uncovered === 1,
+    }
+  })
 }
 
 export function stepsOf(db: Database, { id }: Move): Change[] {
@@ -43,7 +66,7 @@ export function stepsOf(db: Database, { id }: Move): Change[] {
 /** The latest move of each turn in that project. */
 export function movesIn(db: Database, root: string): Map<number, Move> {
   const rows = db.sql<Omit<Move, 'turns'> & { turns: string }>(
-    `SELECT journal.id, direction, journal.turns FROM journal
+    `SELECT journal.id, direction, journal.turns, journal.created_at AS createdAt FROM journal
      CROSS JOIN turns ON turns.id = turn_id JOIN conversations ON conversations.id = conversation_id
      WHERE direction IS NOT NULL AND journal.owner IS NULL AND root = ? ORDER BY journal.id`,
   )
@@ -59,7 +82,7 @@ export function journalledTurns(db: Database, root: string): { turn: number; las
   const turns = db.sql<{ turn: number; lastRow: number }>(
     `SELECT turn_id AS turn, max(journal.id) AS lastRow FROM journal
      JOIN turns ON turns.id = turn_id JOIN conversations ON conversations.id = conversation_id
-     WHERE root = ? AND direction IS NULL AND (steps != '[]' OR journal.owner IS NOT NULL) GROUP BY turn_id
+     WHERE root = ? AND direction IS NULL AND (steps != '[]' OR uncovered OR journal.owner IS NOT NULL) GROUP BY turn_id
      HAVING EXISTS (SELECT 1 FROM entries WHERE entries.turn_id = journal.turn_id) ORDER BY lastRow DESC`,
   )
   return turns.all(root)
@@ -70,7 +93,7 @@ export function tracelessCommands(db: Database, root: string, afterRow: number, 
   const commands = db.sql<string>(
     `SELECT DISTINCT command FROM journal
      CROSS JOIN turns ON turns.id = turn_id JOIN conversations ON conversations.id = conversation_id
-     WHERE journal.id > ? AND root = ? AND command IS NOT NULL AND steps = '[]'
+     WHERE journal.id > ? AND root = ? AND command IS NOT NULL AND steps = '[]' AND NOT uncovered
        AND turn_id NOT IN (SELECT value FROM json_each(?)) ORDER BY journal.id DESC LIMIT 3`,
   )
   return commands.pluck().all(afterRow, root, JSON.stringify(except))

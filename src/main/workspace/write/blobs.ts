@@ -1,19 +1,11 @@
 // The content-addressed store: the bytes behind merge bases, reviews and the journal.
 import { createHash, hash as digest, randomUUID } from 'node:crypto'
-import {
-  constants,
-  createReadStream,
-  mkdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs'
+import { constants, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { chmod, copyFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { attempt } from '@shared/errors'
-import { readWhole } from '../read/whole'
+import { nativePath } from '../file-names'
+import { chunksOf, readWhole } from '../read/whole'
 
 export interface Content {
   hash: string
@@ -29,7 +21,7 @@ export interface Blobs {
   put(bytes: Buffer): Content
   /** Returns the hash, and stores the bytes once the work at hand is done. For a version that may be missing. */
   putLater(bytes: Buffer): string
-  /** Copies a file of any size. */
+  /** Copies a file of any size, unless its bytes are stored already. */
   putFile(path: string): Promise<Content>
   /** Undefined if it is missing or damaged. */
   get(hash: string): Promise<Buffer | undefined>
@@ -40,7 +32,7 @@ export const hashOf = (bytes: Buffer): string => digest('sha256', bytes)
 export async function hashFile(path: string): Promise<Content> {
   const hash = createHash('sha256')
   let size = 0
-  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 }) as AsyncIterable<Buffer>) {
+  for await (const chunk of chunksOf(path)) {
     hash.update(chunk)
     size += chunk.length
   }
@@ -95,13 +87,14 @@ export function openBlobs(home: string): Blobs {
       return hash
     },
     async putFile(path) {
+      const found = await hashFile(path)
+      if (has(found) && (await hashFile(pathOf(found.hash))).hash === found.hash) return found
       const file = temporary()
       try {
-        await copyFile(path, file, constants.COPYFILE_FICLONE)
+        await copyFile(nativePath(path), file, constants.COPYFILE_FICLONE)
         await chmod(file, 0o600)
-        const content = await hashFile(file)
-        const isStored = has(content) && (await hashFile(pathOf(content.hash))).hash === content.hash
-        return isStored ? content : adopt(file, content)
+        // The file may have changed since it was hashed.
+        return adopt(file, await hashFile(file))
       } finally {
         rmSync(file, { force: true })
       }

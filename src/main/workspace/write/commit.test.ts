@@ -131,7 +131,7 @@ describe('a commit', () => {
     const { editing, land } = await setUp({ a: 'a' })
     const changes = await editing('a', 'a', 'A')
     failAt('renameSync', 1, 'EIO')
-    failAt('rmSync', 1, 'EIO')
+    failAt('unlinkSync', 1, 'EIO')
     await expect(land(changes)).rejects.toThrow(/so did cleaning up.*\.outrigger-\w+\.tmp/)
   })
 })

@@ -1,19 +1,31 @@
 import { dirname } from 'node:path'
-import { isDiskFull, messageOf } from '@shared/errors'
+import { attempt, isDiskFull, messageOf } from '@shared/errors'
 import type { Phrase } from '@shared/i18n'
 import type { ChangeSet } from '../../api/files'
 import { ToolError } from '../../api/tool'
 import type { Storage } from '../storage'
-import { allOf, apply, flush, prepare } from './disk'
+import { withAccess, type Access } from './access'
+import { allOf, apply, flush, hasTemporary, prepare } from './disk'
 import { beginCommit, dropCommit, finishCommit, type MoveMark, type OpenCommit } from './journal'
 import { overlapWith, withLocks, type LockOptions } from './locks'
 import { planCommit } from './plan'
+import { phase, type OnProgress } from './progress'
 import { abandonedCommits, pathsOf, recoverCommit } from './recovery'
 import { rollBack } from './roll-back'
+
+/** How much of a commit's progress is reached after planning, and after preparing. */
+const PLANNED = 0.15
+const PREPARED = 0.9
 
 export interface CommitOptions extends LockOptions {
   turn: number
   move?: MoveMark
+  /**
+   * The changes bring back old states: they are merged on bytes, restore owners, and get through what is read-only or
+   * closed. `move` implies it.
+   */
+  restores?: boolean
+  onProgress?: OnProgress
   /** The `encoding` setting. */
   encoding: string
   onRecovery(note: Phrase): void
@@ -36,22 +48,35 @@ function explain(error: unknown, failures: string[]): ToolError {
   return new ToolError(`The change could not be written: ${cause}. Every file is as it was. Tell the user.`)
 }
 
-async function write({ db, blobs }: Storage, changes: ChangeSet, options: CommitOptions): Promise<Committed> {
-  const plan = await planCommit(blobs, changes, options.encoding, { restores: options.move !== undefined })
+async function write(
+  { db, blobs }: Storage,
+  access: Access,
+  changes: ChangeSet,
+  options: CommitOptions & { restores: boolean },
+): Promise<Committed> {
+  const { onProgress, restores } = options
+  const writing = { blobs, access, restores }
+  const total = changes.length
+  const planning = phase(onProgress, { total, items: total, to: PLANNED })
+  const plan = await planCommit(writing, changes, options.encoding, planning)
   const { steps, merged } = plan
   if (steps.length === 0) return { changes: [], merged }
 
   const oldBytes = steps.flatMap(({ before }) => (before.kind === 'file' ? blobs.pathOf(before.hash) : []))
+  const items = new Set(oldBytes).size + steps.filter(hasTemporary).length
+  const preparing = phase(onProgress, { total, items, from: PLANNED, to: PREPARED })
   const id = beginCommit(db, options.turn, steps, options.move)
   // Until the steps are applied, only the new folders are ours to take back.
   let applied = steps.filter(({ before, after }) => after.kind === 'folder' && before.kind === 'absent')
   try {
     // The old bytes must be safe before the first of them is replaced.
-    await allOf([flush(oldBytes, oldBytes.map(dirname)), prepare(blobs, steps)])
+    await allOf([flush(oldBytes, oldBytes.map(dirname), preparing), prepare(writing, steps, preparing)])
     plan.recheck()
     applied = steps
-    apply(blobs, steps)
+    apply(writing, steps)
   } catch (error) {
+    // The roll-back must see the true modes. It reports any that it cannot put right.
+    attempt(() => access.close())
     const { failures } = await rollBack(blobs, steps, { applied })
     db.release(() => dropCommit(db, id))
     throw explain(error, failures)
@@ -67,6 +92,7 @@ async function write({ db, blobs }: Storage, changes: ChangeSet, options: Commit
 /** The one way to change the user's files: locks, rechecks, merges, journals and writes, all or nothing. */
 export async function commit(storage: Storage, changes: ChangeSet, options: CommitOptions): Promise<Committed> {
   const paths = changes.map(({ path }) => path)
+  const restores = options.restores === true || options.move !== undefined
   const overlaps = overlapWith(paths)
   const abandoned = (): OpenCommit[] => abandonedCommits(storage).filter((other) => pathsOf(other).some(overlaps))
   // A process that died half way through these paths is cleaned up after first, under the locks of both.
@@ -75,8 +101,11 @@ export async function commit(storage: Storage, changes: ChangeSet, options: Comm
     const committed = await withLocks(storage.db, [...paths, ...known.flatMap(pathsOf)], options, async () => {
       for (const other of known) for (const note of await recoverCommit(storage, other)) options.onRecovery(note)
       if (abandoned().length > 0) return undefined
-      return write(storage, changes, options).catch((error: unknown) => Promise.reject(explain(error, [])))
+      const work = (access: Access): Promise<Committed> => write(storage, access, changes, { ...options, restores })
+      return withAccess(work, { opens: restores }).catch((error: unknown) => Promise.reject(explain(error, [])))
     })
-    if (committed) return committed
+    if (!committed) continue
+    await options.onProgress?.(changes.length, changes.length)
+    return committed
   }
 }

@@ -4,14 +4,27 @@ import fs from 'node:fs'
 import { dirname, join } from 'node:path'
 import { promisify } from 'node:util'
 import { codeOf } from '@shared/errors'
-import type { PathState } from '@shared/views'
 import type { Change } from '../../api/files'
+import { nativePath } from '../file-names'
 import { upwards } from '../paths'
 import { chunksOf } from '../read/whole'
+import { modeOf, openPath, READ, WRITE, type Access } from './access'
 import type { Blobs } from './blobs'
 import type { Step } from './journal'
+import { isOpaque, moveOpaque, opaqueMovesIn } from './opaque'
+import { giveOwner, ownerOf } from './owners'
+import type { Tick } from './progress'
+
+export interface Writing {
+  blobs: Blobs
+  /** Has the folders open that the steps write in. */
+  access: Access
+  /** Old states come back, so a read-only mark is no obstacle, and an owner that cannot be given is no error. */
+  restores: boolean
+}
 
 const FILES_AT_ONCE = 16
+const SET_ID_BITS = 0o6000
 const NO_HARD_LINKS = ['EXDEV', 'EPERM', 'ENOTSUP', 'EMLINK', 'ENOSYS', 'EISDIR']
 
 export const temporaryBeside = (path: string): string =>
@@ -24,9 +37,20 @@ export async function allOf(writes: Promise<void>[]): Promise<void> {
   for (const outcome of await Promise.allSettled(writes)) if (outcome.status === 'rejected') throw outcome.reason
 }
 
-async function inBatches<T>(items: T[], work: (item: T) => Promise<void>): Promise<void> {
-  for (let start = 0; start < items.length; start += FILES_AT_ONCE)
-    await allOf(items.slice(start, start + FILES_AT_ONCE).map(work))
+/** Keeps several under way, so that one slow flush does not hold up the rest. None starts after a failure. */
+async function forEachFile<T>(items: T[], work: (item: T) => Promise<void>, tick?: Tick): Promise<void> {
+  let next = 0
+  async function drain(): Promise<void> {
+    try {
+      while (next < items.length) {
+        await work(items[next++] as T)
+        await tick?.()
+      }
+    } finally {
+      next = items.length
+    }
+  }
+  await allOf(items.slice(0, FILES_AT_ONCE).map(drain))
 }
 
 /** Only the wait for the disk leaves the main thread: each trip to the thread pool costs more than an open or a close. */
@@ -40,22 +64,23 @@ async function syncAfter(file: number, work?: () => Promise<void>): Promise<void
 }
 
 /** Makes files, and the names in folders, survive a power cut. */
-export async function flush(files: string[], folders: string[]): Promise<void> {
+export async function flush(files: string[], folders: string[], tick?: Tick): Promise<void> {
   const isFolder = new Set(folders)
-  await inBatches([...new Set(files), ...isFolder], async (path) => {
+  async function flushOne(path: string): Promise<void> {
     try {
-      await syncAfter(fs.openSync(path, isFolder.has(path) ? 'r' : 'r+'))
+      await syncAfter(fs.openSync(nativePath(path), isFolder.has(path) ? 'r' : 'r+'))
     } catch (error) {
       // Windows and some network drives cannot flush a folder, and a removed one needs none.
       if (!isFolder.has(path)) throw error
     }
-  })
+  }
+  await allOf([forEachFile([...new Set(files)], flushOne, tick), forEachFile([...isFolder], flushOne)])
 }
 
 /** A second name for the same file keeps its owner, times and other hard links through a move. */
 function linkIfPossible(from: string, to: string): boolean {
   try {
-    fs.linkSync(from, to)
+    fs.linkSync(nativePath(from), nativePath(to))
     return true
   } catch (error) {
     if (NO_HARD_LINKS.includes(codeOf(error) ?? '')) return false
@@ -63,34 +88,25 @@ function linkIfPossible(from: string, to: string): boolean {
   }
 }
 
-/** Only root can give a file away. Planning writes in place wherever an edit would need that. */
-function keepOwner({ owner }: Step, path: string): void {
-  const { uid, gid } = fs.lstatSync(path)
-  if (!owner || (owner.uid === uid && owner.gid === gid)) return
-  if (process.geteuid?.() === 0) fs.lchownSync(path, owner.uid, owner.gid)
-  else if (process.getgroups?.().includes(owner.gid)) fs.lchownSync(path, uid, owner.gid)
-}
-
-async function writeTemporary(blobs: Blobs, step: Step): Promise<void> {
-  const { after, temporary, movedFrom } = step
+async function writeTemporary({ blobs, restores }: Writing, { after, temporary, movedFrom }: Step): Promise<void> {
   if (temporary === undefined) return
   if (after.kind === 'link') {
-    fs.symlinkSync(after.target, temporary)
-    keepOwner(step, temporary)
+    fs.symlinkSync(nativePath(after.target), nativePath(temporary))
+    giveOwner(temporary, after.owner, { mayFail: restores })
   }
   if (after.kind !== 'file' || (movedFrom !== undefined && linkIfPossible(movedFrom, temporary))) return
-  const file = fs.openSync(temporary, 'wx', after.mode === undefined ? 0o666 : 0o600)
+  const file = fs.openSync(nativePath(temporary), 'wx', after.mode === undefined ? 0o666 : 0o600)
   await syncAfter(file, async () => {
     for await (const chunk of chunksOf(blobs.pathOf(after.hash))) fs.writeFileSync(file, chunk)
-    // A change of owner clears the set-id bits, so the mode comes second.
-    keepOwner(step, temporary)
-    if (after.mode !== undefined) fs.fchmodSync(file, after.mode)
+    // A change of owner clears the set-id bits, so the mode comes second. They must not lend another's rights.
+    const hasOwner = giveOwner(temporary, after.owner, { mayFail: restores })
+    if (after.mode !== undefined) fs.fchmodSync(file, hasOwner ? after.mode : after.mode & ~SET_ID_BITS)
   })
 }
 
 export const outerFirst = (steps: Step[]): Step[] => steps.toSorted((a, b) => a.path.length - b.path.length)
 const isNewFolder = ({ before, after }: Step): boolean => after.kind === 'folder' && before.kind !== 'folder'
-const isRemoval = ({ before, after }: Step): boolean => after.kind === 'absent' || isSwap({ before, after })
+const isRemoval = (step: Step): boolean => !isOpaque(step) && (step.after.kind === 'absent' || isSwap(step))
 
 /** A folder takes the place of a file or a link, or gives way to one. No single rename does that. */
 export const isSwap = ({ before, after }: Pick<Change, 'before' | 'after'>): boolean =>
@@ -103,36 +119,48 @@ export function splitSwaps(steps: Step[]): { swapped: Step[]; plain: Step[] } {
   return { swapped: steps.filter(isSwapped), plain: steps.filter((step) => !isSwapped(step)) }
 }
 
-function makeFolders(steps: Step[]): void {
-  for (const step of outerFirst(steps.filter(isNewFolder))) {
-    fs.mkdirSync(step.path, { recursive: true })
-    keepOwner(step, step.path)
+function makeFolders({ restores }: Writing, steps: Step[]): void {
+  for (const { path, after } of outerFirst(steps.filter(isNewFolder))) {
+    fs.mkdirSync(nativePath(path), { recursive: true })
+    giveOwner(path, ownerOf(after), { mayFail: restores })
   }
 }
 
 function remove(steps: Step[]): void {
   for (const { path, before } of outerFirst(steps.filter(isRemoval)).reverse()) {
-    if (before.kind === 'folder') fs.rmdirSync(path)
-    else fs.unlinkSync(path)
+    if (before.kind === 'folder') fs.rmdirSync(nativePath(path))
+    else fs.unlinkSync(nativePath(path))
   }
 }
 
-/** Makes the new folders and puts all new content beside its place. */
-export async function prepare(blobs: Blobs, steps: Step[]): Promise<void> {
-  makeFolders(splitSwaps(steps).plain)
-  await inBatches(steps, (step) => writeTemporary(blobs, step))
+export const hasTemporary = ({ temporary }: Step): boolean => temporary !== undefined
+
+/** Makes the new folders and puts all new content beside its place, with a tick for each temporary. */
+export async function prepare(writing: Writing, steps: Step[], tick?: Tick): Promise<void> {
+  makeFolders(writing, splitSwaps(steps).plain)
+  await forEachFile(steps.filter(hasTemporary), (step) => writeTemporary(writing, step), tick)
+}
+
+function openToOverwrite({ restores }: Writing, path: string): number {
+  const close = restores ? openPath(path, fs.lstatSync(nativePath(path)), READ | WRITE) : undefined
+  try {
+    return fs.openSync(nativePath(path), 'r+')
+  } finally {
+    close?.()
+  }
 }
 
 /** Overwrites before it shortens, so that restoring the old bytes needs no new space. */
-function writeInPlace(blobs: Blobs, path: string, after: PathState): void {
+function writeInPlace(writing: Writing, { path, after }: Step): void {
   if (after.kind !== 'file') return
-  const mode = after.mode ?? fs.statSync(path).mode & 0o7777
-  const file = fs.openSync(path, 'r+')
+  const file = openToOverwrite(writing, path)
   try {
-    fs.writeFileSync(file, fs.readFileSync(blobs.pathOf(after.hash)))
+    const mode = after.mode ?? modeOf(fs.fstatSync(file))
+    fs.writeFileSync(file, fs.readFileSync(writing.blobs.pathOf(after.hash)))
     fs.ftruncateSync(file, after.size)
+    const hasOwner = giveOwner(path, after.owner, { mayFail: writing.restores })
     // Writing clears the set-id bits.
-    if ((fs.fstatSync(file).mode & 0o7777) !== mode) fs.fchmodSync(file, mode)
+    if (modeOf(fs.fstatSync(file)) !== mode) fs.fchmodSync(file, hasOwner ? mode : mode & ~SET_ID_BITS)
     fs.fsyncSync(file)
   } finally {
     fs.closeSync(file)
@@ -141,15 +169,24 @@ function writeInPlace(blobs: Blobs, path: string, after: PathState): void {
 
 export const isInPlace = ({ after, temporary }: Step): boolean => after.kind === 'file' && temporary === undefined
 
-/** Puts the prepared steps into effect, without a pause in which another write could slip in. */
-export function apply(blobs: Blobs, steps: Step[]): void {
-  for (const { path, after } of steps.filter(isInPlace)) writeInPlace(blobs, path, after)
+/** Puts the prepared steps into effect, without a pause in which another write could slip in, and ends the access. */
+export function apply(writing: Writing, steps: Step[]): void {
+  for (const step of steps.filter(isInPlace)) writeInPlace(writing, step)
   const { swapped, plain } = splitSwaps(steps)
-  remove(swapped)
-  makeFolders(swapped)
-  for (const { path, temporary } of steps) if (temporary !== undefined) fs.renameSync(temporary, path)
-  remove(plain)
-  for (const { path, after } of outerFirst(steps).reverse()) {
-    if (after.kind === 'folder' && after.mode !== undefined) fs.chmodSync(path, after.mode)
+  // What moves whole needs the folder that it goes to, and must be out of the one that it leaves.
+  remove(swapped.filter(isNewFolder))
+  makeFolders(writing, swapped)
+  for (const move of opaqueMovesIn(steps)) moveOpaque(move)
+  remove(swapped.filter((step) => !isNewFolder(step)))
+  for (const { path, temporary } of steps) {
+    if (temporary !== undefined) fs.renameSync(nativePath(temporary), nativePath(path))
   }
+  remove(plain)
+  const modes = new Map<string, number>()
+  for (const { path, before, after } of steps) {
+    if (after.kind !== 'folder') continue
+    if (before.kind === 'folder') giveOwner(path, after.owner, { mayFail: writing.restores })
+    if (after.mode !== undefined) modes.set(path, after.mode)
+  }
+  writing.access.close(modes)
 }

@@ -1,5 +1,4 @@
 // What each turn changed. A row is written, durably, before the first byte of the user's moves.
-import type { Phrase } from '@shared/i18n'
 import type { Direction } from '@shared/undo'
 import type { Change } from '../../api/files'
 import type { Database } from '../../store/database'
@@ -8,7 +7,7 @@ import { self, type Owner } from '../owner'
 export interface Step extends Change {
   /** Where the new content waits, beside its path. Absent when it is written in place. */
   temporary?: string
-  /** Whose the old file was, or the one that moves here. */
+  /** Whose the old file was. Only rows from before states had owners carry it. */
   owner?: { uid: number; gid: number }
 }
 
@@ -38,39 +37,7 @@ export function recordEmptyMove(db: Database, move: MoveMark): void {
   finishCommit(db, beginCommit(db, move.turns[0] ?? 0, [], move))
 }
 
-/** Holds a command's place while it runs. */
-export function beginCommand(db: Database, turn: number, command: string, notes: Phrase[]): number {
-  const insert = db.sql(
-    "INSERT INTO journal (turn_id, created_at, owner, steps, command, notes) VALUES (?, ?, ?, '[]', ?, ?)",
-  )
-  return Number(insert.run(turn, Date.now(), self, command, JSON.stringify(notes)).lastInsertRowid)
-}
-
-/** The changes get a new row, since they count from after whatever was committed while the command ran. */
-export function finishCommand(db: Database, id: number, changes: Change[], notes: Phrase[]): void {
-  const insert = db.sql(
-    `INSERT INTO journal (turn_id, created_at, steps, command, notes)
-     SELECT turn_id, ?, ?, command, ? FROM journal WHERE id = ?`,
-  )
-  db.write(() => {
-    insert.run(Date.now(), JSON.stringify(changes), JSON.stringify(notes), id)
-    dropCommit(db, id)
-  })
-}
-
-/** The first row that has yet to land. */
-export function journalMark(db: Database): number {
-  const first = db.sql<{ id: number }>(
-    `SELECT coalesce((SELECT min(id) FROM journal INDEXED BY journal_under_way WHERE owner IS NOT NULL AND command IS NULL),
-                     (SELECT max(id) + 1 FROM journal), 0) AS id`,
-  )
-  return first.get()?.id ?? 0
-}
-
 const stepsIn = (rows: { steps: string }[]): Step[] => rows.flatMap(({ steps }) => JSON.parse(steps) as Step[])
-
-export const commitsSince = (db: Database, mark: number): Change[] =>
-  stepsIn(db.sql<{ steps: string }>('SELECT steps FROM journal WHERE id >= ? ORDER BY id').all(mark))
 
 export function finishCommit(db: Database, id: number): void {
   db.sql('UPDATE journal SET owner = NULL WHERE id = ?').run(id)
@@ -82,16 +49,19 @@ export function dropCommit(db: Database, id: number): void {
 
 export function openCommits(db: Database): OpenCommit[] {
   const rows = db
-    .sql<{ id: number; owner: Owner; steps: string }>('SELECT * FROM journal WHERE owner IS NOT NULL')
+    .sql<{ id: number; owner: Owner; steps: string }>(
+      'SELECT * FROM journal WHERE owner IS NOT NULL AND command IS NULL',
+    )
     .all()
   return rows.map(({ id, owner, steps }) => ({ id, owner, steps: JSON.parse(steps) as Step[] }))
 }
 
-const LANDED = "owner IS NULL AND direction IS NULL AND steps != '[]'"
+const LANDED = "owner IS NULL AND direction IS NULL AND (steps != '[]' OR uncovered)"
 
 export const changesOfTurn = (db: Database, turn: number): Change[] =>
   stepsIn(db.sql<{ steps: string }>(`SELECT steps FROM journal WHERE turn_id = ? AND ${LANDED} ORDER BY id`).all(turn))
 
+/** Also those whose only changes are not covered. */
 export function changedTurnsOf(db: Database, conversationId: string): number[] {
   const turns = db.sql<{ id: number }>(
     `SELECT id FROM turns WHERE conversation_id = ?

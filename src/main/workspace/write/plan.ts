@@ -1,16 +1,18 @@
 // Checks a change set against the disk as it is now, and decides how each change will be written.
-import { accessSync, constants, readdirSync, type Stats } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { accessSync, constants, type Stats } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
 import type { PathState } from '@shared/views'
 import type { Change, ChangeSet } from '../../api/files'
 import { ToolError } from '../../api/tool'
+import { nativePath } from '../file-names'
 import { lstatIfPresent, realPath, upwards } from '../paths'
-import { guessLike } from '../text/codec'
-import { merge } from '../text/merge'
-import type { Blobs } from './blobs'
-import { isSwap, temporaryBeside } from './disk'
+import { isSwap, temporaryBeside, type Writing } from './disk'
 import type { Step } from './journal'
-import { ABSENT, captureState, sameContent, sameState, storedDocument } from './state'
+import { mergeExactly, mergeProposal } from './merge'
+import { holds, isOpaque, opaqueMovesIn } from './opaque'
+import { mayGiveTo, ownerIn, ownerOf, sameOwner, withOwner } from './owners'
+import type { Tick } from './progress'
+import { ABSENT, captureThrough, modeIn, sameContent, sameState } from './state'
 
 export class Conflict extends ToolError {
   constructor(path: string, how = 'in the same place as your change') {
@@ -31,7 +33,7 @@ export interface Plan {
 
 function mayWrite(path: string): boolean {
   try {
-    accessSync(path, constants.W_OK)
+    accessSync(nativePath(path), constants.W_OK)
     return true
   } catch {
     return false
@@ -51,94 +53,113 @@ export function assertWritable({ path, before, after }: Change): void {
 }
 
 /** A rename would part the file from its other names or its owner, or its folder allows none. */
-function needsInPlace(path: string, { nlink, uid, gid }: Stats): boolean {
-  const me = process.geteuid?.() ?? 0
-  const canKeepOwner = me === 0 || (uid === me && process.getgroups?.().includes(gid))
-  return nlink > 1 || !canKeepOwner || !mayWrite(dirname(path))
-}
-
-/** Makes `change` in `current`. Undefined unless all are text, and they do not collide. */
-export async function mergeChange(
-  blobs: Blobs,
-  { before, after }: Change,
-  current: PathState,
-  preferred: string,
-  options?: { skipsConflicts: boolean },
-): Promise<Extract<PathState, { kind: 'file' }> | undefined> {
-  if (before.kind !== 'file' || after.kind !== 'file' || current.kind !== 'file') return undefined
-  const [base, ours] = await Promise.all([before, after].map((state) => storedDocument(blobs, state, preferred)))
-  const theirs = ours && (await storedDocument(blobs, current, guessLike(ours, preferred)))
-  const merged = base && ours && theirs && merge(base.text, ours.text, theirs, options)
-  return merged && { kind: 'file', ...blobs.put(merged.bytes), encoding: merged.encoding }
+function needsInPlace({ path, after }: Step, stats: Stats, restores: boolean): boolean {
+  if (stats.nlink > 1 || !mayWrite(dirname(path))) return true
+  if (mayGiveTo(ownerOf(after) ?? stats)) return false
+  // A restored file that we may not write to has to do without its owner.
+  return !restores || stats.uid === process.geteuid?.() || mayWrite(path)
 }
 
 const setsMode = ({ before, after }: Change): boolean =>
-  before.kind === after.kind &&
-  'mode' in before &&
-  'mode' in after &&
-  after.mode !== undefined &&
-  after.mode !== before.mode
+  before.kind === after.kind && 'mode' in before && modeIn(after) !== undefined && modeIn(after) !== before.mode
+
+const setsOwner = ({ before, after }: Change): boolean =>
+  before.kind === after.kind && !sameOwner(ownerOf(before), ownerOf(after))
+
+/** Unless the change brings a mode or an owner of its own, the path keeps the one that it has by now. */
+function withAttributes(content: PathState, change: Change, current: PathState, restores: boolean): PathState {
+  const stays = current.kind === content.kind
+  const restored = restores && (!stays || setsOwner(change)) ? ownerOf(change.after) : undefined
+  const state = withOwner(content, restored ?? ownerOf(current))
+  if (state.kind !== 'file' && state.kind !== 'folder') return state
+  return { ...state, mode: modeIn(stays && !setsMode(change) ? current : change.after) }
+}
 
 const versionOf = (stats: Stats | undefined): string =>
   stats && !stats.isDirectory() ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : ''
 
-/** `restores`: a read-only mark does not keep a file from getting its own old bytes back. */
-export async function planCommit(
-  blobs: Blobs,
-  changes: ChangeSet,
-  encoding: string,
-  { restores = false } = {},
-): Promise<Plan> {
+/** What was judged must be what is written, even if a folder on the way has become a link since. */
+function createRouteCheck({ access, restores }: Writing) {
+  /** Each folder that has been checked, with the path that it was checked for. */
+  const checked = new Map<string, string>()
+  const leadsElsewhere = (path: string): Conflict => new Conflict(path, 'and now leads elsewhere')
+
+  function checkFolder(folder: string, path: string): void {
+    // A restored name is exact, so where it is missing, one that only looks like it does not count.
+    const known = restores ? (upwards(folder).find((above) => access.lstat(above)) ?? folder) : folder
+    if (realPath(known, known) !== known) throw leadsElsewhere(path)
+  }
+
+  return {
+    check(path: string, stats: Stats | undefined): void {
+      const folder = dirname(path)
+      if (!checked.has(folder)) checkFolder(folder, path)
+      checked.set(folder, path)
+      if (restores && !stats) return
+      if (realPath(folder, `./${basename(path)}`, { link: true }) !== path) throw leadsElsewhere(path)
+    },
+    checkAgain: (): void => checked.forEach((path, folder) => checkFolder(folder, path)),
+  }
+}
+
+/** Opens the folders that the steps will write in, and calls `tick` for each change. */
+export async function planCommit(writing: Writing, changes: ChangeSet, encoding: string, tick: Tick): Promise<Plan> {
+  const { blobs, access, restores } = writing
+  // Half a move is refused before anything is looked at.
+  opaqueMovesIn(changes)
   const byPath = new Map(changes.map((change) => [change.path, change]))
+  const routes = createRouteCheck(writing)
   const versions = new Map<string, string>()
   const writesByInode = new Map<string, PathState>()
-  const steps: Step[] = []
   const merged: string[] = []
   const becomingFolders = new Set(
     changes.flatMap((change) => (isSwap(change) && change.after.kind === 'folder' ? change.path : [])),
   )
 
-  for (const change of changes) {
-    const { path } = change
-    // Until that file or link has given way to its folder, nothing lies under it, and new content waits beside it.
+  /** Until a file or a link has given way to its folder, nothing lies under it, and new content waits beside it. */
+  function planUnderSwap(change: Change): Step | undefined {
+    const { path, after } = change
     const blocker = becomingFolders.size > 0 && upwards(dirname(path)).find((above) => becomingFolders.has(above))
-    if (blocker && !lstatIfPresent(blocker)?.isDirectory()) {
-      const temporary = change.after.kind === 'folder' ? undefined : temporaryBeside(blocker)
-      steps.push({ path, before: ABSENT, after: change.after, temporary })
-      continue
-    }
-    // What was judged must be what is written, even if a folder on the way has become a link since.
-    if (realPath(dirname(path), path, { link: true }) !== path) throw new Conflict(path, 'and now leads elsewhere')
-    const stats = lstatIfPresent(path)
-    const before = await captureState(blobs, path, stats)
+    if (!blocker || access.lstat(blocker)?.isDirectory()) return undefined
+    if (isOpaque(change)) return change
+    return { path, before: ABSENT, after, temporary: after.kind === 'folder' ? undefined : temporaryBeside(blocker) }
+  }
+
+  function planOpaque(change: Change, stats: Stats | undefined): Step {
+    if (!holds(stats, change.before)) throw new Conflict(change.path, 'so the move cannot be made')
+    access.openForWriting(dirname(change.path))
+    return change
+  }
+
+  async function contentFor(change: Change, current: PathState): Promise<PathState> {
+    if (sameContent(current, change.before) || sameContent(current, change.after)) return change.after
+    const result = await (restores ? mergeExactly : mergeProposal)(blobs, change, current, encoding)
+    if (!result) throw new Conflict(change.path)
+    merged.push(change.path)
+    return result
+  }
+
+  async function planContent(change: Change, stats: Stats | undefined): Promise<Step | undefined> {
+    const { path } = change
+    const before = stats ? await captureThrough(access, blobs, path, stats) : ABSENT
     versions.set(path, versionOf(stats))
-
-    let { after } = change
-    if (setsMode(change) ? sameState(before, after) : sameContent(before, after)) continue
-    if (!sameContent(before, change.before) && !sameContent(before, after)) {
-      const result = await mergeChange(blobs, change, before, encoding)
-      if (!result) throw new Conflict(path)
-      after = 'mode' in after ? { ...result, mode: after.mode } : result
-      merged.push(path)
-    }
-    // Unless the change brings a mode of its own, the file keeps the one that it has by now.
-    if (before.kind === 'file' && after.kind === 'file' && !setsMode(change)) after = { ...after, mode: before.mode }
-    if (
-      before.kind === 'folder' &&
-      after.kind !== 'folder' &&
-      readdirSync(path).some((name) => !byPath.has(join(path, name)))
-    ) {
+    let after = withAttributes(await contentFor(change, before), change, before, restores)
+    if (sameContent(before, change.after) && sameState(before, after)) return undefined
+    const removesFolder = before.kind === 'folder' && after.kind !== 'folder'
+    if (removesFolder && access.list(path).some((name) => !byPath.has(join(path, name))))
       throw new Conflict(path, 'and holds something new')
-    }
 
-    // A moved file is linked into place, which serves only if the change leaves its bytes as they are.
     const source = change.movedFrom === undefined ? undefined : byPath.get(change.movedFrom)
+    const sourceStats = source && !stats ? access.lstat(source.path) : undefined
+    if (sourceStats) after = withOwner(after, ownerOf(after) ?? ownerIn(sourceStats))
+    // A moved file is linked into place, which serves only if the change leaves its bytes as they are.
     const movedFrom = source && before.kind === 'absent' && sameContent(source.before, after) ? source.path : undefined
-    const owned = source && !stats ? lstatIfPresent(source.path) : stats
-    const step: Step = { path, before, after, movedFrom, owner: owned && { uid: owned.uid, gid: owned.gid } }
+    const step: Step = { path, before, after, movedFrom }
     if (!restores) assertWritable(step)
+    if (before.kind !== 'folder' || after.kind !== 'folder') access.openForWriting(dirname(path))
 
-    if (stats?.isFile() && after.kind === 'file' && change.movedFrom === undefined && needsInPlace(path, stats)) {
+    const isEdit = before.kind === 'file' && after.kind === 'file' && change.movedFrom === undefined
+    if (stats && isEdit && needsInPlace(step, stats, restores)) {
       const inode = `${stats.dev} ${stats.ino}`
       if (!sameContent(writesByInode.get(inode) ?? after, after)) {
         throw new ToolError(`${path} is a hard link to another file of this change. Change them one reply at a time.`)
@@ -147,13 +168,28 @@ export async function planCommit(
     } else if (after.kind === 'file' || after.kind === 'link') {
       step.temporary = temporaryBeside(path)
     }
-    steps.push(step)
+    return step
+  }
+
+  async function planChange(change: Change): Promise<Step | undefined> {
+    const stats = access.lstat(change.path)
+    routes.check(change.path, stats)
+    return isOpaque(change) ? planOpaque(change, stats) : planContent(change, stats)
+  }
+
+  const steps: Step[] = []
+  for (const change of changes) {
+    const step = planUnderSwap(change) ?? (await planChange(change))
+    if (step) steps.push(step)
+    await tick()
   }
 
   function recheck(): void {
-    for (const [path, version] of versions) {
-      if (versionOf(lstatIfPresent(path)) !== version) throw new Conflict(path, 'just as it was about to be written')
-    }
+    routes.checkAgain()
+    const touched =
+      [...versions].find(([path, version]) => versionOf(lstatIfPresent(path)) !== version)?.[0] ??
+      steps.find((step) => isOpaque(step) && !holds(access.lstat(step.path), step.before))?.path
+    if (touched !== undefined) throw new Conflict(touched, 'just as it was about to be written')
   }
   return { steps, merged, recheck }
 }

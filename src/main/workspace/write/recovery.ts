@@ -1,25 +1,34 @@
 import { phrase, type Phrase } from '@shared/i18n'
 import { isAlive } from '../owner'
 import type { Storage } from '../storage'
-import { dropCommit, finishCommit, openCommits, type OpenCommit } from './journal'
+import { withAccess, type Access } from './access'
+import type { Blobs } from './blobs'
+import { dropCommit, finishCommit, openCommits, type OpenCommit, type Step } from './journal'
 import { LockTimeout, withLocks } from './locks'
+import { holds, isOpaque } from './opaque'
+import { withOwner } from './owners'
 import { rollBack } from './roll-back'
-import { ABSENT, captureState, liesInFolders, sameContent, sameState } from './state'
+import { captureThrough, sameContent, sameState } from './state'
 
 export const abandonedCommits = ({ db }: Storage): OpenCommit[] =>
   openCommits(db).filter(({ owner }) => !isAlive(owner))
 
 export const pathsOf = ({ steps }: OpenCommit): string[] => steps.map(({ path }) => path)
 
-async function hasLanded({ blobs }: Storage, { steps }: OpenCommit): Promise<boolean> {
-  for (const { path, before, after } of steps) {
-    const current = liesInFolders(path) ? await captureState(blobs, path).catch(() => undefined) : ABSENT
-    // Folders get their modes last of all.
-    const modeCounts = after.kind === 'folder' || sameContent(before, after)
-    if (!current || !(modeCounts ? sameState : sameContent)(current, after)) return false
-  }
-  return true
+async function hasStepLanded(access: Access, blobs: Blobs, step: Step): Promise<boolean> {
+  const { path, before, after } = step
+  if (isOpaque(step)) return holds(access.lstat(path), after)
+  const current = await captureThrough(access, blobs, path)
+  if (sameContent(before, after)) return sameState(current, after)
+  // Folders get their modes last of all. A new one may have had to do without its owner.
+  return after.kind === 'folder' ? sameState(current, withOwner(after, undefined)) : sameContent(current, after)
 }
+
+const hasLanded = ({ blobs }: Storage, { steps }: OpenCommit): Promise<boolean> =>
+  withAccess(async (access) => {
+    for (const step of steps) if (!(await hasStepLanded(access, blobs, step))) return false
+    return true
+  }).catch(() => false)
 
 /** Settles a commit whose process died: it stands if all of it landed, and is taken back otherwise. Hold its locks. */
 export async function recoverCommit(storage: Storage, commit: OpenCommit): Promise<Phrase[]> {

@@ -2,11 +2,15 @@ import { randomUUID } from 'node:crypto'
 import fs from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { messageOf } from '@shared/errors'
-import { lstatIfPresent } from '../paths'
+import type { PathState } from '@shared/views'
+import { nativePath } from '../file-names'
+import { modeOf, withAccess, type Access } from './access'
 import { hashFile, type Blobs } from './blobs'
 import { apply, isInPlace, isSwap, outerFirst, prepare, splitSwaps, temporaryBeside } from './disk'
 import type { Step } from './journal'
-import { captureState, liesInFolders, modeOf, sameContent, sameState } from './state'
+import { holds, isOpaque, moveOpaque, opaqueMovesIn, type OpaqueMove } from './opaque'
+import { ownerIn, withJournalledOwner } from './owners'
+import { captureThrough, sameContent, sameState } from './state'
 
 export interface RollBack {
   /** Paths that could not be restored or removed, each with its cause. */
@@ -20,7 +24,7 @@ export interface RollBack {
 function setAside(home: string, path: string): string {
   const copy = join(home, 'recovered', randomUUID(), basename(path))
   fs.mkdirSync(dirname(copy), { recursive: true, mode: 0o700 })
-  fs.copyFileSync(path, copy)
+  fs.copyFileSync(nativePath(path), nativePath(copy))
   return copy
 }
 
@@ -34,63 +38,79 @@ interface Options {
   home?: string
 }
 
+/** Hashing alone needs no space, which may be just what ran out. */
+async function stateOf(access: Access, blobs: Blobs, path: string): Promise<PathState> {
+  const stats = access.lstat(path)
+  if (!stats?.isFile()) return captureThrough(access, blobs, path, stats)
+  const content = await access.reading(path, stats, () => hashFile(path))
+  return { kind: 'file', ...content, mode: modeOf(stats), owner: ownerIn(stats) }
+}
+
+function discard(access: Access, temporary: string): void {
+  if (!access.lstat(temporary)) return
+  access.openForWriting(dirname(temporary))
+  fs.unlinkSync(nativePath(temporary))
+}
+
 export async function rollBack(blobs: Blobs, steps: Step[], { applied = steps, home }: Options): Promise<RollBack> {
   const report: RollBack = { failures: [], untouched: [], setAside: [] }
-  const attempt = async (path: string, work: () => Promise<void> | void): Promise<void> => {
-    try {
-      await work()
-    } catch (error) {
-      report.failures.push(`${path} (${messageOf(error)})`)
-    }
+  /** Each piece of work has its own access, since the one before it may have made or removed folders. */
+  async function attempt(path: string, work: (access: Access) => Promise<void> | void): Promise<void> {
+    await withAccess(work).catch((error: unknown) => report.failures.push(`${path} (${messageOf(error)})`))
   }
-  const discard = (path?: string): Promise<void> =>
-    attempt(path ?? '', () => void (path && lstatIfPresent(path) && fs.rmSync(path)))
-  const movedTo = new Map(steps.map(({ movedFrom, path, after }) => [movedFrom, { path, after }]))
+  const movedTo = new Map(steps.map(({ movedFrom, path }) => [movedFrom, path]))
 
-  async function restore(step: Step): Promise<void> {
+  async function restore(access: Access, step: Step): Promise<void> {
     const { path, before, after } = step
-    // Hashing alone needs no space, which may be just what ran out.
-    const stateOf = async (at: string): Promise<Step['before']> =>
-      lstatIfPresent(at)?.isFile()
-        ? { kind: 'file', ...(await hashFile(at)), mode: modeOf(fs.statSync(at)) }
-        : captureState(blobs, at)
-    if (before.kind === 'absent' && !liesInFolders(path)) return
-    const current = await stateOf(path)
+    const current = await stateOf(access, blobs, path)
     if (sameContent(before, after) ? sameState(current, before) : sameContent(current, before)) return
     const isHalfSwapped = isSwap(step) && current.kind === 'absent'
     if (!sameContent(current, after) && !isHalfSwapped) {
-      if (!isInPlace(step) || current.kind !== 'file') return void report.untouched.push(path)
-      if (home !== undefined) report.setAside.push(setAside(home, path))
+      const stats = access.lstat(path)
+      if (!isInPlace(step) || !stats?.isFile()) return void report.untouched.push(path)
+      if (home !== undefined) report.setAside.push(await access.reading(path, stats, async () => setAside(home, path)))
     }
     if (before.kind === 'file' && (await hashFile(blobs.pathOf(before.hash))).hash !== before.hash) {
       throw new Error('its stored copy is damaged')
     }
     const moved = movedTo.get(path)
     const needsTemporary = (before.kind === 'file' && !isInPlace(step)) || before.kind === 'link'
-    const reverse: Step = {
-      path,
-      before: current,
-      after: before,
-      owner: step.owner,
-      temporary: needsTemporary ? temporaryBeside(path) : undefined,
-      movedFrom: moved && sameContent(await stateOf(moved.path), before) ? moved.path : undefined,
-    }
+    const temporary = needsTemporary ? temporaryBeside(path) : undefined
+    const movedFrom = moved && sameContent(await stateOf(access, blobs, moved), before) ? moved : undefined
+    const reverse: Step = { path, before: current, after: before, temporary, movedFrom }
+    const writing = { blobs, access, restores: true }
+    if (before.kind !== 'folder' || current.kind !== 'folder') access.openForWriting(dirname(path))
     try {
-      await prepare(blobs, [reverse])
-      apply(blobs, [reverse])
+      await prepare(writing, [reverse])
+      apply(writing, [reverse])
     } finally {
-      await discard(reverse.temporary)
+      if (temporary) await attempt(temporary, (own) => discard(own, temporary))
     }
   }
 
-  for (const { temporary } of steps) await discard(temporary)
+  async function restoreAll(some: Step[]): Promise<void> {
+    for (const step of some) await attempt(step.path, (access) => restore(access, withJournalledOwner(step)))
+  }
+
+  function moveBack(access: Access, { from, to, state }: OpaqueMove): void {
+    if (holds(access.lstat(from), state)) return
+    if (access.lstat(from) || !holds(access.lstat(to), state)) return void report.untouched.push(to)
+    access.openForWriting(dirname(from))
+    access.openForWriting(dirname(to))
+    moveOpaque({ from: to, to: from, state })
+  }
+
+  for (const { temporary } of steps) if (temporary) await attempt(temporary, (access) => discard(access, temporary))
   // What existed comes back from the outside in; only then does what is new go, from the inside out.
-  const ordered = outerFirst(applied)
+  const ordered = outerFirst(applied.filter((step) => !isOpaque(step)))
   const existed = ordered.filter(({ before }) => before.kind !== 'absent')
   const created = ordered.filter(({ before }) => before.kind === 'absent').reverse()
+  await restoreAll(existed.filter(({ before }) => before.kind === 'folder'))
+  for (const move of opaqueMovesIn(applied).reverse()) await attempt(move.to, (access) => moveBack(access, move))
   // A file can take its place back from a folder only once that is empty.
   const inTheWay = new Set(splitSwaps(steps).swapped)
-  const [early, late] = [created.filter((step) => inTheWay.has(step)), created.filter((step) => !inTheWay.has(step))]
-  for (const step of [...early, ...existed, ...late]) await attempt(step.path, () => restore(step))
+  await restoreAll(created.filter((step) => inTheWay.has(step)))
+  await restoreAll(existed.filter(({ before }) => before.kind !== 'folder'))
+  await restoreAll(created.filter((step) => !inTheWay.has(step)))
   return report
 }

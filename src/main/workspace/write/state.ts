@@ -1,17 +1,27 @@
-import { readlinkSync, type Stats } from 'node:fs'
-import { dirname } from 'node:path'
+import type { Stats } from 'node:fs'
 import type { PathState } from '@shared/views'
 import { FILE_LIMIT } from '../../api/files'
 import type { TextDocument } from '../../api/text'
 import { ToolError } from '../../api/tool'
-import { lstatIfPresent, upwards } from '../paths'
+import { linkTarget } from '../file-names'
+import { lstatIfPresent } from '../paths'
 import { readWhole } from '../read/whole'
 import { decode, documentOf } from '../text/codec'
+import { modeOf, type Access } from './access'
 import type { Blobs } from './blobs'
+import { ownerIn, ownerOf, sameOwner } from './owners'
 
 export const ABSENT: PathState = { kind: 'absent' }
 
-export const modeOf = (stats: Stats): number => stats.mode & 0o7777
+/**
+ * What a rename keeps. The time of birth tells apart a new file that was given a freed inode. Where the file system
+ * has none, the time of the last write stands in.
+ */
+export const inodeIdentity = ({ ino, birthtimeMs, mtimeMs }: Pick<Stats, 'ino' | 'birthtimeMs' | 'mtimeMs'>): string =>
+  `${ino}-${birthtimeMs || mtimeMs}`
+
+export const opaqueState = (stats: Stats | undefined): PathState =>
+  stats ? { kind: 'opaque', identity: inodeIdentity(stats), isFolder: stats.isDirectory() } : ABSENT
 
 export const specialFile = (path: string): ToolError =>
   new ToolError(`${path} is a pipe, a socket or a device, which the file tools do not touch. Use a command for it.`)
@@ -19,31 +29,39 @@ export const specialFile = (path: string): ToolError =>
 /** What lies at `path` now. The bytes of a file go into the store. */
 export async function captureState(blobs: Blobs, path: string, stats = lstatIfPresent(path)): Promise<PathState> {
   if (!stats) return ABSENT
-  if (stats.isDirectory()) return { kind: 'folder', mode: modeOf(stats) }
-  if (stats.isSymbolicLink()) return { kind: 'link', target: readlinkSync(path) }
+  const owner = ownerIn(stats)
+  if (stats.isDirectory()) return { kind: 'folder', mode: modeOf(stats), owner }
+  if (stats.isSymbolicLink()) return { kind: 'link', target: linkTarget(path), owner }
   if (!stats.isFile()) throw specialFile(path)
   const content = stats.size > FILE_LIMIT.editBytes ? await blobs.putFile(path) : blobs.put(await readWhole(path))
-  return { kind: 'file', ...content, mode: modeOf(stats) }
+  return { kind: 'file', ...content, mode: modeOf(stats), owner }
 }
 
-/** Modes aside. */
+/** As `captureState`, through closed folders too. Nothing lies at a path that has a file or a link on its way. */
+export async function captureThrough(
+  access: Access,
+  blobs: Blobs,
+  path: string,
+  stats = access.lstat(path),
+): Promise<PathState> {
+  return stats ? access.reading(path, stats, () => captureState(blobs, path, stats)) : ABSENT
+}
+
+/** Modes and owners aside. */
 export function sameContent(a: PathState, b: PathState): boolean {
   if (a.kind === 'file' && b.kind === 'file') return a.hash === b.hash
   if (a.kind === 'link' && b.kind === 'link') return a.target === b.target
+  if (a.kind === 'opaque' && b.kind === 'opaque') return a.identity === b.identity
   return a.kind === b.kind
 }
 
-/** A state with no mode of its own matches any. */
-export function sameState(a: PathState, b: PathState): boolean {
-  const modes = [a, b].flatMap((state) => ('mode' in state ? (state.mode ?? []) : []))
-  return sameContent(a, b) && new Set(modes).size < 2
-}
+export const modeIn = (state: PathState): number | undefined => ('mode' in state ? state.mode : undefined)
 
-/** False if a folder on the way is missing, or has given way to a file or a link: nothing lies at that path itself. */
-export const liesInFolders = (path: string): boolean =>
-  upwards(dirname(path))
-    .reverse()
-    .every((folder) => lstatIfPresent(folder)?.isDirectory())
+/** A state with no mode or no owner of its own matches any. */
+export function sameState(a: PathState, b: PathState): boolean {
+  const sameMode = (modeIn(a) ?? modeIn(b)) === (modeIn(b) ?? modeIn(a))
+  return sameContent(a, b) && sameMode && sameOwner(ownerOf(a), ownerOf(b))
+}
 
 /** Undefined if the content is missing, binary or too large to edit. `preferred` is the `encoding` setting. */
 export async function storedDocument(

@@ -66,11 +66,14 @@ Flags:
   --project DIR         Default: the nearest known project or git root, else the current folder
   --dry-run             Only list what would change
   --except PATH         Leave this file or folder as it is; repeatable
-  --yes                 Do not ask before taking back a command's changes
+  --yes                 Also take back changes that may be your own saves
+  --list                List the turns that have changed files, with their numbers
+  --turn NUMBER         Take this turn, and not the latest
 
 Examples:
   outrigger undo --dry-run
   outrigger undo --except README.md
+  outrigger undo --turn 12
   outrigger redo`,
 
   'help.trust': `Usage:

@@ -16,7 +16,10 @@ export const undoWindow = {
   'preview.undo.turns': 'Undo {{count}} turns',
   'preview.redo.turns': 'Redo {{count}} turns',
   'preview.rewinds': 'The conversation goes back too. What followed is kept as a branch.',
-  'preview.command': 'Changed while this ran, which may include what you saved meanwhile:',
+  'preview.command': 'Changed while this ran:',
+  'preview.otherChanges': 'Other changes',
+  'preview.staying': 'Stays as it is',
+  'preview.staying.more': '{{paths}} and {{number}} more',
   'preview.notCovered': 'Not covered',
   'preview.file.created': 'To restore',
   'preview.file.removed': 'To remove',
@@ -38,6 +41,32 @@ export const undoWindow = {
   'preview.key.clear': 'clear',
   'preview.undo.finish': 'Undo',
   'preview.redo.finish': 'Redo',
+
+  'doubt.title': 'May be your own saves',
+  'doubt.mark': 'May be yours',
+  'doubt.long_one': 'The first file below changed while a long command ran, so it may be your own save.',
+  'doubt.long_other':
+    'The first {{count}} files below changed while a long command ran, so they may be your own saves.',
+  'doubt.overlap_one':
+    'The first file below changed while another conversation also ran a command, so it may be that one’s work or your own save.',
+  'doubt.overlap_other':
+    'The first {{count}} files below changed while another conversation also ran a command, so they may be that one’s work or your own saves.',
+  'doubt.crash_one':
+    'The first file below changed during or after a command that a crash cut off, so it may be your own save.',
+  'doubt.crash_other':
+    'The first {{count}} files below changed during or after a command that a crash cut off, so they may be your own saves.',
+  'doubt.any_one': 'The first file below changed while a command ran, and may be your own save.',
+  'doubt.any_other': 'The first {{count}} files below changed while a command ran, and may be your own saves.',
+  'doubt.undo.accepted': 'Undo these too',
+  'doubt.undo.rejected': 'Leave these out',
+  'doubt.redo.accepted': 'Redo these too',
+  'doubt.redo.rejected': 'Leave these out',
+  'doubt.applied.accepted': 'Keep these',
+  'doubt.applied.rejected': 'Revert these too',
+  'doubt.first': 'First decide about the files that may be your own saves.',
+  'doubt.undecided': '{{path}} may be your own save; decide about it first.',
+  'undoProgress.checking': 'Checking files: {{done}} of {{total}}',
+  'undoProgress.writing': 'Writing files: {{done}} of {{total}}',
 
   'review.undo.title': 'Undo preview',
   'review.undo.hunk.accepted': 'Undo hunk',
@@ -66,6 +95,8 @@ export const undoWindow = {
 
   'review.mode': 'Mode {{mode}}',
   'review.modeChange': 'Mode {{from}} → {{to}}',
+  'review.owner': 'Owner {{owner}}',
+  'review.ownerChange': 'Owner {{from}} → {{to}}',
   'review.becomes.file': 'Becomes a file',
   'review.becomes.folder': 'Becomes a folder',
   'review.becomes.link': 'Becomes a link',

@@ -3,19 +3,64 @@ export const undo = {
   'undo.tooMany':
     'This project has more than {{limit}} files and folders, so undo cannot cover commands in it; list large folders in .gitignore.',
   'undo.tooBig':
-    'This project is larger than the checkpoint store, so undo cannot cover commands in it; raise undo.storeMegabytes, or list large folders in .gitignore.',
+    'This project is larger than the checkpoint store, so undo does not cover what commands do to its largest files; raise undo.storeMegabytes, or list large folders in .gitignore.',
   'undo.scanFailed': 'The checkpoint failed ({{cause}}), so undo cannot cover this command.',
+  'undo.noSnapshot': 'The project could not be scanned before it ran.',
+  'undo.kept':
+    'The {{size}} that this command removed are kept for {{days}} days, so that undo can bring them back. To free the space now, delete {{folder}}.',
+  'undo.loss.tooMany':
+    'What this removes in {{paths}} would be lost for good: over {{limit}} files and folders are too many to keep for undo.',
+  'undo.loss.tooLarge':
+    'What this removes in {{paths}} would be lost for good (files: {{files}}, {{size}}): no hard link can keep it for undo, and a copy may take at most {{limit}}.',
+  'undo.loss.unreadable':
+    'What this removes in {{paths}} would be lost for good: not all of it can be read, so it cannot be kept for undo.',
+  'undo.loss.failed':
+    '{{path}} would be lost for good, since keeping it for undo failed ({{cause}}); put that right, or run the command yourself.',
 
   'undo.uncovered.general':
-    'What commands did in ignored folders, in files over {{size}} MB (ignored ones: {{ignoredSize}} MB), outside the project, or to .git and its branches and commits.',
+    'What a program did by itself in ignored folders, in files over {{size}} MB (ignored ones: {{ignoredSize}} MB), outside the project, or to git’s branches and commits.',
   'undo.uncovered.paths': 'What "{{command}}" did to {{paths}}.',
+  'undo.uncovered.refs': 'What "{{command}}" did to the commits, branches or stash in {{path}}.',
   'undo.uncovered.background': 'What "{{command}}" changed after it went to the background.',
-  'undo.uncovered.command': 'All that "{{command}}" changed: it has no checkpoint.',
+  'undo.uncovered.afterTurn': 'What "{{command}}" changed after the turn had ended.',
+  'undo.uncovered.command': 'What "{{command}}" changed: it has no checkpoint.',
+  'undo.uncovered.crash': 'A crash cut off "{{command}}", which had changed no file that a checkpoint covers.',
   'undo.uncovered.later': 'Whatever "{{command}}" did in a later turn: it changed no file that a checkpoint covers.',
-  'undo.uncovered.git': 'The change to {{path}}: undo never writes to a repository’s .git.',
+  'undo.uncovered.git': 'The change to {{path}}: undo does not rewrite files in a repository’s .git.',
+
+  'undo.cannot': 'This turn cannot be taken back, so nothing was changed. {{reasons}}',
+  'undo.cannot.uncovered': 'Not covered:',
+  'undo.nothingToShow': 'No change here can be shown line by line. {{reasons}}',
+  'undo.stays': '{{paths}}: {{reason}}',
+  'undo.stays.arrived': 'It came from a place that no checkpoint covers, so this may be its only copy.',
+  'undo.stays.sourceGone': 'It may hold the only copy of {{sources}}, which does not come back.',
+  'undo.stays.stash':
+    'It holds work from a git stash that is gone, so this is its only copy. "git stash" puts it away again.',
+  'undo.stays.database': 'A database goes back only together with its log files.',
+  'undo.stays.databaseChanged': 'The database has been written to since, and a part of that cannot be taken back.',
+  'undo.stays.databaseUncovered': 'A part of the database has no checkpoint, and restoring the rest would corrupt it.',
+  'undo.stays.repository': 'It belongs to a new git repository with commits. Delete its folder if you do not want it.',
+  'undo.stays.repositoryMoved': 'A repository moves back only together with all its files.',
+  'undo.stays.move': 'A move goes back only at both ends.',
+  'undo.stays.cannotMove': 'It cannot move back to {{path}}: one of the two places has changed since.',
+  'undo.stays.onlyByUndo': 'Only undoing the whole turn takes this back.',
+  'undo.mustStay': 'Nothing was changed, because {{path}} must be kept. {{reason}}',
+  'undo.needsSource': 'Nothing was changed: {{path}} may hold the only copy of {{source}}. Take back both, or neither.',
+  'undo.databaseOpen':
+    'Nothing was changed: a program ({{program}}) has the database {{path}} open, and would corrupt it. Stop that program, or leave the database out.',
+  'undo.git.moved':
+    'The turn moved git’s HEAD, so restoring files alone would leave changes that nobody made. Go back with "{{command}}", then undo again for what is left.',
+  'undo.git.movedAgain':
+    'The turn moved git’s HEAD, so restoring files alone would leave changes that nobody made. "{{command}}" goes back, but HEAD has moved again since: look at "git reflog" first.',
+  'undo.git.unfinished':
+    'The turn left a git {{operation}} unfinished. Go back with "{{command}}", then undo again for what is left.',
+  'undo.git.cloned':
+    'The turn cloned a repository into {{path}}, and its files must not be parted from it. Git has no command that takes a clone back: delete it yourself if you do not want it, then undo again for what is left.',
+  'undo.git.inUse': 'The repository {{path}} has been worked in since, and that work would be lost.',
+  'undo.git.setAside': 'The repository that is in {{path}} now holds work of its own, so it is set aside as {{aside}}.',
 
   'undo.nothing.undo': 'No turn in {{root}} has file changes left to undo.',
-  'undo.nothing.redo': 'There is nothing to redo in {{root}}: no undo has come since its latest change.',
+  'undo.nothing.redo': 'There is nothing to redo in {{root}}: no turn is undone.',
   'undo.running': 'The conversation "{{title}}" is running, so nothing was changed; stop it or let it end first.',
   'undo.commandRunning': '"{{command}}" is still running, so nothing was changed; stop it or let it end first.',
   'undo.stale': 'That turn has been undone or redone meanwhile, so nothing was changed; start again.',
@@ -37,7 +82,20 @@ export const undo = {
 
   'undo.cli.turn.undo': 'Undo "{{title}}" ({{date}})',
   'undo.cli.turn.redo': 'Redo "{{title}}" ({{date}})',
-  'undo.cli.command': 'Changed while "{{command}}" ran, which may include what you saved meanwhile:',
+  'undo.cli.command': 'Changed by "{{command}}":',
+  'undo.cli.doubt.long': 'Changed while "{{command}}" ran, long enough for you to have saved these yourself:',
+  'undo.cli.doubt.overlap': 'Changed while "{{command}}" and a command of another conversation both ran:',
+  'undo.cli.doubt.crash': 'Changed since "{{command}}" began. A crash cut it off, so these may be your own changes:',
+  'undo.cli.doubtful':
+    'Nothing was changed, because the changes to {{paths}} may not be this turn’s; pass --yes to take them back too, or --except PATH to keep one.',
+  'undo.cli.staying': 'Left as it is. {{reason}}',
+  'undo.cli.earlier': 'To undo the turn before it, "{{title}}", run "outrigger undo --turn {{id}}".',
+  'undo.cli.unknownTurn':
+    '--turn {{turn}} names no turn of this project to {{direction}}; see "outrigger undo --list".',
+  'undo.cli.state.undone': '(undone)',
+  'undo.cli.state.uncovered': '(not covered)',
+  'undo.cli.progress.checking': 'Checking files: {{done}} of {{total}}',
+  'undo.cli.progress.writing': 'Writing files: {{done}} of {{total}}',
   'undo.cli.restore': 'restore  {{path}}',
   'undo.cli.remove': 'remove   {{path}}',
   'undo.cli.change': 'change   {{path}}',
@@ -50,7 +108,7 @@ export const undo = {
   'undo.cli.unknownPath':
     '--except {{path}} names nothing that this turn changed; see "outrigger {{direction}} --dry-run".',
   'undo.cli.noPath': '"{{direction}}" takes no path; name the folder with --project, or a file to keep with --except.',
-  'undo.cli.ask': 'Go on? y or n: ',
+  'undo.cli.ask': 'Take these back too, though they may be yours: {{paths}}? y or n: ',
   'undo.cli.declined': 'Nothing was changed.',
   'undo.cli.dryRun': 'This was a dry run: nothing was changed.',
   'undo.cli.done.undo': 'Undone. "outrigger redo" brings it back.',

@@ -66,11 +66,14 @@ undo 撤销最近一轮的文件更改，redo 将其恢复。
   --project DIR         默认：最近的已知项目或 git 根目录，否则为当前文件夹
   --dry-run             只列出将要更改的内容
   --except PATH         保持此文件或文件夹不变；可重复
-  --yes                 撤销命令所做的更改前不询问
+  --yes                 一并撤回可能是你自己保存的更改
+  --list                列出更改过文件的轮次及其编号
+  --turn NUMBER         处理此轮次，而不是最近一轮
 
 示例：
   outrigger undo --dry-run
   outrigger undo --except README.md
+  outrigger undo --turn 12
   outrigger redo`,
 
   'help.trust': `用法：

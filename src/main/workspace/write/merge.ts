@@ -1,0 +1,76 @@
+// Merges of stored versions of a file. Each is undefined unless all are text, and the changes do not collide.
+import { attempt } from '@shared/errors'
+import type { PathState } from '@shared/views'
+import type { Change } from '../../api/files'
+import type { TextDocument } from '../../api/text'
+import { guessLike } from '../text/codec'
+import { merge } from '../text/merge'
+import { mergeBytes } from '../text/merge-bytes'
+import type { Blobs } from './blobs'
+import { storedDocument } from './state'
+
+type FileState = Extract<PathState, { kind: 'file' }>
+type Sides = Pick<Change, 'before' | 'after'>
+type Documents = Record<'base' | 'ours' | 'theirs', TextDocument>
+
+async function documentsOf(
+  blobs: Blobs,
+  { before, after }: Sides,
+  current: PathState,
+  preferred: string,
+): Promise<Documents | undefined> {
+  if (before.kind !== 'file' || after.kind !== 'file' || current.kind !== 'file') return undefined
+  const [base, ours] = await Promise.all([before, after].map((state) => storedDocument(blobs, state, preferred)))
+  const theirs = ours && (await storedDocument(blobs, current, guessLike(ours, preferred)))
+  return base && ours && theirs && { base, ours, theirs }
+}
+
+function storeText(blobs: Blobs, merged: TextDocument | undefined): FileState | undefined {
+  return merged && { kind: 'file', ...blobs.put(merged.bytes), encoding: merged.encoding }
+}
+
+function storeBytes(blobs: Blobs, { ours, theirs }: Documents, bytes: Buffer | undefined): FileState | undefined {
+  const encoding = ours.encoding === theirs.encoding ? ours.encoding : undefined
+  return bytes && { kind: 'file', ...blobs.put(bytes), encoding }
+}
+
+/** Makes a proposed change in `current`. Its lines take the encoding and the line ends that they find there. */
+export async function mergeProposal(
+  blobs: Blobs,
+  change: Sides,
+  current: PathState,
+  preferred: string,
+): Promise<FileState | undefined> {
+  const documents = await documentsOf(blobs, change, current, preferred)
+  return documents && storeText(blobs, merge(documents.base.text, documents.ours.text, documents.theirs))
+}
+
+/** Makes a change in `current` with the very bytes of its lines. */
+export async function mergeExactly(
+  blobs: Blobs,
+  change: Sides,
+  current: PathState,
+  preferred: string,
+): Promise<FileState | undefined> {
+  const documents = await documentsOf(blobs, change, current, preferred)
+  return documents && storeBytes(blobs, documents, mergeBytes(documents))
+}
+
+/**
+ * What to propose for a conflict: `restored`, with those of the user's `edits` that do not collide. Where the formats
+ * differ, their lines are converted to that of `restored`, whose own bytes stay.
+ */
+export async function mergeAroundConflicts(
+  blobs: Blobs,
+  edits: Sides,
+  restored: PathState,
+  preferred: string,
+): Promise<FileState | undefined> {
+  const documents = await documentsOf(blobs, edits, restored, preferred)
+  if (!documents) return undefined
+  const { base, ours, theirs } = documents
+  const options = { skipsConflicts: true }
+  // The text merge throws where the old encoding cannot hold what the user wrote.
+  const convert = (): TextDocument | undefined => attempt(() => merge(base.text, ours.text, theirs, options))
+  return storeBytes(blobs, documents, mergeBytes(documents, options)) ?? storeText(blobs, convert())
+}
