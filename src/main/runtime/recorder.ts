@@ -53,6 +53,8 @@ interface Running {
 const hasEnded = ({ state }: CommandReport): boolean => !['running', 'background', 'waiting'].includes(state.reason)
 const textOf = (runnable: Runnable): string => (runnable.kind === 'command' ? runnable.command : runnable.code)
 
+const keyOf = (runnable: Runnable): string => `${runnable.kind === 'command' ? runnable.cwd : ''}\0${textOf(runnable)}`
+
 function readScript(path: string): string | undefined {
   const stats = attempt(() => statSync(path))
   return stats?.isFile() && stats.size <= MAX_SCRIPT_BYTES ? attempt(() => readFileSync(path, 'utf8')) : undefined
@@ -60,12 +62,13 @@ function readScript(path: string): string | undefined {
 
 async function targetsOf(root: string, runnable: Runnable, { shell }: Settings): Promise<Targets> {
   const { targetsOfCode, targetsOfLine } = await import('../policy/shell/targets')
-  const variables = { TMPDIR: tmpdir(), HOME: homedir(), ...process.env, ...shell.env }
-  if (runnable.kind === 'code') return targetsOfCode(runnable.code, root, variables.HOME)
+  const defaults: Record<string, string> = { TMPDIR: tmpdir(), HOME: homedir() }
+  const variable = (name: string): string | undefined => shell.env[name] ?? process.env[name] ?? defaults[name]
+  if (runnable.kind === 'code') return targetsOfCode(runnable.code, root, variable('HOME') ?? '')
   // The grammar is bash's. It reads other shells of that family well enough to find a plain removal.
   const isPosix = /sh$/.test(shellName(shell))
   const parse = isPosix ? await (await import('../terminal/syntax')).bashParser() : undefined
-  return targetsOfLine(runnable.command, realPathIfAny(root, runnable.cwd) ?? root, { parse, variables, readScript })
+  return targetsOfLine(runnable.command, realPathIfAny(root, runnable.cwd) ?? root, { parse, variable, readScript })
 }
 
 const lossReason = (root: string, { cause, paths, files, bytes }: Loss): Phrase =>
@@ -80,8 +83,10 @@ export function createRecorder({ checkpoints, root, turn, signal, onStatus, onWa
   let hasWarned = false
   let stopShowing: (() => void) | undefined
   let isShowing = false
-  /** The commands that a person was asked about, and so may destroy what cannot be kept. */
-  const losing = new Set<string>()
+  /** What is known of the project's cover, once it has been looked at. */
+  let coverage: { problem?: Phrase } | undefined
+  /** By `keyOf`. With `mayLose` a person was asked about it, so it may destroy what cannot be kept. */
+  const proposed = new Map<string, { targets: Targets; mayLose: boolean }>()
   /** By command id. */
   const running = new Map<string, Running>()
 
@@ -94,9 +99,11 @@ export function createRecorder({ checkpoints, root, turn, signal, onStatus, onWa
   }
 
   async function watch(runnable: Runnable, settings: Settings, label = textOf(runnable)): Promise<Watch> {
-    const targets = await targetsOf(root, runnable, settings)
+    const { targets, mayLose } = proposed.get(keyOf(runnable)) ?? {
+      targets: await targetsOf(root, runnable, settings),
+      mayLose: false,
+    }
     signal.throwIfAborted()
-    const mayLose = losing.has(textOf(runnable))
     const watching = checkpoints.watch({ root, turn, command: label, settings, targets, mayLose })
     const begun = await within(watching, Infinity, signal)
     if (!begun) {
@@ -157,21 +164,18 @@ export function createRecorder({ checkpoints, root, turn, signal, onStatus, onWa
     /** For a call that is proposed and may change files: what to warn of, and what only a person can agree to. */
     async prepare(needs: Need[], settings: Settings): Promise<{ warning?: Phrase; decisions: Decision[] }> {
       showProgress()
-      let warning: Phrase | undefined
       const decisions: Decision[] = []
       for (const need of needs) {
         if (need.kind !== 'command' && need.kind !== 'code') continue
-        const { problem, loss } = await checkpoints.prepare({
-          root,
-          settings,
-          targets: await targetsOf(root, need, settings),
-        })
-        warning ??= problem
-        if (loss) decisions.push({ verdict: 'ask', reason: lossReason(root, loss), personOnly: true })
-        if (loss) losing.add(textOf(need))
-        else losing.delete(textOf(need))
+        const targets = await targetsOf(root, need, settings)
+        const mayDestroy =
+          targets.removesUnknown || targets.removed.length + targets.listed.length + targets.moves.length > 0
+        const outlook = mayDestroy || !coverage ? await checkpoints.prepare({ root, settings, targets }) : undefined
+        coverage ??= outlook
+        proposed.set(keyOf(need), { targets, mayLose: outlook?.loss !== undefined })
+        if (outlook?.loss) decisions.push({ verdict: 'ask', reason: lossReason(root, outlook.loss), personOnly: true })
       }
-      return { warning, decisions }
+      return { warning: coverage?.problem, decisions }
     },
     record: (commands: Commands, settings: Settings): Commands => ({
       ...commands,

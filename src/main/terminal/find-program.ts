@@ -5,8 +5,10 @@ const ENDINGS = process.platform === 'win32' ? ['.exe', '.cmd', '.bat', ''] : ['
 
 export function isProgram(path: string): boolean {
   try {
+    // Most entries of PATH lack the program, and an exception for each would slow every command.
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false
     accessSync(path, constants.X_OK)
-    return statSync(path).isFile()
+    return true
   } catch {
     return false
   }

@@ -41,7 +41,9 @@ function parse(parser: TreeSitter.Parser, source: string): Line {
 
 async function load(): Promise<(source: string) => Line> {
   const parser = await parserFor('bash')
-  return (source) => parse(parser, source)
+  // A command is read twice in a row: for its permissions, and for what undo must keep.
+  let last: { source: string; line: Line } | undefined
+  return (source) => (last = last?.source === source ? last : { source, line: parse(parser, source) }).line
 }
 
 let loading: ReturnType<typeof load> | undefined

@@ -42,7 +42,7 @@ export interface Targets {
 export interface ShellFacts {
   /** Absent for a shell that has no grammar here. */
   parse?: (script: string) => Line
-  variables: Record<string, string | undefined>
+  variable(name: string): string | undefined
   readScript(path: string): string | undefined
 }
 
@@ -138,7 +138,7 @@ export const targetsOfCode = (code: string, folder: string, home: string): Targe
 
 export function targetsOfLine(line: string, cwd: string, facts: ShellFacts): Targets {
   const targets = noTargets(line)
-  const home = facts.variables.HOME ?? ''
+  const home = facts.variable('HOME') ?? ''
   // A `cd` may fail or end with its subshell, so every folder that the line has been in stays possible.
   let folders = [cwd]
   let assigned = new Map<string, string[]>()
@@ -148,7 +148,7 @@ export function targetsOfLine(line: string, cwd: string, facts: ShellFacts): Tar
   function valuesOf({ text, kind }: Word, folder: string, depth = 0): string[] {
     const [reference, bare, braced] = (kind === 'dynamic' && VARIABLE.exec(text)) || []
     const name = bare ?? braced ?? ''
-    const inherited = name === 'PWD' ? folder : facts.variables[name]
+    const inherited = name === 'PWD' ? folder : facts.variable(name)
     const values = assigned.get(name) ?? (inherited === undefined ? undefined : [inherited])
     if (!reference || !values || depth > LIMIT.depth)
       return [kind === 'literal' ? text : text.replace(/^~(?=\/|$)/, () => home).replace(/^\$\(pwd\)/, () => folder)]
@@ -246,7 +246,7 @@ export function targetsOfLine(line: string, cwd: string, facts: ShellFacts): Tar
 
   function readScript(source: string, depth: number, isInFile: boolean): void {
     if (depth > LIMIT.depth) return
-    assigned = new Map([...assigned, ...assignedIn(source, facts.variables.TMPDIR ?? '')])
+    assigned = new Map([...assigned, ...assignedIn(source, facts.variable('TMPDIR') ?? '')])
     const parsed = facts.parse?.(source)
     for (const step of flatten(parsed?.steps ?? [])) {
       if (step.kind === 'command') readCommand(step.words, step.input, depth, isInFile)

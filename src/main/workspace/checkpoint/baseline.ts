@@ -103,7 +103,7 @@ export function saveBaseline(
   saved: SavedSnapshot | undefined,
 ): void {
   const { own, base } = filesOf(store, id)
-  fs.mkdirSync(dirname(own), { recursive: true })
+  if (!saved) fs.mkdirSync(dirname(own), { recursive: true })
   // Another process may have saved its own snapshot there since.
   const isLinked = saved && attempt(() => (fs.linkSync(saved.file, base), fileVersion(base) === saved.version))
   const snapshot = baseline.snapshot && deltaOf(baseline.snapshot, isLinked ? saved.snapshot : undefined)

@@ -102,6 +102,9 @@ function rulesOver(root: string, repository: string | undefined): Rules {
   }
 }
 
+const isUntouched = (old: Node | undefined, stats: Stats): old is Node =>
+  old !== undefined && !old.isFresh && isSameStamp(old.stamp, stampOf(stats))
+
 const hasSameNodes = (one: Node[] | undefined, other: Node[] | undefined): boolean =>
   one?.length === other?.length && (one ?? []).every((node, index) => node === other?.[index])
 
@@ -122,9 +125,6 @@ export function scan({ root, home, maxBytes, previous, keepsCoverage }: ScanOpti
     const stamp = stampOf(stats)
     return startedAt - stats.ctimeMs < tickOf(stats.ctimeMs) ? { name, stamp, isFresh: true } : { name, stamp }
   }
-
-  const isUntouched = (old: Node | undefined, stats: Stats): old is Node =>
-    old !== undefined && !old.isFresh && isSameStamp(old.stamp, stampOf(stats))
 
   /** A command may have closed a path to its own user. What was closed before Outrigger first saw it stays so. */
   function reopen(path: string, stats: Stats, old: Node | undefined): void {
@@ -204,6 +204,11 @@ export function scan({ root, home, maxBytes, previous, keepsCoverage }: ScanOpti
     if (!stats) return undefined
     if (++paths > COVERAGE.paths && !(keepsCoverage && old))
       throw new UserError('undo.tooMany', { limit: COVERAGE.paths })
+    // Nearly every path is a file that was covered before and has not been touched.
+    if (decided?.kind === 'file' && isUntouched(decided, stats)) {
+      bytes += stats.size
+      return decided
+    }
     const isTracked = (): boolean => rules.tracked().has(path)
     const wasCovered = decided !== undefined && decided.kind !== 'skipped'
     if (name === '.git' || path === home || (isInIgnored && !wasCovered && !isTracked()))

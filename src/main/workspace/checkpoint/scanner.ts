@@ -183,7 +183,10 @@ const scanner = {
     }
     baselines.set(id, baseline)
     // On a full disk the command can still be compared, unless Outrigger also crashes.
-    attempt(() => saveBaseline(blobs.folder, id, baseline, saved.get(root)))
+    const write = (): void => attempt(() => saveBaseline(blobs.folder, id, baseline, saved.get(root)))
+    // Starting a shell takes longer than this write, so only a command that is known to destroy something waits for it.
+    if (entries.length + paths.removed.length + paths.moves.length > 0) write()
+    else setImmediate(() => baselines.has(id) && write())
     return { problem }
   },
 
@@ -208,9 +211,10 @@ const scanner = {
 
   /** Once the journal has the command's changes. Of the kept files only `needed` stay, or without it all. */
   release(id: number, needed?: { hash: string }[]): void {
+    const keptAny = baselines.get(id)?.kept.length !== 0
     baselines.delete(id)
     removeBaseline(blobs.folder, id)
-    if (needed) releaseKept(blobs.folder, String(id), needed)
+    if (needed && keptAny) releaseKept(blobs.folder, String(id), needed)
   },
   takeGrowth: (): number => blobs.takeGrowth(),
   expireKept: (): void => expireKept(blobs.folder),
