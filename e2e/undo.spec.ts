@@ -40,7 +40,6 @@ test('a turn that ran rm -r is undone but for one file, then redone, and the mod
   await expect(preview.getByRole('heading', { name: 'Undo “Clear the shop”' })).toBeVisible()
   const files = preview.getByRole('list', { name: 'Changed files' })
   await expect(files).toContainText(/rm -r src test.*Changed while this ran.*src\/notes\.txt/)
-  await expect(preview.getByRole('group', { name: 'Not covered' })).toContainText('ignored folders')
   await expect(files.getByRole('button', { name: 'package.json' })).toContainText(/Mode 7\d\d → 6\d\d/)
   await files.getByRole('button', { name: 'test/cart.test.js' }).click()
   await button('Leave out').click()

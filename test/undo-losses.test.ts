@@ -65,6 +65,19 @@ describe.skipIf(process.platform === 'win32')('undo', () => {
     ['sh -c "rm -r data"'],
     ['bash clean.sh', 'echo "rm -r data" > clean.sh'],
     ['rm ../outside/contract'],
+    ['head -c2 data/results.csv > data/r.tmp && mv data/r.tmp data/results.csv'],
+    ['t=$(mktemp); echo x > $t; mv $t data/results.csv'],
+    ['for f in data/*.new; do mv "$f" "${f%.new}.csv"; done', 'echo new > data/results.new'],
+    ['find in -type f -exec mv {} data/ \\;', 'mkdir in; echo new > in/results.csv'],
+    ['cp -r in/. data/', 'mkdir in; echo new > in/results.csv'],
+    ['cd "$(echo data)" && rm results.csv'],
+    ['./clean', 'printf \'#!/bin/sh\\nrm -r "$(dirname $0)/data"\' > clean; chmod +x clean'],
+    ['cat > c.sh <<EOF\nrm -r data\nEOF\nsh c.sh'],
+    ['npm run clean', `echo '{ "scripts": { "clean": "rm -r data" } }' > package.json`],
+    ['echo > .gitignore && git clean -qfd', REPOSITORY],
+    ["rm 'data/[id]'/*.csv", "mkdir 'data/[id]'; echo 1 > 'data/[id]/x.csv'"],
+    ['ls ../outside/* | xargs rm'],
+    ['echo x > big', 'truncate -s 51M big'],
     ['rm -r ../outside/*'],
     ['find . -name "*.csv" -delete'],
     ['find data -type f -exec rm {} +'],
@@ -100,7 +113,7 @@ describe.skipIf(process.platform === 'win32')('undo', () => {
   })
 
   test.each([
-    ['x', 'python3 move.py', "echo x > ../outside/x; echo \"import os; os.rename('../outside/x', 'x')\" > move.py"],
+    ['x', 'python3 move.py', "echo x > ../outside/x; echo \"import os; os.rename('../out' + 'side/x', 'x')\" > move.py"],
     [
       'x',
       'python3 move.py',
@@ -123,6 +136,37 @@ describe.skipIf(process.platform === 'win32')('undo', () => {
     expect(reasons(await preview(world))).toContain(path)
     await take(world)
     expect([world.bytes(path), world.text('a')]).toEqual([content, 'one\n'])
+  })
+
+  test('after a loss, what has its size stays, and what echo made still goes', async () => {
+    const world = await project()
+    const script = python("p = 'da' + 'ta/results.csv'; open('a', 'a').write(open(p).read()); os.remove(p)")
+    await run(world, 'echo x > new', write('copy', 'measurements\n'), write('other', 'x'), script)
+    await take(world)
+    expect([world.tree().filter((name) => !name.startsWith('data')), world.text('a')]).toEqual([
+      ['.gitignore', 'a', 'copy'],
+      'one\nmeasurements\n',
+    ])
+  })
+
+  test('a job that a line leaves behind is covered until the turn ends', async () => {
+    const world = await project()
+    const before = picture(world.root)
+    await run(
+      world,
+      '(until [ -e go ]; do sleep 0.05; done; rm -r data) &',
+      'touch go; while [ -e data ]; do sleep 0.05; done',
+    )
+    await take(world)
+    expect(picture(world.root)).toEqual(before)
+  })
+
+  test('the way back from a commit and a pull keeps what was uncommitted before them', async () => {
+    const world = await project(`${REPOSITORY} ${OTHER_BRANCH} echo mine > mine`)
+    await run(world, 'git add -A && git commit -qm wip && git pull -q --rebase . other')
+    world.sh(/"(git .*?)"/.exec(await take(world).catch(String))[1])
+    await take(world)
+    expect(world.sh('git status -s; git log --format=%s')).toBe('?? mine\none\n')
   })
 
   test('a copy stays once its source is gone or is left out, also in a revert', async () => {
@@ -208,6 +252,7 @@ describe.skipIf(process.platform === 'win32')('undo', () => {
     ['rm -r node_modules', 'mkdir node_modules; touch node_modules/x'],
     ['python3 clean.py', 'echo "import shutil; shutil.rmtree(\'data/raw\')" > clean.py'],
     ['echo x > ../outside/new'],
+    [python("open('da' + 'ta/results.csv', 'w').write('overwritten in place')")],
     ['git commit -qm two --allow-empty', REPOSITORY],
     ['git branch -qD old', `${REPOSITORY} git branch old`],
   ])('does not take an earlier turn in place of: %s', async (command, setUp) => {
@@ -230,7 +275,7 @@ describe.skipIf(process.platform === 'win32')('undo', () => {
     const world = await project(`${REPOSITORY} mkdir node_modules`)
     await world.turn([write('b', '1')], { text: 'Write' })
     const caches =
-      'mkdir .ruff_cache .odd build node_modules/.vite; for d in .ruff_cache .odd; do echo "*" > $d/.gitignore; echo 1 > $d/x; done'
+      'mkdir __pycache__ .ruff_cache .odd build node_modules/.vite; for d in .ruff_cache .odd; do echo "*" > $d/.gitignore; echo 1 > $d/x; done'
     await run(
       world,
       caches,
@@ -289,6 +334,7 @@ describe.skipIf(process.platform === 'win32')('undo', () => {
     ['git checkout -q other', 'git checkout main'],
     ['git merge -q other', 'git reset --keep '],
     ['git merge -q --no-ff --no-commit other', 'git merge --abort'],
+    ['git merge -q --squash other', 'git reset'],
     ['git checkout -q --detach other', 'git checkout main'],
   ])('refuses after "%s", and names the way back', async (command, advice) => {
     const world = await project(`echo 1 > b; ${REPOSITORY} ${OTHER_BRANCH}`)

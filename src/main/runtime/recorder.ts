@@ -57,7 +57,8 @@ const keyOf = (runnable: Runnable): string => `${runnable.kind === 'command' ? r
 
 function readScript(path: string): string | undefined {
   const stats = attempt(() => statSync(path))
-  return stats?.isFile() && stats.size <= MAX_SCRIPT_BYTES ? attempt(() => readFileSync(path, 'utf8')) : undefined
+  const text = stats?.isFile() && stats.size <= MAX_SCRIPT_BYTES ? attempt(() => readFileSync(path, 'utf8')) : undefined
+  return text?.includes('\0') ? undefined : text
 }
 
 async function targetsOf(root: string, runnable: Runnable, { shell }: Settings): Promise<Targets> {
@@ -190,7 +191,9 @@ export function createRecorder({ checkpoints, root, turn, signal, onStatus, onWa
       async run(request, confinement) {
         const runnable: Runnable = { kind: 'command', command: request.command, cwd: request.cwd || '.' }
         const { report, finish } = await watched(watch(runnable, settings), () => commands.run(request, confinement))
-        if (hasEnded(report)) await finish({ durationMs: report.durationMs })
+        // Nothing tells when a job that the line has left behind ends, so it is watched until the turn does.
+        if (proposed.get(keyOf(runnable))?.targets.leavesJobs) follow(report.id, new Promise(() => {}), true, finish)
+        else if (hasEnded(report)) await finish({ durationMs: report.durationMs })
         else follow(report.id, commands.ended(report.id), report.state.reason === 'background', finish)
         return report
       },

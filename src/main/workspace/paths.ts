@@ -1,7 +1,7 @@
 import { lstatSync, type Stats } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, dirname, isAbsolute, join, parse, relative, sep } from 'node:path'
-import { codeOf } from '@shared/errors'
+import { attempt, codeOf } from '@shared/errors'
 import { ToolError } from '../api/tool'
 import { canonicalName, linkTarget, listFolder, nativePath, systemPath } from './file-names'
 
@@ -17,6 +17,9 @@ export function lstatIfPresent(path: string): Stats | undefined {
     throw error
   }
 }
+
+/** Undefined also where a folder on the way is closed to this user. */
+export const lstatIfReachable = (path: string): Stats | undefined => attempt(() => lstatIfPresent(path))
 
 const lookOf = (name: string): string => name.normalize('NFC').replace(/\p{Zs}/gu, ' ')
 

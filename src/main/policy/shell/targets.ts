@@ -1,7 +1,9 @@
 // Reads from a command line which paths it may remove, move, overwrite or copy, so that undo can keep them first.
-// It errs towards naming too much: a path that the command then leaves alone has only cost a hard link.
+// Naming too much is cheap: a path that the command then leaves alone has only cost a hard link.
 import { resolve } from 'node:path'
-import { programOf, textsOf, type Line, type Step, type Word } from './line'
+import { attempt } from '@shared/errors'
+import { effectsOf, operandWords, type Effects, type Trait } from './effects'
+import { programOf, type Line, type Step, type Word } from './line'
 import { roughCommands } from './words'
 import { innerOf } from './wrappers'
 
@@ -24,19 +26,20 @@ export interface Targets {
   listed: Listing[]
   /** It removes paths that only running it would tell, so all of the project is at stake. */
   removesUnknown: boolean
+  /** A removal may reach these too, though nothing in the line says that it will. */
+  exposed: Operand[]
   moves: { sources: Operand[]; destination?: Operand }[]
-  /** Files that it may write to, or replace by another form of them. */
   overwritten: Operand[]
-  /** What it makes may be a copy of these. */
+  /** It appends to a file, which destroys nothing however large that is. */
+  appends: boolean
   copied: Operand[]
-  /** Every word that could be a path, also inside quoted code. */
+  /** Every word that could be a path, also inside quoted code and in the programs that it runs from files. */
   mentioned: Operand[]
-  /** gzip and its kin refuse a file that has a second name. */
-  refusesHardLinks: boolean
-  /** Downloads bring old modification times along. */
-  downloads: boolean
-  mentionsStash: boolean
   mentionsRepository: boolean
+  /** A job that it starts with `&` may work on after it has ended. */
+  leavesJobs: boolean
+  /** Those of any of its commands, but `selfContained` only if all have it. */
+  traits: Trait[]
 }
 
 export interface ShellFacts {
@@ -48,15 +51,6 @@ export interface ShellFacts {
 
 const LIMIT = { folders: 8, depth: 3, values: 200, mentions: 200 }
 
-const REMOVES = /^(rm|unlink|del|erase|rd|rmdir|ri|remove-item|rimraf)$/
-const MOVES = /^(mv|move|mi|move-item)$/
-const COPIES = /^(cp|copy|copy-item|install|rsync)$/
-const COMPRESSES = /^(gzip|gunzip|pigz|bzip2|bunzip2|xz|unxz|lzma|zstd|unzstd|lz4|compress)$/
-const READS = /^(cat|zcat|tar|zip|unzip|7z|7za|unrar|dd)$/
-const WRITES = /^(tee|truncate|shred)$/
-const EDITS_IN_PLACE = /^(sed|perl) (.* )?(-[a-zA-Z]*i|--in-place)/
-const DOWNLOADS = /^(curl|wget|scp|sftp|rsync)$/
-const FIND_ACTION = /^-(exec|execdir|ok|okdir)$/
 const VARIABLE = /\$(?:(\w+)|\{(\w+)\})/
 const EXPANSION = /\$\([^)]*\)|\$\{[^}]*\}|\$\w+|\$.|`[^`]*`/g
 
@@ -72,35 +66,6 @@ function assignedIn(source: string, temporaryFolder: string): Map<string, string
   for (const [, name = '', list = ''] of source.matchAll(/\bfor\s+(\w+)\s+in\s+([^;\n]*)/g))
     add(name, list.match(/(?:"[^"]*"|'[^']*'|\$\([^)]*\)|\S)+/g) ?? [])
   return values
-}
-
-function operandWords(args: Word[]): Word[] {
-  const end = textsOf(args).indexOf('--')
-  const optionsEnd = end < 0 ? args.length : end
-  return args.filter(({ text }, at) => at > optionsEnd || !text.startsWith('-'))
-}
-
-/** Splits the operands of `cp` or `mv` into what is copied and where to. */
-function transferOf(args: Word[]): { sources: Word[]; destination?: Word } {
-  const operands = operandWords(args)
-  const flag = args.findIndex(({ text }) => /^(-[a-zA-Z]*t|--target-directory)$/.test(text))
-  const joined = args.find(({ text }) => text.startsWith('--target-directory='))
-  const named = joined ? { ...joined, text: joined.text.replace(/^.*?=/, '') } : flag < 0 ? undefined : args[flag + 1]
-  const destination = named ?? operands.at(-1)
-  return { sources: operands.filter((word) => word !== destination), destination }
-}
-
-/** The same search with every action left out, so that it prints what the real one would act on. */
-function harmlessFind(args: string[]): string[] {
-  const harmless: string[] = []
-  for (let at = 0; at < args.length; at++) {
-    const arg = args[at] ?? ''
-    const isAction = FIND_ACTION.test(arg) || /^-(delete|f?ls|f?print[0f]?)$/.test(arg)
-    if (FIND_ACTION.test(arg)) while (at < args.length && !/^[;+]$/.test(args[at] ?? '')) at++
-    else if (isAction) at += Number(/^-f(ls|print)/.test(arg)) + Number(arg.endsWith('printf'))
-    harmless.push(isAction ? '-print0' : arg)
-  }
-  return harmless.includes('-print0') ? harmless : [...harmless, '-print0']
 }
 
 const flatten = (steps: Step[]): Step[] =>
@@ -120,15 +85,23 @@ const noTargets = (source: string): Targets => ({
   removed: [],
   listed: [],
   removesUnknown: false,
+  exposed: [],
   moves: [],
   overwritten: [],
+  appends: />>|\btee\s+-a/.test(source),
   copied: [],
   mentioned: [],
-  refusesHardLinks: false,
-  downloads: false,
-  mentionsStash: /\bstash\b/.test(source),
-  mentionsRepository: /\.git\b|\.[*[]|pwd|\bls\s+-\w*a|\bfind\b/i.test(source),
+  mentionsRepository: /\.git\b|\.[*[]|pwd|\bls\s+-\w*a/i.test(source),
+  leavesJobs: false,
+  traits: [],
 })
+
+function packageScriptIn(json: string | undefined, name: string): string {
+  const { scripts } = attempt(() => JSON.parse(json ?? '') as { scripts?: Record<string, unknown> } | null) ?? {}
+  return [`pre${name}`, name, `post${name}`]
+    .flatMap((key) => (typeof scripts?.[key] === 'string' ? scripts[key] : []))
+    .join('\n')
+}
 
 /** For code in another language, of which only the paths that it spells out are known. */
 export const targetsOfCode = (code: string, folder: string, home: string): Targets => ({
@@ -142,7 +115,15 @@ export function targetsOfLine(line: string, cwd: string, facts: ShellFacts): Tar
   // A `cd` may fail or end with its subshell, so every folder that the line has been in stays possible.
   let folders = [cwd]
   let assigned = new Map<string, string[]>()
+  let isInUnknownFolder = false
+  let isSelfContained = true
+  /** An earlier command of the line may have changed what a later one finds. */
+  let hasRunAny = false
+  /** Searches that remove nothing themselves, and may feed a command that does. */
   const searches: Listing[] = []
+  const exposed: Operand[] = []
+  /** Here-documents, which the line may save as a script and then run. */
+  const inputs: string[] = []
 
   /** What the word may stand for. An expansion whose value is unknown stays in the text. */
   function valuesOf({ text, kind }: Word, folder: string, depth = 0): string[] {
@@ -171,93 +152,102 @@ export function targetsOfLine(line: string, cwd: string, facts: ShellFacts): Tar
     )
   }
 
-  function readFind(args: Word[]): void {
-    const expression = args.findIndex(({ text }) => /^([(!]|-(?![HLPE]$))/.test(text))
-    const starts = operandWords(expression < 0 ? args : args.slice(0, expression))
-    const fallback = operandsOf(starts.length > 0 ? starts : [{ text: '.', kind: 'literal' }])
-    // Without a shell, only plain words mean what they would in the line.
-    const isPlain = args.every(({ kind }) => kind === 'literal')
-    const harmless = isPlain ? harmlessFind(textsOf(args)) : []
-    const found = folders.map((folder): Listing => ({ program: 'find', folder, args: harmless, fallback }))
-    ;(textsOf(args).includes('-delete') ? targets.listed : searches).push(...found)
+  function removeUnknown(text: string): void {
+    if (searches.length > 0 && /^(\{\}|$|(\$\(|`)find )/.test(text)) addListings(searches)
+    else targets.removesUnknown = true
   }
 
-  function readGit(args: Word[]): void {
-    const texts = textsOf(args)
-    const at = texts.findIndex((text, index) => !text.startsWith('-') && !/^-[cC]$/.test(texts[index - 1] ?? ''))
-    const inner = texts.slice(0, at).includes('-C') ? (texts[texts.indexOf('-C') + 1] ?? '.') : '.'
-    if (texts[at] === 'rm' && !texts.includes('--cached'))
-      targets.removed.push(...operandsOf(operandWords(args.slice(at + 1))))
-    if (texts[at] !== 'clean') return
-    const isPlain = args.every(({ kind }) => kind === 'literal')
-    const dryRun = ['clean', '--dry-run', ...texts.slice(at + 1)]
-      .map((text) => (/^-[dfiqnxX]+$/.test(text) ? text.replace(/[iq]/g, 'n') : text))
-      .filter((text) => !/^--(q|i|no-)/.test(text))
-    for (const folder of folders.map((outer) => resolve(outer, inner)))
-      targets.listed.push({ program: 'git', folder, args: isPlain ? dryRun : [], fallback: [{ folder, text: '.' }] })
+  function addListings(listings: Listing[]): void {
+    targets.listed.push(...listings.filter((listing) => !targets.listed.includes(listing)))
   }
 
-  function readCommand(words: Word[], input: Word | undefined, depth: number, isInFile: boolean): void {
+  function addEffects({ removes = [], exposes = [], overwrites = [], copies = [], moves, search }: Effects): void {
+    targets.removed.push(...operandsOf(removes, removeUnknown))
+    targets.overwritten.push(...operandsOf(overwrites))
+    targets.copied.push(...operandsOf(copies))
+    exposed.push(...operandsOf(exposes))
+    if (isInUnknownFolder && (removes.length > 0 || moves || search?.removes)) targets.removesUnknown = true
+    if (moves) {
+      const places = operandsOf(moves.destination ? [moves.destination] : [], () => (targets.removesUnknown = true))
+      // Files of unknown names may replace any that the destination holds.
+      const sources = operandsOf(moves.sources, () => targets.exposed.push(...places))
+      for (const destination of places.length > 0 ? places : [undefined]) targets.moves.push({ sources, destination })
+    }
+    if (!search) return
+    const { program, within, args } = search
+    const listings = folders.map((outer): Listing => {
+      const folder = resolve(outer, within)
+      const starts = operandsOf(search.starts).filter((start) => start.folder === outer)
+      return { program, folder, args, fallback: starts.map(({ text }) => ({ folder, text })) }
+    })
+    if (hasRunAny) exposed.push(...listings.flatMap(({ fallback }) => fallback))
+    if (search.removes) addListings(listings)
+    else searches.push(...listings)
+  }
+
+  /** Of a program in another language, only the paths that it spells out are known. */
+  function readProgram({ runs, packageScript }: Effects, interpreter: string, depth: number): void {
+    for (const folder of packageScript === undefined ? [] : folders)
+      readScript(packageScriptIn(facts.readScript(resolve(folder, 'package.json')), packageScript ?? ''), depth)
+    for (const { folder, text } of operandsOf(runs ? [runs] : [])) {
+      const isWrittenHere = targets.overwritten.some(
+        (other) => resolve(other.folder, other.text) === resolve(folder, text),
+      )
+      const source = isWrittenHere ? inputs.join('\n') : (facts.readScript(resolve(folder, text)) ?? '')
+      if (/^(\w*sh|source|\.)$|\.sh$/.test(interpreter) || /^#!.*sh\b/.test(source)) readScript(source, depth)
+      else targets.mentioned.push(...mentionsIn(source, [folder], home).filter((one) => one.text.includes('/')))
+    }
+  }
+
+  function readCommand(words: Word[], input: Word | undefined, depth: number): void {
     const [name, ...args] = words
     if (!name || depth > 2 * LIMIT.depth) return
     const program = programOf(name.text)
-    const line = [program, ...textsOf(args)].join(' ')
-    const named = (): Operand[] => operandsOf(operandWords(args))
-    function removeUnknown(text: string): void {
-      if (searches.length > 0 && /^(\{\}|$|(\$\(|`)find )/.test(text)) targets.listed.push(...searches.splice(0))
-      // Build scripts are full of `rm "$file"`, and keeping the whole project for each would slow every build.
-      else targets.removesUnknown ||= !isInFile
-    }
-
     if (/^(cd|pushd)$/.test(program)) {
-      const reached = named().map(({ folder, text }) => resolve(folder, text))
-      folders = [...new Set([...reached, ...folders])].slice(0, LIMIT.folders)
-    } else if (REMOVES.test(program)) targets.removed.push(...operandsOf(operandWords(args), removeUnknown))
-    else if (program === 'find') readFind(args)
-    else if (program === 'git') readGit(args)
-    else if (MOVES.test(program) || COPIES.test(program)) {
-      const { sources, destination } = transferOf(args)
-      const places = operandsOf(destination ? [destination] : [])
-      const moves = MOVES.test(program) || line.includes(' --remove-source-files')
-      if (!moves) targets.copied.push(...operandsOf(sources))
-      if (!moves) targets.overwritten.push(...places)
-      else
-        for (const place of places.length > 0 ? places : [undefined])
-          targets.moves.push({ sources: operandsOf(sources), destination: place })
-      if (/^rsync.* --del/.test(line)) targets.removed.push(...places)
-    } else if (COMPRESSES.test(program)) {
-      targets.copied.push(...named())
-      targets.overwritten.push(...named())
-      targets.refusesHardLinks = true
-    } else if (READS.test(program)) {
-      targets.copied.push(...named().map(({ folder, text }) => ({ folder, text: text.replace(/^if=/, '') })))
-      if (/^tar.* --remove-files|^zip.* (-[a-zA-Z]*m|--move)/.test(line)) targets.removed.push(...named())
-    } else if (WRITES.test(program) || EDITS_IN_PLACE.test(line)) targets.overwritten.push(...named())
-    targets.downloads ||= DOWNLOADS.test(program)
+      const reached = operandsOf(operandWords(args), () => (isInUnknownFolder = true))
+      isInUnknownFolder ||= reached.some(({ text }) => text.includes('*'))
+      folders = [...new Set([...reached.map(({ folder, text }) => resolve(folder, text)), ...folders])].slice(
+        0,
+        LIMIT.folders,
+      )
+      return
+    }
+    const effects = effectsOf(words)
+    const { traits = [] } = effects
+    addEffects(effects)
+    targets.traits.push(...traits.filter((trait) => trait !== 'selfContained'))
+    isSelfContained &&= traits.includes('selfContained')
+    if (input) inputs.push(input.text)
 
     const { commands, scripts } = innerOf(words, input)
-    for (const inner of commands) readCommand(inner, undefined, depth + 1, isInFile)
-    for (const { text } of scripts) readScript(text, depth + 1, isInFile)
-    const file = /^(sh|bash|zsh|source|\.)$/.test(program) ? operandWords(args)[0] : name
-    if (scripts.length > 0 || !file?.text.endsWith('.sh')) return
-    for (const { folder, text } of operandsOf([file]))
-      readScript(facts.readScript(resolve(folder, text)) ?? '', depth + 1, true)
+    for (const inner of commands) readCommand(inner, undefined, depth + 1)
+    for (const { text } of scripts) readScript(text, depth + 1)
+    if (scripts.length === 0) readProgram(effects, program, depth + 1)
+    hasRunAny = true
   }
 
-  function readScript(source: string, depth: number, isInFile: boolean): void {
-    if (depth > LIMIT.depth) return
+  function readScript(source: string, depth: number): void {
+    if (depth > LIMIT.depth || source === '') return
     assigned = new Map([...assigned, ...assignedIn(source, facts.variable('TMPDIR') ?? '')])
     const parsed = facts.parse?.(source)
-    for (const step of flatten(parsed?.steps ?? [])) {
-      if (step.kind === 'command') readCommand(step.words, step.input, depth, isInFile)
+    const steps = flatten(parsed?.steps ?? [])
+    for (const step of steps) {
+      if (step.kind === 'command') readCommand(step.words, step.input, depth)
       if (step.kind === 'redirect')
-        targets[step.access === 'write' ? 'overwritten' : 'copied'].push(...operandsOf([step.target]))
+        addEffects(step.access === 'write' ? { overwrites: [step.target] } : { copies: [step.target] })
     }
-    if (!parsed || parsed.broken)
-      for (const words of roughCommands(source)) readCommand(words, undefined, depth, isInFile)
+    targets.leavesJobs ||= steps.some((step) => step.kind === 'join' && step.text === '&') && !/\bwait\b/.test(source)
+    if (!parsed || parsed.broken) for (const words of roughCommands(source)) readCommand(words, undefined, depth)
     targets.mentioned.push(...mentionsIn(source, folders, home))
   }
 
-  readScript(line, 0, false)
+  readScript(line, 0)
+  if (
+    targets.removesUnknown ||
+    targets.removed.length + targets.listed.length > 0 ||
+    targets.traits.includes('usesStash')
+  )
+    targets.exposed.push(...exposed)
+  if (isSelfContained && targets.copied.length === 0) targets.traits.push('selfContained')
   return targets
 }

@@ -2,7 +2,8 @@
 import fs from 'node:fs'
 import { dirname, join } from 'node:path'
 import { attempt } from '@shared/errors'
-import { isWithin, lstatIfPresent, realPathIfAny, upwards } from '../paths'
+import type { Trait } from '../../policy/shell/effects'
+import { isWithin, lstatIfReachable, realPathIfAny, upwards } from '../paths'
 import type { Baseline, NotedPath } from './compare'
 import type { TargetPaths } from './operands'
 import { isRegenerable, isTemporaryFile } from './regenerable'
@@ -13,7 +14,7 @@ import { SNAPSHOTS } from './store-layout'
 export interface StoredBaseline extends Baseline {
   maxBytes: number
   repositories: Record<string, RepositoryState | undefined>
-  mentionsStash: boolean
+  traits: Trait[]
   /** What the command copies or unpacks, and the files that it writes to by name. */
   copied: string[]
   overwritten: string[]
@@ -32,7 +33,8 @@ export function notePaths(root: string, home: string, snapshot: Folder | undefin
       const isIgnored = node?.kind === 'folder' && node.isIgnored === true
       if (node)
         return (
-          (node.kind === 'skipped' && node.isDisposable === true) || (isIgnored && isRegenerable(folder, { isIgnored }))
+          (node.kind === 'skipped' && (node.isDisposable === true || node.isScratch === true)) ||
+          (isIgnored && isRegenerable(folder, { isIgnored }))
         )
       return !isWithin(folder, root) && isRegenerable(folder, { isIgnored: false })
     }
@@ -41,7 +43,7 @@ export function notePaths(root: string, home: string, snapshot: Folder | undefin
   }
   // Most words are no paths. One whose folder is missing cannot be changed without a folder appearing.
   const mentioned = paths.mentioned
-    .filter((path) => isUnseen(path) && attempt(() => lstatIfPresent(dirname(path))))
+    .filter((path) => isUnseen(path) && lstatIfReachable(dirname(path)))
     .flatMap((path) => realPathIfAny(root, path, { link: true }) ?? [])
   const moved = paths.moves.flatMap(({ from, to }) => [from, ...to])
   return [
@@ -50,7 +52,7 @@ export function notePaths(root: string, home: string, snapshot: Folder | undefin
       ...moved.filter(isUnseen),
     ]),
   ].map((path) => {
-    const stats = attempt(() => lstatIfPresent(path))
+    const stats = lstatIfReachable(path)
     return { path, stamp: stats && stampOf(stats), isFolder: stats?.isDirectory() }
   })
 }

@@ -1,12 +1,12 @@
 // Works out what a command did, from the snapshots around it and from what was noted of places that they do not cover.
-import { readFileSync, type Stats } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { attempt } from '@shared/errors'
 import { COVERAGE } from '@shared/undo'
 import type { PathState } from '@shared/views'
 import type { Change, ChangeSet } from '../../api/files'
 import { linkTarget, nativePath } from '../file-names'
-import { isGitFolder, lstatIfPresent, upwards } from '../paths'
+import { isGitFolder, lstatIfReachable, upwards } from '../paths'
 import { modeOf } from '../write/access'
 import type { Blobs } from '../write/blobs'
 import { ownerIn } from '../write/owners'
@@ -27,6 +27,7 @@ import {
 } from './snapshot'
 import { unreadMark } from './store-layout'
 
+const RUNTIME_FILE = /\.(pid|lock|sock|tmp|swp|pyc)$/
 const ARCHIVE = /\.(tar|t[gx]z|tbz2?|gz|bz2|xz|zst|lz4|lzma|zip|7z|rar)$/i
 
 /** A path that no snapshot covers, as it was before the command. Without a stamp, nothing was there. */
@@ -54,6 +55,8 @@ export interface Difference {
   uncovered: string[]
   /** Those of them whose content is gone, and is worth something. */
   lost: string[]
+  /** The sizes of all files that are gone, also from folders for logs and temporary files. */
+  lostSizes: number[]
   /** Paths of `changes` whose new content was not made by the command, and came from nobody knows where. */
   arrivals: string[]
 }
@@ -67,29 +70,44 @@ interface Entry {
   state?: PathState
   isScanned?: boolean
   isDisposable?: boolean
+  isScratch?: boolean
+  /** Of a folder that is too large to follow. */
+  count?: number
 }
 
-const lookAt = (path: string): Stats | undefined => attempt(() => lstatIfPresent(path))
+const isOlder = (timeMs: number, startedAt: number): boolean => timeMs > 0 && timeMs < startedAt - tickOf(timeMs)
 const isSameInode = (one?: { stamp: Stamp }, other?: { stamp: Stamp }): boolean =>
   one !== undefined && other !== undefined && one.stamp[0] === other.stamp[0] && one.stamp[4] === other.stamp[4]
 const outerFirst = (entries: Map<string, Entry>): Entry[] =>
   [...entries.values()].sort((one, other) => one.path.length - other.path.length)
 
-function entryOf(path: string, node: Node): Entry {
+/** By path. */
+type Sides = Record<'before' | 'after', Map<string, Entry>>
+
+function entryOf(path: string, node: Node, isScratch: boolean): Entry {
   const state = stateOf(node)
   const skipped = node.kind === 'skipped' ? node : undefined
   const isFolder = node.kind === 'folder' || skipped?.isFolder === true
-  return { path, stamp: node.stamp, isFolder, state, isScanned: !skipped, isDisposable: skipped?.isDisposable }
+  return {
+    path,
+    stamp: node.stamp,
+    isFolder,
+    state,
+    isScanned: !skipped,
+    isDisposable: skipped?.isDisposable,
+    isScratch,
+    count: skipped?.count,
+  }
 }
 
 function entryOnDisk(path: string): Entry | undefined {
-  const stats = lookAt(path)
+  const stats = lstatIfReachable(path)
   return stats && { path, stamp: stampOf(stats), isFolder: stats.isDirectory() }
 }
 
 /** For a file or a link that took the place of one that can be restored. */
 function readState(blobs: Blobs, path: string): PathState | undefined {
-  const stats = lookAt(path)
+  const stats = lstatIfReachable(path)
   if (stats?.isSymbolicLink()) return { kind: 'link', target: linkTarget(path), owner: ownerIn(stats) }
   if (!stats?.isFile()) return undefined
   const read =
@@ -98,32 +116,43 @@ function readState(blobs: Blobs, path: string): PathState | undefined {
   return { kind: 'file', ...content, mode: modeOf(stats), owner: ownerIn(stats) }
 }
 
+/** A file that was built anew has gone nowhere. One that was emptied may have been packed first, as logs are. */
+function isGone(old: Entry, now: Entry | undefined): boolean {
+  if (!now || !isSameInode(old, now)) return !now || old.isFolder
+  return old.isFolder ? (now.count ?? 0) < (old.count ?? 0) : now.stamp[1] < old.stamp[1]
+}
+
 /** The paths that differ, each with what was there and what is there now. */
-function differences({ root, snapshot, kept, noted }: Baseline, current: Folder | undefined) {
+function differences({ root, snapshot, kept, noted, startedAt }: Baseline, current: Folder | undefined): Sides {
   const before = new Map<string, Entry>()
   const after = new Map<string, Entry>()
 
-  function visit(path: string, old: Node | undefined, now: Node | undefined, isListed: boolean): void {
+  function visit(path: string, old: Node | undefined, now: Node | undefined, inside?: { isScratch: boolean }): void {
     if (old === now) return
     const isSame = isSameInode(old, now)
     const isSkipped = old?.kind === 'skipped' || now?.kind === 'skipped'
     const areListed = old?.kind === 'skipped' && now?.kind === 'skipped' && old.children && now.children
-    // A listed file's stamp may be old, and a `.git` is followed through its refs.
+    const isScratch =
+      inside?.isScratch === true || [old, now].some((node) => node?.kind === 'skipped' && node.isScratch)
+    // The old stamp of a file in an ignored folder may be from long before the command, and a `.git` is followed through its refs.
     const isQuiet = (node: Node): boolean =>
-      node.kind === 'skipped' && (node.isFolder ? node.isDisposable === true || isGitFolder(path) : isListed)
+      node.kind === 'skipped' &&
+      (node.isFolder
+        ? node.isDisposable === true || isGitFolder(path)
+        : inside !== undefined && isOlder(node.stamp[2], startedAt))
     if (isSkipped && isSame && old && now && !areListed && (isQuiet(now) || isUnwritten(old.stamp, now.stamp))) return
     if (!(isSame && areListed)) {
-      if (old) before.set(path, entryOf(path, old))
-      if (now) after.set(path, entryOf(path, now))
+      if (old) before.set(path, entryOf(path, old, isScratch))
+      if (now) after.set(path, entryOf(path, now, isScratch))
       // What lies in a folder that only one side has seen cannot be compared.
       if (isSkipped && isSame) return
     }
     const olds = childrenOf(old)
     const nows = childrenOf(now)
     for (const name of new Set([...olds.keys(), ...nows.keys()]))
-      visit(childPath(path, name), olds.get(name), nows.get(name), isSkipped)
+      visit(childPath(path, name), olds.get(name), nows.get(name), isSkipped ? { isScratch } : undefined)
   }
-  if (snapshot && current) visit(root, snapshot, current, false)
+  if (snapshot && current) visit(root, snapshot, current)
 
   for (const { path, stamp, isFolder = false } of noted) {
     const now = entryOnDisk(path)
@@ -152,12 +181,8 @@ function differences({ root, snapshot, kept, noted }: Baseline, current: Folder 
   return { before, after }
 }
 
-export function compare(blobs: Blobs, baseline: Baseline, current: Folder | undefined): Difference {
-  const { before, after } = differences(baseline, current)
-  const difference: Difference = { changes: [], uncovered: [], lost: [], arrivals: [] }
-  const isOlder = (timeMs: number): boolean => timeMs > 0 && timeMs < baseline.startedAt - tickOf(timeMs)
-
-  // Moves are known by their inodes. What one side has read of a moved file is then known of the other.
+/** Finds moves by their inodes. What one side has read of a moved file is then filled in on the other. */
+function pairMoves(blobs: Blobs, { before, after }: Sides, startedAt: number) {
   const left = new Map(
     [...before.values()].flatMap((old) =>
       isSameInode(old, after.get(old.path)) ? [] : [[identityOf(old.stamp), old]],
@@ -187,7 +212,8 @@ export function compare(blobs: Blobs, baseline: Baseline, current: Folder | unde
   for (const now of outerFirst(after)) {
     if (liesInOpaque(now.path) || isSameInode(now, before.get(now.path))) continue
     const folder = movedFrom.get(dirname(now.path))
-    const cameAlong = folder !== undefined && !before.get(folder)?.isScanned && isOlder(now.stamp[4] || now.stamp[2])
+    const cameAlong =
+      folder !== undefined && !before.get(folder)?.isScanned && isOlder(now.stamp[4] || now.stamp[2], startedAt)
     const place = join(folder ?? '', basename(now.path))
     const old =
       left.get(identityOf(now.stamp)) ??
@@ -205,8 +231,17 @@ export function compare(blobs: Blobs, baseline: Baseline, current: Folder | unde
     pair(old, now)
   }
 
+  return { movedFrom, movedTo, opaque, liesInOpaque }
+}
+
+/** Returns a function that says whether a file's content is older than the command, and is found nowhere else. */
+function arrivalTest(
+  baseline: Baseline,
+  before: Sides['before'],
+  movedFrom: Map<string, string>,
+): (entry: Entry) => boolean {
   let knownHashes: Set<string> | undefined
-  function isArrival({ path, stamp, state }: Entry): boolean {
+  return ({ path, stamp, state }) => {
     const old = before.get(path)
     if (
       state?.kind !== 'file' ||
@@ -216,15 +251,25 @@ export function compare(blobs: Blobs, baseline: Baseline, current: Folder | unde
     )
       return false
     // Windows gives a new file the time of birth of the one that it replaces.
-    const wasBornEarlier = isOlder(stamp[4]) && stamp[4] !== old?.stamp[4]
-    const mayBeCopy = (isOlder(stamp[2]) && stamp[2] !== old?.stamp[2]) || (!old && ARCHIVE.test(path))
+    const wasBornEarlier = isOlder(stamp[4], baseline.startedAt) && stamp[4] !== old?.stamp[4]
+    const mayBeCopy =
+      (isOlder(stamp[2], baseline.startedAt) && stamp[2] !== old?.stamp[2]) || (!old && ARCHIVE.test(path))
     if (baseline.explainsCopies ? !wasBornEarlier : !wasBornEarlier && !mayBeCopy) return false
     const files = baseline.snapshot && !knownHashes ? [...nodesIn(baseline.snapshot)] : []
     knownHashes ??= new Set(files.flatMap((node) => (node.kind === 'file' ? node.hash : [])))
     const hasOtherName =
-      wasBornEarlier && (lookAt(path)?.nlink ?? 1) > 1 && !baseline.kept.some((one) => isSameInode(one, { stamp }))
+      wasBornEarlier &&
+      (lstatIfReachable(path)?.nlink ?? 1) > 1 &&
+      !baseline.kept.some((one) => isSameInode(one, { stamp }))
     return !knownHashes.has(state.hash) && !hasOtherName
   }
+}
+
+export function compare(blobs: Blobs, baseline: Baseline, current: Folder | undefined): Difference {
+  const { before, after } = differences(baseline, current)
+  const { movedFrom, movedTo, opaque, liesInOpaque } = pairMoves(blobs, { before, after }, baseline.startedAt)
+  const isArrival = arrivalTest(baseline, before, movedFrom)
+  const difference: Difference = { changes: [], uncovered: [], lost: [], lostSizes: [], arrivals: [] }
 
   /** The kept `.git` that a path lay in, if it was removed as a whole. Undo sets aside what has taken its place. */
   const isInRemovedRepository = (path: string): boolean =>
@@ -254,12 +299,11 @@ export function compare(blobs: Blobs, baseline: Baseline, current: Folder | unde
       if (now && isArrival(now)) difference.arrivals.push(path)
       continue
     }
-    const isDisposable = old ? old.isDisposable && now : now?.isDisposable
-    if (!isDisposable) difference.uncovered.push(path)
-    if (!old || from || old.isDisposable || movedTo.has(path)) continue
-    // A file that was built anew has gone nowhere. One that was emptied may have been packed first, as logs are.
-    const isGone = !now || (isSameInode(old, now) ? !old.isFolder && now.stamp[1] < old.stamp[1] : old.isFolder)
-    if (isGone) difference.lost.push(path)
+    const isNoNews = old ? (old.isDisposable && now) || old.isScratch : now?.isDisposable || now?.isScratch
+    if (!isNoNews) difference.uncovered.push(path)
+    if (!old || from || old.isDisposable || movedTo.has(path) || !isGone(old, now)) continue
+    if (!old.isFolder && old.stamp[1] > 0) difference.lostSizes.push(old.stamp[1])
+    if (!old.isScratch && (old.isFolder || (old.stamp[1] > 0 && !RUNTIME_FILE.test(path)))) difference.lost.push(path)
   }
 
   const outermost = (paths: string[]): string[] => {

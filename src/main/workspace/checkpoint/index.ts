@@ -78,7 +78,7 @@ export function createCheckpoints({ home, db, blobs }: Storage, commandsEnded: P
 
   async function outcomeOf(row: OpenCommand, { doubt, goesOn }: Ending, encoding: string): Promise<CommandOutcome> {
     const command = briefCommand(row.command)
-    const { root, problem, repositories, ...found } = await thread.use().end(row.id)
+    const { root, problem, repositories, traits, ...found } = await thread.use().end(row.id)
     const { commits, overlapped } = journalledDuring(db, row, root)
     const committed = new Set(commits.map(({ path }) => path))
     const own = (paths: string[]): string[] => paths.filter((path) => !committed.has(path)).slice(0, STORED_PATHS)
@@ -87,6 +87,7 @@ export function createCheckpoints({ home, db, blobs }: Storage, commandsEnded: P
     const notes = [
       ...(problem ? [phrase('undo.uncovered.command', { command }), problem] : []),
       ...(uncovered.length > 0 ? [phrase('undo.uncovered.paths', { command, paths: listPaths(root, uncovered) })] : []),
+      ...(traits.includes('writesIndex') ? [phrase('undo.uncovered.index', { command })] : []),
       ...moved.map((path) => phrase('undo.uncovered.refs', { command, path })),
     ]
     return {
@@ -97,6 +98,8 @@ export function createCheckpoints({ home, db, blobs }: Storage, commandsEnded: P
         doubt: doubt ?? (overlapped ? 'overlap' : undefined),
         uncovered,
         lost: own(found.lost),
+        lostSizes: found.lostSizes.slice(0, STORED_PATHS),
+        isSelfContained: traits.includes('selfContained'),
         arrivals: found.arrivals,
         copied: found.copied.slice(0, STORED_PATHS),
         overwritten: found.overwritten.slice(0, STORED_PATHS),

@@ -6,7 +6,7 @@ import { KEEPING } from '@shared/undo'
 import type { PathState } from '@shared/views'
 import type { Targets } from '../../policy/shell/targets'
 import { linkTarget, listFolder, nativePath } from '../file-names'
-import { isGitFolder, isWithin, lstatIfPresent, upwards } from '../paths'
+import { isGitFolder, isWithin, lstatIfReachable, upwards } from '../paths'
 import { modeOf } from '../write/access'
 import { ownerIn } from '../write/owners'
 import type { TargetPaths } from './operands'
@@ -16,6 +16,8 @@ import { KEPT } from './store-layout'
 
 /** Keeping what no command would destroy for good is a courtesy, so it must be quick. */
 const OPTIONAL = { paths: 2000, copyBytes: 50 * 1024 * 1024 }
+
+type Limit = typeof OPTIONAL
 
 export interface KeptEntry {
   path: string
@@ -56,8 +58,6 @@ export interface KeepRequest {
   targets: Targets
   paths: TargetPaths
 }
-
-const lookAt = (path: string): Stats | undefined => attempt(() => lstatIfPresent(path))
 
 /** Only a try tells: a bind mount has its disk's device number, and some systems let only a file's owner link to it. */
 function linkProbe(store: string): (path: string, stats: Stats) => boolean {
@@ -102,13 +102,15 @@ export function planKeeping({ root, home, store, snapshot, targets, paths }: Kee
     const pending = [top]
     let cause: Loss['cause'] | undefined
     for (let path = pending.pop(); path !== undefined; path = pending.pop()) {
-      const stats = planned.has(path) || path === home || path === spared ? undefined : lookAt(path)
+      const stats = planned.has(path) || path === home || path === spared ? undefined : lstatIfReachable(path)
       if (!stats || (stats.isDirectory() && isRegenerableFolder(path))) continue
       const node = nodeAt(path)
       const isCovered = node !== undefined && node.kind !== 'skipped'
       const isHeld = isCovered && (stats.isDirectory() || isSameStamp(node.stamp, stampOf(stats)))
       if (!isHeld && (stats.isFile() || stats.isDirectory() || stats.isSymbolicLink())) {
-        const copies = overwritten.has(path) || (targets.refusesHardLinks && stats.size <= OPTIONAL.copyBytes)
+        const isOverwritten = overwritten.size > 0 && upwards(path).some((above) => overwritten.has(above))
+        const copies =
+          isOverwritten || (targets.traits.includes('refusesHardLinks') && stats.size <= OPTIONAL.copyBytes)
         found.push({ path, stats, isHardLink: stats.isFile() && !copies && canLink(path, stats) })
       }
       if (found.length > maxPaths) return { found, cause: 'tooMany' }
@@ -123,9 +125,11 @@ export function planKeeping({ root, home, store, snapshot, targets, paths }: Kee
   const sizeOf = (found: Found[]): number =>
     found.reduce((sum, { stats }) => sum + (stats.isFile() ? stats.size : 0), 0)
 
-  function add(top: string, { isRequired, spared }: { isRequired: boolean; spared?: string }): void {
+  /** Without a `limit` it is required, and what passes the limits of keeping is a loss. */
+  function add(top: string, { limit: given, spared }: { limit?: Limit; spared?: string } = {}): void {
+    const isRequired = given === undefined
     if (isExempt(top)) return
-    const limit = isRequired ? KEEPING : OPTIONAL
+    const limit = given ?? KEEPING
     const surveyed = survey(top, limit.paths - plan.found.length, spared)
     const { found } = surveyed
     const toCopy = sizeOf(found.filter(({ isHardLink }) => !isHardLink))
@@ -152,15 +156,19 @@ export function planKeeping({ root, home, store, snapshot, targets, paths }: Kee
   const destroyed = [
     ...paths.removed,
     ...paths.moves.flatMap(({ from, to }) => [
-      ...to.filter((place) => lookAt(place)?.isDirectory() === false),
+      ...to.filter((place) => lstatIfReachable(place)?.isDirectory() === false),
       ...(to.some(overlapsRemoval) ? [from] : []),
     ]),
   ]
-  for (const path of destroyed) if (!isTemporaryFile(root, path)) add(path, { isRequired: true })
-  if (targets.removesUnknown)
-    add(root, { isRequired: true, spared: targets.mentionsRepository ? undefined : join(root, '.git') })
-  for (const { from } of paths.moves) add(from, { isRequired: false })
-  for (const path of overwritten) if (!isTemporaryFile(root, path)) add(path, { isRequired: false })
+  const ownRepository = targets.mentionsRepository ? undefined : join(root, '.git')
+  const isLasting = (path: string): boolean => !isTemporaryFile(root, path)
+  for (const path of destroyed.filter(isLasting)) add(path)
+  if (targets.removesUnknown) add(root, { spared: ownRepository })
+  for (const { from } of paths.moves) add(from, { limit: OPTIONAL })
+  const forOverwriting = targets.appends ? OPTIONAL : { ...OPTIONAL, copyBytes: KEEPING.copyBytes }
+  for (const path of paths.overwritten.filter(isLasting)) add(path, { limit: forOverwriting })
+  for (const path of paths.exposed.filter(isLasting))
+    add(path, { limit: { ...OPTIONAL, paths: KEEPING.paths }, spared: ownRepository })
   return plan
 }
 
@@ -189,7 +197,7 @@ export function keep(
     try {
       entries.push({ path, stamp: stampOf(stats), state: keptState(found, `${KEPT}/${name}/${index}`), isHardLink })
     } catch (error) {
-      if (plan.required.has(found) && lookAt(path)) failure ??= { path, error }
+      if (plan.required.has(found) && lstatIfReachable(path)) failure ??= { path, error }
     }
   }
   return { entries, failure }
@@ -207,7 +215,7 @@ export function releaseKept(store: string, name: string, needed: { hash: string 
 export function expireKept(store: string): void {
   const folder = join(store, KEPT)
   for (const name of attempt(() => fs.readdirSync(folder)) ?? []) {
-    const age = Date.now() - (lookAt(join(folder, name))?.mtimeMs ?? Infinity)
+    const age = Date.now() - (lstatIfReachable(join(folder, name))?.mtimeMs ?? Infinity)
     if (age > KEEPING.days * 24 * 60 * 60 * 1000) fs.rmSync(join(folder, name), { recursive: true, force: true })
   }
   // Without the folder, later turns need not look. Removing it fails while it holds anything.

@@ -4,15 +4,17 @@ import { globSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { attempt } from '@shared/errors'
 import type { Listing, Operand, Targets } from '../../policy/shell/targets'
+import { listFolder } from '../file-names'
 import { gitSync } from '../git'
-import { lstatIfPresent, realPathIfAny } from '../paths'
+import { lstatIfReachable, realPathIfAny } from '../paths'
 
 const FIND = { timeout: 5000, maxBuffer: 64_000_000 }
 
 /** Every path is absolute, with no link among its folders. */
 export interface TargetPaths {
   removed: string[]
-  /** `to` lists each place where the source may end up. */
+  exposed: string[]
+  /** `to` lists each place where the source may end up. The line may make the source first. */
   moves: { from: string; to: string[] }[]
   overwritten: string[]
   copied: string[]
@@ -20,8 +22,8 @@ export interface TargetPaths {
   mentioned: string[]
 }
 
-const exists = (path: string): boolean => attempt(() => lstatIfPresent(path)) !== undefined
-const isFolder = (path: string): boolean => attempt(() => lstatIfPresent(path))?.isDirectory() ?? false
+const exists = (path: string): boolean => lstatIfReachable(path) !== undefined
+const isFolder = (path: string): boolean => lstatIfReachable(path)?.isDirectory() ?? false
 
 /** A link at the end is followed only where the system would: after a slash, or for a write. */
 const placeOf = ({ folder, text }: Operand, follows = text.endsWith('/')): string[] =>
@@ -33,7 +35,9 @@ const decodable = (name: string): string => (name.includes('\ufffd') ? decodable
 /** Quotes are gone by now, so a text with a wildcard stands both for itself and for what it matches. */
 function matchesOf(operand: Operand, follows?: boolean): string[] {
   const { folder, text } = operand
-  const matched = /[*?[{]/.test(text) ? (attempt(() => globSync(text, { cwd: folder })) ?? []) : []
+  // A route's folder, such as `[id]`, is no character class.
+  const patterns = [...new Set([text, text.replaceAll('[', '[[]')])]
+  const matched = /[*?[{]/.test(text) ? (attempt(() => globSync(patterns, { cwd: folder })) ?? []) : []
   return [text, ...matched.map(decodable)].flatMap((name) => placeOf({ folder, text: name }, follows))
 }
 
@@ -68,24 +72,36 @@ function listedBy(listing: Listing): string[] {
 }
 
 function movesOf({ sources, destination }: Targets['moves'][number]): TargetPaths['moves'] {
-  const [place] = destination ? placeOf(destination, isFolder(placeOf(destination, true)[0] ?? '')) : []
-  return existing(sources).map((from) => {
-    if (place === undefined) return { from, to: [] }
-    // A destination that is missing now may be a folder by the time of the move.
-    return { from, to: isFolder(place) ? [join(place, basename(from))] : [place, join(place, basename(from))] }
-  })
+  const places = destination ? matchesOf(destination, isFolder(placeOf(destination, true)[0] ?? '')) : []
+  const froms = [...new Set(sources.flatMap((source) => matchesOf(source)))]
+  // A destination that is missing now may be a folder by the time of the move.
+  const endsOf = (from: string, place: string): string[] => [
+    ...(isFolder(place) ? [] : [place]),
+    join(place, basename(from)),
+  ]
+  return froms.map((from) => ({ from, to: places.flatMap((place) => endsOf(from, place)) }))
 }
 
 export function pathsOf(targets: Targets): TargetPaths {
   const copied = existing(targets.copied, true)
-  // `cp a b folder` writes to folder/a and folder/b.
+  // `cp a b folder` writes to folder/a and folder/b, and `cp -r a/. folder` to folder/X for each X in a.
+  const copiedNames = (): string[] =>
+    copied.flatMap((source) => [
+      basename(source),
+      ...(isFolder(source) ? (attempt(() => listFolder(source)) ?? []) : []),
+    ])
   const overwritten = existing(targets.overwritten, true).flatMap((path) =>
-    isFolder(path) ? copied.map((source) => join(path, basename(source))).filter(exists) : path,
+    isFolder(path)
+      ? copiedNames()
+          .map((name) => join(path, name))
+          .filter(exists)
+      : path,
   )
   return {
     removed: [
       ...new Set([...targets.removed.flatMap((operand) => matchesOf(operand)), ...targets.listed.flatMap(listedBy)]),
     ],
+    exposed: existing(targets.exposed),
     moves: targets.moves.flatMap(movesOf),
     overwritten,
     copied,

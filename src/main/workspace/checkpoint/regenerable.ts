@@ -3,7 +3,7 @@ import { realpathSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { basename, dirname, join, relative, sep } from 'node:path'
 import { attempt } from '@shared/errors'
-import { isWithin, lstatIfPresent } from '../paths'
+import { isWithin, lstatIfReachable } from '../paths'
 
 const DEPENDENCIES_AND_CACHES =
   /^(node_modules|bower_components|__pycache__|.+\.egg-info|htmlcov|DerivedData|\.(\w+[-_])?cache|\.(tox|nox|next|nuxt|turbo|vite|svelte-kit|angular|gradle|dart_tool|hypothesis|nyc_output))$/
@@ -16,7 +16,7 @@ const BUILT_BY = new Map([
   ['target', ['Cargo.toml', 'pom.xml', 'build.sbt']],
 ])
 
-const holds = (folder: string, name: string): boolean => attempt(() => lstatIfPresent(join(folder, name))) !== undefined
+const holds = (folder: string, name: string): boolean => lstatIfReachable(join(folder, name)) !== undefined
 
 /** Build output counts only where git ignores it: elsewhere `build` may hold scripts. */
 export function isRegenerable(folder: string, { isIgnored }: { isIgnored: boolean }): boolean {
@@ -29,7 +29,7 @@ export function isRegenerable(folder: string, { isIgnored }: { isIgnored: boolea
   return isMade && !holds(folder, '.git')
 }
 
-/** An ignored folder that every run of the program writes to. It is kept before a removal, but not followed. */
+/** An ignored folder that every run of the program writes to. It is kept before a removal, but other changes in it are no news. */
 export const isScratchFolder = (folder: string): boolean => /^\.?(logs?|tmp|temp)$/.test(basename(folder))
 
 let temporaryFolders: string[] | undefined

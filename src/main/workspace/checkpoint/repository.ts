@@ -5,7 +5,7 @@ import { dirname, join, resolve } from 'node:path'
 import { attempt } from '@shared/errors'
 import { decodeName } from '../file-names'
 import { gitSync } from '../git'
-import { lstatIfPresent } from '../paths'
+import { lstatIfPresent, lstatIfReachable } from '../paths'
 import { inodeIdentity } from '../write/state'
 
 /** The file that git leaves while each of these is unfinished. */
@@ -16,6 +16,7 @@ const OPERATIONS = {
   MERGE_HEAD: 'merge',
   CHERRY_PICK_HEAD: 'cherry-pick',
   REVERT_HEAD: 'revert',
+  SQUASH_MSG: 'squash',
 }
 
 export interface RepositoryState {
@@ -48,7 +49,7 @@ const read = (path: string): Buffer | undefined =>
 const readText = (path: string): string | undefined => read(path)?.toString().trim()
 
 /** In a worktree or a submodule, `.git` is a file that names the folder. */
-function gitFolderOf(folder: string): string {
+function gitDirectoryOf(folder: string): string {
   const entry = join(folder, '.git')
   return resolve(folder, readText(entry)?.replace(/^gitdir: /, '') ?? entry)
 }
@@ -88,8 +89,8 @@ function refsOf(folder: string, common: string, head: string): Pick<RepositorySt
 
 /** Undefined if `folder` is not the top of a repository. */
 export function repositoryState(folder: string): RepositoryState | undefined {
-  const stats = attempt(() => lstatIfPresent(join(folder, '.git')))
-  const own = gitFolderOf(folder)
+  const stats = lstatIfReachable(join(folder, '.git'))
+  const own = gitDirectoryOf(folder)
   const head = readText(join(own, 'HEAD'))
   if (!stats || head === undefined) return undefined
   const common = resolve(own, readText(join(own, 'commondir')) ?? '.')
@@ -103,7 +104,7 @@ export function repositoryState(folder: string): RepositoryState | undefined {
 }
 
 function actionsSince(folder: string, logBytes: number): string[] {
-  const entries = read(join(gitFolderOf(folder), 'logs/HEAD'))?.toString('utf8', logBytes)
+  const entries = read(join(gitDirectoryOf(folder), 'logs/HEAD'))?.toString('utf8', logBytes)
   const actions = linesOf(entries).flatMap((line) => {
     const [, from, to, action = ''] = /^(\w+) (\w+) [^\t]*\t?([\w-]*(?: \(merge\))?)/.exec(line) ?? []
     return from === to ? [] : action
@@ -129,7 +130,7 @@ const trackedByFolder = new Map<string, { version: string; paths: Set<string> }>
 
 /** The files in the index of the repository at `folder`, and the folders above them. Git runs only if the index has changed. */
 export function trackedPaths(folder: string): Set<string> {
-  const index = attempt(() => lstatIfPresent(join(gitFolderOf(folder), 'index')))
+  const index = lstatIfReachable(join(gitDirectoryOf(folder), 'index'))
   const version = `${index?.ino} ${index?.size} ${index?.mtimeMs}`
   const known = trackedByFolder.get(folder)
   if (known?.version === version) return known.paths

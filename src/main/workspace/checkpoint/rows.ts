@@ -13,6 +13,10 @@ export interface CommandFacts {
   /** Paths that changed and cannot be restored, and those of them whose content is gone. */
   uncovered: string[]
   lost: string[]
+  /** The sizes of the files that are gone, by which a copy of one can be told. */
+  lostSizes: number[]
+  /** It wrote only what its own arguments say, as `echo` does. */
+  isSelfContained: boolean
   /** Files that came from a place that no scan sees. */
   arrivals: string[]
   /** What the command named to copy, move or unpack. Its new files, and the `overwritten` ones, may be copies of these. */

@@ -33,6 +33,10 @@ import {
 const TICK_MS = { fine: 25, coarse: 2000 }
 /** The names in an ignored folder are followed up to this many. */
 const LISTED_NAMES = 2000
+/** Each scan looks at this many of its files too, to notice a write that changes no name. */
+const WATCHED_FILES = 200
+
+type Budget = { names: number; files: number }
 
 /** How far a file's time may lag behind the moment that it stands for. */
 export const tickOf = (timeMs: number): number => (timeMs % 1000 === 0 ? TICK_MS.coarse : TICK_MS.fine)
@@ -138,20 +142,20 @@ export function scan({ root, home, maxBytes, previous, keepsCoverage }: ScanOpti
     path: string,
     stats: Stats,
     old: Node | undefined,
-    budget: { left: number },
-  ): Skipped[] | undefined {
-    const known = old?.kind === 'skipped' ? old.children : undefined
-    const isSame = old?.kind === 'skipped' && isUntouched(old, stats)
-    const names = isSame ? known?.map(({ name }) => name) : attempt(() => listFolder(path))
-    if (!names || names.length > budget.left) return undefined
-    budget.left -= names.length
-    const byName = isSame ? undefined : childrenOf(old)
-    return names.flatMap((name, index) => {
-      const was = byName ? byName.get(name) : known?.[index]
-      if (isSame && was?.kind === 'skipped' && !was.isFolder) return was
+    budget: Budget,
+  ): Pick<Skipped, 'children' | 'count'> {
+    const known = old?.kind === 'skipped' && isUntouched(old, stats) ? old : undefined
+    const names = known ? known.children?.map(({ name }) => name) : attempt(() => listFolder(path))
+    if (!names || names.length > budget.names) return { count: names?.length ?? known?.count }
+    budget.names -= names.length
+    const byName = known ? undefined : childrenOf(old)
+    const children = names.flatMap((name, index) => {
+      const was = byName ? byName.get(name) : known?.children?.[index]
+      if (known && was?.kind === 'skipped' && !was.isFolder && budget.files-- <= 0) return was
       const found = attempt(() => look(childPath(path, name)))
       return found ? skip(childPath(path, name), name, found, was, { budget }) : []
     })
+    return { children }
   }
 
   /** `budget` is given inside an ignored folder. */
@@ -160,17 +164,18 @@ export function scan({ root, home, maxBytes, previous, keepsCoverage }: ScanOpti
     name: string,
     stats: Stats,
     old: Node | undefined,
-    { budget, isCache = false }: { budget?: { left: number }; isCache?: boolean } = {},
+    { budget, isCache = false }: { budget?: Budget; isCache?: boolean } = {},
   ): Skipped {
     const known = old?.kind === 'skipped' && isUntouched(old, stats) ? old : undefined
     if (!stats.isDirectory()) return known ?? { ...named(name, stats), kind: 'skipped' }
     const isDisposable = known
       ? known.isDisposable
-      : isCache || path === home || isScratchFolder(path) || isRegenerable(path, { isIgnored: !budget }) || undefined
-    const children =
-      isDisposable || name === '.git' ? undefined : listNames(path, stats, old, budget ?? { left: LISTED_NAMES })
-    if (known && hasSameNodes(known.children, children)) return known
-    return { ...named(name, stats), kind: 'skipped', isFolder: true, isDisposable, children }
+      : isCache || path === home || isRegenerable(path, { isIgnored: !budget }) || undefined
+    const whole = { names: LISTED_NAMES, files: WATCHED_FILES }
+    const listing = isDisposable || name === '.git' ? {} : listNames(path, stats, old, budget ?? whole)
+    if (known && hasSameNodes(known.children, listing.children)) return known
+    const isScratch = isScratchFolder(path) || undefined
+    return { ...named(name, stats), kind: 'skipped', isFolder: true, isDisposable, isScratch, ...listing }
   }
 
   function visitFile(path: string, name: string, stats: Stats, old: Node | undefined): Node {
@@ -217,7 +222,9 @@ export function scan({ root, home, maxBytes, previous, keepsCoverage }: ScanOpti
     if (stats.isDirectory()) {
       if (keepsCoverage && old?.kind === 'skipped' && old.isFolder) return skip(path, name, stats, old)
       const isIgnored =
-        decided?.kind === 'folder' ? decided.isIgnored === true : isInIgnored || isIgnoredFolder(rules.ignored(), path)
+        decided?.kind === 'folder'
+          ? decided.isIgnored === true
+          : isInIgnored || name === '__pycache__' || isIgnoredFolder(rules.ignored(), path)
       if (isIgnored && decided?.kind !== 'folder' && !isTracked()) return skip(path, name, stats, old)
       return tryFolder(path, name, stats, old, rules, isIgnored)
     }

@@ -5,6 +5,7 @@ import { workerData } from 'node:worker_threads'
 import { attempt, causeOf } from '@shared/errors'
 import { phrase, type Phrase } from '@shared/i18n'
 import type { Targets } from '../../policy/shell/targets'
+import { lstatIfReachable } from '../paths'
 import { serve } from '../thread'
 import { hashOf, openBlobs } from '../write/blobs'
 import {
@@ -55,7 +56,7 @@ export interface Begun extends Outlook {
   failure?: { path: string; cause: string }
 }
 
-export interface Findings extends Difference, Pick<StoredBaseline, 'root' | 'copied' | 'overwritten'> {
+export interface Findings extends Difference, Pick<StoredBaseline, 'root' | 'copied' | 'overwritten' | 'traits'> {
   repositories: RepositoryChange[]
   /** Why the project could not be scanned. Only what the command named was compared. */
   problem?: Phrase
@@ -149,7 +150,7 @@ const scanner = {
   prepare(request: ScanRequest): Outlook {
     const { root, targets } = request
     const previous = previousOf(root)
-    const paths = pathsOf({ ...targets, overwritten: [], copied: [], mentioned: [] })
+    const paths = pathsOf({ ...targets, exposed: [], overwritten: [], copied: [], mentioned: [] })
     // An older snapshot holds no more than a new one would, so it can tell that all is well.
     if (previous && !keepingFor(request, paths, previous).loss) return {}
     const { found, problem } = tryScan(() => scanNow(request))
@@ -168,6 +169,7 @@ const scanner = {
     if (plan.loss && !mayLose) return { loss: plan.loss }
     const { entries, failure } = keep(blobs.folder, String(id), plan)
     if (failure && !mayLose) return { failure: { path: failure.path, cause: causeOf(failure.error) } }
+    const copied = [...paths.copied, ...paths.moves.map(({ from }) => from).filter((from) => lstatIfReachable(from))]
     const baseline: StoredBaseline = {
       root,
       maxBytes,
@@ -175,10 +177,10 @@ const scanner = {
       kept: entries,
       noted: notePaths(root, home, snapshot, paths),
       repositories: Object.fromEntries((found?.repositories ?? []).map((folder) => [folder, repositoryState(folder)])),
-      mentionsStash: targets.mentionsStash,
-      copied: [...paths.copied, ...paths.moves.map(({ from }) => from)],
+      traits: targets.traits,
+      copied,
       overwritten: [...paths.overwritten, ...paths.moves.flatMap(({ to }) => to)],
-      explainsCopies: targets.downloads || paths.copied.length > 0 || paths.moves.length > 0,
+      explainsCopies: targets.traits.includes('makesCopies') || copied.length > 0,
       startedAt: Date.now(),
     }
     baselines.set(id, baseline)
@@ -193,7 +195,7 @@ const scanner = {
   /** Also for a command that another process began. Throws if what was known before it is gone. */
   end(id: number): Findings {
     const baseline = baselines.get(id) ?? loadBaseline(blobs.folder, id)
-    const { root, maxBytes, snapshot: previous, copied, overwritten } = baseline
+    const { root, maxBytes, snapshot: previous, copied, overwritten, traits } = baseline
     const { found, problem } = previous
       ? tryScan(() => complete(root, scan({ root, home, maxBytes, previous, keepsCoverage: true })))
       : { problem: phrase('undo.noSnapshot') }
@@ -202,8 +204,9 @@ const scanner = {
       root,
       copied,
       overwritten,
+      traits,
       repositories: (found?.repositories ?? []).flatMap(
-        (folder) => repositoryChange(folder, baseline.repositories[folder], baseline.mentionsStash) ?? [],
+        (folder) => repositoryChange(folder, baseline.repositories[folder], traits.includes('usesStash')) ?? [],
       ),
       problem: found ? undefined : problem,
     }

@@ -55,6 +55,10 @@ export type Skipped = Named & {
   isFolder?: true
   /** Nobody would miss what happens inside. */
   isDisposable?: true
+  /** It is for logs or temporary files, so a change inside is worth no word, unless a file moves out of it. */
+  isScratch?: true
+  /** How many names a folder holds that is too large to follow. */
+  count?: number
   /** What a small ignored folder holds, so that a removal or a move out of it is noticed. */
   children?: Skipped[]
 }

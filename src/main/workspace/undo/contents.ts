@@ -5,7 +5,7 @@ import { attempt } from '@shared/errors'
 import type { PathState } from '@shared/views'
 import type { Change } from '../../api/files'
 import { isKept, isUnread, unreadMark } from '../checkpoint/store-layout'
-import { lstatIfPresent } from '../paths'
+import { lstatIfReachable } from '../paths'
 import { hashFile, type Blobs, type Content } from '../write/blobs'
 import type { OnProgress } from '../write/progress'
 
@@ -36,7 +36,7 @@ export async function readContents(blobs: Blobs, steps: Change[], onProgress?: O
     const { path, after } = step
     if (!isUnread(after)) continue
     const next = steps.slice(index + 1).find((other) => other.path === path)?.before
-    const stats = attempt(() => lstatIfPresent(path))
+    const stats = lstatIfReachable(path)
     if (next?.kind === 'file' && next.size === after.size) step.after = next
     else if (stats && unreadMark(stats) === after.hash) step.after = withContent(after, await blobs.putFile(path))
   }

@@ -5,7 +5,7 @@ import { attempt, codeOf } from '@shared/errors'
 import type { PathState } from '@shared/views'
 import type { Change } from '../../api/files'
 import { nativePath } from '../file-names'
-import { lstatIfPresent } from '../paths'
+import { lstatIfReachable } from '../paths'
 import { hashFile, type Blobs } from '../write/blobs'
 import { isOpaque } from '../write/opaque'
 import { sameContent } from '../write/state'
@@ -22,7 +22,7 @@ export const filesOfDatabase = (database: string): string[] =>
   ['', '-wal', '-journal', '-shm'].map((suffix) => database + suffix)
 
 function startsLikeDatabase(file: string): boolean {
-  if (!attempt(() => lstatIfPresent(file))?.isFile()) return false
+  if (!lstatIfReachable(file)?.isFile()) return false
   const start = Buffer.alloc(HEADER.length)
   const handle = attempt(() => fs.openSync(nativePath(file), 'r'))
   if (handle === undefined) return false
@@ -54,7 +54,7 @@ export async function isAsLeft(database: string, steps: Change[], since: number)
   for (const path of filesOfDatabase(database).slice(0, -1)) {
     const own = steps.filter((step) => step.path === path)
     const last = own.at(-1)
-    const stats = attempt(() => lstatIfPresent(path))
+    const stats = lstatIfReachable(path)
     if (own.some(isOpaque)) continue
     if (!last) {
       if (stats ? stats.size > 0 && stats.mtimeMs > since : path === database) return false
@@ -102,7 +102,7 @@ function isBusyOnWindows(file: string): boolean {
 
 /** The name and id of a process that has the database open, even an idle one that holds no lock. */
 export async function programHolding(database: string): Promise<string | undefined> {
-  const files = filesOfDatabase(database).filter((file) => attempt(() => lstatIfPresent(file)))
+  const files = filesOfDatabase(database).filter((file) => lstatIfReachable(file))
   if (files.length === 0) return undefined
   if (process.platform === 'linux') return holderOnLinux(files)
   if (process.platform === 'win32') return files.some(isBusyOnWindows) ? '?' : undefined

@@ -1,8 +1,8 @@
 // Finds the steps that must stand, because taking one back would remove the last copy of what it brought.
-import { attempt } from '@shared/errors'
 import { phrase, type Phrase } from '@shared/i18n'
+import type { PathState } from '@shared/views'
 import type { Change } from '../../api/files'
-import { isWithin, listPaths, lstatIfPresent, showPath, upwards } from '../paths'
+import { isWithin, listPaths, lstatIfReachable, showPath, upwards } from '../paths'
 import { sameContent } from '../write/state'
 import { sourcesOf, tellingHash } from './renames'
 import { unstashedSteps } from './repositories'
@@ -11,15 +11,15 @@ import type { JournalRow } from './turns'
 /** No more sources than this are named for one file. */
 const MOST_SOURCES = 20
 
+const sizeOf = (state: PathState): number => (state.kind === 'file' ? state.size : 0)
 const bringsContent = ({ before, after }: Change): boolean =>
   tellingHash(after) !== undefined && !sameContent(before, after)
-const lookAt = (path: string) => attempt(() => lstatIfPresent(path))
 
 /** A row from before origins were recorded has only the file's own times to go by. */
 function arrivalsOf({ facts, command, steps, turnStartedAt }: JournalRow): Set<string> {
   if (facts || command === null) return new Set(facts?.arrivals)
   const isOlder = (path: string): boolean => {
-    const stats = lookAt(path)
+    const stats = lstatIfReachable(path)
     return stats !== undefined && Math.min(stats.birthtimeMs || Infinity, stats.mtimeMs) < turnStartedAt
   }
   return new Set(steps.flatMap(({ path }) => (isOlder(path) ? path : [])))
@@ -42,20 +42,26 @@ export function namedSources(rows: Pick<JournalRow, 'steps' | 'facts'>[]): Map<s
 /** The steps of `rows` whose content has no known way back to where it came from. */
 function stepsOfUnknownOrigin(root: string, rows: JournalRow[]): Map<Change, Phrase> {
   const reasons = new Map<Change, Phrase>()
+  const restored = rows.flatMap(({ steps }) =>
+    steps.flatMap(({ path, before }) => (before.kind === 'absent' ? [] : path)),
+  )
+  const isRestored = new Set(restored.flatMap(upwards))
+  const arrived = phrase('undo.stays.arrived')
   for (const [index, row] of rows.entries()) {
-    if (row.command === null) continue
     const arrivals = arrivalsOf(row)
     const moves = sourcesOf(row.steps)
     // One command may pack a folder, and the next remove it.
-    const lost = rows.slice(index).flatMap(({ facts }) => facts?.lost ?? [])
-    const mayHoldLost =
-      lost.length > 0 ? phrase('undo.stays.sourceGone', { sources: listPaths(root, lost) }) : undefined
-    const arrived = phrase('undo.stays.arrived')
+    const later = rows.slice(index).flatMap(({ facts }) => facts ?? [])
+    const lost = later.flatMap((facts) => facts.lost).filter((path) => !isRestored.has(path))
+    const lostSizes = new Set(later.flatMap((facts) => facts.lostSizes))
+    const mayPack = lost.length > 0 && row.command !== null && !row.facts?.isSelfContained
+    const holdsLost = lost.length > 0 ? phrase('undo.stays.sourceGone', { sources: listPaths(root, lost) }) : arrived
     for (const step of row.steps) {
-      if (!bringsContent(step) || moves.has(step.path)) continue
+      if (!bringsContent(step) || moves.has(step.path) || step.movedFrom !== undefined) continue
+      const isCopy = [sizeOf(step.after), sizeOf(step.after) - sizeOf(step.before)].some((size) => lostSizes.has(size))
       if (arrivals.has(step.path)) reasons.set(step, arrived)
-      else if (mayHoldLost && step.before.kind === 'absent' && step.movedFrom === undefined)
-        reasons.set(step, mayHoldLost)
+      else if ((isCopy && !row.facts?.isSelfContained) || (mayPack && step.before.kind === 'absent'))
+        reasons.set(step, holdsLost)
     }
   }
   const unstashed = phrase('undo.stays.stash')
@@ -93,7 +99,7 @@ export function lastCopies(
     const isGone = (source: string): boolean =>
       places.has(source) ||
       lost.some((path) => isWithin(source, path)) ||
-      (!byPath.get(source)?.some(({ before }) => before.kind !== 'absent') && !lookAt(source))
+      (!byPath.get(source)?.some(({ before }) => before.kind !== 'absent') && !lstatIfReachable(source))
     const goneOf = new Map([...new Set(named.values())].map((sources) => [sources, sources.find(isGone)]))
 
     for (const step of steps) {

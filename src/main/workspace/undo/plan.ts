@@ -1,12 +1,12 @@
 // From turns to the change set that undoes, redoes or reverts them.
 import { basename, dirname, resolve } from 'node:path'
-import { attempt, UsageError, UserError } from '@shared/errors'
+import { UsageError, UserError } from '@shared/errors'
 import { phrase, say, type Phrase } from '@shared/i18n'
-import { briefCommand, COVERAGE, type Direction, type Safeguards, type UndoPreview } from '@shared/undo'
+import { briefCommand, type Direction, type Safeguards, type UndoPreview } from '@shared/undo'
 import type { Change, ChangeSet } from '../../api/files'
 import { isKept, isUnread } from '../checkpoint/store-layout'
 import { isAlive } from '../owner'
-import { isWithin, listPaths, lstatIfPresent, showPath, upwards } from '../paths'
+import { isWithin, listPaths, lstatIfReachable, showPath, upwards } from '../paths'
 import { netChanges } from '../review/net'
 import type { Storage } from '../storage'
 import { withAccess } from '../write/access'
@@ -28,8 +28,8 @@ import {
   repositoryInUse,
   type HeldFolder,
 } from './repositories'
-import { reverse } from './reverse'
-import { safeguardsFor, selectSteps } from './select'
+import { reverse, type Reversal } from './reverse'
+import { safeguardsFor, selectSteps, type Selection } from './select'
 import { lastingPaths, movesIn, rowsOf, stepsOf, tracelessCommands, type JournalRow, type Move } from './turns'
 
 export interface ReversalRequest {
@@ -55,12 +55,6 @@ export class CannotUndo extends UserError {
   }
 }
 
-const MEGABYTE = 1024 * 1024
-const BEYOND_SCANS = phrase('undo.uncovered.general', {
-  size: COVERAGE.fileBytes / MEGABYTE,
-  ignoredSize: COVERAGE.ignoredFileBytes / MEGABYTE,
-})
-
 /** A `.git` that stands is not written to, except to put back what a command removed from it. */
 function stepsInRepositories(rows: JournalRow[]): Set<Change> {
   const paths = new Set(rows.flatMap(({ steps }) => steps.map(({ path }) => path)))
@@ -69,7 +63,7 @@ function stepsInRepositories(rows: JournalRow[]): Set<Change> {
       steps.filter(({ path, after }) => {
         const gitFolder = gitFolderAround(path)
         if (gitFolder === undefined || paths.has(gitFolder)) return false
-        return command === null || after.kind !== 'absent' || attempt(() => lstatIfPresent(path)) !== undefined
+        return command === null || after.kind !== 'absent' || lstatIfReachable(path) !== undefined
       }),
     ),
   )
@@ -134,111 +128,144 @@ const describeUncovered = (rows: JournalRow[]): Phrase[] =>
       : phrase('undo.uncovered.crash', { command: briefCommand(command ?? '') })
   })
 
-function idleRows({ db }: Storage, root: string, turns: number[]): JournalRow[] {
+/** What the journal holds on the turns. */
+interface History {
+  rows: JournalRow[]
+  /** Their latest undo or redo, and its steps. */
+  lastMove?: Move
+  lastMoveSteps: Change[]
+  /** When the latest of all these landed. */
+  landedAt: number
+}
+
+function historyOf({ db }: Storage, { root, turns }: ReversalRequest): History {
   const rows = rowsOf(db, turns)
   const running = rows.find(({ owner }) => owner !== null && isAlive(owner))
   if (running) throw new UserError('undo.commandRunning', { command: briefCommand(running.command ?? basename(root)) })
-  return rows
+  const latest = movesIn(db, root).get(turns[0] ?? 0)
+  const lastMove = latest && String(latest.turns) === String(turns) ? latest : undefined
+  const landedAt = Math.max(lastMove?.createdAt ?? 0, ...rows.map(({ createdAt }) => createdAt))
+  return { rows, lastMove, lastMoveSteps: lastMove ? stepsOf(db, lastMove) : [], landedAt }
 }
 
-export async function planReversal(
-  storage: Storage,
-  { root, direction, turns, except, encoding, onProgress }: ReversalRequest,
-): Promise<Omit<UndoPreview, 'turns'> & SafeChanges> {
-  const { db, blobs } = storage
-  const show = (path: string): string => showPath(root, path)
+/** `cleared` are the `.git` folders that must give way, and `notes` say where they go. */
+type Selected = Selection & { cleared: string[]; notes: Phrase[] }
+
+async function selectForUndo(
+  blobs: Blobs,
+  history: History,
+  { root, except, onProgress }: ReversalRequest,
+): Promise<Selected> {
+  const { rows, lastMove, lastMoveSteps, landedAt } = history
   const isExcepted = (path: string): boolean => except.some((place) => isWithin(place, path))
-  const rows = idleRows(storage, root, turns)
-  const ownSteps = rows.flatMap(({ steps }) => steps)
-  const latest = movesIn(db, root).get(turns[0] ?? 0)
-  const move = latest && String(latest.turns) === String(turns) ? latest : undefined
-  const moved = move ? stepsOf(db, move) : []
-  const unknown = except.find((place) => ![...ownSteps, ...moved].some(({ path }) => isWithin(place, path)))
-  if (unknown) throw new UsageError('undo.cli.unknownPath', { path: show(unknown), direction })
+  const steps = rows.flatMap((row) => row.steps)
+  const { held, unused } = judgeRepositories(root, rows)
+  const refusal = held.find(({ folder, refuses }) => refuses && !isExcepted(folder))
+  if (refusal) throw new CannotUndo([refusal.reason])
+  await readContents(
+    blobs,
+    steps.filter(({ path }) => !isExcepted(path)),
+    onProgress,
+  )
 
+  const inTheWay = [...replacedRepositories(steps), ...unused].filter((gitFolder) => !isExcepted(gitFolder))
   const inRepositories = stepsInRepositories(rows)
-  const units: string[][] = []
+  const commits = withLastMove(
+    rows.map((row) => row.steps.filter((step) => !inRepositories.has(step))),
+    rows,
+    lastMove,
+    lastMoveSteps.filter(({ path }) => !inTheWay.some((gitFolder) => isInOrAside(gitFolder, path))),
+  )
+  const selection = await selectSteps(blobs, { root, rows, commits, landedAt, except, held })
+
+  const staying = new Set([...selection.staying.keys()].map(({ path }) => path))
+  const cleared = inTheWay.filter((gitFolder) => !staying.has(gitFolder) && !staying.has(dirname(gitFolder)))
   const notes: Phrase[] = []
-  let held: HeldFolder[] = []
-  let commits = [moved]
-  let cleared: string[] = []
-  if (direction === 'undo') {
-    const judged = judgeRepositories(root, rows)
-    held = judged.held
-    const refusal = held.find(({ folder, refuses }) => refuses && !isExcepted(folder))
-    if (refusal) throw new CannotUndo([refusal.reason])
-    await readContents(
-      blobs,
-      ownSteps.filter(({ path }) => !isExcepted(path)),
-      onProgress,
-    )
-    cleared = [...replacedRepositories(ownSteps), ...judged.unused].filter((gitFolder) => !isExcepted(gitFolder))
-    const own = rows.map(({ steps }) => steps.filter((step) => !inRepositories.has(step)))
-    commits = withLastMove(
-      own,
-      rows,
-      move,
-      moved.filter(({ path }) => !cleared.some((place) => isInOrAside(place, path))),
-    )
+  for (const gitFolder of cleared) {
+    const { steps: clearing, aside } = await commitToClear(blobs, gitFolder)
+    selection.commits.push(clearing)
+    if (!aside) continue
+    selection.units.push([gitFolder, aside])
+    notes.push(phrase('undo.git.setAside', { path: showPath(root, gitFolder), aside: showPath(root, aside) }))
   }
+  return { ...selection, cleared, notes }
+}
 
-  const landedAt = Math.max(move?.createdAt ?? 0, ...rows.map(({ createdAt }) => createdAt))
-  const selection = await selectSteps(blobs, {
-    root,
-    rows: direction === 'undo' ? rows : [],
-    commits,
-    landedAt,
-    except,
-    held,
-  })
-  const stayingPlaces = new Set([...selection.staying.keys()].map(({ path }) => path))
-  for (const gitFolder of cleared.filter((place) => !stayingPlaces.has(place) && !stayingPlaces.has(dirname(place)))) {
-    const { steps, aside } = await commitToClear(blobs, gitFolder)
-    selection.commits.push(steps)
-    if (aside) units.push([gitFolder, aside])
-    if (aside) notes.push(phrase('undo.git.setAside', { path: show(gitFolder), aside: show(aside) }))
-  }
-  const taken = await withoutRoundTrips(selection.commits)
-  const reversal = await reverse(blobs, taken, encoding, { moves: selection.moves, onProgress })
+async function selectForRedo(
+  blobs: Blobs,
+  { lastMoveSteps, landedAt }: History,
+  { root, except }: ReversalRequest,
+): Promise<Selected> {
+  const selection = await selectSteps(blobs, { root, rows: [], commits: [lastMoveSteps], landedAt, except, held: [] })
+  return { ...selection, cleared: [], notes: [] }
+}
 
-  const first = new Map(
-    taken
+/** Takes the selected steps back from the disk as it is. Throws if bytes that this needs are lost. */
+async function reverseSelected(
+  blobs: Blobs,
+  { rows, landedAt }: History,
+  selected: Selected,
+  request: ReversalRequest,
+): Promise<Reversal> {
+  const { root, direction, encoding, onProgress } = request
+  const commits = await withoutRoundTrips(selected.commits)
+  const reversal = await reverse(blobs, commits, encoding, { moves: selected.moves, onProgress })
+  const originals = new Map(
+    commits
       .flat()
       .toReversed()
       .map(({ path, before }) => [path, before]),
   )
-  const colliding = new Set(
-    reversal.conflicts.filter((path) => !isGitIndex(path) && !selection.databaseFiles.has(path)),
-  )
+  const conflicts = new Set(reversal.conflicts.filter((path) => !isGitIndex(path) && !selected.databaseFiles.has(path)))
+
   // Going back with git is no work of the user's to collide with. It lacks only what was uncommitted before the turn.
   const changes = reversal.changes.flatMap((change) => {
     const { path, before } = change
-    const original = first.get(path)
-    if (!colliding.has(path) || !original) return change
+    const original = originals.get(path)
+    if (!conflicts.has(path) || !original) return change
     const isBack = original.kind === 'file' && sameContent(before, original)
     if (!isBack && !(direction === 'undo' && isResetByGit(rows, path, before))) return change
-    colliding.delete(path)
+    conflicts.delete(path)
     return isBack ? [] : { ...change, after: original }
   })
-  const inUse = repositoryInUse(
-    changes.filter(({ path }) => !cleared.some((place) => isWithin(place, path))),
-    [...colliding],
-    landedAt,
-  )
-  if (inUse) throw new CannotUndo([phrase('undo.git.inUse', { path: show(inUse) })])
+  const others = changes.filter(({ path }) => !selected.cleared.some((gitFolder) => isWithin(gitFolder, path)))
+  const inUse = repositoryInUse(others, [...conflicts], landedAt)
+  if (inUse) throw new CannotUndo([phrase('undo.git.inUse', { path: showPath(root, inUse) })])
 
   // A merge fails for want of its base too, and that is no conflict for the user to settle.
-  const bases = taken.flat().filter(({ path }) => colliding.has(path))
+  const bases = commits.flat().filter(({ path }) => conflicts.has(path))
   const needed = [...changes, ...bases, ...bases.map(({ path, before }) => ({ path, after: before }))]
   const lost = await firstLost(blobs, needed, onProgress)
-  if (lost) throw new UserError('undo.lost', { path: show(lost), direction })
+  if (lost) throw new UserError('undo.lost', { path: showPath(root, lost), direction })
+  return { changes, conflicts: [...conflicts] }
+}
 
-  const safeguards = safeguardsFor(root, rows, { ...selection, units: [...selection.units, ...units] }, changes)
+export async function planReversal(
+  storage: Storage,
+  request: ReversalRequest,
+): Promise<Omit<UndoPreview, 'turns'> & SafeChanges> {
+  const { db, blobs } = storage
+  const { root, direction, turns, except } = request
+  const show = (path: string): string => showPath(root, path)
+  const history = historyOf(storage, request)
+  const { rows, lastMoveSteps } = history
+  const steps = rows.flatMap((row) => row.steps)
+  const unknown = except.find((place) => ![...steps, ...lastMoveSteps].some(({ path }) => isWithin(place, path)))
+  if (unknown) throw new UsageError('undo.cli.unknownPath', { path: show(unknown), direction })
+
+  const selected = await (direction === 'undo' ? selectForUndo : selectForRedo)(blobs, history, request)
+  const { changes, conflicts } = await reverseSelected(blobs, history, selected, request)
+  const safeguards = safeguardsFor(root, rows, selected, changes)
   if (direction === 'redo')
-    safeguards.dependencies = safeguardsFor(root, [{ steps: moved }], selection, changes).dependencies
-  const gitNotes = [...inRepositories].map(({ path }) => phrase('undo.uncovered.git', { path: show(path) }))
+    safeguards.dependencies = safeguardsFor(root, [{ steps: lastMoveSteps }], selected, changes).dependencies
+
+  const inRepositories = stepsInRepositories(rows)
+  const gitNotes =
+    direction === 'undo'
+      ? [...inRepositories].map(({ path }) => phrase('undo.uncovered.git', { path: show(path) }))
+      : []
   if (changes.length === 0 && direction === 'undo') {
-    const isTraceless = lastingPaths(ownSteps.filter((step) => !inRepositories.has(step))).size === 0
+    const isTraceless = lastingPaths(steps.filter((step) => !inRepositories.has(step))).size === 0
     const reasons = [
       ...describeStaying(root, safeguards),
       ...(isTraceless ? [...describeUncovered(rows), ...gitNotes] : []),
@@ -247,22 +274,18 @@ export async function planReversal(
   }
 
   const changed = new Set(changes.map(({ path }) => path))
-  const commands = rows
-    .map(({ command, doubt, steps }) => ({
-      command: command ?? '',
-      doubt,
-      paths: command === null ? [] : steps.flatMap(({ path }) => (changed.has(path) ? show(path) : [])),
-    }))
-    .filter(({ paths }) => paths.length > 0)
+  const commands = rows.flatMap(({ command, doubt, steps: own }) => {
+    const paths = own.flatMap(({ path }) => (changed.has(path) ? show(path) : []))
+    return command === null || paths.length === 0 ? [] : { command, doubt, paths }
+  })
   const later = direction === 'undo' ? tracelessCommands(db, root, rows.at(-1)?.id ?? 0, turns) : []
-  const notCovered: Phrase[] = [
-    ...notes,
+  const notCovered = [
+    ...selected.notes,
     ...later.map((command) => phrase('undo.uncovered.later', { command: briefCommand(command) })),
     ...rows.flatMap((row) => row.notes),
     ...gitNotes,
-    ...(later.length > 0 || rows.some(({ command }) => command !== null) ? [BEYOND_SCANS] : []),
   ]
-  return { direction, changes, safeguards, conflicts: [...colliding].map(show), commands, notCovered }
+  return { direction, changes, safeguards, conflicts: conflicts.map(show), commands, notCovered }
 }
 
 /**

@@ -7,7 +7,7 @@ import type { Change, ChangeSet } from '../../api/files'
 import { repositoryState, type RepositoryChange } from '../checkpoint/repository'
 import { listFolder } from '../file-names'
 import { gitSync } from '../git'
-import { isGitFolder, isWithin, lstatIfPresent, showPath, upwards } from '../paths'
+import { isGitFolder, isWithin, lstatIfPresent, lstatIfReachable, showPath, upwards } from '../paths'
 import { hashOf, type Blobs } from '../write/blobs'
 import { ABSENT, captureState } from '../write/state'
 import type { JournalRow } from './turns'
@@ -56,8 +56,14 @@ function reasonAgainst(root: string, folder: string, seen: Seen[]): Phrase | und
   if (!before || !after || !now) return undefined
   const path = showPath(root, folder)
   const git = isWithin(folder, root) ? 'git' : `git -C ${quoted(path)}`
-  if (after.operation && after.operation === now.operation && !before.operation)
-    return phrase('undo.git.unfinished', { operation: after.operation, command: `${git} ${after.operation} --abort` })
+  // A squash and a stash that collides leave their half-done merge in the index alone.
+  const hasConflicts = (): boolean => Boolean(gitSync(folder, ['ls-files', '--unmerged'])?.length)
+  const operation =
+    after.operation === now.operation ? (now.operation ?? (hasConflicts() ? 'squash' : undefined)) : undefined
+  if (operation === 'squash' && !before.operation)
+    return phrase('undo.git.unfinished', { operation: 'merge', command: `${git} reset` })
+  if (operation && !before.operation)
+    return phrase('undo.git.unfinished', { operation, command: `${git} ${operation} --abort` })
 
   const changedFiles = ({ row }: Seen): boolean => row.steps.some((step) => isWithin(folder, step.path))
   // Without a log, a commit is told from a checkout by having changed no file.
@@ -69,7 +75,9 @@ function reasonAgainst(root: string, folder: string, seen: Seen[]): Phrase | und
   )
   if (moves.length === 0 || after.commit === before.commit || now.commit === before.commit) return undefined
   const commit = before.commit?.slice(0, 12) ?? 'HEAD@{1}'
-  const reset = `reset ${moves.some(changedFiles) ? '--keep' : '--soft'} ${commit}`
+  // The turn's commits may hold work that was uncommitted before it. A plain reset leaves that in the files.
+  const hasCommitted = seen.some(({ actions }) => actions.includes('commit'))
+  const reset = `reset ${moves.some(changedFiles) && !hasCommitted ? '--keep ' : ''}${commit}`
   const command = `${git} ${before.branch && before.branch === after.branch ? reset : `checkout ${quoted(before.branch ?? commit)}`}`
   return phrase(now.commit === after.commit ? 'undo.git.moved' : 'undo.git.movedAgain', { command })
 }
@@ -86,7 +94,8 @@ export function judgeRepositories(root: string, rows: JournalRow[]): { held: Hel
     const gitFolder = join(folder, '.git')
     const own = steps.filter(({ path }) => path === gitFolder)
     const path = showPath(root, folder)
-    if (own.some(removesGitFolder) || !attempt(() => lstatIfPresent(gitFolder))) continue
+    if (own.some(({ before }) => before.kind === 'folder' || before.kind === 'file') || !lstatIfReachable(gitFolder))
+      continue
     // One that was only moved here seems new at first.
     const seen = own.length > 0 ? all.filter(({ before }) => before) : all
     const isNew = seen.some(({ before }) => !before)
@@ -94,6 +103,8 @@ export function judgeRepositories(root: string, rows: JournalRow[]): { held: Hel
     const madeFolder = steps.some((step) => step.path === folder && step.before.kind === 'absent')
     const reason = isNew ? undefined : reasonAgainst(root, folder, seen)
     if (reason) held.push({ folder, reason, refuses: true })
+    else if (isNew && lstatIfReachable(gitFolder)?.isFile())
+      held.push({ folder, reason: phrase('undo.git.linked', { path, quoted: quoted(path) }), refuses: true })
     else if (isNew && wasFetched) held.push({ folder, reason: phrase('undo.git.cloned', { path }), refuses: true })
     else if (isNew && madeFolder && holdsObjects(gitFolder))
       held.push({ folder, reason: phrase('undo.stays.repository'), refuses: false })
@@ -139,9 +150,7 @@ export function unstashedSteps(rows: JournalRow[]): Change[] {
 
 /** The `.git` folders that `steps` removed, and in whose place there is another now. */
 export const replacedRepositories = (steps: Change[]): string[] => [
-  ...new Set(
-    steps.flatMap((step) => (removesGitFolder(step) && attempt(() => lstatIfPresent(step.path)) ? step.path : [])),
-  ),
+  ...new Set(steps.flatMap((step) => (removesGitFolder(step) && lstatIfReachable(step.path) ? step.path : []))),
 ]
 
 export const isInOrAside = (gitFolder: string, path: string): boolean =>

@@ -1,10 +1,9 @@
 // Decides which of a turn's steps can be taken back without losing anything, and says why the others stay.
-import { attempt } from '@shared/errors'
-import { phrase, type Phrase } from '@shared/i18n'
+import { phrase, say, type Phrase } from '@shared/i18n'
 import type { Safeguards } from '@shared/undo'
 import type { Change, ChangeSet } from '../../api/files'
 import { withoutImpliedFolders } from '../describe'
-import { isWithin, lstatIfPresent, showPath, upwards } from '../paths'
+import { isWithin, lstatIfReachable, showPath, upwards } from '../paths'
 import type { Blobs } from '../write/blobs'
 import { isOpaque, type OpaqueMove } from '../write/opaque'
 import { opaqueState } from '../write/state'
@@ -37,8 +36,6 @@ export interface Selection {
   databaseFiles: Set<string>
 }
 
-const lookAt = (path: string) => attempt(() => lstatIfPresent(path))
-
 /** What each opaque file or folder must do to get back, with its steps. It is absent where that is not possible. */
 function movesBack(commits: Change[][]): { steps: Change[]; move?: OpaqueMove }[] {
   const touched = new Set(commits.flat().flatMap((step) => (isOpaque(step) ? [] : upwards(step.path))))
@@ -59,10 +56,10 @@ function movesBack(commits: Change[][]): { steps: Change[]; move?: OpaqueMove }[
   const isNested = (path: string): boolean =>
     ends.some((other) => other !== path && (isWithin(other, path) || isWithin(path, other)))
   return [...chains].flatMap(([from, { origin: to, steps }]) => {
-    const state = opaqueState(lookAt(from))
+    const state = opaqueState(lstatIfReachable(from))
     // It has been put back already.
-    if (from === to || (state.kind !== 'opaque' && lookAt(to))) return []
-    const isFree = !lookAt(to) && ![from, to].some((path) => touched.has(path) || isNested(path))
+    if (from === to || (state.kind !== 'opaque' && lstatIfReachable(to))) return []
+    const isFree = !lstatIfReachable(to) && ![from, to].some((path) => touched.has(path) || isNested(path))
     return { steps, move: state.kind === 'opaque' && isFree ? { from, to, state } : undefined }
   })
 }
@@ -139,7 +136,10 @@ export function safeguardsFor(
   const doubtful = followMoves(commits, (step) => (inDoubt.has(step) ? [true] : []))
   const named = namedSources(rows)
   const removed = new Map(
-    [...new Set(named.values())].map((paths) => [paths, paths.filter((path) => changed.has(path) && !lookAt(path))]),
+    [...new Set(named.values())].map((paths) => [
+      paths,
+      paths.filter((path) => changed.has(path) && !lstatIfReachable(path)),
+    ]),
   )
   const sources = followMoves(commits, ({ path }, source) =>
     source === undefined ? (removed.get(named.get(path) ?? []) ?? []) : [source],
@@ -147,21 +147,23 @@ export function safeguardsFor(
   const dependencies = changes.flatMap(({ path, before, after }) => {
     const own = (sources.get(path) ?? []).filter((source) => source !== path && changed.has(source))
     const isFile = before.kind === 'file' || after.kind === 'file'
-    return isFile && own.length > 0 && lookAt(path) ? { path: show(path), sources: own.map(show) } : []
+    return isFile && own.length > 0 && lstatIfReachable(path) ? { path: show(path), sources: own.map(show) } : []
   })
 
   const stayingSteps = withoutImpliedFolders([...selection.staying.keys()])
-  const byReason = Map.groupBy(stayingSteps, (step) => JSON.stringify(selection.staying.get(step)))
-  const staying = [...byReason].map(([reason, steps]) => ({
-    paths: [...new Set(steps.map(({ path }) => show(gitFolderAround(path) ?? path)))],
-    reason: JSON.parse(reason) as Phrase,
-  }))
+  const staying = new Map<string, { paths: Set<string>; reason: Phrase }>()
+  for (const step of stayingSteps) {
+    const reason = selection.staying.get(step) ?? ''
+    const group = staying.get(say(reason)) ?? { paths: new Set(), reason }
+    staying.set(say(reason), group)
+    group.paths.add(show(gitFolderAround(step.path) ?? step.path))
+  }
   return {
     doubtful: leaves.filter((path) => doubtful.has(path)).map(show),
     units: selection.units
       .map((paths) => [...new Set(paths)].filter((path) => offered.has(path)).map(show))
       .filter((paths) => paths.length > 1),
     dependencies,
-    staying,
+    staying: [...staying.values()].map(({ paths, reason }) => ({ paths: [...paths], reason })),
   }
 }

@@ -17,8 +17,7 @@ export const undo = {
   'undo.loss.failed':
     '{{path}} would be lost for good, since keeping it for undo failed ({{cause}}); put that right, or run the command yourself.',
 
-  'undo.uncovered.general':
-    'What a program did by itself in ignored folders, in files over {{size}} MB (ignored ones: {{ignoredSize}} MB), outside the project, or to git’s branches and commits.',
+  'undo.uncovered.index': 'What "{{command}}" did to git’s index: "git status" shows what is staged.',
   'undo.uncovered.paths': 'What "{{command}}" did to {{paths}}.',
   'undo.uncovered.refs': 'What "{{command}}" did to the commits, branches or stash in {{path}}.',
   'undo.uncovered.background': 'What "{{command}}" changed after it went to the background.',
@@ -56,6 +55,8 @@ export const undo = {
     'The turn left a git {{operation}} unfinished. Go back with "{{command}}", then undo again for what is left.',
   'undo.git.cloned':
     'The turn cloned a repository into {{path}}, and its files must not be parted from it. Git has no command that takes a clone back: delete it yourself if you do not want it, then undo again for what is left.',
+  'undo.git.linked':
+    'The turn added the worktree or submodule {{path}}, and its files must not be parted from git’s records. Go back with "git worktree remove {{quoted}}" or "git rm {{quoted}}", then undo again for what is left.',
   'undo.git.inUse': 'The repository {{path}} has been worked in since, and that work would be lost.',
   'undo.git.setAside': 'The repository that is in {{path}} now holds work of its own, so it is set aside as {{aside}}.',
 
@@ -109,7 +110,7 @@ export const undo = {
     '--except {{path}} names nothing that this turn changed; see "outrigger {{direction}} --dry-run".',
   'undo.cli.noPath': '"{{direction}}" takes no path; name the folder with --project, or a file to keep with --except.',
   'undo.cli.ask': 'Take these back too, though they may be yours: {{paths}}? y or n: ',
-  'undo.cli.declined': 'Nothing was changed.',
+  'undo.cli.declined': 'Nothing was changed. --except PATH keeps a file as it is, and takes back the rest.',
   'undo.cli.dryRun': 'This was a dry run: nothing was changed.',
   'undo.cli.done.undo': 'Undone. "outrigger redo" brings it back.',
   'undo.cli.done.redo': 'Redone.',

@@ -12,8 +12,7 @@ export const undo = {
   'undo.loss.unreadable': '此命令在 {{paths}} 中删除的内容将永久丢失：其中有些无法读取，因此无法为撤销而保留。',
   'undo.loss.failed': '未能为撤销保留 {{path}}（{{cause}}），它将永久丢失；请解决该问题，或自行运行此命令。',
 
-  'undo.uncovered.general':
-    '程序自行对被忽略的文件夹、超过 {{size}} MB 的文件（被忽略的文件为 {{ignoredSize}} MB）、项目外的内容，以及 git 的分支和提交所做的操作。',
+  'undo.uncovered.index': '“{{command}}”对 git 暂存区所做的操作：可用 "git status" 查看已暂存的内容。',
   'undo.uncovered.paths': '“{{command}}”对 {{paths}} 所做的操作。',
   'undo.uncovered.refs': '“{{command}}”对 {{path}} 中的提交、分支或贮藏所做的操作。',
   'undo.uncovered.background': '“{{command}}”转到后台之后所做的更改。',
@@ -49,6 +48,8 @@ export const undo = {
   'undo.git.unfinished': '该轮次留下了未完成的 git {{operation}}。请用 "{{command}}" 返回，再撤销剩余部分。',
   'undo.git.cloned':
     '该轮次将一个仓库克隆到了 {{path}}，其文件不能与仓库分开。git 没有撤回克隆的命令：如不需要，请自行删除，再撤销剩余部分。',
+  'undo.git.linked':
+    '该轮次添加了工作树或子模块 {{path}}，其文件不能与 git 的记录分开。请用 "git worktree remove {{quoted}}" 或 "git rm {{quoted}}" 返回，再撤销剩余部分。',
   'undo.git.inUse': '仓库 {{path}} 此后又有改动，这些工作会丢失。',
   'undo.git.setAside': '现位于 {{path}} 的仓库有自己的内容，因此将另存为 {{aside}}。',
 
@@ -96,7 +97,7 @@ export const undo = {
   'undo.cli.unknownPath': '--except {{path}} 不对应此轮次更改的任何内容；请查看 "outrigger {{direction}} --dry-run"。',
   'undo.cli.noPath': '"{{direction}}" 不接受路径；请用 --project 指定文件夹，或用 --except 指定要保留的文件。',
   'undo.cli.ask': '这些更改可能是你的，是否一并撤回：{{paths}}？输入 y 或 n：',
-  'undo.cli.declined': '未做任何更改。',
+  'undo.cli.declined': '未做任何更改。可用 --except PATH 保留某个文件，并撤回其余部分。',
   'undo.cli.dryRun': '这是试运行：未做任何更改。',
   'undo.cli.done.undo': '已撤销。可用 "outrigger redo" 恢复。',
   'undo.cli.done.redo': '已重做。',
