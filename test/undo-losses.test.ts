@@ -56,6 +56,7 @@ describe.skipIf(process.platform === 'win32')('undo', () => {
     [python("os.rename('data/raw/x.csv', 'x.csv')")],
     [python("os.rename('../outside/contract', 'contract')")],
     ['rm -rf data'],
+    ['rm -r data', 'touch data/pyvenv.cfg'],
     ['rm -rf data && mkdir data && echo new > data/results.csv'],
     ['rm -f data/*.csv data/{raw,none}/x.csv'],
     ['cd data && rm -r raw'],
@@ -113,7 +114,11 @@ describe.skipIf(process.platform === 'win32')('undo', () => {
   })
 
   test.each([
-    ['x', 'python3 move.py', "echo x > ../outside/x; echo \"import os; os.rename('../out' + 'side/x', 'x')\" > move.py"],
+    [
+      'x',
+      'python3 move.py',
+      "echo x > ../outside/x; echo \"import os; os.rename('../out' + 'side/x', 'x')\" > move.py",
+    ],
     [
       'x',
       'python3 move.py',

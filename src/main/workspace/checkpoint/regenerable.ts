@@ -3,12 +3,14 @@ import { realpathSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { basename, dirname, join, relative, sep } from 'node:path'
 import { attempt } from '@shared/errors'
+import { listFolder } from '../file-names'
 import { isWithin, lstatIfReachable } from '../paths'
 
 const DEPENDENCIES_AND_CACHES =
   /^(node_modules|bower_components|__pycache__|.+\.egg-info|htmlcov|DerivedData|\.(\w+[-_])?cache|\.(tox|nox|next|nuxt|turbo|vite|svelte-kit|angular|gradle|dart_tool|hypothesis|nyc_output))$/
-/** These files mark a cache and a Python virtualenv, whatever their folder is called. */
-const MARKERS = ['CACHEDIR.TAG', 'pyvenv.cfg']
+/** All that a Python virtualenv holds at its top. One that was made in a folder of other things holds more. */
+const IN_VIRTUALENV =
+  /^(bin|scripts|lib(64)?|include|share|etc|man|pyvenv\.cfg|cachedir\.tag|\.(gitignore|lock|python|ds_store))$/i
 const BUILD_OUTPUT = /^(build|_build|dist|coverage|test-results|playwright-report|cmake-build-.+)$/
 /** `out` and `target` are also names for results, so they count as build output only beside a build file. */
 const BUILT_BY = new Map([
@@ -18,13 +20,19 @@ const BUILT_BY = new Map([
 
 const holds = (folder: string, name: string): boolean => lstatIfReachable(join(folder, name)) !== undefined
 
+const isVirtualenv = (folder: string): boolean =>
+  holds(folder, 'pyvenv.cfg') && attempt(() => listFolder(folder))?.every((name) => IN_VIRTUALENV.test(name)) === true
+
 /** Build output counts only where git ignores it: elsewhere `build` may hold scripts. */
 export function isRegenerable(folder: string, { isIgnored }: { isIgnored: boolean }): boolean {
   const name = basename(folder)
   const isOutput = (): boolean =>
     BUILD_OUTPUT.test(name) || (BUILT_BY.get(name) ?? []).some((file) => holds(dirname(folder), file))
   const isMade =
-    DEPENDENCIES_AND_CACHES.test(name) || (isIgnored && isOutput()) || MARKERS.some((file) => holds(folder, file))
+    DEPENDENCIES_AND_CACHES.test(name) ||
+    (isIgnored && isOutput()) ||
+    holds(folder, 'CACHEDIR.TAG') ||
+    isVirtualenv(folder)
   // A checkout in such a folder, as for a deployment branch, may hold commits.
   return isMade && !holds(folder, '.git')
 }
