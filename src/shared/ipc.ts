@@ -43,6 +43,7 @@ export type ShownSettings = Pick<
   | 'sandbox'
   | 'additionalDirectories'
   | 'secretFiles'
+  | 'allowSecretFiles'
   | 'undo'
   | 'reasoningEffort'
   | 'maxCost'

@@ -70,6 +70,7 @@ const sandboxSchema = z.strictObject({
     .describe('With workspace, commands run unasked in the system’s sandbox.'),
   allowHosts: texts.describe('Hosts that sandboxed commands may reach.'),
   allowWrite: texts.describe('More folders that sandboxed commands may write in.'),
+  allowVariables: texts.describe('Variables that sandboxed commands get although they hold a token, key or password.'),
 })
 
 const shellSchema = z.strictObject({
@@ -138,6 +139,7 @@ export const settingsSchema = z.strictObject({
   sandbox: sandboxSchema.prefault({}),
   additionalDirectories: texts.describe('Folders that count as inside the project.'),
   secretFiles: texts.describe('Globs of files that ask before they are read, beside the built-in ones.'),
+  allowSecretFiles: texts.describe('Globs of files that are exempt from the built-in secrets, in the sandbox too.'),
   subagents: z
     .strictObject({
       parallel: z.int().min(1).max(16).default(3).describe('How many sub-agents of one reply run at once.'),

@@ -21,6 +21,12 @@ export interface Confinement {
   secretPlaces: string[]
   /** `secretFiles`, for those of them that lie outside the project. */
   secretGlobs: string[]
+  /** Files and folders outside the project that are searched for secrets too. */
+  credentialPlaces: string[]
+  /** `allowSecretFiles`. `isSecret` applies it; it is here so that a change to it restarts a kernel. */
+  allowedFiles: string[]
+  /** Variables that a command gets although they hold a secret. */
+  allowedVariables: string[]
   isSecret(path: string): boolean
   mayReadProject: boolean
   mayReadOutside: boolean

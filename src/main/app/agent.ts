@@ -10,6 +10,7 @@ import { keyVariables } from '../models'
 import { imageModelFor } from '../models/images'
 import { networkFor } from '../models/network'
 import type { Model } from '../models/model'
+import { createMasker } from '../runtime/masking'
 import { createRuntime, type Runtime, type RuntimeOptions } from '../runtime/runtime'
 import { appendEntry, readEntries } from '../store/entries'
 import { addRules } from '../store/grants'
@@ -33,10 +34,15 @@ export interface Log {
   emit: (event: TurnEvent) => void
 }
 
-export function openLog({ storage: { db }, turn }: Scene, conversationId: string, emit: Log['emit']): Log {
+export function openLog(
+  { storage: { db }, conversation, turn }: Scene,
+  conversationId: string,
+  emit: Log['emit'],
+): Log {
   const entries = readEntries(db, conversationId)
+  const mask = createMasker(conversation.root)
   function append(body: EntryBody): void {
-    const entry = appendEntry(db, conversationId, turn, body)
+    const entry = appendEntry(db, conversationId, turn, mask(body))
     entries.push(entry)
     emit({ type: 'entry', entry })
   }

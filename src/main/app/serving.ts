@@ -4,6 +4,7 @@ import type { Conversation, Entry, EntryBody, Project, ToolResult } from '@share
 import type { Ask } from '@shared/questions'
 import { NO_USAGE } from '@shared/usage'
 import type { ToolSpec } from '../models/model'
+import { createMasker } from '../runtime/masking'
 import { jsonSchemaOf } from '../runtime/prepare'
 import { createConversation, createTurn, findConversation, setOwner } from '../store/conversations'
 import { appendEntry } from '../store/entries'
@@ -56,11 +57,12 @@ export function serveTools(services: Services, project: Project): Serving {
     const call = { id: randomUUID(), name, input: JSON.stringify(args ?? {}) }
     const reply: EntryBody = { type: 'reply', model: '', parts: [{ type: 'call', ...call }], usage: NO_USAGE }
     let result: ToolResult | undefined
+    const mask = createMasker(project.root)
     function append(body: EntryBody): void {
       if (body.type === 'instructions') return
       // A call is stored with its result, so that calls which overlap do not come between the two.
       if (body.type === 'result') appendEntry(db, claimed.id, turn, reply)
-      const entry = appendEntry(db, claimed.id, turn, body)
+      const entry = appendEntry(db, claimed.id, turn, mask(body))
       if (entry.type !== 'result') return
       result = entry
       if (entry.seen?.length) entries.push({ ...entry, text: '', view: undefined })

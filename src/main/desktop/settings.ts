@@ -13,7 +13,7 @@ import type { LoadedSettings, SettingEdit } from '../settings/load'
 /** The rest, such as the shell's variables, may hold secrets. */
 function shown(settings: Settings): ShownSettings {
   const { permissions, tools, commands, sandbox, additionalDirectories, secretFiles, undo } = settings
-  const { reasoningEffort, maxCost, retrySeconds, subagents, computer } = settings
+  const { reasoningEffort, maxCost, retrySeconds, subagents, computer, allowSecretFiles } = settings
   return {
     permissions,
     tools,
@@ -21,6 +21,7 @@ function shown(settings: Settings): ShownSettings {
     sandbox,
     additionalDirectories,
     secretFiles,
+    allowSecretFiles,
     undo,
     reasoningEffort,
     maxCost,

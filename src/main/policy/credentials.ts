@@ -1,4 +1,4 @@
-// Whether prose holds a key or a token. It knows the common shapes, and a value that is called a secret.
+// Whether text holds a key or a token. It knows the common shapes, and a value that is called a secret.
 
 const SHAPES = [
   /-----BEGIN [A-Z ]*PRIVATE KEY/,
@@ -8,8 +8,8 @@ const SHAPES = [
   /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b|\bAIza[\w-]{30,}|\bya29\.[\w-]{20,}/,
   /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}/,
   /\bBearer (?=\S*\d)[\w.~+/=-]{16,}/,
-  /:\/\/[^\s/:@]+:(?![$<{*]|pass(?:word)?@)[^\s/@]{3,}@/i,
 ]
+const URL_PASSWORD = /:\/\/[^\s/:@]+:(?![$<{*]|pass(?:word)?@)[^\s/@]{3,}@/i
 /** "key: X", "the token for the staging server is X", "use the key X". The value is only looked at, as it may be a name. */
 const NAMED =
   /(key|token|secret|pass(?:word|wd|phrase)|密码|密钥)(?=(?: (?:for|of|to)(?: \S+){1,5}?(?= is\b|:))?["']?(\s*(?:is\b|是|[:=：]))?\s*["'`]?([^\s"'`,;]+))/gi
@@ -18,11 +18,39 @@ const WORDS = /^(?:(?:[a-z]{1,14}\d{0,3}|\d{1,4})(?:[-_:./]|$))+$/i
 /** A variable, a placeholder, a path, an address or a file's name says where a secret is, not what it is. */
 const REFERENCE = /^[$<{~./]|^[A-Z0-9]+(_[A-Z0-9]+)+\.?$|:\/\/|\.[A-Za-z_]{2,}\.?$/
 
+export const hasCredentialShape = (text: string): boolean => SHAPES.some((shape) => shape.test(text))
+
+/** Whether a field is empty, or holds a variable or a placeholder instead of its value. */
+export const isReference = (value: string): boolean =>
+  /^(\$\{.*|\$\(.*|\$[A-Z_][A-Z\d_]*|\$[a-z_]+|\$\d|%\w+%|%s|<.*>|\{.*\}|\*+|\.{3}|)(\s+[#;].*)?$/.test(value)
+
+/** Whether a value is too unlike a word or a name to turn up in a text by chance. */
+export const looksRandom = (value: string): boolean =>
+  !/\s/.test(value) &&
+  !isReference(value) &&
+  (hasCredentialShape(value) ||
+    (!WORDS.test(value) && (value.length >= 20 || (value.length >= 12 && /\d/.test(value) && /[a-z]/i.test(value)))))
+
+/** The password of a URL's `user:password`, or all of it where the name is a token. `git@host` has none. */
+export function secretOfUserinfo(scheme: string, userinfo: string): string | undefined {
+  const [user = '', ...rest] = userinfo.split(':')
+  const password = rest.join(':')
+  const isToken =
+    !/ssh/i.test(scheme) && !/@|%40/.test(user) && user.length >= 16 && /\d|_/.test(user) && looksRandom(user)
+  if (isToken) return password ? userinfo : user
+  return isReference(password) ? undefined : password
+}
+
+export const holdsUrlCredential = (text: string): boolean =>
+  [...text.matchAll(/(\w{1,20}):\/\/([^\s/"']+)@/g)].some(([, scheme = '', userinfo = '']) =>
+    secretOfUserinfo(scheme, userinfo),
+  )
+
 export function holdsCredential(text: string): boolean {
   function isValue([, name = '', is, value = '']: string[]): boolean {
     if (!/\d/.test(value) || REFERENCE.test(value)) return false
     if (is && /^pass|密码/i.test(name)) return value.length >= 6
     return /^[\w+/=.~-]{20,}/.test(value) && !WORDS.test(value)
   }
-  return SHAPES.some((shape) => shape.test(text)) || [...text.matchAll(NAMED)].some(isValue)
+  return hasCredentialShape(text) || URL_PASSWORD.test(text) || [...text.matchAll(NAMED)].some(isValue)
 }

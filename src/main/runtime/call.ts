@@ -26,6 +26,7 @@ import {
   type Refusal,
 } from './consent'
 import type { Judge } from './judge'
+import { assertPassesNoMask, assertWritesNoMask } from './masking'
 import type { PreparedCall, RunnableCall } from './prepare'
 import { failureOf, resultOf } from './result'
 import type { Turn } from './runtime'
@@ -189,6 +190,7 @@ async function runTool(
       const weighed = weigh([...open, ...judge.changes(changes, prepared.needs)], turn)
       if (weighed.refusal) return refuse(state, prepared, weighed.refusal)
       changes.forEach(assertWritable)
+      await assertWritesNoMask(prepared, changes, state.stage)
       return { prepared, output, changes, open: weighed.open, judge, startedAt }
     }
     result = resultOf(prepared, output.failed ? 'error' : 'ok', output)
@@ -238,6 +240,7 @@ export async function runCall(state: ReplyState, prepared: PreparedCall): Promis
       turn.guard.record(prepared, result, Date.now())
       return result
     }
+    if (runs(prepared) || hasNeed(prepared, 'host')) assertPassesNoMask(prepared)
     const judge = turn.judgeFor(prepared.tool)
     const decisions = await judge.needs(prepared.needs)
     const { refusal, open } = weigh(decisions, turn)

@@ -1,21 +1,15 @@
 // Gathers the facts about a path that the policy decides on.
-import { closeSync, openSync, readSync } from 'node:fs'
+import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { join } from 'node:path'
+import { delimiter, isAbsolute, join, resolve } from 'node:path'
 import type { Settings } from '@shared/settings'
 import type { Rule } from '@shared/trust'
 import type { FileAccess } from '../api/tool'
 import { judgeOutsideFolder } from '../policy/calls'
 import type { Decision } from '../policy/decision'
 import { judgeFile } from '../policy/files'
-import {
-  isProtected,
-  PRIVATE_KEY_START,
-  PROTECTED_IN_HOME,
-  PROTECTED_IN_PROJECT,
-  SECRET_IN_HOME,
-  secrecyOf,
-} from '../policy/sensitive'
+import { credentialPlaces, secrecyOf } from '../policy/secret-files'
+import { isProtected, PROTECTED_IN_HOME, PROTECTED_IN_PROJECT, SECRET_IN_HOME } from '../policy/sensitive'
 import { isTracked } from '../workspace/git'
 import { isWithin, lstatIfPresent, realPathIfAny, showPath } from '../workspace/paths'
 
@@ -32,6 +26,8 @@ export interface PathJudge {
   /** Where Outrigger keeps what no tool or command may read, or write, unasked. They need not exist. */
   secretPlaces: string[]
   protectedPlaces(): string[]
+  /** Where other programs keep the user's credentials. */
+  credentialPlaces(): string[]
 }
 
 export interface Grants {
@@ -51,16 +47,19 @@ export interface Surroundings extends Grants {
   fullOutputs: ReadonlySet<string>
 }
 
-function startsLikePrivateKey(path: string): boolean {
+function startOf(path: string, bytes: number): string {
+  let file: number | undefined
   try {
-    if (!lstatIfPresent(path)?.isFile()) return false
-    const [file, start] = [openSync(path, 'r'), Buffer.alloc(64)]
-    readSync(file, start)
-    closeSync(file)
-    return PRIVATE_KEY_START.test(start.toString('latin1'))
+    const stats = statSync(path, { throwIfNoEntry: false })
+    if (!stats?.isFile()) return ''
+    file = openSync(path, 'r')
+    const start = Buffer.allocUnsafe(Math.min(bytes, stats.size))
+    return start.toString('latin1', 0, readSync(file, start))
   } catch {
     // What cannot be read here cannot be read by the tool either.
-    return false
+    return ''
+  } finally {
+    if (file !== undefined) closeSync(file)
   }
 }
 
@@ -82,14 +81,34 @@ export function createPathJudge(tool: string, { root, home, settings, ...granted
       ...realPlaces(home, PROTECTED_IN_HOME),
       ...realPlaces(root, [...PROTECTED_IN_PROJECT, granted.flagsFile ?? []].flat()),
     ])
-  const secrecy = secrecyOf({ root, userHome: homedir(), places: secretPlaces, globs: settings.secretFiles })
   const isInside = (path: string): boolean => inside.some((folder) => isWithin(folder, path))
+  function existingCredentialPlaces(): string[] {
+    const places = credentialPlaces(homedir(), { ...process.env, ...settings.shell.env }, delimiter)
+    return realPlaces(
+      root,
+      places.filter((place) => existsSync(resolve(root, place))),
+    )
+  }
 
+  let secrecy: ((path: string) => boolean) | undefined
   function isSecret(path: string): boolean {
-    const kind = secrecy(path)
-    if (kind !== 'unlessTracked') return kind === 'secret' || startsLikePrivateKey(path)
-    // A folder of that name is a Python environment.
-    return lstatIfPresent(path)?.isDirectory() !== true && !isTracked(path)
+    secrecy ??= secrecyOf({
+      root,
+      userHome: homedir(),
+      ownPlaces: secretPlaces,
+      credentialPlaces: existingCredentialPlaces(),
+      globs: settings.secretFiles,
+      allowedGlobs: settings.allowSecretFiles,
+      // A link in the project is the repository's to aim, so it must not carry the permission elsewhere.
+      allowedPlaces: realPlaces(
+        root,
+        settings.allowSecretFiles.filter((name) => name.startsWith('~/') || (isAbsolute(name) && !isInside(name))),
+      ),
+      startOf,
+      isFolder: (folder) => lstatIfPresent(folder)?.isDirectory() === true,
+      isTracked,
+    })
+    return secrecy(path)
   }
 
   const file = (access: FileAccess, path: string, named = path): Decision =>
@@ -111,5 +130,6 @@ export function createPathJudge(tool: string, { root, home, settings, ...granted
     outsideFolder: (path) => judgeOutsideFolder(settings, tool, path),
     secretPlaces,
     protectedPlaces,
+    credentialPlaces: existingCredentialPlaces,
   }
 }

@@ -19,6 +19,7 @@ const USERS_ALONE = [
   'editor',
   'locale',
   'additionalDirectories',
+  'allowSecretFiles',
   'undo',
   'maxCost',
 ]

@@ -147,12 +147,13 @@ export function sectionsOf(overview: Overview): Section[] {
         valueRow({ view, path: ['sandbox', 'mode'], choices: ['off', 'workspace'], initial: 'off' }),
         listRow(view, 'sandbox.allowHosts'),
         listRow(view, 'sandbox.allowWrite'),
+        listRow(view, 'sandbox.allowVariables'),
       ],
     },
     {
       tab: 'permissions',
       title: t('ui.section.places'),
-      rows: [listRow(view, 'additionalDirectories'), listRow(view, 'secretFiles')],
+      rows: [listRow(view, 'additionalDirectories'), listRow(view, 'secretFiles'), listRow(view, 'allowSecretFiles')],
     },
     {
       tab: 'permissions',

@@ -64,6 +64,9 @@ export async function checkSandbox({ project: { root, settings }, echoes }: Tria
     const works = await echoes({
       ...{ project: [root], writable: [root], protectedPlaces: [], secretPlaces: [], secretGlobs: [], hosts: [] },
       ...{ isSecret: () => false, mayReadProject: true, mayReadOutside: true },
+      credentialPlaces: [],
+      allowedFiles: [],
+      allowedVariables: [],
     })
     if (works)
       return [

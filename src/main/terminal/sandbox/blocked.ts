@@ -11,6 +11,7 @@ const PROXY_REFUSED = /\b403\b|forbidden|proxy|tunnel|allow ?list|fetch failed/i
 const NO_NETWORK =
   /network is unreachable|temporary failure in name resolution|(getaddrinfo|connect) (EAI_AGAIN|ENETUNREACH)/i
 const NO_SOCKET = /\b(listen|connect) EPERM\b|\b(socket|unix)\b.*operation not permitted/i
+const UNSET = /\b(not (set|defined|found)|unset|undefined|unbound|missing|required|must|please|KeyError)\b/i
 const MOST_NAMED = 3
 
 /** `violations` are the runtime's lines, such as `deny openat /etc/x` and `deny network-outbound host:443 (why)`. */
@@ -43,6 +44,8 @@ export function whatWasBlocked(output: string, violations: string[], rules: Rule
       found.push(phrase('sandbox.blocked.secret', shown(path)))
     }
   }
+  const missed = new Set(lines.filter((line) => UNSET.test(line)).flatMap((line) => line.split(/\W+/)))
+  for (const name of rules.variables) if (missed.has(name)) found.push(phrase('sandbox.blocked.variable', { name }))
   if (NO_NETWORK.test(output)) found.push(phrase('sandbox.blocked.network'))
   if (lines.some((line) => NO_SOCKET.test(line))) found.push(phrase('sandbox.blocked.socket'))
   return [...new Map(found.map((what) => [JSON.stringify(what), what])).values()].slice(0, MOST_NAMED)

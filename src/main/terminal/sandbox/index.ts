@@ -4,6 +4,7 @@ import { delimiter, dirname, isAbsolute, join } from 'node:path'
 import { messageOf } from '@shared/errors'
 import { phrase } from '@shared/i18n'
 import { SandboxUnavailable, type CommandRequest, type Confinement } from '../../api/commands'
+import { secretVariables } from '../../policy/secret-variables'
 import { MARK_VARIABLE, type Variables } from '../environment'
 import { startSession, type Session, type SessionOptions } from '../session'
 import { within } from '../waiting'
@@ -45,6 +46,8 @@ const variablesFor = (path: string, temporary: string, hosts: string[]): Variabl
   npm_config_update_notifier: 'false',
 })
 
+const isPath = (value: string): boolean => isAbsolute(value) && fs.existsSync(value.split(delimiter)[0] ?? '')
+
 function unavailable(error: unknown): SandboxUnavailable {
   const cause = messageOf(error).replace(/\s+/g, ' ').slice(0, 400).replace(/\.$/, '')
   const kind = /namespace|uid.map|RTM_NEW|setgroups/i.test(cause) ? 'namespaces' : 'other'
@@ -84,7 +87,10 @@ export function createSandbox(home: string): Sandbox {
   async function start(options: SessionOptions, { request, confinement, toolFolder, signal }: Start): Promise<Session> {
     const { launch, ledger, id } = options
     const path = launch.env.PATH ?? ''
-    const env = { ...launch.env, PATH: trustedPath(path, [...confinement.project, ...confinement.writable]) }
+    // The host stays outside the sandbox, and may need the password of the user's proxy.
+    const hostEnv = { ...launch.env, PATH: trustedPath(path, [...confinement.project, ...confinement.writable]) }
+    const hidden = secretVariables(launch.env, ['PATH', MARK_VARIABLE, ...confinement.allowedVariables], isPath)
+    const env = Object.fromEntries(Object.entries(hostEnv).filter(([name]) => !hidden.includes(name)))
     const [found, withSignals] = await Promise.all([survey(confinement, signal), canResetSignals()])
     signal.throwIfAborted()
 
@@ -105,13 +111,13 @@ export function createSandbox(home: string): Sandbox {
       const temporary = join(scratch, 'tmp')
       for (const folder of [scratch, temporary]) fs.mkdirSync(folder, { mode: 0o700 })
       // A mark of its own: the ledger ends it, but not along with the command.
-      host = startHost(claim, { ...env, [MARK_VARIABLE]: ledger.markFor(`${id}-host`) })
+      host = startHost(claim, { ...hostEnv, [MARK_VARIABLE]: ledger.markFor(`${id}-host`) })
       const programs = [
         ...path.split(delimiter).filter(isAbsolute),
         dirname(dirname(runtimePath())),
         dirname(process.execPath),
       ]
-      const rules = rulesOf(confinement, found, { home, scratch, temporary, programs })
+      const rules = rulesOf(confinement, found, hidden, { home, scratch, temporary, programs })
       const wrapping = host.wrap({
         config: {
           filesystem: filesystemOf(rules, confinement),

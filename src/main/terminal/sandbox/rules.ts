@@ -13,6 +13,8 @@ export interface Rules {
   writable: string[]
   readOnly: string[]
   secrets: string[]
+  /** The variables that the command does not get. */
+  variables: string[]
   /** Folders that look empty, but for `shown` and `writable`. */
   hidden: string[]
   shown: string[]
@@ -38,7 +40,12 @@ export const guardedPlaces = ({ project, writable }: Confinement): string[] =>
     .filter((folder) => writable.includes(folder))
     .flatMap((folder) => GUARDED_NAMES.map((name) => join(folder, name)))
 
-export function rulesOf(confinement: Confinement, found: Survey, { scratch, temporary, ...places }: Places): Rules {
+export function rulesOf(
+  confinement: Confinement,
+  found: Survey,
+  variables: string[],
+  { scratch, temporary, ...places }: Places,
+): Rules {
   const { project, protectedPlaces, secretPlaces, mayReadProject, mayReadOutside } = confinement
   const home = realpathSync.native(places.home)
   const writable = [...confinement.writable, temporary]
@@ -65,7 +72,7 @@ export function rulesOf(confinement: Confinement, found: Survey, { scratch, temp
     if (!writable.some((folder) => isWithin(folder, path) || isWithin(path, folder))) readOnly.push(path)
   }
   const secrets = [...found.secrets, ...secretPlaces].filter((path) => process.platform !== 'linux' || existsSync(path))
-  return { project, writable, readOnly, secrets, hidden, shown }
+  return { project, writable, readOnly, secrets, variables, hidden, shown }
 }
 
 export function filesystemOf(rules: Rules, { secretGlobs }: Confinement): FilesystemConfig {

@@ -7,6 +7,7 @@ import { setImmediate as yieldTurn } from 'node:timers/promises'
 import { attempt } from '@shared/errors'
 import type { Confinement } from '../../api/commands'
 import { PROTECTED_IN_PROJECT } from '../../policy/sensitive'
+import { isWithin } from '../../workspace/paths'
 
 export interface Survey {
   secrets: string[]
@@ -22,28 +23,48 @@ const FILES_AT_A_TIME = 200
 export async function survey(confinement: Confinement, signal: AbortSignal): Promise<Survey> {
   const [secrets, guarded] = [new Set<string>(), new Set<string>()]
 
-  async function walk(folder: string, { deep }: { deep: boolean }): Promise<void> {
+  /** Says whether the file is one that a command may read. */
+  function inspect(path: string, isPlainFile: boolean): boolean {
+    const file = isPlainFile ? path : attempt(() => statSync(path).isFile() && realpathSync.native(path))
+    if (!file) return false
+    // A link's own name counts too: a `.env` is secret wherever it points.
+    const isSecret = confinement.isSecret(file) || (file !== path && confinement.isSecret(path))
+    if (isSecret) secrets.add(file)
+    return !isSecret
+  }
+
+  /** Says whether it met a file that a command may read. */
+  async function walk(folder: string, { deep }: { deep: boolean }): Promise<boolean> {
     signal.throwIfAborted()
     const entries = await readdir(folder, { withFileTypes: true }).catch(() => [])
+    let hasReadable = false
     for (const [index, entry] of entries.entries()) {
       if (index % FILES_AT_A_TIME === FILES_AT_A_TIME - 1) await yieldTurn()
       const path = join(folder, entry.name)
       const name = entry.name.toLowerCase()
       if (GUARDED_NAMES.includes(name)) guarded.add(path)
-      if (entry.isDirectory()) {
-        if (deep && name !== '.git' && !PACKAGE_FOLDERS.includes(name)) await walk(path, { deep })
-        continue
-      }
-      const file = entry.isFile() ? path : attempt(() => statSync(path).isFile() && realpathSync.native(path))
-      if (file && confinement.isSecret(file)) secrets.add(file)
+      const isReadable = entry.isDirectory()
+        ? deep && name !== '.git' && !PACKAGE_FOLDERS.includes(name) && (await walk(path, { deep }))
+        : inspect(path, entry.isFile())
+      hasReadable ||= isReadable
     }
+    return hasReadable
   }
 
   const real = (path: string): string => attempt(() => realpathSync.native(path)) ?? path
   for (const folder of confinement.project) await walk(folder, { deep: true })
-  for (const folder of [real(homedir()), ...confinement.writable]) {
-    if (!confinement.project.includes(folder)) await walk(folder, { deep: false })
+  const dockerFolders = [join(homedir(), '.docker'), join(homedir(), '.config/containers'), process.env.DOCKER_CONFIG]
+  for (const folder of [homedir(), ...dockerFolders, ...confinement.writable]) {
+    if (folder && !confinement.project.includes(real(folder))) await walk(real(folder), { deep: false })
   }
   await walk(real(join(homedir(), '.ssh')), { deep: true })
-  return { secrets: [...secrets, real(join(homedir(), '.gnupg'))], guarded: [...guarded] }
+  for (const place of confinement.credentialPlaces) {
+    inspect(place, false)
+    if (!attempt(() => statSync(place).isDirectory())) continue
+    if ((await walk(place, { deep: true })) || !confinement.isSecret(place)) continue
+    // One mount hides the whole folder, and what is saved there while the command runs.
+    for (const path of secrets) if (isWithin(place, path)) secrets.delete(path)
+    secrets.add(place)
+  }
+  return { secrets: [...secrets], guarded: [...guarded] }
 }

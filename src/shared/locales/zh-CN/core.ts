@@ -84,7 +84,7 @@ export const core = {
   'policy.autoExecute': '在项目内，此工具已设为 "{{verdict}}"（{{setting}}）。',
   'policy.outsideWorkspace': '在项目外，此工具已设为 "{{verdict}}"（{{setting}}）。',
   'policy.disabled': '此工具已关闭（{{setting}}）。',
-  'policy.secret': '{{path}} 可能包含机密，因此读取时始终会询问。',
+  'policy.secret': '{{path}} 可能包含机密，因此读取时始终会询问（allowSecretFiles 可豁免内置的机密文件）。',
   'policy.protected': '{{path}} 受保护，更改必须经人工允许。',
   'policy.granted': '之前已允许读取 {{path}}。',
   'policy.outsideFolder': '该命令将在项目外的 {{path}} 中运行（tools.{{tool}}.outsideWorkspace）。',
