@@ -53,7 +53,7 @@ describe('read_file', () => {
       'a.pdf': pdfSaying('Hello there'),
       'a.bin': Buffer.alloc(2048),
       'bad.png': picture.subarray(0, 20),
-      'bad.pdf': '%PDF-1.4\n',
+      'bad.pdf': '%PDF-1.4\n1 0 obj\n',
     }
     const { results, entries } = await (await createWorld(files)).turn([Object.keys(files).map((name) => read(name))])
     const [image] = entries.find(({ images }) => images).images
@@ -269,11 +269,11 @@ test('the agent’s own edits never change how a file is read', async () => {
   const world = await createWorld({ a: Buffer.from('caf\xe9\nx = 1\n', 'latin1') })
   const { results } = await world.turn([
     read('a'),
-    edit('a', 'x = 1', 'ü ß'),
+    edit('a', 'x = 1', 'été'),
     read('a'),
     write('b', 'BM \u001b[0m'),
     edit('b', 'BM', 'é'),
   ])
-  expect(results[2]).toMatch(/^1\tcafé\n2\tü ß\n\[Read as /)
+  expect(results[2]).toMatch(/^1\tcafé\n2\tété\n\[Read as /)
   expect(world.text('b')).toBe('é \u001b[0m')
 })

@@ -129,6 +129,7 @@ test('the packages that load on first use find their binaries', async () => {
     const { getLlama } = await import('node-llama-cpp')
     const { chromium } = await import('playwright-core')
     const { Entry } = await import('@napi-rs/keyring')
+    if (process.platform === 'linux') await import('@napi-rs/xattr')
     const llama = await getLlama({ build: 'never', skipDownload: true })
     console.log(llama.buildType, chromium.name(), typeof Entry)
     process.exit()`

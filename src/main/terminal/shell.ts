@@ -2,6 +2,7 @@ import { accessSync, constants, statSync } from 'node:fs'
 import { resolve, win32 } from 'node:path'
 import type { Settings } from '@shared/settings'
 import { ToolError } from '../api/tool'
+import { expandHome } from '../workspace/paths'
 import type { Variables } from './environment'
 import { findProgram } from './find-program'
 
@@ -52,7 +53,7 @@ function locate(program: string, root: string, path?: string): string {
 }
 
 function folderOf(root: string, cwd: string): string {
-  const folder = resolve(root, cwd)
+  const folder = resolve(root, expandHome(cwd))
   let problem = 'does not exist'
   try {
     if (statSync(folder).isDirectory()) {

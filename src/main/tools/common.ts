@@ -12,6 +12,13 @@ export const lineNumber = z.int().min(1)
 /** Without a path, the project. */
 export const readNeeds = ({ path }: { path?: string }): Need[] => [{ kind: 'read', path: path || '.' }]
 
+/** A glob that starts at `~` says where to look, unless `path` does. It is split so that the folder is judged. */
+export function scopeOf(path: string | undefined, glob: string | undefined): { path: string; glob?: string } {
+  const [, folder, rest] = /^(~(?:\/[^/*?[{]+)*)\/(.*)$/s.exec(glob ?? '') ?? []
+  if (folder === undefined || (path && path !== '.')) return { path: path || '.', glob }
+  return { path: folder, glob: `./${rest}` }
+}
+
 export const editNeeds = ({ path }: { path: string }): Need[] => [
   { kind: 'read', path },
   { kind: 'write', path },

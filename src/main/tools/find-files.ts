@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { phrase } from '@shared/i18n'
 import { CONTENT_LIMIT, fitting } from '../api/limits'
 import { defineTool } from '../api/tool'
-import { leftOutNotes, readNeeds } from './common'
+import { leftOutNotes, readNeeds, scopeOf } from './common'
 
 const MAX_PATHS = 1000
 
@@ -18,13 +18,14 @@ export const findFiles = defineTool({
   aliases: { find: {}, glob: {} },
   uses: ['read'],
   title: ({ pattern }) => phrase('tool.find_files', { pattern }),
-  needs: readNeeds,
+  needs: ({ path, pattern }) => readNeeds(scopeOf(path, pattern)),
 
-  async run({ pattern, path = '.', include_ignored: includeIgnored = false }, { search }) {
-    const { paths, leftOut } = await search.paths({ path, glob: pattern, includeIgnored })
+  async run({ pattern, path, include_ignored: includeIgnored = false }, { search }) {
+    const scope = scopeOf(path, pattern)
+    const { paths, leftOut } = await search.paths({ ...scope, includeIgnored })
     const notes = leftOutNotes(leftOut, includeIgnored, false)
     if (paths.length === 0) {
-      const none = `No file under ${path || '.'} matches ${JSON.stringify(pattern)}. To find a folder, end the pattern with /**.`
+      const none = `No file under ${scope.path} matches ${JSON.stringify(pattern)}. To find a folder, end the pattern with /**.`
       return { text: [none, ...notes].join('\n'), summary: phrase('summary.noMatch') }
     }
     const shown = fitting(paths, { ...CONTENT_LIMIT, lines: MAX_PATHS })

@@ -3,7 +3,7 @@ import { phrase } from '@shared/i18n'
 import { counted, fitting } from '../api/limits'
 import type { FoundFile, LeftOut, Search, SearchQuery } from '../api/search'
 import { defineTool, type ToolOutput } from '../api/tool'
-import { leftOutNotes } from './common'
+import { leftOutNotes, scopeOf } from './common'
 
 const MAX_NAMED_FILES = 100
 
@@ -82,19 +82,14 @@ export const searchInFiles = defineTool({
     replace === undefined
       ? phrase('tool.search_in_files', { query })
       : phrase('tool.search_in_files.replace', { query, replacement: replace }),
-  needs: ({ path = '.', replace }) => [
-    { kind: 'read', path },
-    ...(replace === undefined ? [] : [{ kind: 'write', path } as const]),
-  ],
+  needs(args) {
+    const { path } = scopeOf(args.path, args.glob)
+    return [{ kind: 'read', path }, ...(args.replace === undefined ? [] : [{ kind: 'write', path } as const])]
+  },
 
   run(args, { search }) {
-    const {
-      path = '.',
-      regex = false,
-      case_sensitive: caseSensitive = true,
-      include_ignored: includeIgnored = false,
-    } = args
-    const query = { query: args.query, glob: args.glob, path, regex, caseSensitive, includeIgnored }
+    const { regex = false, case_sensitive: caseSensitive = true, include_ignored: includeIgnored = false } = args
+    const query = { query: args.query, ...scopeOf(args.path, args.glob), regex, caseSensitive, includeIgnored }
     return args.replace === undefined ? find(search, query, args.context ?? 0) : replaceAll(search, query, args.replace)
   },
 })

@@ -30,13 +30,14 @@ function lookAlike(folder: string, name: string): string | undefined {
   return alike.length === 1 ? alike[0] : undefined
 }
 
+export const expandHome = (path: string): string => (/^~($|[\\/])/.test(path) ? homedir() + path.slice(1) : path)
+
 /**
  * Where `path` leads from `base`, as the system would walk it: through links, dangling ones too, and with `..`
  * taken after them. With `link`, a link at the end is not followed.
  */
 export function realPath(base: string, path: string, { link = false } = {}): string {
   if (path.includes('\0')) throw new ToolError('A path cannot hold a NUL character. Check the path.')
-  const expanded = /^~($|[\\/])/.test(path) ? homedir() + path.slice(1) : path
   let current = base
   const names: string[] = []
   const walkNext = (target: string): void => {
@@ -50,7 +51,7 @@ export function realPath(base: string, path: string, { link = false } = {}): str
         .map(canonicalName),
     )
   }
-  walkNext(expanded)
+  walkNext(expandHome(path))
 
   let links = 0
   for (let name = names.shift(); name !== undefined; name = names.shift()) {

@@ -9,7 +9,8 @@ import { listFolder } from './file-names'
 import { lstatIfPresent, realPath, showPath, upwards } from './paths'
 import { readWhole } from './read/whole'
 import type { Known } from './seen'
-import { detect, documentOf, type Detected } from './text/codec'
+import { documentOf } from './text/codec'
+import { assertEncodingKnown, detect, type Detected } from './text/encoding'
 import { modeOf } from './write/access'
 import { hashOf, type Blobs } from './write/blobs'
 import { ABSENT, captureState, sameContent, specialFile } from './write/state'
@@ -85,6 +86,7 @@ export async function documentAt(stage: Stage, path: string): Promise<TextDocume
 export function fileChange(stage: Stage, path: string, before: TextDocument, after: TextDocument): ChangeSet {
   if (before.bytes.equals(after.bytes)) return []
   if (after.bytes.length > FILE_LIMIT.editBytes) throw tooLargeToEdit(showPath(stage.root, path), after.bytes.length)
+  assertEncodingKnown(showPath(stage.root, path), before, after.text, stage.encoding)
   const staged = stage.pending.get(path)?.after
   const stats = lstatIfPresent(path)
   const mode = staged?.kind === 'file' ? staged.mode : stats && modeOf(stats)

@@ -15,7 +15,11 @@ async function readPdf(bytes: Uint8Array): Promise<Reading> {
   try {
     const { text: pages } = await extractText(await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 }))
     if (!pages.some((page) => page.trim())) return { problem: 'the PDF holds no text, and may be a scan' }
-    return { text: pages.map((page, index) => `[Page ${index + 1}]\n${page}`).join('\n\n') }
+    return {
+      text: pages
+        .map((page, index) => `[Page ${index + 1}]\n${page.trim() ? page : '[No text: the page may be a scan.]'}`)
+        .join('\n\n'),
+    }
   } catch {
     return { problem: 'the PDF is damaged or needs a password' }
   }

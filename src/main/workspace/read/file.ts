@@ -1,8 +1,10 @@
+import { isAscii } from 'node:buffer'
 import { createReadStream } from 'node:fs'
 import { buffer } from 'node:stream/consumers'
-import { FILE_LIMIT, type FileContent, type LineRange } from '../../api/files'
+import { FILE_LIMIT, type Excerpt, type FileContent, type LineRange } from '../../api/files'
 import { assertFile, bytesAt, detectAt, locate, type Stage } from '../stage'
 import { documentOf, iconv } from '../text/codec'
+import { detect, isWide } from '../text/encoding'
 import { lineAt } from '../text/lines'
 import { hashOf } from '../write/blobs'
 import { excerptOf } from './excerpt'
@@ -12,10 +14,35 @@ const SAMPLE_BYTES = 1024 * 1024
 /** A larger version is not kept as a merge base: if it changes, the model reads it again. */
 const MAX_BASE_BYTES = 2 * 1024 * 1024
 
-async function* streamText(path: string, encoding: string, signal: AbortSignal): AsyncIterable<string> {
-  const decoder = iconv().getDecoder(encoding)
-  for await (const chunk of createReadStream(path, { signal }) as AsyncIterable<Buffer>) yield decoder.write(chunk)
-  yield decoder.end() ?? ''
+const sampleAt = (path: string, start: number): Promise<Buffer> =>
+  buffer(createReadStream(path, { start, end: start + SAMPLE_BYTES - 1 }))
+
+/** ASCII tells nothing, so unless the file is UTF-16 or UTF-32, its encoding is judged where the ASCII ends. */
+async function readBig(
+  path: string,
+  atStart: string,
+  preferred: string,
+  range: LineRange,
+  signal: AbortSignal,
+): Promise<Excerpt & { encoding: string }> {
+  let encoding = isWide(atStart) ? atStart : undefined
+  async function* texts(): AsyncIterable<string> {
+    let decoder
+    let offset = 0
+    for await (const chunk of createReadStream(path, { signal }) as AsyncIterable<Buffer>) {
+      if (encoding === undefined && isAscii(chunk)) {
+        offset += chunk.length
+        yield chunk.toString()
+        continue
+      }
+      encoding ??= detect(await sampleAt(path, offset), preferred).encoding ?? atStart
+      decoder ??= iconv().getDecoder(encoding, { stripBOM: offset === 0 })
+      yield decoder.write(chunk)
+    }
+    yield decoder?.end() ?? ''
+  }
+  const excerpt = await excerptOf(texts(), range)
+  return { ...excerpt, encoding: encoding ?? 'utf-8' }
 }
 
 export async function readContent(
@@ -28,8 +55,7 @@ export async function readContent(
   assertFile(info)
   const { path } = info
   const isBig = info.size > FILE_LIMIT.editBytes
-  const bytes = await (isBig ? buffer(createReadStream(path, { end: SAMPLE_BYTES - 1 })) : bytesAt(stage, path))
-  // The sample of a big file ends anywhere, so its last bytes may be half of a character; the detector allows that.
+  const bytes = await (isBig ? sampleAt(path, 0) : bytesAt(stage, path))
   const { encoding, mediaType } = detectAt(stage, path, bytes)
 
   if (READABLE_IMAGES.includes(mediaType)) return readImage(info)
@@ -39,7 +65,7 @@ export async function readContent(
     return { kind: 'pdf', pages: pages.length, ...(await excerptOf(text, range)) }
   }
   if (encoding === undefined) return { kind: 'binary', mediaType }
-  if (isBig) return { kind: 'text', encoding, ...(await excerptOf(streamText(path, encoding, signal), range)) }
+  if (isBig) return { kind: 'text', ...(await readBig(path, encoding, stage.encoding, range, signal)) }
 
   const { text } = documentOf(bytes, encoding)
   const excerpt = await excerptOf([text], range)

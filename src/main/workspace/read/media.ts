@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises'
+import type * as Unpdf from 'unpdf'
 import { messageOf } from '@shared/errors'
 import type { Image } from '@shared/views'
 import { FILE_LIMIT, type FileContent, type PathInfo } from '../../api/files'
@@ -10,6 +11,8 @@ import type { Blobs } from '../write/blobs'
 const MAX_IMAGE_EDGE = 1568
 const MAX_PNG_BYTES = 1024 * 1024
 const MAX_PDF_BYTES = 100 * 1024 * 1024
+/** A scanned page can carry a little text: a page number, a header or the scanner's stamp. */
+const MAX_STAMP_LENGTH = 300
 
 export const READABLE_IMAGES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp', 'image/tiff', 'image/avif']
 
@@ -42,7 +45,27 @@ export async function readImage(
   }
 }
 
-/** The text of each page. */
+type Pdf = Awaited<ReturnType<typeof Unpdf.getDocumentProxy>>
+
+/** What a page with little or no text shows besides. */
+async function pictureNote(pdf: Pdf, number: number, hasText: boolean): Promise<string | undefined> {
+  const { OPS } = await (await import('unpdf')).getResolvedPDFJS()
+  const page = await pdf.getPage(number)
+  const { fnArray, argsArray } = await page.getOperatorList()
+  const { width, height } = page.getViewport({ scale: 1 })
+  // An image is a unit square that is scaled into place, so the scale is its area, known without decoding it.
+  const isScan = fnArray.some((operator, index) => {
+    if (operator !== OPS.transform) return false
+    const [a = 0, b = 0, c = 0, d = 0] = argsArray[index] as number[]
+    return Math.abs(a * d - b * c) >= (width * height) / 4
+  })
+  const advice = 'To read it, turn the page into an image with a command, or use OCR.'
+  if (isScan) return `[This page is a scanned image or a picture, whose content is not shown here. ${advice}]`
+  if (!hasText && fnArray.length > 0) return `[This page has no text, but may hold a scan or a drawing. ${advice}]`
+  return undefined
+}
+
+/** The text of each page, with a note where the page is a picture. */
 export async function readPdf(info: PathInfo, bytes: () => Promise<Buffer>): Promise<string[]> {
   if (info.size > MAX_PDF_BYTES) {
     throw new ToolError(
@@ -51,9 +74,18 @@ export async function readPdf(info: PathInfo, bytes: () => Promise<Buffer>): Pro
   }
   const { extractText, getDocumentProxy } = await import('unpdf')
   try {
-    // Its warnings would go to stdout, which belongs to the answer.
-    const pdf = await getDocumentProxy(new Uint8Array(await bytes()), { verbosity: 0 })
-    return (await extractText(pdf).finally(() => pdf.loadingTask.destroy())).text
+    // Its warnings would go to stdout, which belongs to the answer. Decoding the images of a long scan takes minutes.
+    const pdf = await getDocumentProxy(new Uint8Array(await bytes()), { verbosity: 0, maxImageSize: 0 })
+    try {
+      const pages: string[] = []
+      for (const [index, text] of (await extractText(pdf)).text.entries()) {
+        const note = text.length > MAX_STAMP_LENGTH ? undefined : await pictureNote(pdf, index + 1, text.trim() !== '')
+        pages.push([text, note].filter(Boolean).join('\n'))
+      }
+      return pages
+    } finally {
+      await pdf.loadingTask.destroy()
+    }
   } catch (error) {
     throw unreadable(info, 'a PDF', error)
   }

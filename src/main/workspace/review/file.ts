@@ -5,6 +5,7 @@ import type { PathState } from '@shared/views'
 import type { TextDocument } from '../../api/text'
 import { byteLinesOf, mixesFormats } from '../text/byte-lines'
 import { documentOf, encode, guessLike, toLf } from '../text/codec'
+import { doubtfulCharacter } from '../text/encoding'
 import { countChanges, splitLines } from '../text/lines'
 import { withAccess, type Access } from '../write/access'
 import type { Blobs } from '../write/blobs'
@@ -136,7 +137,10 @@ export async function edit(reviewing: Reviewing, file: DraftFile, given: string)
     throw new UserError('review.notEditable')
   const [before, text] = [withHunks(base, file.hunks), toLf(given)]
   if (text === before) return
-  const { encoding = 'utf-8' } = (await documentFor(reviewing, file, file.base)) ?? {}
+  const document = await documentFor(reviewing, file, file.base)
+  const encoding = document?.encoding ?? 'utf-8'
+  if (document && doubtfulCharacter(document, text, reviewing.encoding) !== undefined)
+    throw new UserError('review.unknownEncoding', { path: file.diff.path })
   const hunks = editHunks(base, file.hunks, text, () => ++file.lastHunkId)
   try {
     for (const hunk of hunks) encode(hunk.text.replaceAll('\ufffd', ''), encoding)

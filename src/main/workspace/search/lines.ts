@@ -9,7 +9,7 @@ import { hashOf } from '../write/blobs'
 import { searchDecoded } from './decoded'
 import { queryArgs } from './query'
 import { lineEvents, textOf, type LineEvent } from './ripgrep'
-import { legacyFiles, openScope, type Searcher } from './scope'
+import { filesToDecode, openScope, undecoded, type Searcher } from './scope'
 
 const MAX_MATCHES = 300
 /** Keeps one file from crowding out the others. */
@@ -31,7 +31,7 @@ function linesOf({ type, data }: LineEvent): FoundLine[] {
   const column =
     text.length > MAX_LINE_LENGTH ? Buffer.from(text).toString('utf8', 0, data.submatches[0]?.start ?? 0).length : 0
   return text
-    .replace(/\r?\n$/, '')
+    .replace(/\r?\n$|\r$/, '')
     .split(/\r?\n/)
     .map((line, index) => ({
       line: data.line_number + index,
@@ -96,18 +96,20 @@ export async function searchLines(
   const collector = createCollector(stage.root, perFile)
   const { found } = collector
 
-  const toDecode = (await legacyFiles(scope, query)).filter(scope.matchesGlob)
+  const toDecode = await filesToDecode(scope, query)
   for await (const event of lineEvents(scope.run([...args, `--max-count=${perFile + 1}`]))) {
     const path = scope.resolve(textOf(event.data.path))
     if (!scope.admits(path)) continue
-    // Lines that are not UTF-8 would show garbled, and ripgrep does not count a lone CR as a line end.
-    if (event.data.lines.text === undefined || /\r(?!\n)/.test(event.data.lines.text)) toDecode.push(path)
+    // Lines that are not UTF-8 would show garbled.
+    if (event.data.lines.text === undefined) toDecode.push(path)
     collector.add(path, event)
     if (collector.isFull()) break
   }
+  const skipped: string[] = []
   const stillWanted = toDecode.filter((path) => found.has(path) || !collector.isFull())
   for await (const { path, document, events } of searchDecoded(stage, scope, stillWanted, query, args)) {
     if (document) collector.drop(path)
+    else if (scope.admits(path)) skipped.push(undecoded(stage, path))
     if (events.length > 0 && scope.admits(path)) for (const event of events) collector.add(path, event)
   }
 
@@ -118,5 +120,5 @@ export async function searchLines(
     if (kind === 'file' && size <= MAX_HASHED_BYTES) seen.push({ path, hash: hashOf(await bytesAt(stage, path)) })
   }
   const files = [...found.values()].filter(({ matches }) => matches > 0).sort((a, b) => (a.path < b.path ? -1 : 1))
-  return { files, more: collector.isFull(), leftOut: scope.leftOut(), seen }
+  return { files, more: collector.isFull(), leftOut: scope.leftOut(skipped), seen }
 }

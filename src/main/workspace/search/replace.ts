@@ -10,7 +10,7 @@ import { applyReplacements, type Replacement } from '../text/edit'
 import { searchDecoded } from './decoded'
 import { queryArgs, templateOf } from './query'
 import { textOf, type LineEvent } from './ripgrep'
-import { legacyFiles, openScope, pathsIn, type Searcher } from './scope'
+import { filesToDecode, openScope, pathsIn, undecoded, type Searcher } from './scope'
 
 function replacementsOf({ text }: TextDocument, events: LineEvent[]): Replacement[] {
   const bytes = Buffer.from(text)
@@ -49,8 +49,10 @@ export async function replaceInFiles(
   const { stage } = searcher
   const args = [...queryArgs(query), `--replace=${templateOf(query, replacement)}`]
   const scope = await openScope(searcher, query)
-  const matching = new Set((await pathsIn(scope, ['--files-with-matches', ...queryArgs(query)])).filter(scope.admits))
-  assertFewEnough(matching.size)
+  const found = (await pathsIn(scope, ['--files-with-matches', ...queryArgs(query)])).filter(scope.matchesGlob)
+  // Counted before any is judged or read, which takes seconds for so many.
+  assertFewEnough(found.length)
+  const matching = new Set(found.filter(scope.admits))
   for (const { shown, size } of [...matching].map((path) => infoAt(stage, path))) {
     if (size > FILE_LIMIT.editBytes) throw tooLargeToEdit(shown, size, 'Leave it out with path or glob.')
   }
@@ -61,13 +63,12 @@ export async function replaceInFiles(
   const skipped = staged
     .filter((path) => query.glob && !lstatIfPresent(path))
     .map((path) => `${showPath(stage.root, path)} (not written yet)`)
-  const candidates = [...matching, ...[...(await legacyFiles(scope, query)), ...staged].filter(scope.admits)]
+  const candidates = [...matching, ...[...(await filesToDecode(scope, query)), ...staged].filter(scope.admits)]
 
   const result: Omit<Awaited<ReturnType<Search['replace']>>, 'leftOut'> = { files: [], changes: [], seen: [] }
   for await (const { path, document, events } of searchDecoded(stage, scope, candidates, query, args)) {
     const shown = showPath(stage.root, path)
-    if (!document && matching.has(path) && !stage.pending.has(path))
-      skipped.push(`${shown} (it matches, but counts as binary)`)
+    if (!document && !stage.pending.has(path)) skipped.push(undecoded(stage, path))
     if (!document || events.length === 0) continue
     const replacements = replacementsOf(document, events)
     const { changes, seen } = await editedAsIs(stage, path, document, replaceIn(shown, document, replacements))
@@ -75,6 +76,5 @@ export async function replaceInFiles(
     result.changes.push(...changes)
     if (stage.known.has(path)) result.seen.push(...seen)
   }
-  const leftOut = scope.leftOut()
-  return { ...result, leftOut: { ...leftOut, unreadable: [...skipped, ...leftOut.unreadable] } }
+  return { ...result, leftOut: scope.leftOut(skipped) }
 }

@@ -16,6 +16,9 @@ export interface Run {
   problems: string[]
 }
 
+const failed = (how: string): ToolError =>
+  new ToolError(`The search failed, so nothing is known about matches: ripgrep ${how}\nTry again, or narrow the path.`)
+
 /** Yields batches of ripgrep's records, each ended by `separator`. Leaving the loop ends the process. */
 export async function* ripgrep(
   { cwd, args, signal, input, problems }: Run,
@@ -28,7 +31,7 @@ export async function* ripgrep(
     timeout: TIME_LIMIT_S * 1000,
     windowsHide: true,
   })
-  const closed = once(child, 'close') as Promise<[number | null]>
+  const closed = once(child, 'close') as Promise<[number | null, NodeJS.Signals | null]>
   // Awaited below, unless the caller leaves early. The same goes for input that ripgrep had no need to read.
   closed.catch(() => undefined)
   child.stdin.on('error', () => undefined).end(input)
@@ -44,8 +47,8 @@ export async function* ripgrep(
         throw new ToolError('One line has too many matches or is too long. Leave its file out with path or glob.')
       yield records
     }
-    const [code] = await closed
-    if (code === null)
+    const [code, signalName] = await closed
+    if (code === null && child.killed)
       throw new ToolError(`The search took over ${TIME_LIMIT_S} s. Narrow its path, or simplify the query.`)
     if (/regex parse error|could not be compiled|compiled regex exceeds|PCRE2: error/.test(errors)) {
       throw new ToolError(
@@ -54,6 +57,12 @@ export async function* ripgrep(
     }
     if (errors.includes('error parsing glob'))
       throw new ToolError(`${errors.replace(/^rg: /, '').trim()}. Fix the glob.`)
+    // It exits with 0 or 1 when all went well, and with 2 after naming what it could not read.
+    const isExplained = /^rg: (.*[\\/].*: |No files were searched)/m.test(errors)
+    if (code === null || code > 2 || (code === 2 && !isExplained)) {
+      const how = code === null ? `was ended by ${signalName}` : `exited with ${code}`
+      throw failed(`${how}${errors && `: ${errors.trim()}`}`)
+    }
     if (code === 2 && !errors.includes('No files were searched')) {
       problems.push(
         ...errors
@@ -65,6 +74,11 @@ export async function* ripgrep(
   } finally {
     child.kill()
   }
+}
+
+export async function findsAny(run: Run): Promise<boolean> {
+  for await (const batch of ripgrep(run, '\n')) if (batch.length > 0) return true
+  return false
 }
 
 export async function listPaths(run: Run): Promise<string[]> {

@@ -1,11 +1,18 @@
-import { basename, dirname, join, sep } from 'node:path'
+import { closeSync, openSync, readSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
 
+import { attempt } from '@shared/errors'
+import { FILE_LIMIT } from '../../api/files'
 import type { LeftOut, SearchScope } from '../../api/search'
-import { gitRootOf, showPath } from '../paths'
-import { locate, missing, type Stage } from '../stage'
+import { gitRootOf } from '../paths'
+import { infoAt, locate, missing, type Stage } from '../stage'
+import { detect } from '../text/encoding'
 import { specialFile } from '../write/state'
 import { hidesAllOf, rulesAbove } from './gitignore'
-import { listPaths, type Run } from './ripgrep'
+import { globArgs } from './glob'
+import { findsAny, listPaths, type Run } from './ripgrep'
+
+const START_BYTES = 4096
 
 export interface Searcher {
   stage: Stage
@@ -26,22 +33,8 @@ export interface Scope {
   matchesGlob: (path: string) => boolean
   /** Matches the glob, and may be shown. */
   admits: (path: string) => boolean
-  leftOut(): LeftOut
-}
-
-/** The model may spell a glob from the project's root or the searched folder, and a name in either Unicode form. */
-function globArgs(glob: string, root: string, folder: string): string[] {
-  const [, negation = '', pattern = ''] = /^(!?)(.*)$/s.exec(glob) ?? []
-  const prefix = [`${folder.split(sep).join('/')}/`, `${showPath(root, folder)}/`, './'].find((start) =>
-    pattern.startsWith(start),
-  )
-  const anchored = (prefix ? `/${pattern.slice(prefix.length)}` : pattern).replace(/\/$/, '/**')
-  const spellings = [anchored, ...(prefix && prefix !== './' ? [pattern] : [])].flatMap((text) => [
-    text,
-    text.normalize('NFC'),
-    text.normalize('NFD'),
-  ])
-  return [...new Set(spellings)].map((text) => `--glob=${negation}${text}`)
+  /** `skipped` are files that the caller could not search, each with its cause. */
+  leftOut(skipped?: string[]): LeftOut
 }
 
 function ignoreArgs(root: string, folder: string): string[] {
@@ -71,9 +64,10 @@ export async function openScope(searcher: Searcher, { path, glob, includeIgnored
     args: [...args, ...walk, '--', isFolder ? '.' : `./${basename(top.path)}`],
   })
   const resolve = (printed: string): string => join(cwd, printed)
+  const exists = (args: string[]): Promise<boolean> => findsAny(run(['--files', ...args]))
   // A glob overrides the .gitignore files, so it gets a walk of its own, and a file must turn up in both.
   const globbed = glob
-    ? new Set((await listPaths(run(['--files', ...globArgs(glob, stage.root, cwd)]))).map(resolve))
+    ? new Set((await listPaths(run(['--files', ...(await globArgs(glob, stage.root, cwd, exists))]))).map(resolve))
     : undefined
   const matchesGlob = (found: string): boolean => globbed?.has(found) ?? true
   const verdicts = new Map<string, boolean>()
@@ -88,9 +82,9 @@ export async function openScope(searcher: Searcher, { path, glob, includeIgnored
       if (!verdicts.has(found) && matchesGlob(found)) verdicts.set(found, searcher.mayShow(found, top.path))
       return verdicts.get(found) ?? false
     },
-    leftOut: () => ({
+    leftOut: (skipped = []) => ({
       withheld: [...verdicts.values()].filter((shown) => !shown).length,
-      unreadable: [...new Set(problems)],
+      unreadable: [...skipped, ...new Set(problems)],
       globTookNothing: globbed?.size === 0,
     }),
   }
@@ -99,15 +93,38 @@ export async function openScope(searcher: Searcher, { path, glob, includeIgnored
 export const pathsIn = async (scope: Scope, args: string[]): Promise<string[]> =>
   (await listPaths(scope.run(args))).map((printed) => scope.resolve(printed))
 
+/** Spares reading the whole of each image and archive. */
+function startsAsText(path: string): boolean {
+  const start = Buffer.alloc(START_BYTES)
+  const file = openSync(path, 'r')
+  try {
+    const bytes = start.subarray(0, readSync(file, start))
+    return !bytes.includes(0) || detect(bytes, 'auto').encoding !== undefined
+  } finally {
+    closeSync(file)
+  }
+}
+
 /**
- * The files that ripgrep's own search could misjudge because they are not UTF-8. They are decoded and searched
- * again. ASCII is the same in all of them, so a query that can match nothing else needs none.
+ * The text files that ripgrep's own search could misjudge, which are decoded and searched again. It takes a file with
+ * a NUL for binary, counts no line at a lone CR, and knows no legacy encoding. ASCII is the same in all of those, so
+ * they matter only to a query that can match something else.
  */
-export async function legacyFiles(
+export async function filesToDecode(
   scope: Scope,
   { query, regex }: { query: string; regex: boolean },
 ): Promise<string[]> {
   const mayNeedOtherLetters = /[^\0-\x7f]/.test(query) || (regex && /(?<!\\)\.|\[\^|\\[pPxuwWSD]/.test(query))
-  // A dot matches only valid UTF-8.
-  return mayNeedOtherLetters ? pathsIn(scope, ['--files-with-matches', '--invert-match', '--regexp=^.*$']) : []
+  const lists = await Promise.all([
+    pathsIn(scope, ['--files-with-matches', '--text', '--regexp=(?-u)\\x00|\\r[^\\n]']),
+    // A dot matches only valid UTF-8.
+    mayNeedOtherLetters ? pathsIn(scope, ['--files-with-matches', '--invert-match', '--regexp=^.*$']) : [],
+  ])
+  return [...new Set(lists.flat())].filter((path) => scope.matchesGlob(path) && attempt(() => startsAsText(path)))
+}
+
+/** Why a file that `filesToDecode` gave has no document. */
+export const undecoded = (stage: Stage, path: string): string => {
+  const { shown, size } = infoAt(stage, path)
+  return `${shown} (${size > FILE_LIMIT.editBytes ? 'too large to decode, so matches may be missed or misnumbered' : 'counts as binary'})`
 }

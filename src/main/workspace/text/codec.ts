@@ -1,43 +1,14 @@
 // Bytes to text, and edits of text back to bytes. Bytes outside an edit are copied, so a wrong guess damages nothing.
 import { createRequire } from 'node:module'
 import type Iconv from 'iconv-lite'
-import type * as Jschardet from 'jschardet'
 import type { TextDocument } from '../../api/text'
 import { ToolError } from '../../api/tool'
+import { detect } from './encoding'
 
-// Loaded on first use: the detector alone takes 100 ms.
-const load = createRequire(import.meta.url)
 let converter: typeof Iconv | undefined
-let detector: typeof Jschardet | undefined
-export const iconv = (): typeof Iconv => (converter ??= load('iconv-lite') as typeof Iconv)
+export const iconv = (): typeof Iconv => (converter ??= createRequire(import.meta.url)('iconv-lite') as typeof Iconv)
 
-/** In these, what a byte means depends on shifts before it, so no edit could be spliced in. */
-const STATEFUL_ENCODINGS = ['utf-7', 'hz', 'iso2022_jp_2', 'iso2022_jp_2004', 'iso2022_jp_ext', 'iso2022_kr']
-const UNKNOWN_TO_ICONV = ['johab', 'mac-latin2', 'cp1006', 'kz1048', 'ptcp154']
 const MAX_BYTES_PER_UNIT = 4
-
-export interface Detected {
-  /** Undefined for a binary file. */
-  encoding?: string
-  mediaType: string
-}
-
-/** `preferred` is the `encoding` setting. */
-export function detect(bytes: Buffer, preferred: string): Detected {
-  const { chardet } = (detector ??= load('jschardet') as typeof Jschardet)
-  const { encoding, mimeType } = chardet.detect(bytes, {
-    maxBytes: bytes.length + 1,
-    encodingEra: (chardet.EncodingEra.ALL & ~chardet.EncodingEra.MAINFRAME) as Jschardet.EncodingEra,
-    excludeEncodings: [...STATEFUL_ENCODINGS, ...UNKNOWN_TO_ICONV],
-    emptyInputEncoding: 'ascii',
-  })
-  const mediaType = mimeType ?? 'application/octet-stream'
-  if (encoding === null) return { mediaType }
-  const name = encoding.toLowerCase()
-  if (name === 'utf-16' || name === 'utf-32') return { mediaType, encoding: name + (bytes[0] === 0xff ? 'le' : 'be') }
-  if (name.startsWith('utf')) return { mediaType, encoding: name === 'utf-8-sig' ? 'utf-8' : name }
-  return { mediaType, encoding: preferred !== 'auto' ? preferred : name === 'ascii' ? 'utf-8' : name }
-}
 
 export const toLf = (text: string): string => (text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text)
 

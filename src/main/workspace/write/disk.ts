@@ -9,6 +9,7 @@ import { nativePath } from '../file-names'
 import { upwards } from '../paths'
 import { chunksOf } from '../read/whole'
 import { modeOf, openPath, READ, WRITE, type Access } from './access'
+import { copyAttributes } from './attributes'
 import type { Blobs } from './blobs'
 import type { Step } from './journal'
 import { isOpaque, moveOpaque, opaqueMovesIn } from './opaque'
@@ -24,6 +25,7 @@ export interface Writing {
 }
 
 const FILES_AT_ONCE = 16
+const PIECE_BYTES = 256 * 1024
 const SET_ID_BITS = 0o6000
 const NO_HARD_LINKS = ['EXDEV', 'EPERM', 'ENOTSUP', 'EMLINK', 'ENOSYS', 'EISDIR']
 
@@ -88,7 +90,8 @@ function linkIfPossible(from: string, to: string): boolean {
   }
 }
 
-async function writeTemporary({ blobs, restores }: Writing, { after, temporary, movedFrom }: Step): Promise<void> {
+async function writeTemporary({ blobs, restores }: Writing, step: Step): Promise<void> {
+  const { after, temporary, movedFrom, attributesFrom } = step
   if (temporary === undefined) return
   if (after.kind === 'link') {
     fs.symlinkSync(nativePath(after.target), nativePath(temporary))
@@ -100,6 +103,7 @@ async function writeTemporary({ blobs, restores }: Writing, { after, temporary, 
     for await (const chunk of chunksOf(blobs.pathOf(after.hash))) fs.writeFileSync(file, chunk)
     // A change of owner clears the set-id bits, so the mode comes second. They must not lend another's rights.
     const hasOwner = giveOwner(temporary, after.owner, { mayFail: restores })
+    if (attributesFrom !== undefined) copyAttributes(attributesFrom, temporary)
     if (after.mode !== undefined) fs.fchmodSync(file, hasOwner ? after.mode : after.mode & ~SET_ID_BITS)
   })
 }
@@ -150,13 +154,24 @@ function openToOverwrite({ restores }: Writing, path: string): number {
   }
 }
 
+/** In pieces, since undo restores files of any size. */
+function copyInto(file: number, path: string): void {
+  const source = fs.openSync(path, 'r')
+  try {
+    const piece = Buffer.allocUnsafe(PIECE_BYTES)
+    for (let length; (length = fs.readSync(source, piece)) > 0;) fs.writeFileSync(file, piece.subarray(0, length))
+  } finally {
+    fs.closeSync(source)
+  }
+}
+
 /** Overwrites before it shortens, so that restoring the old bytes needs no new space. */
 function writeInPlace(writing: Writing, { path, after }: Step): void {
   if (after.kind !== 'file') return
   const file = openToOverwrite(writing, path)
   try {
     const mode = after.mode ?? modeOf(fs.fstatSync(file))
-    fs.writeFileSync(file, fs.readFileSync(writing.blobs.pathOf(after.hash)))
+    copyInto(file, writing.blobs.pathOf(after.hash))
     fs.ftruncateSync(file, after.size)
     const hasOwner = giveOwner(path, after.owner, { mayFail: writing.restores })
     // Writing clears the set-id bits.

@@ -7,6 +7,8 @@ import { self, type Owner } from '../owner'
 export interface Step extends Change {
   /** Where the new content waits, beside its path. Absent when it is written in place. */
   temporary?: string
+  /** The file whose access list and extended attributes the temporary takes. */
+  attributesFrom?: string
   /** Whose the old file was. Only rows from before states had owners carry it. */
   owner?: { uid: number; gid: number }
 }

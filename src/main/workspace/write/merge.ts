@@ -4,6 +4,7 @@ import type { PathState } from '@shared/views'
 import type { Change } from '../../api/files'
 import type { TextDocument } from '../../api/text'
 import { guessLike } from '../text/codec'
+import { assertEncodingKnown } from '../text/encoding'
 import { merge } from '../text/merge'
 import { mergeBytes } from '../text/merge-bytes'
 import type { Blobs } from './blobs'
@@ -37,12 +38,17 @@ function storeBytes(blobs: Blobs, { ours, theirs }: Documents, bytes: Buffer | u
 /** Makes a proposed change in `current`. Its lines take the encoding and the line ends that they find there. */
 export async function mergeProposal(
   blobs: Blobs,
-  change: Sides,
+  change: Change,
   current: PathState,
   preferred: string,
 ): Promise<FileState | undefined> {
   const documents = await documentsOf(blobs, change, current, preferred)
-  return documents && storeText(blobs, merge(documents.base.text, documents.ours.text, documents.theirs))
+  if (!documents) return undefined
+  const { base, ours, theirs } = documents
+  const merged = merge(base.text, ours.text, theirs)
+  // The proposal was checked in its own encoding, but the file may have been saved in another since.
+  if (merged && theirs.encoding !== ours.encoding) assertEncodingKnown(change.path, theirs, merged.text, preferred)
+  return storeText(blobs, merged)
 }
 
 /** Makes a change in `current` with the very bytes of its lines. */

@@ -6,6 +6,7 @@ import type { Change, ChangeSet } from '../../api/files'
 import { ToolError } from '../../api/tool'
 import { nativePath } from '../file-names'
 import { lstatIfPresent, realPath, upwards } from '../paths'
+import { canCopyAttributes } from './attributes'
 import { isSwap, temporaryBeside, type Writing } from './disk'
 import type { Step } from './journal'
 import { mergeExactly, mergeProposal } from './merge'
@@ -52,11 +53,11 @@ export function assertWritable({ path, before, after }: Change): void {
   }
 }
 
-/** A rename would part the file from its other names or its owner, or its folder allows none. */
+/** A rename would part the file from its other names, its owner or its attributes, or its folder allows none. */
 function needsInPlace({ path, after }: Step, stats: Stats, restores: boolean): boolean {
   if (stats.nlink > 1 || !mayWrite(dirname(path))) return true
-  if (mayGiveTo(ownerOf(after) ?? stats)) return false
-  // A restored file that we may not write to has to do without its owner.
+  if (mayGiveTo(ownerOf(after) ?? stats) && canCopyAttributes(path)) return false
+  // A restored file that we may not write to has to do without them.
   return !restores || stats.uid === process.geteuid?.() || mayWrite(path)
 }
 
@@ -167,6 +168,8 @@ export async function planCommit(writing: Writing, changes: ChangeSet, encoding:
       writesByInode.set(inode, after)
     } else if (after.kind === 'file' || after.kind === 'link') {
       step.temporary = temporaryBeside(path)
+      if (before.kind === 'file') step.attributesFrom = path
+      else if (sourceStats?.isFile()) step.attributesFrom = source?.path
     }
     return step
   }

@@ -57,6 +57,7 @@ export const core = {
 
   'review.closed': '此审查已关闭。',
   'review.notEditable': '此文件只能整体接受或拒绝。',
+  'review.unknownEncoding': '无法确定 {{path}} 的编码。请只输入 ASCII 字符，或在设置中指定编码。',
   'review.cannotEncode': '{{path}} 采用 {{encoding}} 编码，无法表示你输入的部分字符；请改用其他字符。',
   'review.editCollides': '你在此编辑时，{{path}} 中相同的行恰好被更改并保存；请在新文本上重新编辑。',
   'review.newConflict': '刚保存的某个文件与此更改冲突；请查看后重新决定。',
