@@ -165,12 +165,12 @@ describe('line edits', () => {
   const insert = (line, content) => call('insert_code', { path: 'a', line, content })
   const remove = (start_line, end_line) => call('delete_code', { path: 'a', start_line, end_line })
 
-  test('count in what the model saw plus its own edits, wherever the user has moved those lines', async () => {
+  test('count in what the model saw plus its earlier replies, wherever the user has moved those lines', async () => {
     const world = await createWorld({ a: 'a\r\nb\r\nc\r\n' })
     await world.turn([
       read('a'),
       () => world.put('a', 'mine\r\nmine\r\na\r\nb\r\nc\r\n'),
-      [insert(2, 'x\ny'), remove(4, 4)],
+      [insert(2, 'x\ny'), remove(2, 2)],
       insert(5, 'z'),
     ])
     expect(world.text('a')).toBe('mine\r\nmine\r\na\r\nx\r\ny\r\nc\r\nz\r\n')

@@ -17,7 +17,7 @@ test.each([
     'a hunk out of order does not take a twin further down',
     `${TWINS}def c():\n  pass\n`,
     ['@@ def b():', '+  x', '@@ def a():', '-  return 1', '+  return 2'],
-    `${TWINS}def c():\n  pass\n`,
+    'def a():\n  return 2\ndef b():\n  x\n  return 1\ndef c():\n  pass\n',
   ],
   ['twins alone are refused', TWINS, ['@@', '-  return 1', '+  return 2'], TWINS],
   ['an addition follows its anchor', 'a\nb\n', ['@@ a', '+x', '@@', '+y'], 'a\nx\nb\ny\n'],

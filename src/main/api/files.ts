@@ -41,14 +41,22 @@ export interface Excerpt {
 export type FileContent =
   | ({ kind: 'text'; encoding: string; seen?: SeenFile } & Excerpt)
   | ({ kind: 'pdf'; pages: number } & Excerpt)
-  | { kind: 'image'; image: Image; width: number; height: number; scaled: boolean }
+  | { kind: 'image'; image: Image; width: number; height: number; scaled: boolean; seen?: SeenFile }
   | { kind: 'binary'; mediaType: string }
 
 /**
- * What an edit relies on: `text` that it quotes, `lines` of the version that the model last saw, or the model having
- * seen the `whole` file. One that is computed from the file as it is now relies on `nothing`.
+ * What an edit relies on: `text` that it quotes, `lines` of the version that the model knew before its reply, both as
+ * a `diff` does, or the model having seen the `whole` file. One that is computed from the file as it is now relies on
+ * `nothing`.
  */
-export type EditBasis = 'text' | 'lines' | 'whole' | 'nothing'
+export type EditBasis = 'text' | 'lines' | 'diff' | 'whole' | 'nothing'
+
+/** Puts `content` in place of `count` lines, from `line` (counted from 1) on. */
+export interface LineSplice {
+  line: number
+  count: number
+  content: string
+}
 
 export interface Edited {
   /** Empty when the edit leaves the file as it is. */
@@ -56,6 +64,8 @@ export interface Edited {
   seen: SeenFile[]
   /** The file holds changes that the model has not seen. They stay. */
   merged: boolean
+  /** An inserted line that reads as if it stood for other text. Nothing was dropped for it, so it was kept. */
+  placeholder?: string
 }
 
 export interface Proposed {
@@ -85,6 +95,8 @@ export interface Files {
   list(path: string, depth: number): Promise<Listing>
   /** Runs `edit` on the version that the model knows, and merges the outcome with what has been saved since. */
   edit(path: string, basis: EditBasis, edit: (document: TextDocument) => TextDocument): Promise<Edited>
+  /** An edit on the basis of `lines` that also fits right beside the reply's other ones. */
+  splice(path: string, splice: LineSplice): Promise<Edited>
   create(path: string, content: string): Edited
   /** Creates or replaces a file that is not text. */
   put(path: string, bytes: Uint8Array): Promise<ChangeSet>

@@ -18,8 +18,13 @@ export interface Hunk {
 }
 
 export interface PatchHunk {
-  /** The index of its first old line, where that is known. It decides only among exact matches. */
+  /** The index of its first old line, where that is known. It decides only among lines that match. */
   hint?: number
+  /** From its `@@` lines. It lies in what they name, such as a class and then one of its methods. */
+  anchors?: string[]
+  /** It lies after the hunk before it, at the first match under its anchors. */
+  inOrder?: boolean
+  endsFile?: boolean
   lines: { sign: ' ' | '-' | '+'; text: string }[]
   /** Which sides end the file without a newline. */
   unterminated: { old: boolean; new: boolean }
@@ -27,6 +32,8 @@ export interface PatchHunk {
 
 /** Each edit throws a `ToolError` that tells the model how to recover. */
 export interface TextEditing {
+  /** The anchor, if any, in a line that starts with `@@`. */
+  anchors(header: string): string[]
   replace(document: TextDocument, oldText: string, newText: string, all: boolean): TextDocument
   patch(document: TextDocument, unifiedDiff: string): TextDocument
   applyHunks(document: TextDocument, hunks: PatchHunk[]): TextDocument

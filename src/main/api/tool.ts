@@ -184,7 +184,15 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
 export const defineTool = <Schema extends z.ZodObject>(tool: Tool<Schema>): Tool<Schema> => tool
 
 /** A failure for the model to read: the cause, then what to do next. The runtime puts `Error:` before it. */
-export class ToolError extends Error {}
+export class ToolError extends Error {
+  /** What the message tells the model about files. */
+  readonly seen?: SeenFile[]
+
+  constructor(message?: string, options?: ErrorOptions & { seen?: SeenFile[] }) {
+    super(message, options)
+    this.seen = options?.seen
+  }
+}
 
 /** A call that the mode or the settings rule out, as only the tool can tell. The runtime puts `Denied:` before it. */
 export class ToolDenied extends ToolError {}

@@ -45,7 +45,7 @@ export async function runHooks<Event extends 'afterCommit' | 'turnEnd'>(
     const state: ReplyState = {
       ...reply,
       refusedByUser: false,
-      stage: { ...stage, pending: new Map(), known: new Map() },
+      stage: { ...stage, pending: new Map(), known: new Map(), beforeReply: undefined },
     }
     let result = await runCall(
       state,

@@ -1,6 +1,7 @@
 // The order of one reply's calls: reads or sub-agents side by side, changes that need a review together, the rest one by one.
 import type { ToolResult } from '@shared/conversation'
-import { learn } from '../workspace/seen'
+import { lstatIfReachable } from '../workspace/paths'
+import { absence, learn } from '../workspace/seen'
 import { addToStage, canStage, type Stage } from '../workspace/stage'
 import { delegates, isChange, isReadOnly, runCall, type Proposal, type ReplyState } from './call'
 import { changedBy, runHooks } from './hooks'
@@ -15,6 +16,7 @@ export async function runReply(turn: Turn, stage: Stage, calls: PreparedCall[]):
   /** Proposals that wait for one review, and the results of the calls between them, which keep their place. */
   let waiting: (Proposal | ToolResult)[] = []
   let knownBefore = stage.known
+  stage.beforeReply = new Map()
 
   function finish(result: ToolResult): void {
     results.push(result)
@@ -55,6 +57,12 @@ export async function runReply(turn: Turn, stage: Stage, calls: PreparedCall[]):
   async function take(outcome: Proposal | ToolResult): Promise<void> {
     if (!('prepared' in outcome)) return waiting.length > 0 ? void waiting.push(outcome) : finish(outcome)
 
+    const removed = outcome.changes.filter(({ path, after }) => after.kind === 'absent' && stage.known.has(path))
+    if (removed.length > 0)
+      outcome.output = {
+        ...outcome.output,
+        seen: [...(outcome.output.seen ?? []), ...removed.map(({ path }) => absence(path))],
+      }
     if (waiting.length === 0) [knownBefore, stage.known] = [stage.known, new Map(stage.known)]
     addToStage(stage, outcome.changes)
     learn(stage.known, outcome.output.seen)
@@ -62,8 +70,18 @@ export async function runReply(turn: Turn, stage: Stage, calls: PreparedCall[]):
     if (waiting.push(outcome) === 1 && outcome.open.length === 0) await settle()
   }
 
+  /** A known file that goes while the model's own command or sub-agent runs was not removed behind its back. */
+  async function runNotingRemovals(call: PreparedCall): Promise<Proposal | ToolResult> {
+    const present = isReadOnly(call) ? [] : [...stage.known.keys()].filter(lstatIfReachable)
+    const outcome = await runCall(state, call)
+    const gone = present.filter((path) => !lstatIfReachable(path)).map(absence)
+    if (gone.length === 0 || 'prepared' in outcome || outcome.status === 'denied') return outcome
+    learn(stage.known, gone)
+    return { ...outcome, seen: [...(outcome.seen ?? []), ...gone] }
+  }
+
   async function runSideBySide(group: PreparedCall[]): Promise<void> {
-    const running = group.map((call) => runCall(state, call))
+    const running = group.map(runNotingRemovals)
     const allSettled = Promise.allSettled(running)
     try {
       for (const outcome of running) {

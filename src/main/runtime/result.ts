@@ -45,5 +45,6 @@ export function failureOf(prepared: PreparedCall, error: unknown): ToolResult {
     text,
     summary: startOf(text.split(/\.\s|\n/, 1)[0] ?? '', 200),
     view: { kind: 'text', text: truncate(text) },
+    seen: error instanceof ToolError ? error.seen : undefined,
   })
 }

@@ -56,7 +56,7 @@ export const applyDiff = defineTool({
 
   async run({ path, edits = [], patch }, { files, text }) {
     const { shown } = files.stat(path)
-    const edited = await files.edit(path, 'text', (document) =>
+    const edited = await files.edit(path, patch ? 'diff' : 'text', (document) =>
       patch ? text.patch(document, patch) : applyEdits(text, document, edits),
     )
     return editOutput(edited, shown, `Edited ${shown}.`)

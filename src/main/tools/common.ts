@@ -24,11 +24,14 @@ export const editNeeds = ({ path }: { path: string }): Need[] => [
   { kind: 'write', path },
 ]
 
-export function editOutput({ changes, seen, merged }: Edited, path: string, done: string): ToolOutput {
+export function editOutput({ changes, seen, merged, placeholder }: Edited, path: string, done: string): ToolOutput {
   if (changes.length === 0)
     return { text: `${path} already reads like that; nothing was changed.`, summary: phrase('summary.unchanged') }
   const note = merged ? ' It also has changes that you have not seen, and they were kept.' : ''
-  return { text: done + note, changes, seen }
+  const warning = placeholder
+    ? ` ${JSON.stringify(placeholder)} was saved as it is. If it is a placeholder for other text, write that text out.`
+    : ''
+  return { text: done + note + warning, changes, seen }
 }
 
 /** What a search did not look at, so that nothing that exists seems absent. */

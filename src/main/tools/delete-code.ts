@@ -1,7 +1,6 @@
 import { z } from 'zod'
 import { phrase } from '@shared/i18n'
-import { counted } from '../api/limits'
-import { defineTool, ToolError } from '../api/tool'
+import { defineTool } from '../api/tool'
 import { editNeeds, editOutput, filePath, lineNumber } from './common'
 
 export const deleteCode = defineTool({
@@ -15,15 +14,9 @@ export const deleteCode = defineTool({
   title: ({ path, start_line, end_line }) => phrase('tool.delete_code', { path, from: start_line, to: end_line }),
   needs: editNeeds,
 
-  async run({ path, start_line: from, end_line: to }, { files, text }) {
+  async run({ path, start_line: from, end_line: to }, { files }) {
     const { shown } = files.stat(path)
-    const edited = await files.edit(path, 'lines', (document) => {
-      const total = text.lines(document.text).length
-      if (to <= total) return text.spliceLines(document, from, to - from + 1, '')
-      throw new ToolError(
-        `end_line is ${to}, but ${shown} has ${counted(total, 'line')}. Read it again and correct the range.`,
-      )
-    })
+    const edited = await files.splice(path, { line: from, count: to - from + 1, content: '' })
     return editOutput(edited, shown, `Deleted lines ${from}-${to} of ${shown}. The lines after them have moved up.`)
   },
 })

@@ -75,6 +75,7 @@ export const readFile = defineTool({
           images: model.vision ? [image] : undefined,
           summary: `${width} × ${height}`,
           view: { kind: 'image', ...image },
+          seen: content.seen && [content.seen],
         }
       }
     }

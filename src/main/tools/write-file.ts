@@ -1,16 +1,15 @@
 import { z } from 'zod'
 import { phrase } from '@shared/i18n'
 import { counted } from '../api/limits'
-import { defineTool, ToolError } from '../api/tool'
+import { defineTool } from '../api/tool'
 import { editOutput, filePath } from './common'
-import { findPlaceholder } from './placeholder'
 
 export const writeFile = defineTool({
   name: 'write_file',
   label: phrase('tool.write_file.label'),
   description: 'Creates a file and its folders, or replaces the whole text of a file that you have read in full.',
   schema: z.object({ path: filePath, content: z.string() }),
-  guidance: 'write_file takes the complete text, never a placeholder such as "rest unchanged".',
+  guidance: 'Edits take the complete new text, never a placeholder such as "rest unchanged".',
   aliases: { write: {} },
   essential: true,
   uses: ['write'],
@@ -22,14 +21,7 @@ export const writeFile = defineTool({
     const size = counted(text.lines(content).length, 'line')
     if (kind === 'absent') return editOutput(files.create(path, content), shown, `Created ${shown} (${size}).`)
 
-    const edited = await files.edit(path, 'whole', (document) => {
-      const placeholder = findPlaceholder(text, document.text, content)
-      if (placeholder === undefined) return text.rewrite(document, content)
-      throw new ToolError(
-        `The line ${JSON.stringify(placeholder)} stands for text that this write would drop. Nothing was written. ` +
-          'Send the complete file, or change parts of it with apply_diff, which also takes such a line if you mean it.',
-      )
-    })
+    const edited = await files.edit(path, 'whole', (document) => text.rewrite(document, content))
     return editOutput(edited, shown, `Wrote ${shown} (${size}).`)
   },
 })

@@ -2,6 +2,7 @@
 import { FILE_LIMIT, type ChangeSet } from '../api/files'
 import { formatSize } from '../api/limits'
 import { ToolError } from '../api/tool'
+import { assertMayCreate } from './new-path'
 import { assertFile, bytesAt, locate, missingFolders, stateAt, type Stage } from './stage'
 import { sameContent } from './write/state'
 
@@ -15,7 +16,8 @@ export async function readBytes(stage: Stage, given: string): Promise<Buffer> {
 
 export async function putBytes(stage: Stage, given: string, bytes: Uint8Array): Promise<ChangeSet> {
   const info = locate(stage, given)
-  if (info.kind !== 'absent') assertFile(info)
+  if (info.kind === 'absent') assertMayCreate(stage, info)
+  else assertFile(info)
   const before = await stateAt(stage, info.path)
   const mode = before.kind === 'file' ? before.mode : undefined
   const after = { kind: 'file' as const, ...stage.blobs.put(Buffer.from(bytes)), mode }

@@ -14,6 +14,11 @@ export type Known = Map<string, KnownVersion>
 /** For a file whose lines the model can no longer count on. It names no stored version. */
 export const UNKNOWN_VERSION = 'unknown'
 
+const NO_FILE = 'absent'
+
+/** Records that the model knows there is no file at `path`: it removed the file itself, or has been told. */
+export const absence = (path: string): SeenFile => ({ path, hash: NO_FILE })
+
 function covers(ranges: KnownVersion['ranges'], total: number): boolean {
   let reached = 0
   for (const { from, to } of ranges.toSorted((a, b) => a.from - b.from)) {
@@ -24,6 +29,10 @@ function covers(ranges: KnownVersion['ranges'], total: number): boolean {
 
 export function learn(known: Known, seen: SeenFile[] = []): void {
   for (const { path, hash, encoding, lines, editOf, movedFrom } of seen) {
+    if (hash === NO_FILE) {
+      known.delete(path)
+      continue
+    }
     const previous = known.get(movedFrom ?? path)
     const ranges = [...(previous?.hash === hash ? previous.ranges : []), ...(lines ? [lines] : [])]
     const wasWhole = previous !== undefined && previous.whole && [hash, editOf].includes(previous.hash)

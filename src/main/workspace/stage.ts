@@ -1,14 +1,14 @@
 // The project as it will be once the changes that wait for one review have landed.
 import { basename, dirname } from 'node:path'
 import type { PathState } from '@shared/views'
-import { FILE_LIMIT, type Change, type ChangeSet, type PathInfo } from '../api/files'
+import { FILE_LIMIT, type Change, type ChangeSet, type LineSplice, type PathInfo } from '../api/files'
 import { formatSize } from '../api/limits'
 import type { TextDocument } from '../api/text'
 import { ToolError } from '../api/tool'
 import { listFolder } from './file-names'
 import { lstatIfPresent, realPath, showPath, upwards } from './paths'
 import { readWhole } from './read/whole'
-import type { Known } from './seen'
+import { absence, type Known } from './seen'
 import { documentOf } from './text/codec'
 import { assertEncodingKnown, detect, type Detected } from './text/encoding'
 import { modeOf } from './write/access'
@@ -22,6 +22,8 @@ export interface Stage {
   encoding: string
   pending: Map<string, Change>
   known: Known
+  /** For each file that this reply has edited, the version in which its line numbers count, and its edits by line. */
+  beforeReply?: Map<string, { version?: TextDocument; splices: LineSplice[] }>
 }
 
 /** `path` is already real. */
@@ -38,8 +40,8 @@ export function infoAt(stage: Stage, path: string): PathInfo {
 export const locate = (stage: Stage, path: string, options?: { link?: boolean }): PathInfo =>
   infoAt(stage, realPath(stage.root, path, options))
 
-export const missing = ({ shown }: PathInfo): ToolError =>
-  new ToolError(`${shown} does not exist. Check the path with list_files or find_files.`)
+export const missing = ({ path, shown }: PathInfo): ToolError =>
+  new ToolError(`${shown} does not exist. Check the path with list_files or find_files.`, { seen: [absence(path)] })
 
 export function assertFile(info: PathInfo): void {
   if (info.kind === 'absent') throw missing(info)

@@ -2,6 +2,7 @@
 import { join } from 'node:path'
 import type { ChangeSet, Edited, PathInfo } from '../api/files'
 import { ToolError } from '../api/tool'
+import { assertMayCreate, assertNotRemovedByOthers } from './new-path'
 import { isWithin } from './paths'
 import { assertFewEnough, infoAt, locate, missing, missingFolders, namesIn, stateAt, type Stage } from './stage'
 import { Conflict } from './write/plan'
@@ -58,6 +59,7 @@ export async function movePath(stage: Stage, givenFrom: string, givenTo: string)
   if (isWithin(from.path, to.path))
     throw new ToolError(`${from.shown} cannot move into itself. Choose a path outside it.`)
 
+  assertMayCreate(stage, to)
   const folders = missingFolders(stage, to.path)
   const removals = await removalOf(stage, from)
   const additions = removals.map(({ path, before }) => ({
@@ -66,6 +68,12 @@ export async function movePath(stage: Stage, givenFrom: string, givenTo: string)
     after: before,
     movedFrom: path,
   }))
+  for (const { path, movedFrom } of additions) {
+    assertNotRemovedByOthers(stage, infoAt(stage, path))
+    const numbered = stage.beforeReply?.get(movedFrom)
+    if (numbered) stage.beforeReply?.set(path, numbered)
+    else stage.beforeReply?.delete(path)
+  }
   // What the model knew of a file, it knows under the new name.
   const seen = additions.flatMap(({ path, movedFrom }) => {
     const version = stage.known.get(movedFrom)

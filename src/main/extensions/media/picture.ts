@@ -108,5 +108,6 @@ export async function save(files: Files, target: Target, { image, lostFrames }: 
     target.opaque && hasAlpha && 'JPEG has no transparency, so transparent parts are white.',
     lostFrames && 'Only the first frame was used.',
   ]
-  return { text: sentences.filter(Boolean).join(' '), summary: phrase('media.size', { width, height }), changes }
+  const seen = changes.flatMap(({ path, after }) => (after.kind === 'file' ? { path, hash: after.hash } : []))
+  return { text: sentences.filter(Boolean).join(' '), summary: phrase('media.size', { width, height }), changes, seen }
 }

@@ -1,6 +1,5 @@
 import { ToolError, type Files, type Proposed, type ToolContext, type ToolOutput } from '../../api'
 import { parse, type Operation } from './format'
-import { hunksOf } from './place'
 
 type Step = (files: Files) => Proposed | Promise<Proposed>
 
@@ -15,8 +14,14 @@ function stepsOf(operation: Operation, { text }: ToolContext): Step[] {
     return [remove]
   }
   const { chunks, moveTo } = operation
-  const edit: Step = (files) =>
-    files.edit(path, 'text', (document) => text.applyHunks(document, hunksOf(document.text, chunks)))
+  const hunks = chunks.map(({ headers, lines, endsFile }) => ({
+    anchors: headers.flatMap((header) => text.anchors(header)),
+    inOrder: true,
+    endsFile,
+    lines,
+    unterminated: { old: false, new: false },
+  }))
+  const edit: Step = (files) => files.edit(path, 'text', (document) => text.applyHunks(document, hunks))
   const move: Step = (files) => files.move(path, moveTo ?? path)
   return [...(chunks.length > 0 ? [edit] : []), ...(moveTo !== undefined && moveTo !== path ? [move] : [])]
 }
@@ -28,7 +33,7 @@ const named =
       return await step(files)
     } catch (error) {
       throw error instanceof ToolError
-        ? new ToolError(`The patch fails at ${path}, so none of it was applied. ${error.message}`)
+        ? new ToolError(`The patch fails at ${path}, so none of it was applied. ${error.message}`, { seen: error.seen })
         : error
     }
   }

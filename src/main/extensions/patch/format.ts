@@ -2,8 +2,8 @@
 import { ToolError, type PatchHunk } from '../../api'
 
 export interface Chunk {
-  /** From its `@@` lines: it lies after these, such as a class and then one of its methods. */
-  anchors: string[]
+  /** Its lines that start with `@@`. */
+  headers: string[]
   lines: PatchHunk['lines']
   endsFile: boolean
 }
@@ -15,7 +15,6 @@ export type Operation =
 
 const HEADER = /^\*\*\* (Add|Delete|Update) File: *(\S.*?)\s*$/
 const MOVE = /^\*\*\* Move to: *(\S.*?)\s*$/
-const LINE_NUMBERS = /^-\d+(,\d+)? \+\d+(,\d+)?( @@.*)?$/
 
 /** Never fails, so that a call can be judged before it is parsed. */
 export const pathsIn = (patch: string): { path: string; action: string }[] =>
@@ -35,13 +34,11 @@ function chunksOf(path: string, body: string[]): Chunk[] {
     let chunk = chunks.at(-1)
     if (line === '' && (!chunk || chunk.endsFile)) continue
     if (!chunk || (line.startsWith('@@') && chunk.lines.length > 0))
-      chunks.push((chunk = { anchors: [], lines: [], endsFile: false }))
+      chunks.push((chunk = { headers: [], lines: [], endsFile: false }))
     // An empty line is context that lost its space.
     const sign = line[0] ?? ' '
-    if (line.startsWith('@@')) {
-      const anchor = line.slice(2).trim().replace(LINE_NUMBERS, '')
-      if (anchor) chunk.anchors.push(anchor)
-    } else if (line.trim() === '*** End of File') chunk.endsFile = true
+    if (line.startsWith('@@')) chunk.headers.push(line)
+    else if (line.trim() === '*** End of File') chunk.endsFile = true
     else if (sign === ' ' || sign === '-' || sign === '+') chunk.lines.push({ sign, text: line.slice(1) })
     else if (sign !== '\\') throw malformed(path, line, 'start with a space, "-", "+" or "@@"')
   }

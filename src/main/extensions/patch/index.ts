@@ -13,7 +13,7 @@ const applyPatch = defineTool({
 +line
 *** Update File: PATH
 *** Move to: NEW_PATH (optional)
-@@ a line above the change (optional)
+@@ first line of the enclosing block (optional)
  context
 -old
 +new

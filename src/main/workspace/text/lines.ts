@@ -21,6 +21,15 @@ export function lineAt(text: string, offset: number): number {
   return line
 }
 
+/** Whether two lines have at least half of their words in common, as a line and its corrected form do. */
+export function isAlike(one: string, other: string): boolean {
+  const wordsOf = (line: string): Set<string> => new Set(line.match(/[\p{L}\p{N}_]+/gu))
+  const words = wordsOf(one)
+  const others = wordsOf(other)
+  const shared = [...words].filter((word) => others.has(word)).length
+  return shared > 0 && shared * 2 >= Math.max(words.size, others.size)
+}
+
 /** The indexes in `[from, to)` of the lines that `others` has too. */
 function sharedIndexes(lines: string[], from: number, to: number, others: string[]): number[] {
   const known = new Set(others)

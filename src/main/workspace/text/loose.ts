@@ -1,7 +1,7 @@
 // Matches that differ from the model's text only in indentation, trailing space or typographic punctuation.
 import type { Replacement } from './edit'
 import { indentOf, isBlank, reindenter } from './indent'
-import { hunksOf, startsOf } from './lines'
+import { hunksOf, isAlike, startsOf } from './lines'
 
 const foldPunctuation = (text: string): string =>
   text
@@ -32,6 +32,10 @@ function keepWords(real: string, written: string, wanted: string): string {
   return wanted.replace(/\S+/g, (word) => words.shift() ?? word)
 }
 
+/** Two spaces or more after the text of a line are a line break in Markdown. */
+const lineBreakOf = (line: string): string => /(?<=\S) {2,}$/.exec(line)?.[0] ?? ''
+const withLineBreak = (line: string, lineBreak: string): string => (/\S$/.test(line) ? line + lineBreak : line)
+
 /**
  * What to write in place of the `real` lines, which the model gave as `written` and wants as `wanted`. Lines that
  * it left alone stay as the file has them. With `midLine`, the first line starts after its indentation.
@@ -55,9 +59,15 @@ export function refit(
     const lines = wanted.slice(newStart, newEnd).map((line, offset) => {
       const index = start + offset
       const worded = replacesEach ? keepWords(real[index] ?? '', written[index] ?? '', line) : line
+      // The model did not drop a line break that it never quoted.
+      const alike = written.slice(start, end).findIndex((old) => isAlike(old, line))
+      const origin = replacesEach ? index : alike >= 0 ? start + alike : Math.min(index, end - 1)
+      const overlooked =
+        end > start && !lineBreakOf(written[origin] ?? '') && (replacesEach || alike >= 0 || offset === 0)
+      const ended = withLineBreak(worded, overlooked ? lineBreakOf(real[origin] ?? '') : '')
       return midLine && newStart + offset === 0
-        ? worded
-        : reindent(worded, replacesEach ? (pairsAt[index] ?? []) : around.flat())
+        ? ended
+        : reindent(ended, replacesEach ? (pairsAt[index] ?? []) : around.flat())
     })
     result.push(real.slice(kept, start), lines)
     kept = end
@@ -131,7 +141,10 @@ export function matchLoosely(
   const to =
     tail === '' ? 0 : endsInIndent ? indentOf(final).length : /\s$/.test(tail) ? final.length : unfold(final, match.to)
 
-  const [start, end] = [startOf(match.line) + from, startOf(match.line + last) + to]
+  // A line break right after the match belongs to its last line, also when new lines follow that one.
+  const lineBreak = to > 0 && final.slice(to) === lineBreakOf(final) ? lineBreakOf(final) : ''
+  const start = startOf(match.line) + from
+  const end = startOf(match.line + last) + to + lineBreak.length
   const fitted = refit(text.slice(start, end).split('\n'), written, newText.split('\n'), lines, midLine)
-  return { offsets, only: { start, end, text: fitted.join('\n') } }
+  return { offsets, only: { start, end, text: withLineBreak(fitted.join('\n'), lineBreak) } }
 }

@@ -1,6 +1,7 @@
 // Unified diffs as models write them. `diff`'s own parser refuses the wrong counts and bare `@@` lines that they have.
 import type { PatchHunk } from '../../api/text'
 import { ToolError } from '../../api/tool'
+import { anchorsIn } from './anchors'
 
 const HEADER = /^@@ *-(\d+)(?:,(\d+))? +\+\d+(?:,(\d+))?/
 
@@ -9,7 +10,7 @@ const isFileHeader = (lines: string[], index: number): boolean =>
 
 function parseHunk([header = '', ...body]: string[], number: number): PatchHunk {
   const [, start, oldCount = '1', newCount = '1'] = HEADER.exec(header) ?? []
-  const hunk: PatchHunk = { lines: [], unterminated: { old: false, new: false } }
+  const hunk: PatchHunk = { anchors: anchorsIn(header), lines: [], unterminated: { old: false, new: false } }
   if (start !== undefined) hunk.hint = oldCount === '0' ? Number(start) : Number(start) - 1
 
   // An empty line is context that lost its space, except at the end, where it is only spacing.
@@ -46,5 +47,12 @@ export function parsePatch(given: string): PatchHunk[] {
   if (headers.length === 0) {
     throw new ToolError('The patch has no hunk. Send a unified diff whose hunks start with "@@", or use edits.')
   }
-  return headers.map((at, index) => parseHunk(lines.slice(at, headers[index + 1]), index + 1))
+  const hunks: PatchHunk[] = []
+  for (const [index, at] of headers.entries()) {
+    const hunk = parseHunk(lines.slice(at, headers[index + 1]), hunks.length + 1)
+    // Headers with no lines between them name one place, from the outside in.
+    const outer = hunks.at(-1)?.lines.length === 0 ? hunks.pop() : undefined
+    hunks.push({ ...outer, ...hunk, anchors: [...(outer?.anchors ?? []), ...(hunk.anchors ?? [])] })
+  }
+  return hunks
 }

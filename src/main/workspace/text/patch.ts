@@ -3,36 +3,13 @@ import { ToolError } from '../../api/tool'
 import { toLf } from './codec'
 import { applyReplacements, lineReplacement, type Replacement } from './edit'
 import { splitLines, startsOf } from './lines'
-import { fold, refit } from './loose'
-import { nameLines } from './match'
-import { quoteNearest } from './near-miss'
+import { refit } from './loose'
 import { parsePatch } from './patch-format'
+import { placer } from './place'
 
 const bare = (line: string): string => line.replace(/\r?\n?$/, '')
 const sideOf = ({ lines }: PatchHunk, otherSign: string): string[] =>
   lines.filter(({ sign }) => sign !== otherSign).map(({ text }) => text)
-
-function placesOf(lines: string[], wanted: string[]): number[] {
-  return lines.flatMap((_, at) => (wanted.every((line, index) => lines[at + index] === line) ? at : []))
-}
-
-/** The line number decides only among exact matches; otherwise the text must lead to one place. */
-function locate(lines: string[], wanted: string[], hints: number[], name: string): number {
-  const fits = (at: number): boolean =>
-    at >= 0 && at + wanted.length <= lines.length && wanted.every((line, index) => lines[at + index] === line)
-  const hinted = hints.find(fits) ?? (lines.length + wanted.length === 0 ? 0 : undefined)
-  if (hinted !== undefined) return hinted
-  if (wanted.length === 0) throw new ToolError(`${name} has no context and no valid line number. Add context lines.`)
-
-  const exact = placesOf(lines, wanted)
-  const [place, ...others] = exact.length > 0 ? exact : placesOf(lines.map(fold), wanted.map(fold))
-  if (place === undefined)
-    throw new ToolError(`${name} does not match. ${quoteNearest(lines.join('\n'), wanted.join('\n'))}`)
-  if (others.length === 0) return place
-  throw new ToolError(
-    `${name} matches at ${nameLines([place, ...others].map((at) => at + 1))}. Add more context lines.`,
-  )
-}
 
 export function applyPatch(document: TextDocument, patch: string): TextDocument {
   const hunks = parsePatch(patch)
@@ -50,20 +27,14 @@ export function applyHunks(document: TextDocument, hunks: PatchHunk[]): TextDocu
   const terminated = splitLines(spellsLineEnds ? document.raw : text)
   const [lines, starts] = [terminated.map(bare), startsOf(terminated.map(toLf))]
 
-  let drift = 0
+  const place = placer(lines)
   const replacements = hunks.map((hunk, index): Replacement => {
     // `diff` shows a BOM as part of the first line.
     const [old, fresh] = [sideOf(hunk, '+'), sideOf(hunk, '-')].map((side) =>
       side.map((line, at) => (at === 0 ? line.replace(/^\ufeff/, '') : line)),
     ) as [string[], string[]]
     const written = old.map(bare)
-    const at = locate(
-      lines,
-      written,
-      hunk.hint === undefined ? [] : [hunk.hint + drift, hunk.hint],
-      `Hunk ${index + 1}`,
-    )
-    drift = at - (hunk.hint ?? at)
+    const at = place(hunk, written, `Hunk ${index + 1}`)
 
     const [start = 0, end = 0] = [starts[at], starts[at + old.length]]
     const verbatim = spellsLineEnds && old.every((line, offset) => terminated[at + offset]?.replace(/\n$/, '') === line)
