@@ -3,6 +3,7 @@ import type { ContextUse, EntryBody, Usage } from '@shared/conversation'
 import { phrase } from '@shared/i18n'
 import type { Effort } from '@shared/settings'
 import { NO_USAGE, tokensIn } from '@shared/usage'
+import { startOf } from '../api/limits'
 import { ModelFailure, type Delta, type Model, type ModelRequest, type Reply, type Said } from '../models/model'
 import { planCut, planScreenshotCut, summaryOf, summaryRequest } from './compaction'
 import { applyCut, followContext, measure, type Cut, type Placed } from './context'
@@ -12,6 +13,8 @@ import { withRetries, type Patience } from './retry'
 const RESERVE = { share: 0.2, mostTokens: 32_000 }
 /** A server that still says "full" after this many cuts in a row will not be satisfied. */
 const MOST_CUTS = 3
+/** Of a reply that broke off. All of one that had no end would fill every later request, and the window. */
+const MOST_PARTIAL_BYTES = 100 * 1024
 
 export interface Requester extends Patience {
   model: Model
@@ -119,7 +122,7 @@ export function createRequests(requester: Requester) {
       append({ ...said, context: measure({ ...request, entries: [...request.entries, said] }, window, scale) })
       return reply
     } catch (error) {
-      const parts = [{ type: 'text' as const, text: streamed }]
+      const parts = [{ type: 'text' as const, text: startOf(streamed, MOST_PARTIAL_BYTES) }]
       if (streamed.trim()) append({ type: 'reply', model: model.name, parts, usage: NO_USAGE, partial: true })
       throw error
     }

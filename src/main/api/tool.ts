@@ -1,5 +1,6 @@
 import type { z } from 'zod'
 import type { SeenFile } from '@shared/conversation'
+import { messageOf } from '@shared/errors'
 import type { Phrase } from '@shared/i18n'
 import type { Settings } from '@shared/settings'
 import type { Image, View } from '@shared/views'
@@ -183,16 +184,23 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
 
 export const defineTool = <Schema extends z.ZodObject>(tool: Tool<Schema>): Tool<Schema> => tool
 
-/** A failure for the model to read: the cause, then what to do next. The runtime puts `Error:` before it. */
+/** A failure. The model reads `Error:`, the reason and then the advice; people are shown the reason alone. */
 export class ToolError extends Error {
   /** What the message tells the model about files. */
   readonly seen?: SeenFile[]
 
-  constructor(message?: string, options?: ErrorOptions & { seen?: SeenFile[] }) {
-    super(message, options)
-    this.seen = options?.seen
+  constructor(
+    /** What went wrong. It needs no full stop before `advice`. */
+    readonly reason: string,
+    { advice, seen, ...options }: ErrorOptions & { advice?: string; seen?: SeenFile[] } = {},
+  ) {
+    super(advice ? `${reason}. ${advice}` : reason, options)
+    this.seen = seen
   }
 }
+
+/** What went wrong, without the advice to the model, which a person has no use for. */
+export const reasonOf = (error: unknown): string => (error instanceof ToolError ? error.reason : messageOf(error))
 
 /** A call that the mode or the settings rule out, as only the tool can tell. The runtime puts `Denied:` before it. */
 export class ToolDenied extends ToolError {}

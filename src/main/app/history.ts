@@ -13,6 +13,8 @@ import {
 } from '../store/conversations'
 import type { Database } from '../store/database'
 import { appendEntry, copyEntries, followBranch, readEntries, usageByTurn } from '../store/entries'
+import { recordErasure } from '../store/erasure'
+import type { Storage } from '../workspace/storage'
 import { changedTurnsOf } from '../workspace/write/journal'
 import { closeOpenCalls, endAbandonedTurn } from './abandoned'
 import { conversationOf } from './projects'
@@ -80,7 +82,7 @@ function textOf(entry: Entry): string {
   return entry.type === 'compaction' || entry.type === 'mode' ? '' : say(entry.text)
 }
 
-export function createHistory(db: Database, onDeleted?: (id: string) => void): History {
+export function createHistory({ db, home }: Storage, onDeleted?: (id: string) => void): History {
   const whileIdle = (id: string, work: () => void): void => db.write(() => (idleConversation(db, id), work()))
   function addToEnd(id: string, bodies: EntryBody[]): void {
     const entries = readEntries(db, id, { limit: PAGE })
@@ -130,7 +132,10 @@ export function createHistory(db: Database, onDeleted?: (id: string) => void): H
       whileIdle(id, () => addToEnd(id, [body]))
     },
     delete(id) {
-      whileIdle(id, () => deleteConversation(db, id))
+      whileIdle(id, () => {
+        recordErasure(db, home, id)
+        deleteConversation(db, id)
+      })
       onDeleted?.(id)
     },
   }

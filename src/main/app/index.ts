@@ -20,6 +20,7 @@ import { recoverAll } from '../workspace/write/recovery'
 import { storedDocument } from '../workspace/write/state'
 import { endAbandonedTurn } from './abandoned'
 import type { Core } from './core'
+import { createEraser } from './eraser'
 import { createExtensions } from './extensions'
 import { createHistory } from './history'
 import { createKeeper } from './keeper'
@@ -45,6 +46,8 @@ export async function openCore(folder = homeFolder(), app?: App): Promise<Core> 
   const terminal = createTerminal({ home, nextId: () => addToCounter(db, 'command', 1) })
   const checkpoints = createCheckpoints(storage, terminal.recovered)
   await checkpoints.recover()
+  const eraser = createEraser(storage)
+  eraser.start()
   const undo = createUndo(storage, checkpoints)
   const searcher = createSearcher(storage, ownTools)
   const languages = createLanguages()
@@ -59,13 +62,15 @@ export async function openCore(folder = homeFolder(), app?: App): Promise<Core> 
   function forget(conversationId: string): void {
     reviews?.forget(conversationId)
     void keeper.release(conversationId)
+    terminal.stopSaving(conversationId)
+    eraser.start()
   }
 
   return {
     home,
     recovered,
     terminal,
-    history: createHistory(db, forget),
+    history: createHistory(storage, forget),
     undo,
     notes: createNotes(storage),
     workflow: createWorkflow(storage),
@@ -128,6 +133,7 @@ export async function openCore(folder = homeFolder(), app?: App): Promise<Core> 
       await terminal.close()
       await checkpoints.close()
       await searcher.close()
+      await eraser.close()
       db.close()
       await flushLog()
     },

@@ -6,10 +6,10 @@ import { phrase, type Phrase } from '@shared/i18n'
 import type { Choice, Review, ReviewText } from '@shared/review'
 import type { Safeguards, UndoProgress } from '@shared/undo'
 import type { ChangeSet } from '../api/files'
+import { reasonOf } from '../api/tool'
 import type { FinishedReview, ReviewRequest } from '../runtime/consent'
 import { truncate } from '../runtime/result'
 import { createTurn, findConversation, updateConversation } from '../store/conversations'
-import { firstSentenceOf } from '../workspace/first-sentence'
 import { describeChanges } from '../workspace/describe'
 import {
   assertDecided,
@@ -175,7 +175,7 @@ export function createReviews(storage: Storage, undo: Undo, listeners: ReviewLis
           restores: kind === 'applied',
           onRecovery,
         }).catch((error: unknown) => {
-          throw new UserError('review.cannotCommit', { cause: firstSentenceOf(error) })
+          throw new UserError('review.cannotCommit', { cause: reasonOf(error) })
         }),
       )
     } else remove(draft)

@@ -5,11 +5,11 @@ import { UserError } from '@shared/errors'
 import { phrase, say, type Phrase } from '@shared/i18n'
 import type { Direction, Safeguards, UndoPreview, UndoProgress } from '@shared/undo'
 import type { ChangeSet } from '../api/files'
+import { reasonOf } from '../api/tool'
 import { truncate } from '../runtime/result'
 import { findConversation, findTurn } from '../store/conversations'
 import { appendEntry, branchBefore, openingOf, readEntries } from '../store/entries'
 import type { Checkpoints } from '../workspace/checkpoint'
-import { firstSentenceOf } from '../workspace/first-sentence'
 import { withoutImpliedFolders } from '../workspace/describe'
 import { showPath } from '../workspace/paths'
 import type { Storage } from '../workspace/storage'
@@ -64,7 +64,7 @@ function feedbackOn({ root, undo, safeguards, changes: proposed }: UndoPlan, wri
 export function createUndo(storage: Storage, checkpoints: Checkpoints) {
   const { db, blobs } = storage
   const listeners = new Set<(conversationId: string, progress?: UndoProgress) => void>()
-  const history = createHistory(db)
+  const history = createHistory(storage)
   const isUndone = (root: string): ((turn: number) => boolean) => {
     const moves = movesIn(db, root)
     return (turn) => moves.get(turn)?.direction === 'undo'
@@ -227,7 +227,7 @@ export function createUndo(storage: Storage, checkpoints: Checkpoints) {
       const written = await withProgress(conversationId, 'writing', (onProgress) =>
         commit(storage, changes, { ...options, onProgress }),
       ).catch((error: unknown) => {
-        throw new UserError('undo.cannotCommit', { cause: firstSentenceOf(error) })
+        throw new UserError('undo.cannotCommit', { cause: reasonOf(error) })
       })
       if (written.changes.length === 0) recordEmptyMove(db, move)
       told.push(feedbackOn(planned, written.changes))

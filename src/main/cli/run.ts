@@ -1,5 +1,5 @@
 import { resolve } from 'node:path'
-import { buffer } from 'node:stream/consumers'
+import { addAbortSignal } from 'node:stream'
 import { codeOf, phraseOf, UsageError, UserError } from '@shared/errors'
 import { say, t } from '@shared/i18n'
 import { NO_USAGE } from '@shared/usage'
@@ -32,10 +32,36 @@ type Flags = ReturnType<typeof parseFlags<typeof OPTIONS>>['values']
 /** A longer timer would fire at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1
 
-async function promptOf(words: string[]): Promise<string> {
+/** Four times what the largest context windows hold. */
+const INPUT_LIMIT_MEGABYTES = 16
+
+class InputTimeout extends UserError {}
+
+const timerOf = (seconds: number): AbortSignal =>
+  AbortSignal.timeout(Math.min(Math.max(0, Math.ceil(seconds * 1000)), LONGEST_TIMER_MS))
+
+async function readInput(timeout: number | undefined): Promise<string> {
+  const timer = timeout === undefined ? undefined : timerOf(timeout)
+  if (timer) addAbortSignal(timer, process.stdin)
+  const chunks: Buffer[] = []
+  let size = 0
+  try {
+    for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+      size += chunk.length
+      if (size > INPUT_LIMIT_MEGABYTES * 1024 * 1024)
+        throw new UserError('cli.inputTooLarge', { megabytes: INPUT_LIMIT_MEGABYTES })
+      chunks.push(chunk)
+    }
+  } catch (error) {
+    throw timer?.aborted ? new InputTimeout('cli.inputTimeout') : error
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks))
+}
+
+async function promptOf(words: string[], timeout: number | undefined): Promise<string> {
   const readsStdin = words[0] === '-' || words.at(-1) === '-'
   const typed = words.filter((word, index) => word !== '-' || (index > 0 && index < words.length - 1)).join(' ')
-  const piped = readsStdin ? new TextDecoder().decode(await buffer(process.stdin)) : ''
+  const piped = readsStdin ? await readInput(timeout) : ''
   const prompt = [typed, piped].filter((part) => part.trim()).join('\n\n')
   if (!prompt) throw new UsageError('cli.noPrompt')
   return prompt
@@ -105,7 +131,7 @@ async function runTurn(core: Core, flags: Flags, text: string, limits: ReturnTyp
   })
   if (stop.signal.aborted) return INTERRUPTED
   const report = flags.json ? jsonReporter() : textReporter()
-  const timers = timeout ? [AbortSignal.timeout(Math.min(Math.ceil(timeout * 1000), LONGEST_TIMER_MS))] : []
+  const timers = timeout === undefined ? [] : [timerOf(timeout)]
   const { ended } = await core.startTurn({
     ...(flags.continue && text === '/compact'
       ? { compact: true }
@@ -133,14 +159,16 @@ export async function run(args: string[]): Promise<number> {
   try {
     const { values: flags, positionals } = parseFlags(args, OPTIONS)
     const limits = limitsOf(flags)
-    const text = await promptOf(positionals)
+    const startedAt = performance.now()
+    const text = await promptOf(positionals, limits.timeout)
+    if (limits.timeout) limits.timeout -= (performance.now() - startedAt) / 1000
     return await withCore((core) => runTurn(core, flags, text, limits))
   } catch (error) {
     // A turn that never started still ends its stream in the way that readers wait for.
     if (args.includes('--json')) {
       printJson({ type: 'error', message: say(phraseOf(error)) })
       printJsonEnd({
-        reason: 'error',
+        reason: error instanceof InputTimeout ? 'timeout' : 'error',
         answer: '',
         changedFiles: [],
         refusals: [],

@@ -111,9 +111,9 @@ export function createServer({ name, settings, root, shelter, startSeconds }: Op
       signal.throwIfAborted()
       const lastWords =
         state === 'failed' ? `\nIts log ends:\n${startOf(log.lines.slice(-6).join('\n'), MAX_CAUSE_BYTES)}` : ''
-      throw new ToolError(
-        `MCP server ${name}: ${inEnglish(causeOf(error))} Try another way, or tell the user.${lastWords}`,
-      )
+      throw new ToolError(`MCP server ${name}: ${inEnglish(causeOf(error)).replace(/\.$/, '')}`, {
+        advice: `Try another way, or tell the user.${lastWords}`,
+      })
     }
   }
 

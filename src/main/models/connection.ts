@@ -6,6 +6,7 @@ import type { ProviderSettings } from '@shared/settings'
 import { presets, type Preset } from '../settings/presets'
 import { resolveEndpoint, type Endpoint } from './endpoint'
 import { explain, Fault } from './failure'
+import { createReplyMeter, limitedFetch } from './limits'
 import { toPrompt } from './prompt'
 import { loadProtocol, type Protocol } from './protocol'
 import { readReply } from './stream'
@@ -37,10 +38,11 @@ export async function testConnection(request: ConnectionRequest, signal: AbortSi
     // Not every server that chats has a list.
     const models = await listModels(protocol, endpoint, signal).catch(() => [model])
     const prompt = toPrompt('', [{ type: 'user', text: 'Say OK.' }], { ...protocol, model: `${provider}/${model}` })
+    const meter = createReplyMeter(endpoint.fetch)
     const { stream } = await protocol
-      .connect(endpoint, model)
+      .connect({ ...endpoint, fetch: meter.fetch }, model)
       .doStream({ ...protocol.callOptions(model, undefined), prompt, maxOutputTokens: 16, abortSignal: signal })
-    await readReply(stream, [], () => {})
+    await readReply(stream, [], () => {}, meter)
     return { models }
   } catch (error) {
     const timedOut = signal.reason instanceof Error && signal.reason.name === 'TimeoutError'
@@ -54,7 +56,7 @@ const listSchema = z.object({ data: z.array(z.object({ id: z.string() })).nullab
 
 async function listModels(protocol: Protocol, endpoint: Endpoint, signal: AbortSignal): Promise<string[]> {
   const { url, headers } = protocol.listing(endpoint)
-  const response = await endpoint.fetch(url, { headers, signal })
+  const response = await limitedFetch(endpoint.fetch)(url, { headers, signal })
   const responseBody = await response.text()
   if (!response.ok) throw Object.assign(new Error(response.statusText), { statusCode: response.status, responseBody })
   try {

@@ -1,14 +1,23 @@
 // Whatever a request threw, as one sentence with the cause and the next step.
 import { z } from 'zod'
-import type { MessageKey } from '@shared/i18n'
+import type { MessageKey, MessageValues } from '@shared/i18n'
 import type { Endpoint } from './endpoint'
 import { ModelFailure, type Remedy } from './model'
 
 /** A failure whose cause is already known where it is thrown. */
 export class Fault extends Error {
-  constructor(readonly key: MessageKey) {
+  constructor(
+    readonly key: MessageKey,
+    readonly values: MessageValues = {},
+  ) {
     super(key)
   }
+}
+
+/** The SDK wraps what is thrown while it reads a body. */
+function faultIn(error: unknown): Fault | undefined {
+  if (error instanceof Fault) return error
+  return error instanceof Error ? faultIn(error.cause) : undefined
 }
 
 const optionalText = z.string().optional().catch(undefined)
@@ -68,8 +77,10 @@ export function explain(error: unknown, endpoint: Endpoint, model = ''): ModelFa
   const root = rootOf(thrown)
   const { origin, pathname } = new URL(endpoint.baseUrl)
   const detail = serverMessage(thrown) ?? root.code ?? root.message ?? ''
-  const key = error instanceof Fault ? error.key : classify(thrown, root, endpoint)
+  const fault = faultIn(error)
+  const key = fault?.key ?? classify(thrown, root, endpoint)
   const values = {
+    ...fault?.values,
     address: origin + pathname.replace(/\/$/, ''),
     model,
     variable: endpoint.key?.variable ?? '',

@@ -17,9 +17,12 @@ const unsigned = (prompt: LanguageModelV4Prompt): LanguageModelV4Prompt =>
     return { role: 'assistant', content: content.map((part) => ({ ...part, providerOptions: undefined })) }
   })
 
-/** `plain` holds the options of a request with no effort. */
-export function withFallbacks(client: Client, plain: Partial<Options>): Client {
-  const refusedEfforts = new Set<Options['reasoning']>()
+/** `plain` holds the options of a request with no effort. `refusedEfforts` is added to, and outlasts the client. */
+export function withFallbacks(
+  client: Client,
+  plain: Partial<Options>,
+  refusedEfforts: Set<Options['reasoning']>,
+): Client {
   const effortless = (options: Options): Options => ({
     ...options,
     reasoning: undefined,

@@ -7,6 +7,7 @@ import type { ImageRequest } from '../api/images'
 import { ToolError } from '../api/tool'
 import { resolveEndpoint, type Endpoint } from './endpoint'
 import { explain } from './failure'
+import { ANSWER_LIMIT, limitedFetch } from './limits'
 
 const TIMEOUT_MINUTES = 5
 
@@ -22,7 +23,11 @@ const encodingForms =
 
 async function connect(type: ProviderSettings['type'], endpoint: Endpoint, id: string): Promise<ImageModelV4> {
   // An empty key keeps the SDK from taking one out of the environment.
-  const options = { baseURL: endpoint.baseUrl, apiKey: endpoint.key?.value ?? '', fetch: encodingForms(endpoint.fetch) }
+  const options = {
+    baseURL: endpoint.baseUrl,
+    apiKey: endpoint.key?.value ?? '',
+    fetch: encodingForms(limitedFetch(endpoint.fetch, ANSWER_LIMIT.imageBytes)),
+  }
   if (type !== 'google') return (await import('@ai-sdk/openai')).createOpenAI(options).imageModel(id)
   const [{ createGoogle }, { versioned }] = await Promise.all([import('@ai-sdk/google'), import('./google')])
   return createGoogle({ ...options, baseURL: versioned(options.baseURL) }).imageModel(id)

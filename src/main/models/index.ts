@@ -6,6 +6,7 @@ import { createEncoder } from './encoded'
 import { resolveEndpoint } from './endpoint'
 import { explain, Fault } from './failure'
 import { costOf, knownModel } from './known'
+import { createReplyMeter } from './limits'
 import type { Model, ToolSpec } from './model'
 import { toPrompt } from './prompt'
 import { loadProtocol, type Protocol } from './protocol'
@@ -62,35 +63,40 @@ export async function openModel(settings: Settings, home: string): Promise<Model
   const endpoint = await resolveEndpoint(home, provider, chosen)
   const protocol = await loadProtocol(chosen.type)
   const { standIn, fetch } = createEncoder(endpoint.fetch)
-  const client = protocol.connect({ ...endpoint, fetch }, id)
   const { vision = protocol.vision, maxOutputTokens } = own ?? {}
   const known = knownModel(endpoint.baseUrl, id)
   const mayAsk = chosen.type === 'openai-compatible' && !own?.contextWindow
   const served = mayAsk ? await servedWindow(home, endpoint, id) : undefined
+  const contextWindow = own?.contextWindow ?? served ?? known?.contextWindow ?? ASSUMED_WINDOW
 
   return {
     name,
     vision,
-    contextWindow: own?.contextWindow ?? served ?? known?.contextWindow ?? ASSUMED_WINDOW,
+    contextWindow,
     async reply({ system, entries, tools, effort }, onDelta, signal) {
       const prompt = toPrompt(system, entries.map(standIn), { ...protocol, vision, model: name })
+      const meter = createReplyMeter(fetch, contextWindow)
+      const client = protocol.connect({ ...endpoint, fetch: meter.fetch }, id)
+      const failed = new AbortController()
       try {
         const { stream, response } = await client.doStream({
           ...protocol.callOptions(id, effort),
           prompt: protocol.markForCache?.(prompt) ?? prompt,
           tools: tools.map((tool) => toFunction(tool, protocol)),
           maxOutputTokens,
-          abortSignal: signal,
+          abortSignal: AbortSignal.any([signal, failed.signal]),
         })
         if (response?.headers?.['content-type']?.includes('html')) {
           await stream.cancel()
           throw new Fault('models.wrongAddress')
         }
-        const { cacheWriteTokens, ...reply } = await readReply(stream, entries, onDelta)
+        const { cacheWriteTokens, ...reply } = await readReply(stream, entries, onDelta, meter)
         const price = own?.price ?? (reply.usage.costUsd === undefined ? known?.price : undefined)
         if (price) reply.usage.costUsd = costOf(reply.usage, cacheWriteTokens ?? 0, price)
         return reply
       } catch (error) {
+        // A server would go on writing, and charging, for as long as the connection is open.
+        failed.abort()
         signal.throwIfAborted()
         throw explain(error, endpoint, id)
       }

@@ -30,11 +30,13 @@ const loaders: Record<ProtocolType, () => Promise<{ protocol: Protocol }>> = {
   'openai-compatible': () => import('./openai-compatible'),
 }
 
-/** Each SDK is loaded on first use. */
+/** Each SDK is loaded on first use. The result serves one model, since it remembers what that has refused. */
 export async function loadProtocol(type: ProtocolType): Promise<Protocol> {
   const { protocol } = await loaders[type]()
+  const refusedEfforts = new Set<LanguageModelV4CallOptions['reasoning']>()
   return {
     ...protocol,
-    connect: (endpoint, id) => withFallbacks(protocol.connect(endpoint, id), protocol.callOptions(id, undefined)),
+    connect: (endpoint, id) =>
+      withFallbacks(protocol.connect(endpoint, id), protocol.callOptions(id, undefined), refusedEfforts),
   }
 }

@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path'
 import { z } from 'zod'
 import { attempt } from '@shared/errors'
 import { bearerOf, type Endpoint } from './endpoint'
+import { limitedFetch } from './limits'
 import { isLoopback } from './http'
 
 const PATIENCE_MS = 2000
@@ -36,7 +37,7 @@ async function ask({ baseUrl, key, fetch }: Endpoint, id: string): Promise<numbe
   const signal = AbortSignal.timeout(PATIENCE_MS)
   const headers = bearerOf(key)
   const get = (url: string) =>
-    fetch(url, { headers, signal })
+    limitedFetch(fetch)(url, { headers, signal })
       .then(async (response) => answerSchema.parse(await response.json()))
       .catch(() => undefined)
   // Ollama adds the tag that a name leaves out.

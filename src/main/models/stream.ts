@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto'
 import type { LanguageModelV4StreamPart, LanguageModelV4Usage, SharedV4ProviderMetadata } from '@ai-sdk/provider'
 import type { EntryBody, ReplyPart } from '@shared/conversation'
 import { Fault } from './failure'
+import type { ReplyMeter } from './limits'
 import type { Delta, Reply } from './model'
 import { isEmpty } from './prompt'
 
@@ -15,6 +16,7 @@ export async function readReply(
   stream: AsyncIterable<LanguageModelV4StreamPart>,
   history: readonly EntryBody[],
   onDelta: (delta: Delta) => void,
+  meter: ReplyMeter,
 ): Promise<Reply> {
   const parts: ReplyPart[] = []
   const open = new Map<string, Prose>()
@@ -44,19 +46,26 @@ export async function readReply(
         keep(part, event.providerMetadata)
         if (event.type.endsWith('end')) open.delete(`${type} ${event.id}`)
         if (!('delta' in event) || !event.delta) break
+        meter.countPiece(event.delta)
         part.text += event.delta
         onDelta({ type, delta: event.delta })
         break
       }
       case 'tool-input-start':
+        meter.countCall()
+        meter.countPiece(event.toolName)
         begun.set(event.id, { name: event.toolName, input: '' })
         break
       case 'tool-input-delta': {
+        meter.countPiece(event.delta)
         const call = begun.get(event.id)
         if (call) call.input += event.delta
         break
       }
       case 'tool-call': {
+        const streamed = begun.get(event.toolCallId)
+        if (!streamed) meter.countCall()
+        meter.countPiece(event.input.slice(streamed?.input.length))
         begun.delete(event.toolCallId)
         const id = unusedId(event.toolCallId, history, parts)
         const part: ReplyPart = { type: 'call', id, name: event.toolName, input: event.input }

@@ -1,7 +1,7 @@
 import type { ResultStatus, ToolResult } from '@shared/conversation'
 import { codeOf, messageOf } from '@shared/errors'
 import { fitting, startOf } from '../api/limits'
-import { RESULT_LIMIT, ToolError, type ToolOutput } from '../api/tool'
+import { reasonOf, RESULT_LIMIT, ToolError, type ToolOutput } from '../api/tool'
 import type { PreparedCall } from './prepare'
 
 const PREFIXES = { ok: '', error: 'Error: ', denied: 'Denied: ' }
@@ -40,10 +40,9 @@ const SYSTEM_ADVICE: Record<string, string> = {
 export function failureOf(prepared: PreparedCall, error: unknown): ToolResult {
   const advice = SYSTEM_ADVICE[codeOf(error) ?? ''] ?? 'Try another way, or tell the user.'
   const text = error instanceof ToolError ? error.message : `${messageOf(error)}. ${advice}`
-  // People get the cause, which is the first sentence; what follows is advice for the model.
   return resultOf(prepared, 'error', {
     text,
-    summary: startOf(text.split(/\.\s|\n/, 1)[0] ?? '', 200),
+    summary: startOf(reasonOf(error).split('\n', 1)[0] ?? '', 200),
     view: { kind: 'text', text: truncate(text) },
     seen: error instanceof ToolError ? error.seen : undefined,
   })

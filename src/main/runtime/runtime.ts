@@ -8,7 +8,7 @@ import type { Rule } from '@shared/trust'
 import type { Delegated, Delegation } from '../api/agents'
 import type { Commands } from '../api/commands'
 import type { HookOutput, Hooks, Refusing } from '../api/extension'
-import type { Environment, Knowledge, ToolContext } from '../api/tool'
+import { reasonOf, type Environment, type Knowledge, type ToolContext } from '../api/tool'
 import type { ProjectLanguages } from '../language'
 import { lstatIfPresent, realPath } from '../workspace/paths'
 import { changedSince } from '../workspace/search'
@@ -134,7 +134,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
       for (const group of new Set(entries.flatMap((entry) => (entry.type === 'result' && entry.loadedGroup) || []))) {
         toolbox.load(group)
         await toolbox.open(group).catch((error: unknown) => {
-          const text = phrase('turn.groupLost', { group, cause: messageOf(error).split('. ', 1)[0] ?? '' })
+          const text = phrase('turn.groupLost', { group, cause: reasonOf(error) })
           if (!signal.aborted) options.append({ type: 'notice', level: 'warning', text })
         })
       }

@@ -1,7 +1,10 @@
 // Automatic copies of the database, in the home's `backups`.
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs'
-import { join } from 'node:path'
-import { suspicionFile, type Database } from './database'
+import { basename, join } from 'node:path'
+import Sqlite from 'better-sqlite3'
+import { isDiskFull } from '@shared/errors'
+import { filesIn } from './conversation-files'
+import { createPrivateFile, suspicionFile, type Database } from './database'
 
 const HOUR_MS = 60 * 60 * 1000
 const INTERVAL_MS = 6 * HOUR_MS
@@ -27,17 +30,57 @@ export const listBackups = (home: string): ReturnType<typeof filesOf> => filesOf
 /** Fit for a file's name on every system. */
 export const timeStamp = (): string => new Date().toISOString().replaceAll(/[:.]/g, '-')
 
+/** Held while the backups are restored from or replaced. The system frees it if its holder dies. Returns the unlock. */
+export function lockBackups(home: string, waitMs: number): () => void {
+  mkdirSync(backupFolder(home), { recursive: true, mode: 0o700 })
+  const lock = new Sqlite(join(backupFolder(home), 'lock'), { timeout: waitMs })
+  try {
+    lock.exec('BEGIN EXCLUSIVE')
+  } catch (error) {
+    lock.close()
+    throw error
+  }
+  return () => void lock.close()
+}
+
+function beginBackup(home: string): { file: string; partial: string } {
+  mkdirSync(backupFolder(home), { recursive: true, mode: 0o700 })
+  const file = join(backupFolder(home), `outrigger-${timeStamp()}.db`)
+  const partial = `${file}.${crypto.randomUUID()}.part`
+  createPrivateFile(partial)
+  return { file, partial }
+}
+
+/** Puts one copy of the rows as they are now in the place of every backup. Damage fails it before any is removed. */
+export function replaceBackups(db: Database, home: string): void {
+  const { file, partial } = beginBackup(home)
+  try {
+    db.sql('VACUUM INTO ?').run(partial)
+    renameSync(partial, file)
+  } catch (error) {
+    // The old ones must go all the same, and that makes room for the next turn's backup.
+    if (!isDiskFull(error)) throw error
+  } finally {
+    rmSync(partial, { force: true })
+  }
+  // Unfinished copies go first, or one could take a backup's name in between.
+  for (const unfinished of filesOf(home, '.part')) rmSync(unfinished.file, { force: true })
+  for (const old of filesIn(backupFolder(home)))
+    if (old !== file && /^(outrigger-|restored)/.test(basename(old))) rmSync(old, { force: true })
+}
+
 export async function backUpIfDue(db: Database, home: string): Promise<void> {
   const [latest] = listBackups(home)
   const isDue = !latest || Math.abs(Date.now() - latest.madeAt) > INTERVAL_MS
   // Copies of a damaged database would push out the good ones.
   if (!isDue || existsSync(suspicionFile(home))) return
-  mkdirSync(backupFolder(home), { recursive: true, mode: 0o700 })
-  const file = join(backupFolder(home), `outrigger-${timeStamp()}.db`)
-  const partial = `${file}.${crypto.randomUUID()}.part`
+  const { file, partial } = beginBackup(home)
   try {
     await db.copyTo(partial)
     renameSync(partial, file)
+  } catch (error) {
+    // An erasure has removed this copy, and made one of its own.
+    if (existsSync(partial)) throw error
   } finally {
     rmSync(partial, { force: true })
   }

@@ -74,8 +74,9 @@ export function updateConversation(
 
 /** Its entries, turns and reviews go with it. A commit that is under way keeps its journal row, for recovery. */
 export function deleteConversation(db: Database, id: string): void {
-  db.sql('DELETE FROM journal WHERE owner IS NULL AND turn_id IN (SELECT id FROM turns WHERE conversation_id = ?)').run(
-    id,
-  )
+  db.sql(
+    `DELETE FROM journal WHERE (owner IS NULL OR command IS NOT NULL)
+     AND turn_id IN (SELECT id FROM turns WHERE conversation_id = ?)`,
+  ).run(id)
   db.sql('DELETE FROM conversations WHERE id = ?').run(id)
 }

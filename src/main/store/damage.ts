@@ -1,9 +1,10 @@
 // Opens the database at a start. A damaged one is set aside, and the latest sound backup takes its place.
-import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs'
+import { chmodSync, copyFileSync, existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import Sqlite from 'better-sqlite3'
+import { attempt } from '@shared/errors'
 import { phrase, type Phrase } from '@shared/i18n'
-import { backupFolder, listBackups, timeStamp } from './backups'
+import { backupFolder, listBackups, lockBackups, timeStamp } from './backups'
 import { DamagedDatabase, databaseFile, isDamage, openDatabase, suspicionFile, type Database } from './database'
 
 /** Up to this size a check costs a start next to nothing. A larger database is checked once damage has been met. */
@@ -33,6 +34,8 @@ function openIfSound(home: string): Database | undefined {
 /** Leaves a copy of `backup` at `target`, and says whether that is fit to start from. */
 function restore(backup: string, target: string): boolean {
   copyFileSync(backup, target)
+  // Some file systems have no modes.
+  attempt(() => chmodSync(target, 0o600))
   const copy = new Sqlite(target)
   try {
     if (copy.pragma('integrity_check(1)', { simple: true }) !== 'ok' || !copy.pragma('user_version', { simple: true }))
@@ -68,15 +71,13 @@ function replace(home: string): Phrase {
 export function openSoundDatabase(home: string): { db: Database; recovered: Phrase[] } {
   const sound = openIfSound(home)
   if (sound) return { db: sound, recovered: [] }
-  // One process repairs while the others wait. The system frees this lock if its holder dies.
-  mkdirSync(backupFolder(home), { recursive: true, mode: 0o700 })
-  const lock = new Sqlite(join(backupFolder(home), 'lock'), { timeout: REPAIR_WAIT_MS })
+  // One process repairs while the others wait.
+  const unlock = lockBackups(home, REPAIR_WAIT_MS)
   try {
-    lock.exec('BEGIN EXCLUSIVE')
     const repaired = openIfSound(home)
     const recovered = repaired ? [] : [replace(home)]
     return { db: repaired ?? openDatabase(home), recovered }
   } finally {
-    lock.close()
+    unlock()
   }
 }

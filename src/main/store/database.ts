@@ -5,6 +5,8 @@ import { attempt, codeOf, isDiskFull, messageOf, UserError } from '@shared/error
 import { migrations } from './migrations'
 
 const BUSY_TIMEOUT_MS = 10_000
+/** Writers are locked out while a checkpoint waits for readers. */
+const CHECKPOINT_WAIT_MS = 50
 const RETRY_MS = 1000
 const WAL_LIMIT_BYTES = 16 * 1024 * 1024
 
@@ -13,6 +15,9 @@ const COPY = { pagesAStep: 1000, mostRestarts: 5 }
 export const databaseFile = (home: string): string => join(home, 'outrigger.db')
 /** Its presence has the next start check the whole database. */
 export const suspicionFile = (home: string): string => `${databaseFile(home)}-suspect`
+
+/** SQLite would make the file readable by all. It gives the log the mode of the database. Fails if the file exists. */
+export const createPrivateFile = (file: string): void => writeFileSync(file, '', { flag: 'wx', mode: 0o600 })
 
 export class DamagedDatabase extends UserError {}
 
@@ -34,6 +39,8 @@ export interface Database {
   dataVersion(): number
   /** Copies it a few megabytes at a time, with the main thread free in between. */
   copyTo(file: string): Promise<void>
+  /** Moves the write-ahead log into the file and truncates it. False if another connection still reads from it. */
+  emptyLog(): boolean
   close(): void
 }
 
@@ -65,7 +72,9 @@ function useWal(connection: Sqlite.Database, deadline = Date.now() + BUSY_TIMEOU
 function connect(file: string): Sqlite.Database {
   let connection: Sqlite.Database | undefined
   try {
+    attempt(() => createPrivateFile(file))
     connection = new Sqlite(file, { timeout: BUSY_TIMEOUT_MS })
+    connection.pragma('secure_delete = ON')
     migrate(connection, file)
     connection.pragma('synchronous = NORMAL')
     connection.pragma(`journal_size_limit = ${WAL_LIMIT_BYTES}`)
@@ -148,6 +157,15 @@ export function openDatabase(home: string): Database {
           return restarts > COPY.mostRestarts ? remainingPages : COPY.pagesAStep
         },
       })
+    },
+    emptyLog() {
+      connection.pragma('wal_checkpoint(PASSIVE)')
+      connection.pragma(`busy_timeout = ${CHECKPOINT_WAIT_MS}`)
+      try {
+        return connection.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) === 0
+      } finally {
+        connection.pragma(`busy_timeout = ${BUSY_TIMEOUT_MS}`)
+      }
     },
     close() {
       attempt(payOwed)

@@ -117,5 +117,13 @@ export const migrations = [
   -- The command changed something that undo cannot take back, so undo must not pass over its turn.
   ALTER TABLE journal ADD COLUMN uncovered INTEGER NOT NULL DEFAULT 0;
   UPDATE journal SET uncovered = 1 WHERE notes LIKE '%"undo.uncovered.command"%';
+
+  -- Deleted conversations of which traces may be left. The files are a JSON list of paths from the home.
+  CREATE TABLE erasures (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    conversation_id TEXT NOT NULL,
+    files TEXT NOT NULL,
+    stage INTEGER NOT NULL DEFAULT 0
+  ) STRICT;
   `,
 ]

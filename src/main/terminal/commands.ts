@@ -2,7 +2,7 @@
 import type { CommandRequest, Commands, Confinement } from '../api/commands'
 import { ToolError } from '../api/tool'
 import type { Kernels } from './kernels'
-import type { Session } from './session'
+import { LONGEST_TYPED_LINE, type Session } from './session'
 import type { Shell } from './shell'
 
 export interface TurnOptions {
@@ -60,7 +60,15 @@ export function createCommands({ start, sessions, kernels, foregroundMs }: Sessi
     write(id, input) {
       const session = find(id)
       // Enter sends CR. The terminal turns it into LF for programs that read lines, and the others expect CR.
-      session.write(input.replace(/\r?\n/g, '\r'), 'model')
+      if (!session.write(input.replace(/\r?\n/g, '\r'), 'model')) {
+        throw new ToolError(
+          `The line is too long: this command's terminal would cut it at ${LONGEST_TYPED_LINE} bytes`,
+          {
+            advice:
+              'Nothing was typed. Put the text in a file and redirect it into the command, or send shorter lines.',
+          },
+        )
+      }
       return !session.info().end
     },
     async kill(id) {

@@ -1,8 +1,9 @@
 import { join } from 'node:path'
-import { messageOf } from '@shared/errors'
+import { messageOf, UserError } from '@shared/errors'
 import type { CommandSession, TerminalSize } from '@shared/terminal'
 import { SandboxUnavailable, type CommandRequest, type Commands, type Confinement } from '../api/commands'
 import { ToolError } from '../api/tool'
+import { outputFile, outputFolder } from '../store/conversation-files'
 import { createCommands, type TurnOptions } from './commands'
 import { baseVariables, commandVariables, ripgrepFolder, type Variables } from './environment'
 import type { OutputListener } from './feed'
@@ -12,7 +13,7 @@ import { loginVariables } from './login'
 import { removeOldOutputs } from './output'
 import type { Sandbox } from './sandbox'
 import { recoverClaims } from './sandbox/claims'
-import { startSession, type Opening, type Session } from './session'
+import { LONGEST_TYPED_LINE, startSession, type Opening, type Session } from './session'
 import { launchOf, plainLaunchOf } from './shell'
 import { createShelter, type Shelter } from './shelter'
 import { within } from './waiting'
@@ -42,7 +43,10 @@ export interface Terminal {
   subscribe(listener: (session: CommandSession) => void): () => void
   /** Replays the end of a command's raw output at once, then follows it. Returns the function that detaches. */
   attach(id: string, listener: OutputListener): () => void
+  /** Throws a `UserError`, and types nothing, if the terminal would cut a line. */
   write(id: string, keys: string): void
+  /** For a deleted conversation, whose commands must leave no more files of output. */
+  stopSaving(conversationId: string): void
   resize(id: string, size: TerminalSize): void
   /** The turn goes on, and `Stop` no longer ends the command. */
   sendToBackground(id: string): void
@@ -54,8 +58,11 @@ export interface Terminal {
 const FINISHED_KEPT = 50
 
 export function createTerminal({ home, nextId, foregroundMs = 60_000, loginMs = 5000 }: TerminalOptions): Terminal {
-  const [outputFolder, runningFolder] = [join(home, 'output'), join(home, 'running')]
-  const tidied = Promise.all([recover(runningFolder).then(() => recoverClaims(home)), removeOldOutputs(outputFolder)])
+  const runningFolder = join(home, 'running')
+  const tidied = Promise.all([
+    recover(runningFolder).then(() => recoverClaims(home)),
+    removeOldOutputs(outputFolder(home)),
+  ])
   const ledger = createLedger(runningFolder)
   const sessions = new Map<string, Session>()
   const listeners = new Set<(session: CommandSession) => void>()
@@ -96,7 +103,7 @@ export function createTerminal({ home, nextId, foregroundMs = 60_000, loginMs = 
     try {
       const mark = ledger.markFor(id)
       const launch = opening.launch(commandVariables(base, { extra: shell.env, hidden, toolFolder, mark }))
-      const outputPath = join(outputFolder, `${id}.log`)
+      const outputPath = outputFile(home, conversationId, id)
       const onChange = () => announce(id)
       const options = {
         id,
@@ -167,7 +174,14 @@ export function createTerminal({ home, nextId, foregroundMs = 60_000, loginMs = 
       return () => void listeners.delete(listener)
     },
     attach: (id, listener) => sessions.get(id)?.attach(listener) ?? (() => {}),
-    write: (id, keys) => sessions.get(id)?.write(keys, 'user'),
+    write(id, keys) {
+      if (sessions.get(id)?.write(keys, 'user') === false)
+        throw new UserError('command.lineTooLong', { bytes: LONGEST_TYPED_LINE })
+    },
+    stopSaving(conversationId) {
+      for (const session of sessions.values())
+        if (session.info().conversationId === conversationId) session.stopSaving()
+    },
     resize(id, wanted) {
       const session = sessions.get(id)
       if (!session || session.info().end) return

@@ -1,5 +1,5 @@
 // A command's output, bounded as it arrives: its start and end in memory, and all of it in a file.
-import { appendFileSync, mkdirSync } from 'node:fs'
+import { appendFileSync, existsSync, mkdirSync } from 'node:fs'
 import { readdir, rm, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { causeOf } from '@shared/errors'
@@ -33,6 +33,7 @@ export interface Output {
   takeUnread(): Excerpt
   /** Brings the file up to date, creating it if need be. */
   save(): NonNullable<CommandReport['fullOutput']>
+  stopSaving(): void
   /** Completes the file, if there is one. */
   finish(): void
 }
@@ -51,7 +52,14 @@ export function createOutput(path: string, fileLimit = FILE_LIMIT): Output {
 
   const from = (offset: number) => recent.subarray(Math.max(0, used - (size - offset)), used)
 
+  function stopSaving(): void {
+    saved = 0
+    problem = 'The file of the full output was deleted.'
+  }
+
   function save(): ReturnType<Output['save']> {
+    // It went with its conversation, and must not come back.
+    if (saved > 0 && !existsSync(path)) stopSaving()
     if (!problem && saved < size) {
       try {
         if (saved === 0) mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
@@ -122,6 +130,7 @@ export function createOutput(path: string, fileLimit = FILE_LIMIT): Output {
       return excerpt
     },
     save,
+    stopSaving,
     finish() {
       if (saved > 0) save()
     },

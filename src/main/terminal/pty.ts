@@ -160,11 +160,17 @@ function openWindows({ program, args, cwd, env }: Launch, size: TerminalSize, ev
 
 export const openPty = process.platform === 'win32' ? openWindows : openUnix
 
-/** Whether the terminal reads a whole line without echoing it, as for a password. Node has no call for this. */
-export function hidesInput({ device }: Pty): boolean {
-  if (!device) return false
+/** Whether the terminal gathers input into lines, and whether it echoes. Node has no call for this. */
+export function modeOf({ device }: Pty): { readsLines: boolean; isSilent: boolean } {
+  if (!device) return { readsLines: false, isSilent: false }
   const { stdout } = spawnSync('/bin/stty', [process.platform === 'linux' ? '-F' : '-f', device, '-a'], {
     encoding: 'utf8',
   })
-  return /\s-echo\s/.test(stdout) && /\sicanon\s/.test(stdout)
+  return { readsLines: /\sicanon\s/.test(stdout), isSilent: /\s-echo\s/.test(stdout) }
+}
+
+/** Whether the terminal reads a whole line without echoing it, as for a password. */
+export function hidesInput(pty: Pty): boolean {
+  const { readsLines, isSilent } = modeOf(pty)
+  return readsLines && isSilent
 }

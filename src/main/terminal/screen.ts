@@ -7,6 +7,15 @@ import type { TerminalSize } from '@shared/terminal'
 const COLOURS = /\x1b\[[\d;:]*m/g
 const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f]/
 const MOVES_BETWEEN_ROWS = /\x1b(\[[\d;]*[ABEFHdf]|[M78])/
+/** OSC, DCS, SOS, PM and APC: the opening, the content, and the terminator if there is one. */
+const CONTROL_STRING = /(\x1b[\]PX^_]|[\x90\x98\x9d-\x9f])([^\x07\x1b\x90\x98\x9c-\x9f]*)(\x07|\x9c|\x1b\\)?/g
+/** Only the clipboard and pictures are sent over several lines. */
+const ENCODED_CONTENT = /^(52;|1337;|[\d;]*q)[^ ]*$/
+const CUT_BY_LINE_END = /\x1b(\[[ -?]*|[ -/]*)(?=[\r\n])/g
+const RESET = /\x1bc/g
+const ERASES_SCROLLBACK = /\x1b\[\??3J/g
+/** Erasing down from any other place is how a progress display redraws itself. */
+const ERASES_SCREEN = /(\x1b\[[01]?(?:;[01]?)?[Hf])\x1b\[\??0?J|\x1b\[\??[12]J/g
 /* eslint-enable no-control-regex */
 
 /** More rows than a result has lines. Each costs 12 bytes a column. */
@@ -33,12 +42,34 @@ function linesIn(buffer: Xterm.IBuffer): string[] {
   return lines.map((line) => line.trimEnd())
 }
 
+/** A terminal swallows all that follows a sequence which is never finished. Here only its opening is lost. */
+const withoutOpenSequences = (text: string): string =>
+  text
+    .replace(CONTROL_STRING, (_all, _opening, content: string, terminator?: string) =>
+      terminator && (!content.includes('\n') || ENCODED_CONTENT.test(content)) ? '' : content,
+    )
+    .replace(CUT_BY_LINE_END, '')
+
+/** Turns each way to clear the screen into the one that the emulator answers by scrolling. */
+const withClearsAsScrolls = (text: string): string =>
+  text
+    .replace(ERASES_SCROLLBACK, '')
+    .replace(ERASES_SCREEN, '$1\x1b[2J')
+    .replace(RESET, '\x1b[?1047l\x1b[!p\x1b[2J\x1b[H')
+
 async function emulate(text: string, size: TerminalSize, keep: 'start' | 'end'): Promise<Screen> {
   const { Terminal } = load('@xterm/headless') as typeof Xterm
   // A program that moves between rows has counted its wraps. For any other, wide rows let a long line be redrawn whole.
   const cols = MOVES_BETWEEN_ROWS.test(text) ? size.cols : Math.max(size.cols, WIDE)
   const scrollback = keep === 'start' ? MOST_ROWS + SLICE : MOST_ROWS
-  const terminal = new Terminal({ cols, rows: size.rows, scrollback, allowProposedApi: true, logLevel: 'off' })
+  const terminal = new Terminal({
+    cols,
+    rows: size.rows,
+    scrollback,
+    scrollOnEraseInDisplay: true,
+    allowProposedApi: true,
+    logLevel: 'off',
+  })
   const { normal, alternate } = terminal.buffer
   const isFull = () => normal.baseY >= MOST_ROWS
   const step = keep === 'start' ? SLICE : text.length
@@ -59,9 +90,9 @@ const withoutBlankEnd = (lines: string[]): string[] => lines.slice(0, lines.find
 
 export async function screenOf(bytes: Buffer, size: TerminalSize, keep: 'start' | 'end'): Promise<Screen> {
   // Streaming leaves out a character whose last bytes have not arrived.
-  const text = new TextDecoder().decode(bytes, { stream: true })
+  const text = withoutOpenSequences(new TextDecoder().decode(bytes, { stream: true }))
   // Most output only adds lines. That needs no emulator, and keeps its tabs.
   const plain = text.replace(COLOURS, '').replace(/\r{1,2}\n/g, '\n')
-  if (CONTROLS.test(plain)) return emulate(text, size, keep)
+  if (CONTROLS.test(plain)) return emulate(withClearsAsScrolls(text), size, keep)
   return { lines: withoutBlankEnd(plain.split('\n')), partial: false }
 }

@@ -10,7 +10,7 @@ import type { Ledger } from './ledger'
 import { createOutput } from './output'
 import { createPasswordFilter } from './passwords'
 import { sendSignal } from './processes'
-import { hidesInput, openPty } from './pty'
+import { hidesInput, modeOf, openPty } from './pty'
 import { answerTo, isAnswer } from './queries'
 import { looksWaiting, watchAttention } from './readers'
 import type { Launch } from './shell'
@@ -22,6 +22,11 @@ const POLL_MS = 250
 const PROMPT_WATCH_MS = 1000
 /** A process that is stuck in the kernel, or another user's, must not hang the turn. */
 const EXIT_WAIT_MS = 2000
+/** While a terminal gathers input into lines, the system drops the bytes of a line beyond these. */
+export const LONGEST_TYPED_LINE = process.platform === 'linux' ? 4095 : 1023
+/** Enter and Ctrl-D hand the line over. Ctrl-C, Ctrl-U, Ctrl-Z and Ctrl-\ discard it. */
+// eslint-disable-next-line no-control-regex -- these keys are control characters
+const ENDS_TYPED_LINE = /[\r\n\x04\x03\x15\x1a\x1c]/
 
 export interface SessionOptions extends Pick<
   CommandSession,
@@ -50,7 +55,10 @@ export interface Session {
   /** Resolves when the command is over, however that came about. */
   ended: Promise<void>
   attach: Feed['attach']
-  write(text: string, by: 'model' | 'user'): void
+  /** Types nothing, and gives false, if the terminal would cut a line of it. */
+  write(text: string, by: 'model' | 'user'): boolean
+  /** Nothing more of its output is saved to a file. */
+  stopSaving(): void
   resize(size: TerminalSize): void
   sendToBackground(): void
   /** Ends its whole tree. Of a command that is over, it ends what that left running. */
@@ -95,6 +103,8 @@ export function startSession(options: SessionOptions): Session {
   let toldOfPromptAt: number | undefined
   let killing: { end: CommandEnd; done: Promise<void> } | undefined
   let leader = 0
+  /** The bytes typed since the last line ended. */
+  let typedBytes = 0
 
   const pty = openPty(launch, size, {
     data(bytes) {
@@ -206,11 +216,18 @@ export function startSession(options: SessionOptions): Session {
     ended: ended.promise,
     attach: feed.attach,
     write(text, by) {
-      if (info.end || (by === 'user' && isAnswer(text))) return
+      if (info.end || (by === 'user' && isAnswer(text))) return true
+      const lengths = text
+        .split(ENDS_TYPED_LINE)
+        .map((line, index) => Buffer.byteLength(line) + (index === 0 && line ? typedBytes : 0))
+      if (lengths.some((length) => length > LONGEST_TYPED_LINE) && modeOf(pty).readsLines) return false
+      if (text) typedBytes = lengths.at(-1) ?? 0
       if (by === 'user') passwords.typed(text, output.lastLine())
       noteActivity()
       pty.write(text)
+      return true
     },
+    stopSaving: () => output.stopSaving(),
     resize({ cols, rows }) {
       if (info.end || ![cols, rows].every((side) => Number.isInteger(side) && side > 1 && side <= LARGEST_SIDE)) return
       if (cols === info.cols && rows === info.rows) return

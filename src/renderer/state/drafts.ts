@@ -1,5 +1,6 @@
 // What the user has written and the model does not have yet, by conversation. It outlives a restart and a crash.
 import { create } from 'zustand'
+import type { Unsent } from '@shared/channels/composer'
 import type { Attachment, Message } from '@shared/conversation'
 import { withKey } from './record'
 import { openShelf } from './shelf'
@@ -23,7 +24,7 @@ export const useDrafts = create<{ drafts: Record<string, Draft>; unsaved: boolea
   unsaved: false,
 }))
 
-export const draftKey = (projectId?: number, conversationId?: string): string => conversationId ?? `new:${projectId}`
+export const draftKey = (projectId?: number, conversationId?: string): string => conversationId ?? `new-${projectId}`
 
 export const draftOf = (key: string): Parts => ({
   text: '',
@@ -32,7 +33,6 @@ export const draftOf = (key: string): Parts => ({
   ...useDrafts.getState().drafts[key],
 })
 
-const shelf = openShelf('drafts')
 const markUnsaved = () => useDrafts.setState({ unsaved: true })
 
 function show(key: string, change: Draft): void {
@@ -42,21 +42,47 @@ function show(key: string, change: Draft): void {
   useDrafts.setState({ drafts: withKey(drafts, key, isEmpty ? undefined : draft) })
 }
 
-export function changeDraft(key: string, change: Draft): void {
-  show(key, change)
-  shelf
-    .write(Object.entries(change).map(([part, value]) => [[key, part], value.length > 0 ? value : undefined]))
-    .catch(markUnsaved)
+async function keep(unsent: Unsent): Promise<boolean> {
+  const { ok } = await window.outrigger.request('composer.keep', unsent)
+  if (!ok) markUnsaved()
+  return ok
 }
 
-export const draftsLoaded: Promise<void> = shelf.readAll().then((records) => {
-  // Only `changeDraft` writes to this shelf.
-  for (const [[key, part], value] of records as [[string, keyof Parts], string & Attachment[] & Steered[]][]) {
+export function changeDraft(key: string, change: Draft): void {
+  show(key, change)
+  for (const [part, value] of Object.entries(change)) void keep({ key, part: part as keyof Parts, value })
+}
+
+/** An upgrade step: the first releases kept drafts in IndexedDB, where a deleted one stays readable. */
+async function moveFromShelf(): Promise<void> {
+  if (!(await indexedDB.databases()).some(({ name }) => name === 'drafts')) return
+  const shelf = openShelf('drafts')
+  const records = (await shelf.readAll()) as [[string, keyof Parts], Unsent['value']][]
+  const moved = records.map(([[key, part], value]) => ({ key: key.replace(':', '-'), part, value }))
+  const missing = moved.filter(({ key, part }) => draftOf(key)[part].length === 0)
+  restore(missing)
+  const kept = await Promise.all(missing.map(keep))
+  if (kept.every(Boolean)) await shelf.remove()
+}
+
+async function loadDrafts(): Promise<void> {
+  // Asked for first, before any typing can take the place of what is stored.
+  const stored = await window.outrigger.request('composer.unsent', {})
+  if (!stored.ok) return markUnsaved()
+  restore(stored.value)
+  await moveFromShelf().catch(markUnsaved)
+}
+
+function restore(stored: Unsent[]): void {
+  // Only `keep` writes these, so each value has the type of its part.
+  for (const { key, part, value } of stored as (Unsent & { value: string & Attachment[] & Steered[] })[]) {
     const early = draftOf(key)[part]
     if (early.length === 0) show(key, { [part]: value })
     else changeDraft(key, { [part]: typeof early === 'string' ? `${value} ${early}` : [...value, ...early] })
   }
-}, markUnsaved)
+}
+
+export const draftsLoaded: Promise<void> = loadDrafts()
 
 export function appendToDraft(key: string, addition: string): void {
   const { text } = draftOf(key)

@@ -27,6 +27,11 @@ export function openShelf(name: string) {
       const [keys, values] = await transact('readonly', (store) => [store.getAllKeys(), store.getAll()] as const)
       return keys.result.map((key, index) => [key, values.result[index]])
     },
+    async remove(): Promise<void> {
+      const opened = await database
+      opened.close()
+      indexedDB.deleteDatabase(name)
+    },
     /** All or none. An undefined value removes its key. */
     write: (records: ShelfRecord[]) =>
       transact('readwrite', (store) => {

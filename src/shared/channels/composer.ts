@@ -12,7 +12,20 @@ export interface PathMatch {
   indexes: number[]
 }
 
+const unsentSchema = z.strictObject({
+  /** A conversation's id, or `new-` and a project's. */
+  key: z.string().regex(/^[\w-]{1,64}$/),
+  part: z.enum(['text', 'attachments', 'steered']),
+  value: z.union([z.string(), z.array(z.unknown())]),
+})
+
+/** A part of what the user has written and not sent. */
+export type Unsent = z.output<typeof unsentSchema>
+
 export const composerChannels = {
+  'composer.unsent': takes(z.strictObject({})).gives<Unsent[]>(),
+  /** An empty value removes the part. */
+  'composer.keep': takes(unsentSchema).gives(),
   /** The best few. Without a query, the top of the project. */
   'composer.paths': takes(z.strictObject({ projectId, query: z.string().max(500) })).gives<PathMatch[]>(),
   'composer.prompts': takes(z.strictObject({ projectId })).gives<Prompt[]>(),

@@ -2,8 +2,8 @@
 import { Console } from 'node:console'
 import { resolve } from 'node:path'
 import { Readable, Writable } from 'node:stream'
-import { ndJsonStream } from '@agentclientprotocol/sdk'
-import { UsageError } from '@shared/errors'
+import { MessageTooLargeError, ndJsonStream } from '@agentclientprotocol/sdk'
+import { UsageError, UserError } from '@shared/errors'
 import { say } from '@shared/i18n'
 import { withCore } from '../core'
 import { parseFlags } from '../flags'
@@ -27,10 +27,14 @@ export async function acp(args: string[]): Promise<number> {
     }).connect(
       ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin) as ReadableStream<Uint8Array>),
     )
-    return new Promise<number>((exit) => {
+    return new Promise<number>((exit, fail) => {
       onInterrupt(() => exit(INTERRUPTED))
       for (const stream of [process.stdout, process.stderr]) stream.on('error', () => exit(0))
-      void connection.closed.then(() => exit(0))
+      void connection.closed.then(() => {
+        const reason: unknown = connection.signal.reason
+        if (!(reason instanceof MessageTooLargeError)) return exit(0)
+        fail(new UserError('cli.messageTooLarge', { megabytes: reason.maxMessageBytes / 1024 / 1024 }))
+      })
     })
   })
 }

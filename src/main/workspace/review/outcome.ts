@@ -5,8 +5,8 @@ import { UserError } from '@shared/errors'
 import type { Choice } from '@shared/review'
 import type { PathState } from '@shared/views'
 import type { Change, ChangeSet } from '../../api/files'
+import { reasonOf } from '../../api/tool'
 import type { TextDocument } from '../../api/text'
-import { firstSentenceOf } from '../first-sentence'
 import { upwards } from '../paths'
 import { applyReplacements, rewrite } from '../text/edit'
 import { splitLines, startsOf } from '../text/lines'
@@ -90,7 +90,7 @@ async function withChosen(
     } as const
     return { changes: [{ path: change.path, before: file.base, after }], text: result.text }
   } catch (error) {
-    throw new UserError('review.cannotWrite', { path: file.diff.path, cause: firstSentenceOf(error) })
+    throw new UserError('review.cannotWrite', { path: file.diff.path, cause: reasonOf(error) })
   }
 }
 

@@ -17,9 +17,9 @@ const encodeAll = (text: string, encoding: string): Buffer => iconv().encode(tex
 
 export function documentOf(bytes: Buffer, encoding: string): TextDocument {
   if (!iconv().encodingExists(encoding)) {
-    throw new ToolError(
-      `The encoding ${String(encoding)} is not supported. Ask the user to check the "encoding" setting.`,
-    )
+    throw new ToolError(`The encoding ${String(encoding)} is not supported`, {
+      advice: 'Ask the user to check the "encoding" setting.',
+    })
   }
   const all = decodeAll(bytes, encoding)
   const hasBom = all.startsWith('\ufeff')
@@ -41,16 +41,16 @@ export function encode(text: string, encoding: string): Buffer {
   const holds = (part: string): boolean => decodeAll(encodeAll(part, encoding), encoding) === part
   if (text.isWellFormed() && holds(text)) return encodeAll(text, encoding)
   const culprit = [...text].find((character) => !character.isWellFormed() || !holds(character)) ?? text
-  throw new ToolError(
-    `The file's encoding, ${encoding}, cannot hold ${JSON.stringify(culprit)}. Nothing was written. ` +
-      'Use other characters or an escape sequence, or, if that encoding is a wrong guess, ask the user to set "encoding".',
-  )
+  throw new ToolError(`The file's encoding, ${encoding}, cannot hold ${JSON.stringify(culprit)}`, {
+    advice:
+      'Nothing was written. Use other characters or an escape sequence, or, if that encoding is a wrong guess, ask the user to set "encoding".',
+  })
 }
 
 const unsafe = (): ToolError =>
   new ToolError(
-    'The edit touches bytes that are not valid in the encoding of the file, and would change their meaning. ' +
-      'Nothing was written. Keep the edit clear of the characters shown as \ufffd.',
+    'The edit touches bytes that are not valid in the encoding of the file, and would change their meaning',
+    { advice: 'Nothing was written. Keep the edit clear of the characters shown as \ufffd.' },
   )
 
 /** Where the bytes of `raw[from, to)` end, given that they begin at `offset`. */

@@ -40,12 +40,14 @@ export interface Committed {
 function explain(error: unknown, failures: string[]): ToolError {
   const cause = isDiskFull(error) ? 'the disk is full' : messageOf(error)
   if (failures.length > 0) {
-    return new ToolError(
-      `The change failed (${cause}), and so did cleaning up after it. Tell the user to check: ${failures.join('; ')}`,
-    )
+    return new ToolError(`The change failed (${cause}), and so did cleaning up after it`, {
+      advice: `Tell the user to check: ${failures.join('; ')}`,
+    })
   }
   if (error instanceof ToolError) return error
-  return new ToolError(`The change could not be written: ${cause}. Every file is as it was. Tell the user.`)
+  return new ToolError(`The change could not be written: ${cause}`, {
+    advice: 'Every file is as it was. Tell the user.',
+  })
 }
 
 async function write(

@@ -58,6 +58,8 @@ export async function withLocks<T>(
 
 export class LockTimeout extends ToolError {
   constructor(path: string, holder: string) {
-    super(`${path} is being changed by ${holder}. Nothing was written. Do other work first, then try this again.`)
+    super(`${path} is being changed by ${holder}`, {
+      advice: 'Nothing was written. Do other work first, then try this again.',
+    })
   }
 }

@@ -17,10 +17,10 @@ import { ABSENT, captureThrough, modeIn, sameContent, sameState } from './state'
 
 export class Conflict extends ToolError {
   constructor(path: string, how = 'in the same place as your change') {
-    super(
-      `${path} has changed since you read it, ${how}. Nothing was written, and the other change stays. ` +
-        'Read it again and redo your change on what is there now.',
-    )
+    super(`${path} has changed since you read it, ${how}`, {
+      advice:
+        'Nothing was written, and the other change stays. Read it again and redo your change on what is there now.',
+    })
   }
 }
 
@@ -47,9 +47,9 @@ export function assertWritable({ path, before, after }: Change): void {
   const target = isEdit ? path : dirname(path)
   const stats = lstatIfPresent(target)
   if (stats && (!mayWrite(target) || (isEdit && (stats.mode & 0o222) === 0))) {
-    throw new ToolError(
-      `${target} is read-only for this user. Nothing was written. Ask the user whether it should be changed.`,
-    )
+    throw new ToolError(`${target} is read-only for this user`, {
+      advice: 'Nothing was written. Ask the user whether it should be changed.',
+    })
   }
 }
 
@@ -163,7 +163,9 @@ export async function planCommit(writing: Writing, changes: ChangeSet, encoding:
     if (stats && isEdit && needsInPlace(step, stats, restores)) {
       const inode = `${stats.dev} ${stats.ino}`
       if (!sameContent(writesByInode.get(inode) ?? after, after)) {
-        throw new ToolError(`${path} is a hard link to another file of this change. Change them one reply at a time.`)
+        throw new ToolError(`${path} is a hard link to another file of this change`, {
+          advice: 'Change them one reply at a time.',
+        })
       }
       writesByInode.set(inode, after)
     } else if (after.kind === 'file' || after.kind === 'link') {

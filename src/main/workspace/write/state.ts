@@ -24,7 +24,9 @@ export const opaqueState = (stats: Stats | undefined): PathState =>
   stats ? { kind: 'opaque', identity: inodeIdentity(stats), isFolder: stats.isDirectory() } : ABSENT
 
 export const specialFile = (path: string): ToolError =>
-  new ToolError(`${path} is a pipe, a socket or a device, which the file tools do not touch. Use a command for it.`)
+  new ToolError(`${path} is a pipe, a socket or a device, which the file tools do not touch`, {
+    advice: 'Use a command for it.',
+  })
 
 /** What lies at `path` now. The bytes of a file go into the store. */
 export async function captureState(blobs: Blobs, path: string, stats = lstatIfPresent(path)): Promise<PathState> {

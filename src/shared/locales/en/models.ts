@@ -23,6 +23,12 @@ export const models = {
   'models.contextFull':
     'The conversation does not fit the context of "{{model}}" ({{detail}}); start a new one, or give the model a larger context.',
   'models.dropped': 'The connection to {{address}} broke before the reply was complete; try again.',
+  'models.endlessReply':
+    'The reply of "{{model}}" had no end, and was stopped at the limit, after {{characters}} characters; ask for less at once, or choose another model.',
+  'models.endlessCalls':
+    'The reply of "{{model}}" went past the limit of {{calls}} tool calls, and none was run; ask for less at once, or choose another model.',
+  'models.endlessAnswer':
+    'The server at {{address}} sent more than the limit of {{megabytes}} MB without finishing its answer; check the address and the server.',
   'models.filtered': 'The provider withheld the reply of "{{model}}"; reword the request, or choose another model.',
   'models.failed': 'The server at {{address}} reported an error ({{detail}}); try again, or choose another model.',
   'models.customProvider': 'Other OpenAI-compatible server',

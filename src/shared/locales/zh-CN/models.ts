@@ -18,6 +18,12 @@ export const models = {
   'models.busy': '服务器 {{address}} 繁忙（{{detail}}）；请稍后重试。',
   'models.contextFull': '对话超出了 "{{model}}" 的上下文（{{detail}}）；请新建对话，或增大模型的上下文。',
   'models.dropped': '与 {{address}} 的连接在回复完成前中断；请重试。',
+  'models.endlessReply':
+    '"{{model}}" 的回复没有尽头，已在 {{characters}} 个字符后因达到上限而停止；请减少单次请求的内容，或选择其他模型。',
+  'models.endlessCalls':
+    '"{{model}}" 的回复超过了 {{calls}} 次工具调用的上限，均未执行；请减少单次请求的内容，或选择其他模型。',
+  'models.endlessAnswer':
+    '服务器 {{address}} 发送的数据超过了 {{megabytes}} MB 的上限，仍未完成响应；请检查地址和服务器。',
   'models.filtered': '提供方拦截了 "{{model}}" 的回复；请换种说法，或选择其他模型。',
   'models.failed': '服务器 {{address}} 报告了错误（{{detail}}）；请重试，或选择其他模型。',
   'models.customProvider': '其他兼容 OpenAI 的服务器',

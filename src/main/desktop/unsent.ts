@@ -1,0 +1,28 @@
+// What the user has written and not sent. It is kept in plain files, which can go with their conversation: the page's
+// IndexedDB would keep deleted text in its log.
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Unsent } from '@shared/channels/composer'
+import { attempt } from '@shared/errors'
+import type { Core } from '../app/core'
+import { filesIn, unsentFolder } from '../store/conversation-files'
+
+export const readUnsent = (home: string): Unsent[] =>
+  filesIn(unsentFolder(home))
+    .filter((file) => file.endsWith('.json'))
+    .flatMap((file) => attempt(() => JSON.parse(readFileSync(file, 'utf8')) as Unsent) ?? [])
+
+export function keepUnsent(core: Core, unsent: Unsent): void {
+  const { key, part, value } = unsent
+  const folder = unsentFolder(core.home)
+  const file = join(folder, `${key}.${part}.json`)
+  const partial = `${file}.part`
+  const isDeleted = !key.startsWith('new-') && !core.conversation(key)
+  if (value.length === 0 || isDeleted) {
+    for (const spent of [file, partial]) rmSync(spent, { force: true })
+    return
+  }
+  mkdirSync(folder, { recursive: true, mode: 0o700 })
+  writeFileSync(partial, JSON.stringify(unsent), { mode: 0o600 })
+  renameSync(partial, file)
+}
