@@ -40,18 +40,23 @@ export function memoryFor(storage: Storage, conversation: Pick<Conversation, 'id
   function find(id: string): NoteRow {
     const row = findRow(db, id)
     if (row?.forgotten === 0 && [owner, GLOBAL].includes(row.owner)) return row
-    throw new ToolError(`There is no note ${JSON.stringify(id)} in this memory. Find its id with memory_recall.`)
+    throw new ToolError(`There is no note ${JSON.stringify(id)} in this memory`, {
+      advice: 'Find its id with memory_recall.',
+    })
   }
 
   const note: Memory['note'] = (given, { scope, replaces }) => {
     const text = checked(given)
     const noted = db.write((): Noted => {
       const old = replaces ? find(replaces) : undefined
-      if (old?.is_summary) throw new ToolError(`${replaces} is a summary. Forget it, and compress its notes again.`)
+      if (old?.is_summary)
+        throw new ToolError(`${replaces} is a summary`, { advice: 'Forget it, and compress its notes again.' })
       const target = scope === 'global' ? GLOBAL : scope ? owner : (old?.owner ?? owner)
       const repeat = findRepeat(db, target, text)
       if (old && repeat && repeat.id !== old.id)
-        throw new ToolError(`${idOf(repeat)} already says that. Forget ${idOf(old)} with memory_forget instead.`)
+        throw new ToolError(`${idOf(repeat)} already says that`, {
+          advice: `Forget ${idOf(old)} with memory_forget instead.`,
+        })
       if (old && (old.text !== text || old.owner !== target))
         return { outcome: 'replaced', note: noteOf(reviseNote(db, old, { text, owner: target, conversationId })) }
       if (repeat) return { outcome: 'repeated', note: noteOf(repeat) }
@@ -84,11 +89,11 @@ export function memoryFor(storage: Storage, conversation: Pick<Conversation, 'id
     const members = [...new Map(ids.map(find).map((row) => [row.id, row])).values()]
     for (const row of members) {
       if (row.summary_id !== null)
-        throw new ToolError(
-          `${idOf(row)} is already part of ${idOf({ id: row.summary_id })}. Give that id in its place.`,
-        )
+        throw new ToolError(`${idOf(row)} is already part of ${idOf({ id: row.summary_id })}`, {
+          advice: 'Give that id in its place.',
+        })
       if (row.owner !== members[0]?.owner)
-        throw new ToolError('These are project notes and global ones. Compress each kind by itself.')
+        throw new ToolError('These are project notes and global ones', { advice: 'Compress each kind by itself.' })
     }
     return idOf(insertSummary(db, members, { text: checked(summary), conversationId }))
   }

@@ -52,7 +52,7 @@ export function programsFor(home: string, openShelter: () => Promise<Shelter>, s
         const child = execFile(program, args, { ...options, encoding: 'buffer' }, (error, stdout, stderr) => {
           const cause =
             startOf(stderr.toString().trim(), 1000) || (error?.killed ? `no end after ${seconds} s` : error?.code)
-          if (error) reject(new ToolError(`${basename(program)} failed (${cause}). Tell the user.`))
+          if (error) reject(new ToolError(`${basename(program)} failed (${cause})`, { advice: 'Tell the user.' }))
           else resolve(stdout)
         })
         child.stdin?.on('error', () => undefined).end(input)

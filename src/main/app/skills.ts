@@ -25,7 +25,9 @@ async function loadSkill(place: Place, found: string, isProjects: boolean): Prom
   function locate(other: string): string {
     const real = realPath(folder, other)
     if (isWithin(folder, real) && !isSecret(place, real)) return real
-    throw new ToolError(`${other} lies outside the skill, or may hold a secret. Use read_file, which can ask the user.`)
+    throw new ToolError(`${other} lies outside the skill, or may hold a secret`, {
+      advice: 'Use read_file, which can ask the user.',
+    })
   }
   return { name, description: oneLine(description, LIMIT.description), body: read.body, folder, isProjects, locate }
 }

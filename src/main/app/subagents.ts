@@ -25,7 +25,7 @@ function kindNamed({ agents }: Crew, name?: string): AgentKind | undefined {
   const kind = agents.find((candidate) => candidate.name === name)
   if (kind || !name) return kind
   const advice = agents.length > 0 ? `Use one of ${agents.map((other) => other.name).join(', ')}, or leave` : 'Leave'
-  throw new ToolError(`There is no agent named ${JSON.stringify(name)}. ${advice} agent out.`)
+  throw new ToolError(`There is no agent named ${JSON.stringify(name)}`, { advice: `${advice} agent out.` })
 }
 
 /** A project's file names the model, so it must not send the code to a provider that the user has not chosen. */
@@ -34,7 +34,9 @@ async function modelFor(crew: Crew, parent: Model, name = parent.name): Promise<
   const { settings } = crew.grants()
   const [provider = ''] = name.split('/')
   if (!Object.hasOwn(settings.providers, provider) && !parent.name.startsWith(`${provider}/`))
-    throw new ToolError(`This agent's model, ${name}, is not of a provider in the user's settings. Tell the user.`)
+    throw new ToolError(`This agent's model, ${name}, is not of a provider in the user's settings`, {
+      advice: 'Tell the user.',
+    })
   return openModel({ ...settings, model: name }, crew.storage.home).catch((error: unknown) => {
     throw error instanceof UserError ? new ToolError(`${error.message} Tell the user.`) : error
   })

@@ -10,7 +10,9 @@ const STYLE = `margin:0;overflow:hidden;text-align:center;color:#fff;font:600 13
 /** The shortcut is held until the window closes. */
 export async function showBanner(stop: () => void): Promise<BrowserWindow> {
   if (!globalShortcut.register(SHORTCUT, stop))
-    throw new ToolError(`Another program holds ${SHORTCUT}, which must be free to stop this tool. Tell the user.`)
+    throw new ToolError(`Another program holds ${SHORTCUT}, which must be free to stop this tool`, {
+      advice: 'Tell the user.',
+    })
   const { x, y, width } = screen.getPrimaryDisplay().workArea
   const banner = new BrowserWindow({
     ...SIZE,

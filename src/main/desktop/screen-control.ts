@@ -16,9 +16,9 @@ function assertPermitted(): void {
     !systemPreferences.isTrustedAccessibilityClient(true) ||
     systemPreferences.getMediaAccessStatus('screen') === 'denied'
   )
-    throw new ToolError(
-      'macOS does not permit it. Ask the user to allow Outrigger under Privacy & Security, in Accessibility and in Screen Recording.',
-    )
+    throw new ToolError('macOS does not permit it', {
+      advice: 'Ask the user to allow Outrigger under Privacy & Security, in Accessibility and in Screen Recording.',
+    })
 }
 
 function mainDisplay(): Display {
@@ -33,7 +33,9 @@ function mainDisplay(): Display {
       // A lone screen may come without an id.
       const source = sources.length === 1 ? sources[0] : sources.find(({ display_id }) => display_id === String(id))
       if (!source || source.thumbnail.isEmpty())
-        throw new ToolError('The system gave no picture of the main display. Ask the user whether it is locked.')
+        throw new ToolError('The system gave no picture of the main display', {
+          advice: 'Ask the user whether it is locked.',
+        })
       return { mediaType: 'image/jpeg', base64: source.thumbnail.resize(size).toJPEG(85).toString('base64') }
     },
   }

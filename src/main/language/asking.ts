@@ -38,18 +38,18 @@ export interface Source {
 export async function sourceAt({ stage }: Asking, given: string): Promise<Source> {
   const info = locate(stage, given)
   if (info.size > MAX_SOURCE_BYTES)
-    throw new ToolError(
-      `${info.shown} is over ${formatSize(MAX_SOURCE_BYTES)}, too large to analyse. Use search_in_files.`,
-    )
+    throw new ToolError(`${info.shown} is over ${formatSize(MAX_SOURCE_BYTES)}, too large to analyse`, {
+      advice: 'Use search_in_files.',
+    })
   return { path: info.path, shown: info.shown, text: (await textFileAt(stage, info)).text }
 }
 
 export function serverOf({ project }: Asking, path: string): Server {
   const server = serverFor(serversOf(project.settings), path)
   if (server) return server
-  throw new ToolError(
-    `No language server is set up for ${extname(path) || 'such'} files. The user can install one and name it in the languageServers setting. Meanwhile use search_in_files.`,
-  )
+  throw new ToolError(`No language server is set up for ${extname(path) || 'such'} files`, {
+    advice: 'The user can install one and name it in the languageServers setting. Meanwhile use search_in_files.',
+  })
 }
 
 export const byServer = ({ project }: Asking, paths: string[]): Map<Server | undefined, string[]> => {

@@ -181,9 +181,9 @@ export function startClient(launch: Launch, idleMs: number): Client {
         return await until(signal, done)
       } catch (error) {
         if (work.signal.aborted || !timeout.aborted) throw error
-        throw new ToolError(
-          `The language server ${server.name} did not answer in ${work.limitMs / 1000} s. It may still be loading the project. Try again later, or use search_in_files.`,
-        )
+        throw new ToolError(`The language server ${server.name} did not answer in ${work.limitMs / 1000} s`, {
+          advice: 'It may still be loading the project. Try again later, or use search_in_files.',
+        })
       } finally {
         if (--users === 0) idle = setTimeout(() => void end(), idleMs).unref()
       }

@@ -52,7 +52,7 @@ function positionsOf({ text, shown }: Source, { line, symbol }: SymbolAt): { nam
   const others = lines.flatMap((other, index) => (other.search(word) < 0 ? [] : index + 1))
   const nearest = others.sort((a, b) => Math.abs(a - line) - Math.abs(b - line)).slice(0, 5)
   const advice = nearest.length > 0 ? `It is on line ${nearest.join(', ')}.` : 'Find it with search_in_files.'
-  throw new ToolError(`${name} is not on line ${line} of ${shown}. ${advice}`)
+  throw new ToolError(`${name} is not on line ${line} of ${shown}`, { advice: advice })
 }
 
 async function definitionsAt(session: Session, path: string, position: Position): Promise<Definition[]> {
@@ -138,7 +138,9 @@ function editsOf(edit: WorkspaceEdit | null): [string, TextEdit[]][] {
   const byUri =
     edit?.documentChanges?.map((change): [string, TextEdit[]] => {
       if ('edits' in change) return [change.textDocument.uri, change.edits.filter((one) => 'newText' in one)]
-      throw new ToolError('This rename would move files. Nothing was changed. Use move_path and edit the imports.')
+      throw new ToolError('This rename would move files', {
+        advice: 'Nothing was changed. Use move_path and edit the imports.',
+      })
     }) ?? Object.entries(edit?.changes ?? {})
   // One file may be known by two names, through a link.
   return [...Map.groupBy(byUri, ([uri]) => pathOf(uri) ?? uri)].map(([path, entries]) => [
@@ -153,7 +155,9 @@ function applied(text: string, edits: TextEdit[]): string {
   let [result, done] = ['', 0]
   for (const { range, newText } of edits.toSorted((a, b) => offsetOf(a.range.start) - offsetOf(b.range.start))) {
     if (offsetOf(range.start) < done)
-      throw new ToolError('The language server gave edits that overlap. Nothing was changed. Use search_in_files.')
+      throw new ToolError('The language server gave edits that overlap', {
+        advice: 'Nothing was changed. Use search_in_files.',
+      })
     result += text.slice(done, offsetOf(range.start)) + newText
     done = offsetOf(range.end)
   }
@@ -177,7 +181,9 @@ export const rename = (asking: Asking, at: SymbolAt, newName: string): Promise<R
   withTarget(asking, at, async (target) => {
     const { session } = target
     if (!(await openMentions(asking, target)))
-      throw new ToolError(`Over ${MAX_MENTIONS} files hold that name, too many for one rename. Nothing was changed.`)
+      throw new ToolError(`Over ${MAX_MENTIONS} files hold that name, too many for one rename`, {
+        advice: 'Nothing was changed.',
+      })
     const params = { ...(await originOf(asking, target)), newName }
     const edits = async (): Promise<[string, TextEdit[]][]> =>
       editsOf(await session.request<WorkspaceEdit | null>('textDocument/rename', params))
@@ -188,7 +194,8 @@ export const rename = (asking: Asking, at: SymbolAt, newName: string): Promise<R
       if (before !== undefined && !isLibrary(showPath(asking.project.root, path)))
         return { path, before, after: applied(before, own), count: own.length }
       throw new ToolError(
-        `The rename reaches ${showPath(asking.project.root, path)}, a library or a file that cannot be analysed. Nothing was changed.`,
+        `The rename reaches ${showPath(asking.project.root, path)}, a library or a file that cannot be analysed`,
+        { advice: 'Nothing was changed.' },
       )
     })
   })

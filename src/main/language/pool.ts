@@ -41,13 +41,14 @@ export function createPool(idleMs: number): Pool {
     const program = programOf(server, shelter, project.root)
     const trust = 'trust this project, with `outrigger trust` or in Settings'
     if (!program) {
-      throw new ToolError(
-        `The language server ${server.name} is not installed. Ask the user to install it (${server.install})${mayRun(project, server) ? '' : ` and to ${trust}`}. Meanwhile use search_in_files.`,
-      )
+      throw new ToolError(`The language server ${server.name} is not installed`, {
+        advice: `Ask the user to install it (${server.install})${mayRun(project, server) ? '' : ` and to ${trust}`}. Meanwhile use search_in_files.`,
+      })
     }
     if (!mayRun(project, server)) {
       throw new ToolError(
-        `The language server ${server.name} can run the project's code, so it starts only in a trusted project. Ask the user to ${trust}. Meanwhile use search_in_files.`,
+        `The language server ${server.name} can run the project's code, so it starts only in a trusted project`,
+        { advice: `Ask the user to ${trust}. Meanwhile use search_in_files.` },
       )
     }
     const { startClient } = await import('./client')

@@ -39,7 +39,7 @@ export async function requestImage(
   signal: AbortSignal,
 ): Promise<Uint8Array> {
   const failure = (cause: string) =>
-    new ToolError(`The image model ${name} failed: ${cause.replace(/\.$/, '')}. Tell the user.`)
+    new ToolError(`The image model ${name} failed: ${cause.replace(/\.$/, '')}`, { advice: 'Tell the user.' })
   const [provider = '', ...rest] = name.split('/')
   const chosen = providersOf(settings).get(provider)
   if (!chosen || chosen.type === 'anthropic' || chosen.type === 'builtin')

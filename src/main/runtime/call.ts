@@ -169,7 +169,7 @@ async function approve(
   if (rules && answer.rules) turn.saveRules(answer.rules)
   // The answer may have been long in coming, and was given for those paths and under those settings.
   if (!isDeepStrictEqual(subject, subjectOf(turn.root, prepared.needs)))
-    throw new ToolError('A path of this call leads elsewhere than when it was approved. Call it again.')
+    throw new ToolError('A path of this call leads elsewhere than when it was approved', { advice: 'Call it again.' })
   return weigh(await turn.judgeFor(prepared.tool).needs(prepared.needs), turn).refusal
 }
 

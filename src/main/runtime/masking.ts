@@ -96,8 +96,8 @@ const holdsMask = ({ args }: RunnableCall): boolean => JSON.stringify(args).incl
 export function assertPassesNoMask(call: RunnableCall): void {
   if (!holdsMask(call)) return
   throw new ToolError(
-    `Nothing was run, because ${MASK} only stands for a credential and would be taken for the real one. ` +
-      'Name the remote instead of its address, or ask the user to do this.',
+    `Nothing was run, because ${MASK} only stands for a credential and would be taken for the real one`,
+    { advice: 'Name the remote instead of its address, or ask the user to do this.' },
   )
 }
 
@@ -112,8 +112,8 @@ export async function assertWritesNoMask(call: RunnableCall, changes: ChangeSet,
   for (const { path, before, after } of changes) {
     if ((await masksIn(after)) <= (await masksIn(before))) continue
     throw new ToolError(
-      `Nothing was changed, because ${MASK} would be saved in ${showPath(stage.root, path)} in place of the credential that it stands for. ` +
-        'Edit only the text around it, or ask the user to make this change.',
+      `Nothing was changed, because ${MASK} would be saved in ${showPath(stage.root, path)} in place of the credential that it stands for`,
+      { advice: 'Edit only the text around it, or ask the user to make this change.' },
     )
   }
 }

@@ -37,7 +37,9 @@ export function createCommands({ start, sessions, kernels, foregroundMs }: Sessi
       .filter((info) => info.conversationId === conversationId && !info.end)
       .map((info) => info.id)
     const next = running.length > 0 ? `Running now: ${running.join(', ')}.` : 'None is running; use execute_command.'
-    throw new ToolError(`This conversation has no command "${id}". Commands do not outlast a restart. ${next}`)
+    throw new ToolError(`This conversation has no command "${id}"`, {
+      advice: `Commands do not outlast a restart. ${next}`,
+    })
   }
 
   return {

@@ -126,7 +126,7 @@ export function createTerminal({ home, nextId, foregroundMs = 60_000, loginMs = 
     } catch (error) {
       signal.throwIfAborted()
       if (error instanceof ToolError || error instanceof SandboxUnavailable) throw error
-      throw new ToolError(`The command could not be started (${messageOf(error)}). Tell the user.`)
+      throw new ToolError(`The command could not be started (${messageOf(error)})`, { advice: 'Tell the user.' })
     }
   }
 

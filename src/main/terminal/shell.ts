@@ -47,9 +47,9 @@ export function shellName(shell: Shell): string {
 function locate(program: string, root: string, path?: string): string {
   const found = findProgram(program, root, path)
   if (found) return found
-  throw new ToolError(
-    `The shell "${program}" was not found or is not executable. Ask the user to install it or to set shell.program.`,
-  )
+  throw new ToolError(`The shell "${program}" was not found or is not executable`, {
+    advice: 'Ask the user to install it or to set shell.program.',
+  })
 }
 
 function folderOf(root: string, cwd: string): string {
@@ -65,7 +65,9 @@ function folderOf(root: string, cwd: string): string {
   } catch {
     // `problem` names the step that failed.
   }
-  throw new ToolError(`cwd "${cwd}" ${problem}. Give a folder, relative to the project, or leave cwd out.`)
+  throw new ToolError(`cwd "${cwd}" ${problem}`, {
+    advice: 'Give a folder, relative to the project, or leave cwd out.',
+  })
 }
 
 /** The shell alone, with nothing around it. */

@@ -17,7 +17,9 @@ export const askUser = defineTool({
 
   async run({ question, options = [] }, { ask }) {
     if (!ask)
-      throw new ToolError('Nobody is here to answer. Make a sensible choice, and say in your answer what you assumed.')
+      throw new ToolError('Nobody is here to answer', {
+        advice: 'Make a sensible choice, and say in your answer what you assumed.',
+      })
     const answer = await ask(question, options)
     if (answer === undefined)
       return {

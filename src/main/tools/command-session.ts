@@ -29,7 +29,7 @@ export const commandSession = defineTool({
   async run({ id, action, input, wait }, { commands }) {
     if (action === 'kill') return commandResult(await commands.kill(id), NOTHING_NEW)
     if (action === 'read') return commandResult(await commands.read(id, wait ?? 0), NOTHING_NEW)
-    if (!input) throw new ToolError('write needs input. To press Enter alone, send "\\n".')
+    if (!input) throw new ToolError('write needs input', { advice: 'To press Enter alone, send "\\n".' })
     const sent = commands.write(id, input)
     const result = commandResult(await commands.read(id, wait ?? WAIT_AFTER_WRITE), NOTHING_NEW)
     return sent ? result : { ...result, text: `The command was already over, so nothing was typed. ${result.text}` }

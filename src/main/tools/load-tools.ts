@@ -16,9 +16,9 @@ export const loadTools = defineTool({
   async run({ group }, { environment: { groups }, openGroup }) {
     const names = groups.map(({ name }) => name)
     if (!names.includes(group))
-      throw new ToolError(
-        `There is no group named ${JSON.stringify(group)}. The groups are: ${names.join(', ') || 'none'}.`,
-      )
+      throw new ToolError(`There is no group named ${JSON.stringify(group)}`, {
+        advice: `The groups are: ${names.join(', ') || 'none'}.`,
+      })
     return {
       text: `These are now among your tools: ${(await openGroup(group)).join(', ') || 'none'}.`,
       loadedGroup: group,

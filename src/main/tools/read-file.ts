@@ -8,7 +8,9 @@ import { filePath, readNeeds } from './common'
 function numbered(path: string, from: number, { lines, cut, more, total }: Excerpt, to = Infinity): ToolOutput {
   if (total === 0) return { text: `${path} is empty.`, summary: phrase('summary.empty') }
   if (lines.length === 0) {
-    throw new ToolError(`start_line is ${from}, but ${path} has ${counted(total ?? 0, 'line')}. Use a line within it.`)
+    throw new ToolError(`start_line is ${from}, but ${path} has ${counted(total ?? 0, 'line')}`, {
+      advice: 'Use a line within it.',
+    })
   }
   const last = from + lines.length - 1
   const notes = [
@@ -48,7 +50,7 @@ export const readFile = defineTool({
     const [from, to] = [start === 0 ? 1 : start, end === -1 ? undefined : end]
 
     if (to !== undefined && to < from)
-      throw new ToolError(`end_line (${to}) is before start_line (${from}). Swap or correct them.`)
+      throw new ToolError(`end_line (${to}) is before start_line (${from})`, { advice: 'Swap or correct them.' })
     const { shown, size } = files.stat(path)
     const content = await files.read(path, { from, to })
 

@@ -15,9 +15,12 @@ export const removeDir = defineTool({
 
   async run({ path, recursive }, { files }) {
     const { kind, shown } = files.stat(path, { link: true })
-    if (kind === 'file' || kind === 'link') throw new ToolError(`${shown} is a ${kind}, not a folder. Use remove_file.`)
+    if (kind === 'file' || kind === 'link')
+      throw new ToolError(`${shown} is a ${kind}, not a folder`, { advice: 'Use remove_file.' })
     if (kind === 'folder' && !recursive && !files.isEmptyFolder(path)) {
-      throw new ToolError(`${shown} is not empty. To remove it with all that it holds, set "recursive": true.`)
+      throw new ToolError(`${shown} is not empty`, {
+        advice: 'To remove it with all that it holds, set "recursive": true.',
+      })
     }
     const changes = await files.remove(path)
     const count = changes.filter(({ before }) => before.kind !== 'folder').length

@@ -15,7 +15,7 @@ export const removeFile = defineTool({
 
   async run({ path }, { files }) {
     const { kind, shown } = files.stat(path, { link: true })
-    if (kind === 'folder') throw new ToolError(`${shown} is a folder. Use remove_dir.`)
+    if (kind === 'folder') throw new ToolError(`${shown} is a folder`, { advice: 'Use remove_dir.' })
     return { text: `Removed ${kind === 'link' ? 'the link ' : ''}${shown}.`, changes: await files.remove(path) }
   },
 })

@@ -19,7 +19,7 @@ export const subagent = defineTool({
   title: ({ task }) => phrase('tool.subagent', { task: (task.split('\n', 1)[0] ?? '').slice(0, 120).toWellFormed() }),
   needs: () => [{ kind: 'agent' }],
   async run(delegation, { delegate }) {
-    if (!delegate) throw new ToolError('Sub-agents go two levels deep at most. Do this task yourself.')
+    if (!delegate) throw new ToolError('Sub-agents go two levels deep at most', { advice: 'Do this task yourself.' })
     const { conversationId, name, mode, reason, answer, cause, editedFiles } = await delegate(delegation)
     const failed = reason !== 'done'
     const lines = [

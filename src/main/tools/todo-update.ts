@@ -27,12 +27,14 @@ export const todoUpdate = defineTool({
     for (const { id, ...given } of updates) {
       const { content = byId.get(id)?.content, status = byId.get(id)?.status ?? 'pending' } = given
       if (content === undefined)
-        throw new ToolError(`The item ${JSON.stringify(id)} is new, so it needs content. Nothing was changed.`)
+        throw new ToolError(`The item ${JSON.stringify(id)} is new, so it needs content`, {
+          advice: 'Nothing was changed.',
+        })
       byId.set(id, { id, content, status })
     }
     const todos = [...byId.values()]
     if (todos.length > MAX_TODOS)
-      throw new ToolError(`A list holds at most ${MAX_TODOS} items. Use fewer, larger ones.`)
+      throw new ToolError(`A list holds at most ${MAX_TODOS} items`, { advice: 'Use fewer, larger ones.' })
     const live = todos.filter(({ status }) => status !== 'cancelled')
     return {
       text: listOf(todos) || 'The list is empty.',

@@ -10,7 +10,9 @@ export async function readBytes(stage: Stage, given: string): Promise<Buffer> {
   const info = locate(stage, given)
   assertFile(info)
   if (info.size > FILE_LIMIT.readBytes)
-    throw new ToolError(`${info.shown} is over the limit of ${formatSize(FILE_LIMIT.readBytes)}. Use a command.`)
+    throw new ToolError(`${info.shown} is over the limit of ${formatSize(FILE_LIMIT.readBytes)}`, {
+      advice: 'Use a command.',
+    })
   return bytesAt(stage, info.path)
 }
 

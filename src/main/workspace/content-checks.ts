@@ -29,16 +29,16 @@ function textsRead({ known }: Stage, except: string): string[] {
 export function assertNoPlaceholder(before: string, after: string, advice: string): void {
   const placeholder = findPlaceholder(before, after)
   if (placeholder === undefined) return
-  throw new ToolError(`The line ${quote(placeholder)} is a placeholder for text that would be lost. ${advice}`)
+  throw new ToolError(`The line ${quote(placeholder)} is a placeholder for text that would be lost`, { advice: advice })
 }
 
 export function checkContent(stage: Stage, path: string, before: string, after: string): void {
   const copied = findCopiedNumber(path, before, after, () => textsRead(stage, path))
   if (copied !== undefined) {
-    throw new ToolError(
-      `The line ${quote(copied)} starts with a line number from a read. Nothing was written. ` +
-        'Send the text without the number and tab before each line. To number the lines of a file, use a command.',
-    )
+    throw new ToolError(`The line ${quote(copied)} starts with a line number from a read`, {
+      advice:
+        'Nothing was written. Send the text without the number and tab before each line. To number the lines of a file, use a command.',
+    })
   }
   assertNoPlaceholder(
     before,

@@ -74,7 +74,8 @@ export async function textFileAt(stage: Stage, info: PathInfo): Promise<TextDocu
   assertFile(info)
   if (info.size > FILE_LIMIT.editBytes) throw tooLargeToEdit(info.shown, info.size)
   const document = await documentAt(stage, info.path)
-  if (!document) throw new ToolError(`${info.shown} is a binary file, which cannot be edited as text. Use a command.`)
+  if (!document)
+    throw new ToolError(`${info.shown} is a binary file, which cannot be edited as text`, { advice: 'Use a command.' })
   return document
 }
 
@@ -82,7 +83,7 @@ async function openForEdit(stage: Stage, given: string): Promise<PathInfo & { cu
   const info = locate(stage, given)
   if (info.kind !== 'absent') return { ...info, current: await textFileAt(stage, info) }
   assertNotRemovedByOthers(stage, info)
-  throw new ToolError(`${info.shown} does not exist. Check the path, or create the file with write_file.`)
+  throw new ToolError(`${info.shown} does not exist`, { advice: 'Check the path, or create the file with write_file.' })
 }
 
 interface Step {
@@ -94,19 +95,19 @@ interface Step {
 function carryInto(base: TextDocument, { before, after }: Step, shown: string): TextDocument {
   const ours = before.bytes.equals(base.bytes) ? after : merge(before.text, after.text, base)
   if (ours) return ours
-  throw new ToolError(
-    `An earlier call of this reply changed ${shown} in the same place. This call wrote nothing. ` +
-      'Line numbers in one reply all mean the file as it was before the reply. Read it again.',
-  )
+  throw new ToolError(`An earlier call of this reply changed ${shown} in the same place`, {
+    advice:
+      'This call wrote nothing. Line numbers in one reply all mean the file as it was before the reply. Read it again.',
+  })
 }
 
 /** `edit` gets the version that the model knew before its reply, since that is what its line numbers count in. */
 export async function editByLine(stage: Stage, given: string, edit: (numbered: TextDocument) => Step): Promise<Edited> {
   const { path, shown, current } = await openForEdit(stage, given)
   if (isNotebook(path, current.text)) {
-    throw new ToolError(
-      `${shown} is a notebook, whose lines a read and a search number differently. Quote its cells with apply_diff.`,
-    )
+    throw new ToolError(`${shown} is a notebook, whose lines a read and a search number differently`, {
+      advice: 'Quote its cells with apply_diff.',
+    })
   }
   const base = await knownVersion(stage, path, current)
   const { version: numbered } = stage.beforeReply?.get(path) ?? { version: base }
@@ -136,9 +137,9 @@ export async function editFile(stage: Stage, given: string, basis: EditBasis, ch
   const { path, shown, current } = await openForEdit(stage, given)
   if (basis === 'nothing') return outcomeAsIs(stage, path, current, change(current))
   if (basis === 'whole' && !stage.known.get(path)?.whole) {
-    throw new ToolError(
-      `${shown} exists, and you have not seen all of it. Read it with read_file first, or change it with apply_diff.`,
-    )
+    throw new ToolError(`${shown} exists, and you have not seen all of it`, {
+      advice: 'Read it with read_file first, or change it with apply_diff.',
+    })
   }
 
   const edit: Edit = (document) =>
@@ -177,9 +178,9 @@ function removedText({ pending, blobs }: Stage, path: string): string {
 export function createFile(stage: Stage, given: string, content: string): Edited {
   const info = locate(stage, given)
   const { path, shown, kind } = info
-  if (kind !== 'absent') throw new ToolError(`${shown} exists already. Use another path.`)
+  if (kind !== 'absent') throw new ToolError(`${shown} exists already`, { advice: 'Use another path.' })
   if (/[\\/]$/.test(given))
-    throw new ToolError(`${given} names a folder. Give the path of a file; its folders are made for you.`)
+    throw new ToolError(`${given} names a folder`, { advice: 'Give the path of a file; its folders are made for you.' })
   assertMayCreate(stage, info)
   checkContent(stage, path, removedText(stage, path), toLf(content))
   assertNotebookOpens(path, undefined, content)

@@ -45,7 +45,9 @@ export function createFiles(stage: Stage, signal: AbortSignal): Files {
       for (const step of steps) {
         const made = await step(createFiles(draft, signal))
         if (!canStage(own, made.changes))
-          throw new ToolError('This would turn a file into a folder, or a folder into a file. Do that in two calls.')
+          throw new ToolError('This would turn a file into a folder, or a folder into a file', {
+            advice: 'Do that in two calls.',
+          })
         for (const one of [draft, own]) addToStage(one, made.changes)
         learn(draft.known, made.seen)
         seen.push(...(made.seen ?? []))

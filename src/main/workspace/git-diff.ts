@@ -22,7 +22,9 @@ const PLAIN = [
 function withoutFilters(keys: string[]): string[] {
   const filters = keys.filter((key) => key.startsWith('filter.'))
   if (filters.some((key) => key.includes('=')))
-    throw new ToolError('This repository configures a filter that cannot be switched off. Use execute_command.')
+    throw new ToolError('This repository configures a filter that cannot be switched off', {
+      advice: 'Use execute_command.',
+    })
   return filters.flatMap((key) => ['-c', `${key}=${key.endsWith('.required') ? 'false' : ''}`])
 }
 
@@ -43,16 +45,17 @@ export async function gitDiff(
 ): ReturnType<Search['gitDiff']> {
   const { root } = stage
   const repository = await repositoryAt(root, signal)
-  if (!repository) throw new ToolError('The project is not in a git repository. Read the files that matter instead.')
+  if (!repository)
+    throw new ToolError('The project is not in a git repository', { advice: 'Read the files that matter instead.' })
   const options = ['-c', 'core.quotePath=false', ...withoutFilters(repository.keys)]
   const ask = async (...args: string[]): Promise<string> => (await git(root, args, signal)).trim()
   const since = await (base === undefined
     ? // Before the first commit, everything is new.
       ask('rev-parse', '--verify', 'HEAD').catch(() => ask('hash-object', '-t', 'tree', '--stdin'))
     : ask('merge-base', '--end-of-options', base, 'HEAD').catch(() => {
-        throw new ToolError(
-          `${JSON.stringify(base)} is no branch or commit that HEAD shares history with. Check git branch -a.`,
-        )
+        throw new ToolError(`${JSON.stringify(base)} is no branch or commit that HEAD shares history with`, {
+          advice: 'Check git branch -a.',
+        })
       }))
 
   const top = locate(stage, given)

@@ -36,10 +36,10 @@ export async function spliceFile(stage: Stage, given: string, splice: LineSplice
   const edited = await editByLine(stage, given, (numbered) => {
     assertInRange(shown, numbered, splice)
     if (earlier.some((other) => overlap(other, splice))) {
-      throw new ToolError(
-        `An earlier call of this reply changed those lines of ${shown}. This call wrote nothing. ` +
-          'Line numbers in one reply all mean the file as it was before the reply. Read it again.',
-      )
+      throw new ToolError(`An earlier call of this reply changed those lines of ${shown}`, {
+        advice:
+          'This call wrote nothing. Line numbers in one reply all mean the file as it was before the reply. Read it again.',
+      })
     }
     const after = applyAll(numbered, [...earlier, splice])
     if (earlier.length > 0) {

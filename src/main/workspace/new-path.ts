@@ -25,8 +25,8 @@ function assertNotForShell(stage: Stage, path: string): void {
   if (meant === undefined) return
   const shown = /^[~/]/.test(meant) ? meant : showPath(stage.root, join(parent, meant))
   throw new ToolError(
-    `${showPath(stage.root, path)} is escaped or quoted as for a shell, but paths are taken literally. ` +
-      `Nothing was written. Use ${shown}, or a command if the name really has those characters.`,
+    `${showPath(stage.root, path)} is escaped or quoted as for a shell, but paths are taken literally`,
+    { advice: `Nothing was written. Use ${shown}, or a command if the name really has those characters.` },
   )
 }
 

@@ -37,7 +37,7 @@ export const expandHome = (path: string): string => (/^~($|[\\/])/.test(path) ? 
  * taken after them. With `link`, a link at the end is not followed.
  */
 export function realPath(base: string, path: string, { link = false } = {}): string {
-  if (path.includes('\0')) throw new ToolError('A path cannot hold a NUL character. Check the path.')
+  if (path.includes('\0')) throw new ToolError('A path cannot hold a NUL character', { advice: 'Check the path.' })
   let current = base
   const names: string[] = []
   const walkNext = (target: string): void => {
@@ -65,7 +65,7 @@ export function realPath(base: string, path: string, { link = false } = {}): str
     } else if (link && names.length === 0) {
       current = next
     } else {
-      if (++links > MAX_LINKS) throw new ToolError(`The links in ${path} form a loop. Use another path.`)
+      if (++links > MAX_LINKS) throw new ToolError(`The links in ${path} form a loop`, { advice: 'Use another path.' })
       walkNext(linkTarget(next))
     }
   }

@@ -45,21 +45,21 @@ export const missing = ({ path, shown }: PathInfo): ToolError =>
 
 export function assertFile(info: PathInfo): void {
   if (info.kind === 'absent') throw missing(info)
-  if (info.kind === 'folder') throw new ToolError(`${info.shown} is a folder. Use list_files to see what it holds.`)
+  if (info.kind === 'folder')
+    throw new ToolError(`${info.shown} is a folder`, { advice: 'Use list_files to see what it holds.' })
   if (info.kind !== 'file') throw specialFile(info.shown)
 }
 
 export const tooLargeToEdit = (shown: string, size: number, advice = 'Use a command.'): ToolError =>
-  new ToolError(
-    `At ${formatSize(size)}, ${shown} is over the limit of ${formatSize(FILE_LIMIT.editBytes)} for edits. ${advice}`,
-  )
+  new ToolError(`At ${formatSize(size)}, ${shown} is over the limit of ${formatSize(FILE_LIMIT.editBytes)} for edits`, {
+    advice: advice,
+  })
 
 export function assertFewEnough(files: number): void {
   if (files <= FILE_LIMIT.changedFiles) return
-  throw new ToolError(
-    `This would change more than ${FILE_LIMIT.changedFiles} files, the limit for one call. Nothing was changed. ` +
-      'Do it in smaller parts, or use a command.',
-  )
+  throw new ToolError(`This would change more than ${FILE_LIMIT.changedFiles} files, the limit for one call`, {
+    advice: 'Nothing was changed. Do it in smaller parts, or use a command.',
+  })
 }
 
 export const stateAt = async (stage: Stage, path: string): Promise<PathState> =>
@@ -118,7 +118,7 @@ export function missingFolders(stage: Stage, path: string): ChangeSet {
     const { kind, shown } = infoAt(stage, folder)
     if (kind === 'folder') break
     if (kind !== 'absent')
-      throw new ToolError(`${shown} is not a folder, so nothing can lie under it. Use another path.`)
+      throw new ToolError(`${shown} is not a folder, so nothing can lie under it`, { advice: 'Use another path.' })
     folders.unshift({ path: folder, before: ABSENT, after: { kind: 'folder' } })
   }
   return folders

@@ -25,9 +25,9 @@ async function removalOf(stage: Stage, top: PathInfo): Promise<ChangeSet> {
 function locateRemovable(stage: Stage, given: string): PathInfo {
   const info = locate(stage, given, { link: true })
   if (isWithin(info.path, stage.root)) {
-    throw new ToolError(
-      `${given} is or holds the project itself, which cannot be removed or moved. Name a path inside it.`,
-    )
+    throw new ToolError(`${given} is or holds the project itself, which cannot be removed or moved`, {
+      advice: 'Name a path inside it.',
+    })
   }
   return info
 }
@@ -47,17 +47,19 @@ export async function movePath(stage: Stage, givenFrom: string, givenTo: string)
   const to = locate(stage, givenTo, { link: true })
   if (from.kind === 'absent') throw missing(from)
   if (to.path === from.path) {
-    throw new ToolError(`Both paths name ${from.shown}. To change only its letter case, move it to a third name first.`)
+    throw new ToolError(`Both paths name ${from.shown}`, {
+      advice: 'To change only its letter case, move it to a third name first.',
+    })
   }
   if (to.kind !== 'absent') {
-    throw new ToolError(
-      `${to.shown} exists already, and a move never overwrites. Give the full new path, or remove that first.`,
-    )
+    throw new ToolError(`${to.shown} exists already, and a move never overwrites`, {
+      advice: 'Give the full new path, or remove that first.',
+    })
   }
   if (from.kind !== 'folder' && /[\\/]$/.test(givenTo))
-    throw new ToolError(`${givenTo} names a folder. Give the full new path of the file.`)
+    throw new ToolError(`${givenTo} names a folder`, { advice: 'Give the full new path of the file.' })
   if (isWithin(from.path, to.path))
-    throw new ToolError(`${from.shown} cannot move into itself. Choose a path outside it.`)
+    throw new ToolError(`${from.shown} cannot move into itself`, { advice: 'Choose a path outside it.' })
 
   assertMayCreate(stage, to)
   const folders = missingFolders(stage, to.path)

@@ -17,9 +17,9 @@ export const cropImage = defineTool({
     const target = targetAt(files, output_path)
     const source = await open(files, path, target.animated)
     if (x + width > source.width || y + height > source.height) {
-      throw new ToolError(
-        `The rectangle reaches outside the image, which is ${source.width}x${source.height}. Choose one within it.`,
-      )
+      throw new ToolError(`The rectangle reaches outside the image, which is ${source.width}x${source.height}`, {
+        advice: 'Choose one within it.',
+      })
     }
     return save(files, target, { ...source, image: source.image.extract({ left: x, top: y, width, height }) })
   },

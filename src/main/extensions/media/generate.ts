@@ -22,7 +22,7 @@ export const generateImage = defineTool({
 
   async run({ prompt, output_path, reference_images = [] }, context) {
     const { files, imageModel, signal } = context
-    if (!imageModel) throw new ToolError(`No image model is configured. ${HOW_TO_CONFIGURE}`)
+    if (!imageModel) throw new ToolError('No image model is configured', { advice: HOW_TO_CONFIGURE })
     const target = targetAt(files, output_path)
     const references: Uint8Array[] = []
     for (const path of reference_images) references.push(await asReference(await open(files, path)))

@@ -50,7 +50,9 @@ const causeOf = (error: unknown) => messageOf(error).split('\n', 1)[0]
 export function checkPixels(name: string, width: number, height: number, frames = 1, limit = MAX_PIXELS): void {
   if (width * height * frames <= limit) return
   const size = `${width}x${height}${frames > 1 ? ` in ${frames} frames` : ''}`
-  throw new ToolError(`${name} (${size}) is over the limit of ${limit / 1e6} million pixels. Use a smaller size.`)
+  throw new ToolError(`${name} (${size}) is over the limit of ${limit / 1e6} million pixels`, {
+    advice: 'Use a smaller size.',
+  })
 }
 
 /** Called first, so that no work is done or paid for that could not be saved. */
@@ -58,8 +60,11 @@ export function targetAt(files: Files, path: string): Target {
   const { shown, kind } = files.stat(path)
   const format = FORMATS[extname(path).toLowerCase()]
   if (!format)
-    throw new ToolError(`${shown} names no image format. End output_path in one of ${Object.keys(FORMATS).join(' ')}.`)
-  if (kind !== 'absent' && kind !== 'file') throw new ToolError(`${shown} is not a file. Choose another output_path.`)
+    throw new ToolError(`${shown} names no image format`, {
+      advice: `End output_path in one of ${Object.keys(FORMATS).join(' ')}.`,
+    })
+  if (kind !== 'absent' && kind !== 'file')
+    throw new ToolError(`${shown} is not a file`, { advice: 'Choose another output_path.' })
   return { ...format, path, shown }
 }
 
@@ -77,7 +82,8 @@ export async function decode(bytes: Uint8Array, name: string, animated = false):
   } catch (error) {
     if (error instanceof ToolError) throw error
     throw new ToolError(
-      `${name} is damaged or is not a PNG, JPEG, WebP, AVIF, GIF, TIFF or SVG image (${causeOf(error)}). Use another.`,
+      `${name} is damaged or is not a PNG, JPEG, WebP, AVIF, GIF, TIFF or SVG image (${causeOf(error)})`,
+      { advice: 'Use another.' },
     )
   }
 }
@@ -99,7 +105,9 @@ export async function save(files: Files, target: Target, { image, lostFrames }: 
     .encode(image)
     .toBuffer({ resolveWithObject: true })
     .catch((error: unknown) => {
-      throw new ToolError(`${target.shown} could not be made (${causeOf(error)}). Try another format or size.`)
+      throw new ToolError(`${target.shown} could not be made (${causeOf(error)})`, {
+        advice: 'Try another format or size.',
+      })
     })
   const { width, pageHeight: height = info.height } = info
   const changes = await files.put(target.path, data)

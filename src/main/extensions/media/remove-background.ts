@@ -14,7 +14,9 @@ const MASK_PROMPT =
 async function maskOf(source: Picture, shown: string, context: ToolContext): Promise<Buffer> {
   const { imageModel, signal } = context
   if (!imageModel)
-    throw new ToolError(`${shown} has no plain background, so removing it needs an image model. ${HOW_TO_CONFIGURE}`)
+    throw new ToolError(`${shown} has no plain background, so removing it needs an image model`, {
+      advice: HOW_TO_CONFIGURE,
+    })
   await context.require({ kind: 'action', text: [`→ ${imageModel.name}`, shown, MASK_PROMPT].join('\n') })
   const bytes = await imageModel.generate({ prompt: MASK_PROMPT, references: [await asReference(source)] }, signal)
   const { image } = await decode(bytes, `The answer of ${imageModel.name}`)
@@ -27,7 +29,9 @@ async function maskOf(source: Picture, shown: string, context: ToolContext): Pro
     .raw()
     .toBuffer()
   if (!mask.includes(0) || !mask.includes(255))
-    throw new ToolError(`${imageModel.name} found no subject in ${shown}. Crop closer to it, or tell the user.`)
+    throw new ToolError(`${imageModel.name} found no subject in ${shown}`, {
+      advice: 'Crop closer to it, or tell the user.',
+    })
   return mask
 }
 
@@ -44,7 +48,7 @@ export const removeBackground = defineTool({
   async run({ path, output_path }, context) {
     const { files, signal } = context
     const target = targetAt(files, output_path)
-    if (target.opaque) throw new ToolError('JPEG has no transparency. End output_path in .png or .webp.')
+    if (target.opaque) throw new ToolError('JPEG has no transparency', { advice: 'End output_path in .png or .webp.' })
     const { shown } = files.stat(path)
     const source = await open(files, path)
     const { width, height } = source
@@ -57,7 +61,9 @@ export const removeBackground = defineTool({
       for (let pixel = 0; pixel < mask.length; pixel++)
         data[pixel * 4 + 3] = ((data[pixel * 4 + 3] ?? 0) * (mask[pixel] ?? 0)) / 255
     } else if (background !== 'transparent' && (await clearBackground(pixels, background, signal)) === 0) {
-      throw new ToolError(`${shown} is all one colour, so nothing would be left. Check that it is the right file.`)
+      throw new ToolError(`${shown} is all one colour, so nothing would be left`, {
+        advice: 'Check that it is the right file.',
+      })
     }
     const sharp = await loadSharp()
     const saved = await save(files, target, { ...source, image: sharp(data, { raw: { width, height, channels: 4 } }) })

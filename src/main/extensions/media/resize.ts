@@ -14,7 +14,7 @@ export const resizeImage = defineTool({
   needs: readsAndWrites,
 
   async run({ path, output_path, width, height }, { files }) {
-    if (!width && !height) throw new ToolError('No size was given. Give width, height or both.')
+    if (!width && !height) throw new ToolError('No size was given', { advice: 'Give width, height or both.' })
     const target = targetAt(files, output_path)
     const source = await open(files, path, target.animated)
     const scale = width ? width / source.width : (height ?? source.height) / source.height

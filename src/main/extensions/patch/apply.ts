@@ -8,7 +8,8 @@ function stepsOf(operation: Operation, { text }: ToolContext): Step[] {
   if (operation.kind === 'add') return [(files) => files.create(path, operation.content)]
   if (operation.kind === 'delete') {
     const remove: Step = async (files) => {
-      if (files.stat(path, { link: true }).kind === 'folder') throw new ToolError('It is a folder. Use remove_dir.')
+      if (files.stat(path, { link: true }).kind === 'folder')
+        throw new ToolError('It is a folder', { advice: 'Use remove_dir.' })
       return { changes: await files.remove(path) }
     }
     return [remove]

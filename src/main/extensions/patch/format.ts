@@ -24,9 +24,9 @@ export const pathsIn = (patch: string): { path: string; action: string }[] =>
   })
 
 const malformed = (path: string, line: string, expected: string): ToolError =>
-  new ToolError(
-    `In the part for ${path}, ${JSON.stringify(line.slice(0, 80))} must ${expected}. Nothing was changed. Correct the patch.`,
-  )
+  new ToolError(`In the part for ${path}, ${JSON.stringify(line.slice(0, 80))} must ${expected}`, {
+    advice: 'Nothing was changed. Correct the patch.',
+  })
 
 function chunksOf(path: string, body: string[]): Chunk[] {
   const chunks: Chunk[] = []
@@ -70,14 +70,14 @@ export function parse(patch: string): Operation[] {
   const begin = all.findIndex((line) => line.trim() === '*** Begin Patch')
   const end = all.findLastIndex((line) => line.trim() === '*** End Patch')
   if (begin < 0 || end < begin)
-    throw new ToolError(
-      'A patch starts with "*** Begin Patch" and ends with "*** End Patch". Nothing was changed. Send it whole.',
-    )
+    throw new ToolError('A patch starts with "*** Begin Patch" and ends with "*** End Patch"', {
+      advice: 'Nothing was changed. Send it whole.',
+    })
   const lines = all.slice(begin + 1, end).filter((line) => !/^\*\*\* (Begin|End) Patch\s*$/.test(line))
   const starts = lines.flatMap((line, index) => (HEADER.test(line) ? index : []))
   if (starts.length === 0 || lines.slice(0, starts[0]).some((line) => line.trim()))
-    throw new ToolError(
-      'Each part of a patch starts with "*** Add File:", "*** Update File:" or "*** Delete File:". Correct it.',
-    )
+    throw new ToolError('Each part of a patch starts with "*** Add File:", "*** Update File:" or "*** Delete File:"', {
+      advice: 'Correct it.',
+    })
   return starts.map((start, index) => operationOf(lines.slice(start, starts[index + 1])))
 }

@@ -12,7 +12,9 @@ export interface Download {
 }
 
 async function bodyOf(url: URL, { body, headers }: Response): Promise<Uint8Array> {
-  const tooLarge = new ToolError(`${url.host} sends more than ${formatSize(MAX_BYTES)}. Look for a smaller source.`)
+  const tooLarge = new ToolError(`${url.host} sends more than ${formatSize(MAX_BYTES)}`, {
+    advice: 'Look for a smaller source.',
+  })
   if (Number(headers.get('content-length')) > MAX_BYTES) throw tooLarge
   const chunks: Uint8Array[] = []
   let size = 0
@@ -46,7 +48,9 @@ export async function download(
   } catch (error) {
     if (error instanceof ToolError || context.signal.aborted) throw error
     const cause = signal.aborted ? `it took more than ${MAX_SECONDS} seconds` : causeOf(error)
-    throw new ToolError(`The request to ${url.host} failed: ${cause}. Check the address, or try again later.`)
+    throw new ToolError(`The request to ${url.host} failed: ${cause}`, {
+      advice: 'Check the address, or try again later.',
+    })
   } finally {
     clearTimeout(timer)
     ending.abort()

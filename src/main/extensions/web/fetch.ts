@@ -34,10 +34,12 @@ async function follow(first: URL, context: ToolContext): Promise<Download & { ur
     if (!REDIRECTS.includes(answer.status) || !location) return { ...answer, url }
     const next = webAddress(location, url)
     if (!next)
-      throw new ToolError(`${url.host} redirects to what is no plain http or https address. Try another source.`)
+      throw new ToolError(`${url.host} redirects to what is no plain http or https address`, {
+        advice: 'Try another source.',
+      })
     url = next
   }
-  throw new ToolError(`${first.href} redirects more than ${MAX_REDIRECTS} times. Try another source.`)
+  throw new ToolError(`${first.href} redirects more than ${MAX_REDIRECTS} times`, { advice: 'Try another source.' })
 }
 
 /** In a thread, which can be ended: a page can keep a parser busy for as long as it likes. */
@@ -62,10 +64,12 @@ async function read(page: Page, stop: AbortSignal): Promise<Reading> {
 export async function fetchPage(address: URL, startLine: number, context: ToolContext): Promise<ToolOutput> {
   const { url, status, headers, bytes } = await follow(address, context)
   if (status >= 300)
-    throw new ToolError(`${url.host} answered HTTP ${status}. Check the address, or try another source.`)
+    throw new ToolError(`${url.host} answered HTTP ${status}`, { advice: 'Check the address, or try another source.' })
   const reading = await read({ url: url.href, type: headers.get('content-type') ?? '', bytes }, context.signal)
   if ('problem' in reading) {
-    throw new ToolError(`The answer of ${url.host} cannot be read: ${reading.problem}. Try another source.`)
+    throw new ToolError(`The answer of ${url.host} cannot be read: ${reading.problem}`, {
+      advice: 'Try another source.',
+    })
   }
   return { ...untrustedPart(url.href, reading.text, startLine), summary: formatSize(bytes.length) }
 }

@@ -16,7 +16,8 @@ function piecesOf(line: string): string[] {
 /** As much of a page as fits a result, and where to go on. */
 export function untrustedPart(source: string, text: string, startLine: number): ToolOutput {
   const lines = text.replace(/\n$/, '').split('\n').flatMap(piecesOf)
-  if (startLine > lines.length) throw new ToolError(`The text ends at line ${lines.length}. Give a lower start_line.`)
+  if (startLine > lines.length)
+    throw new ToolError(`The text ends at line ${lines.length}`, { advice: 'Give a lower start_line.' })
   const heading = [`Source: ${startOf(source, 8000)}`, '']
   const shown = fitting(heading.concat(lines.slice(startLine - 1)))
   const last = startLine - 1 + shown.length - heading.length

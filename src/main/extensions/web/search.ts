@@ -13,7 +13,8 @@ const SETUP =
 function chosenService({ settings, network }: ToolContext): ServiceName | undefined {
   const { service, url, apiKeyEnv } = settings.webSearch
   if (service || url) return service ?? 'searxng'
-  if (apiKeyEnv) throw new ToolError('webSearch.apiKeyEnv needs webSearch.service. Tell the user to set that too.')
+  if (apiKeyEnv)
+    throw new ToolError('webSearch.apiKeyEnv needs webSearch.service', { advice: 'Tell the user to set that too.' })
   return (['brave', 'tavily'] as const).find((name) => network.searchKey(name).value)
 }
 
@@ -28,7 +29,9 @@ function hitsIn(bytes: Uint8Array, name: ServiceName): Hit[] {
   try {
     return services[name].answer.parse(JSON.parse(new TextDecoder().decode(bytes))).slice(0, MAX_RESULTS)
   } catch {
-    throw new ToolError(`The answer is not that of ${name}. Tell the user to check the webSearch settings.`)
+    throw new ToolError(`The answer is not that of ${name}`, {
+      advice: 'Tell the user to check the webSearch settings.',
+    })
   }
 }
 
@@ -39,7 +42,8 @@ export async function search(query: string, context: ToolContext): Promise<ToolO
   const address = name && (context.settings.webSearch.url ?? services[name].origin)
   if (!name || !address) throw new ToolError(SETUP)
   const key = name === 'searxng' ? undefined : context.network.searchKey(name)
-  if (key && !key.value) throw new ToolError(`There is no key for ${name}. Tell the user to set ${key.variable}.`)
+  if (key && !key.value)
+    throw new ToolError(`There is no key for ${name}`, { advice: `Tell the user to set ${key.variable}.` })
 
   const service = services[name]
   const { parameters = {}, ...request } = service.request(query, key?.value ?? '')
@@ -52,7 +56,8 @@ export async function search(query: string, context: ToolContext): Promise<ToolO
   await context.require({ kind: 'host', host: url.host, text: query })
   const headers = { accept: 'application/json', ...request.headers }
   const { status, bytes } = await download(url, { ...request, headers }, context)
-  if (status >= 300) throw new ToolError(`${url.host} answered HTTP ${status}. ${adviceOn(status, key?.variable)}`)
+  if (status >= 300)
+    throw new ToolError(`${url.host} answered HTTP ${status}`, { advice: adviceOn(status, key?.variable) })
 
   const hits = hitsIn(bytes, name)
   const summary = phrase('tool.web_search.results', { count: hits.length })

@@ -25,9 +25,9 @@ export async function textAt({ files }: ToolContext, path: string): Promise<stri
   const { kind, shown } = files.stat(path)
   // Where letter case does not matter, the file may be spelled otherwise.
   if (shown.toLowerCase().normalize() !== path.toLowerCase().normalize())
-    throw new ToolError(
-      `${path} leads through a link to ${shown}, and a document must stay in its folder. Tell the user.`,
-    )
+    throw new ToolError(`${path} leads through a link to ${shown}, and a document must stay in its folder`, {
+      advice: 'Tell the user.',
+    })
   return kind === 'absent' ? undefined : files.text(path)
 }
 

@@ -67,7 +67,7 @@ export const updateProgress = defineTool({
       ? context.files.stat(given).shown
       : await currentPlan(context, plans, documentsNamedIn(textUnder(before, 'Steps'))[0])
     if (plan && !plans.includes(plan))
-      throw new ToolError(`${plan} is no plan. Give the path of one in ${FOLDERS.plan}.`)
+      throw new ToolError(`${plan} is no plan`, { advice: `Give the path of one in ${FOLDERS.plan}.` })
     const steps = plan ? parseSteps(await context.files.text(plan)) : []
     const said = (text?: string): string[] | undefined => (text ? [paragraph(text)] : undefined)
     return writeDocument(context, {

@@ -27,7 +27,9 @@ export const writePlan = defineTool({
   async run({ name, title, source, steps }, context) {
     const from = source ? context.files.stat(source).shown : undefined
     if (from && (!['design', 'review'].includes(kindOf(from) ?? '') || (await textAt(context, from)) === undefined))
-      throw new ToolError(`${from} is no design or review. Give the path of one under .outrigger, or leave source out.`)
+      throw new ToolError(`${from} is no design or review`, {
+        advice: 'Give the path of one under .outrigger, or leave source out.',
+      })
     const output = await writeDocument(context, {
       path: pathOf('plan', name),
       title,

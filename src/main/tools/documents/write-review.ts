@@ -29,19 +29,23 @@ async function located({ files, text }: ToolContext, finding: NewFinding): Promi
   if (lines !== undefined && finding.line <= Math.max(1, lines))
     return { ...finding, title: paragraph(finding.title), file: shown }
   const cause = lines === undefined ? 'is not a file' : `has only ${counted(lines, 'line')}`
-  throw new ToolError(
-    `${shown} ${cause}, so the finding "${finding.title}" points nowhere. Check its place. Nothing was written.`,
-  )
+  throw new ToolError(`${shown} ${cause}, so the finding "${finding.title}" points nowhere`, {
+    advice: 'Check its place. Nothing was written.',
+  })
 }
 
 function assertAllJudged(earlier: Finding[], statuses: Status[]): void {
   const unknown = statuses.find(({ id }) => !earlier.some((finding) => finding.id === id))
   if (unknown)
-    throw new ToolError(`This review has no finding ${unknown.id}. Read it, and give statuses for those that it has.`)
+    throw new ToolError(`This review has no finding ${unknown.id}`, {
+      advice: 'Read it, and give statuses for those that it has.',
+    })
   const open = earlier.filter(({ id, status }) => status === 'open' && !statuses.some((given) => given.id === id))
   if (open.length === 0) return
   const named = open.map(({ id, title }) => `${id} (${title})`).join(', ')
-  throw new ToolError(`This review exists. Check each of its open findings, and give it in statuses: ${named}.`)
+  throw new ToolError('This review exists', {
+    advice: `Check each of its open findings, and give it in statuses: ${named}.`,
+  })
 }
 
 const passageOf = (id: string, { severity, file, line, title, trigger, evidence }: NewFinding): string =>
@@ -82,7 +86,7 @@ export const writeReview = defineTool({
     const fresh = placed.filter((finding) => !earlier.some((old) => repeats(old, finding)))
     const repeated = earlier.filter((old) => placed.some((finding) => repeats(old, finding))).map(({ id }) => id)
     if (earlier.length + fresh.length === 0 && !risks?.length)
-      throw new ToolError('A review without findings must name the risks that remain. Give risks.')
+      throw new ToolError('A review without findings must name the risks that remain', { advice: 'Give risks.' })
     const first = Math.max(0, ...earlier.map(({ id }) => Number(id.slice(1)))) + 1
     const ids = fresh.map((_, index) => `F${first + index}`)
 

@@ -20,15 +20,20 @@ export const renameSymbol = defineTool({
   needs: editNeeds,
 
   async run({ new_name: name, ...at }, { files, text, language }) {
-    if (!NAME.test(name)) throw new ToolError(`${JSON.stringify(name)} is not an identifier. Give the new name alone.`)
+    if (!NAME.test(name))
+      throw new ToolError(`${JSON.stringify(name)} is not an identifier`, { advice: 'Give the new name alone.' })
     const renamed = await language.rename(at, name)
     if (renamed.length === 0)
-      throw new ToolError(`${at.symbol} cannot be renamed there. Give a line of code that declares or uses it.`)
+      throw new ToolError(`${at.symbol} cannot be renamed there`, {
+        advice: 'Give a line of code that declares or uses it.',
+      })
     const edits: Edited[] = []
     for (const { path, before, after } of renamed) {
       const edited = await files.edit(path, 'nothing', (document) => {
         if (document.text === before) return text.rewrite(document, after)
-        throw new ToolError(`${files.stat(path).shown} was saved meanwhile. Nothing was changed. Call again.`)
+        throw new ToolError(`${files.stat(path).shown} was saved meanwhile`, {
+          advice: 'Nothing was changed. Call again.',
+        })
       })
       edits.push(edited)
     }

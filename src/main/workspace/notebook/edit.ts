@@ -43,7 +43,7 @@ function sourceText(json: string, node: Node, source: string): string {
 
 function newCellText(json: string, cells: Node, { needsIds }: Notebook, type: string, source: string): string {
   if (!CELL_TYPES.includes(type))
-    throw new ToolError(`A cell cannot be of type ${type}. Use one of ${CELL_TYPES.join(', ')}.`)
+    throw new ToolError(`A cell cannot be of type ${type}`, { advice: `Use one of ${CELL_TYPES.join(', ')}.` })
   const cell = {
     cell_type: type,
     execution_count: type === 'code' ? null : undefined,
@@ -82,10 +82,9 @@ function withCells(json: string, notebook: Notebook, cells: Cell[]): string {
   const items = cells.map((cell, index) => {
     const origin = origins[index]
     if (cell.output !== (origin?.output ?? '')) {
-      throw new ToolError(
-        "This edit changes a cell's output, which only running the notebook does. Nothing was written. " +
-          'Change only the source above it, or remove the whole cell.',
-      )
+      throw new ToolError("This edit changes a cell's output, which only running the notebook does", {
+        advice: 'Nothing was written. Change only the source above it, or remove the whole cell.',
+      })
     }
     const source = [...notebook.inlineData].reduce((text, [note, data]) => text.replaceAll(note, data), cell.source)
     const node = origin && array.children?.[notebook.cells.indexOf(origin)]
@@ -116,10 +115,9 @@ export function editCells(path: string, document: TextDocument, edit: Edit): Tex
   const cells = cellsIn(edited, notebook.opening)
   if (cells) return rewrite(document, withCells(document.text, notebook, cells))
   if (!notebook.hasImages && parseNotebook(edited)) return rewrite(document, edited)
-  throw new ToolError(
-    'This would break the notebook, or drop images that a read does not show. Nothing was written. Edit its cells as ' +
-      `read_file shows them. A new one starts with the line ${notebook.opening}cell: code] or ${notebook.opening}cell: markdown].`,
-  )
+  throw new ToolError('This would break the notebook, or drop images that a read does not show', {
+    advice: `Nothing was written. Edit its cells as read_file shows them. A new one starts with the line ${notebook.opening}cell: code] or ${notebook.opening}cell: markdown].`,
+  })
 }
 
 export const isNotebook = (path: string, text: string): boolean =>
@@ -130,8 +128,8 @@ export function assertNotebookOpens(path: string, before: string | undefined, af
   if (!isNotebookPath(path) || parseNotebook(after)) return
   const isJson = (): boolean => attempt((): unknown => JSON.parse(after)) !== undefined
   if (before === undefined ? after === '' || isJson() : !parseNotebook(before)) return
-  throw new ToolError(
-    'The notebook would not be valid JSON with a list of cells, and would not open. Nothing was written. ' +
-      'Change a notebook with apply_diff, quoting its cells as read_file shows them. Write a new one as JSON.',
-  )
+  throw new ToolError('The notebook would not be valid JSON with a list of cells, and would not open', {
+    advice:
+      'Nothing was written. Change a notebook with apply_diff, quoting its cells as read_file shows them. Write a new one as JSON.',
+  })
 }

@@ -21,7 +21,8 @@ function leadsToFolder(entry: Dirent, path: string): boolean {
 export async function listFolder(stage: Stage, given: string, depth: number): Promise<Listing> {
   const top = locate(stage, given)
   if (top.kind === 'absent') throw missing(top)
-  if (top.kind !== 'folder') throw new ToolError(`${top.shown} is not a folder. Use read_file for a file.`)
+  if (top.kind !== 'folder')
+    throw new ToolError(`${top.shown} is not a folder`, { advice: 'Use read_file for a file.' })
 
   const above = depth > 1 ? rulesAbove(top.path, stage.root) : []
   const queue = [{ path: top.path, prefix: '', level: 1, rules: hidesAllOf(above, top.path) ? [] : above }]

@@ -17,7 +17,9 @@ const MAX_STAMP_LENGTH = 300
 export const READABLE_IMAGES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp', 'image/tiff', 'image/avif']
 
 const unreadable = ({ shown }: PathInfo, kind: string, error: unknown): ToolError =>
-  new ToolError(`${shown} could not be read as ${kind} (${messageOf(error)}). Tell the user if you need it.`)
+  new ToolError(`${shown} could not be read as ${kind} (${messageOf(error)})`, {
+    advice: 'Tell the user if you need it.',
+  })
 
 /** With `keepAlpha`, a large image goes as WebP, which not every model server takes. */
 export async function readImage(
@@ -68,9 +70,9 @@ async function pictureNote(pdf: Pdf, number: number, hasText: boolean): Promise<
 /** The text of each page, with a note where the page is a picture. */
 export async function readPdf(info: PathInfo, bytes: () => Promise<Buffer>): Promise<string[]> {
   if (info.size > MAX_PDF_BYTES) {
-    throw new ToolError(
-      `${info.shown} is over the limit of ${formatSize(MAX_PDF_BYTES)} for PDFs. Use a command to extract its text.`,
-    )
+    throw new ToolError(`${info.shown} is over the limit of ${formatSize(MAX_PDF_BYTES)} for PDFs`, {
+      advice: 'Use a command to extract its text.',
+    })
   }
   const { extractText, getDocumentProxy } = await import('unpdf')
   try {

@@ -34,9 +34,9 @@ export function templateOf({ query, regex }: SearchQuery, replacement: string): 
   if (!regex) return replacement.split('$').join('$$')
   const groups = piecesOf(query).filter((piece) => piece[0] === '(' || piece.groups?.name)
   if (groups.length > 0 && /(?<!\\)\\[1-9]/.test(replacement)) {
-    throw new ToolError(
-      'replace names a group as \\1. Nothing was changed. Write $1 for a group, and $$ for a dollar sign.',
-    )
+    throw new ToolError('replace names a group as \\1', {
+      advice: 'Nothing was changed. Write $1 for a group, and $$ for a dollar sign.',
+    })
   }
   const references = new Map([
     ['$$', '$$'],

@@ -44,19 +44,23 @@ export async function* ripgrep(
       records[0] = open + records[0]
       open = records.pop() ?? ''
       if (open.length > MAX_RECORD_LENGTH)
-        throw new ToolError('One line has too many matches or is too long. Leave its file out with path or glob.')
+        throw new ToolError('One line has too many matches or is too long', {
+          advice: 'Leave its file out with path or glob.',
+        })
       yield records
     }
     const [code, signalName] = await closed
     if (code === null && child.killed)
-      throw new ToolError(`The search took over ${TIME_LIMIT_S} s. Narrow its path, or simplify the query.`)
+      throw new ToolError(`The search took over ${TIME_LIMIT_S} s`, {
+        advice: 'Narrow its path, or simplify the query.',
+      })
     if (/regex parse error|could not be compiled|compiled regex exceeds|PCRE2: error/.test(errors)) {
-      throw new ToolError(
-        `The regex cannot be used. Fix it, or search without "regex".\n${errors.replaceAll(/^(rg: |~+\n)/gm, '').trim()}`,
-      )
+      throw new ToolError('The regex cannot be used', {
+        advice: `Fix it, or search without "regex".\n${errors.replaceAll(/^(rg: |~+\n)/gm, '').trim()}`,
+      })
     }
     if (errors.includes('error parsing glob'))
-      throw new ToolError(`${errors.replace(/^rg: /, '').trim()}. Fix the glob.`)
+      throw new ToolError(errors.replace(/^rg: /, '').trim(), { advice: 'Fix the glob.' })
     // It exits with 0 or 1 when all went well, and with 2 after naming what it could not read.
     const isExplained = /^rg: (.*[\\/].*: |No files were searched)/m.test(errors)
     if (code === null || code > 2 || (code === 2 && !isExplained)) {

@@ -83,9 +83,9 @@ export function applyReplacements(document: TextDocument, replacements: Replacem
   const result = splice(document, splices)
   const growth = replacements.reduce((sum, { start, end, text }) => sum + toLf(text).length - (end - start), 0)
   if (result.text.length === document.text.length + growth) return result
-  throw new ToolError(
-    'This edit would join a CR and an LF into one line end. Nothing was written. Include the empty line after it in the edit.',
-  )
+  throw new ToolError('This edit would join a CR and an LF into one line end', {
+    advice: 'Nothing was written. Include the empty line after it in the edit.',
+  })
 }
 
 export function rewrite(document: TextDocument, content: string): TextDocument {

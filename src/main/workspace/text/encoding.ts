@@ -123,8 +123,7 @@ export function assertEncodingKnown(shown: string, document: TextDocument, text:
   const character = doubtfulCharacter(document, text, preferred)
   if (character === undefined) return
   throw new ToolError(
-    `${shown} is not UTF-8, and has too little non-ASCII text to tell its encoding, so ${JSON.stringify(character)} ` +
-      `could get the wrong bytes (${document.encoding} is only a guess). Nothing was written. ` +
-      'Keep to ASCII, or ask the user to name the encoding in the "encoding" setting.',
+    `${shown} is not UTF-8, and has too little non-ASCII text to tell its encoding, so ${JSON.stringify(character)} could get the wrong bytes (${document.encoding} is only a guess)`,
+    { advice: 'Nothing was written. Keep to ASCII, or ask the user to name the encoding in the "encoding" setting.' },
   )
 }

@@ -45,7 +45,8 @@ export function reindenter(
     const meanings = new Set(neighbours.filter((pair) => distance(pair) === 0).map(([, real]) => real))
     if (meanings.size > 1) {
       throw new ToolError(
-        'The quoted lines are not indented as the file is, so it is unclear how deep the new ones go. Copy them with their indentation.',
+        'The quoted lines are not indented as the file is, so it is unclear how deep the new ones go',
+        { advice: 'Copy them with their indentation.' },
       )
     }
     const [written, real] = [...neighbours, ...pairs].reduce((best, pair) =>

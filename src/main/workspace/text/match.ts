@@ -20,7 +20,7 @@ export function nameLines(lines: number[]): string {
 
 function ambiguous(text: string, offsets: number[], advice: string): ToolError {
   const lines = offsets.slice(0, MAX_NAMED_LINES + 1).map((offset) => lineAt(text, offset))
-  return new ToolError(`old_text matches in ${offsets.length} places (${nameLines(lines)}). ${advice}`)
+  return new ToolError(`old_text matches in ${offsets.length} places (${nameLines(lines)})`, { advice: advice })
 }
 
 /** Replaces the one exact match, or all of them; failing that, the one loose match. */
@@ -29,9 +29,10 @@ export function replaceText(document: TextDocument, oldText: string, newText: st
   const [wanted, replacement] = [oldText, newText].map((part) => toLf(part.replace(/^\ufeff/, ''))) as [string, string]
   if (wanted === '') {
     if (text === '') return applyReplacements(document, [{ start: 0, end: 0, text: replacement }])
-    throw new ToolError('old_text is empty. Quote the text to replace, or add lines with insert_code.')
+    throw new ToolError('old_text is empty', { advice: 'Quote the text to replace, or add lines with insert_code.' })
   }
-  if (!wanted.isWellFormed()) throw new ToolError('old_text holds half of a character. Quote whole characters.')
+  if (!wanted.isWellFormed())
+    throw new ToolError('old_text holds half of a character', { advice: 'Quote whole characters.' })
 
   // Overlapping matches are ambiguous too, but `all` can only replace those that are apart.
   let offsets = offsetsOf(text, wanted, all ? wanted.length : 1)
@@ -61,5 +62,5 @@ export function replaceText(document: TextDocument, oldText: string, newText: st
   if (loose.only) return applyReplacements(document, [loose.only])
   if (loose.offsets.length > 0)
     throw ambiguous(text, loose.offsets, 'None is exact. Quote more lines, exactly as they are.')
-  throw new ToolError(`old_text was not found. ${quoteNearest(text, wanted)}`)
+  throw new ToolError('old_text was not found', { advice: quoteNearest(text, wanted) })
 }

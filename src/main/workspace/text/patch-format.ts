@@ -25,15 +25,15 @@ function parseHunk([header = '', ...body]: string[], number: number): PatchHunk 
       hunk.lines.push({ sign, text: line.slice(1) })
     } else {
       throw new ToolError(
-        `Hunk ${number} has a line that starts with neither a space, "-" nor "+": ${JSON.stringify(line.slice(0, 80))}. ` +
-          'Fix the patch, which must be for this one file, or use edits.',
+        `Hunk ${number} has a line that starts with neither a space, "-" nor "+": ${JSON.stringify(line.slice(0, 80))}`,
+        { advice: 'Fix the patch, which must be for this one file, or use edits.' },
       )
     }
   }
   // A removed "-- x" and an added "++ y" look like the next file's header. Only the counts tell them apart.
   const count = (other: string): string => String(hunk.lines.filter(({ sign }) => sign !== other).length)
   if (isFileHeader([...content.slice(-2), '@@'], 0) && (count('+') !== oldCount || count('-') !== newCount)) {
-    throw new ToolError('The patch changes more than one file. Send one call for each file.')
+    throw new ToolError('The patch changes more than one file', { advice: 'Send one call for each file.' })
   }
   return hunk
 }
@@ -45,7 +45,9 @@ export function parsePatch(given: string): PatchHunk[] {
   const lines = patch.split(/^@@[^\n]*\r\n/m.test(patch) && !/[^\r]\n/.test(patch) ? /\r?\n/ : '\n')
   const headers = lines.flatMap((line, index) => (line.startsWith('@@') ? index : []))
   if (headers.length === 0) {
-    throw new ToolError('The patch has no hunk. Send a unified diff whose hunks start with "@@", or use edits.')
+    throw new ToolError('The patch has no hunk', {
+      advice: 'Send a unified diff whose hunks start with "@@", or use edits.',
+    })
   }
   const hunks: PatchHunk[] = []
   for (const [index, at] of headers.entries()) {

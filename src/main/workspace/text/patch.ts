@@ -13,9 +13,10 @@ const sideOf = ({ lines }: PatchHunk, otherSign: string): string[] =>
 
 export function applyPatch(document: TextDocument, patch: string): TextDocument {
   const hunks = parsePatch(patch)
-  if (/^\+\+\+ \/dev\/null\s.*\n?@@/m.test(patch)) throw new ToolError('This patch removes the file. Use remove_file.')
+  if (/^\+\+\+ \/dev\/null\s.*\n?@@/m.test(patch))
+    throw new ToolError('This patch removes the file', { advice: 'Use remove_file.' })
   if (document.text !== '' && /^--- \/dev\/null\s.*\n?\+\+\+ /m.test(patch)) {
-    throw new ToolError('This patch creates the file, but it exists. Read it, then change what is there.')
+    throw new ToolError('This patch creates the file, but it exists', { advice: 'Read it, then change what is there.' })
   }
   return applyHunks(document, hunks)
 }
@@ -47,7 +48,7 @@ export function applyHunks(document: TextDocument, hunks: PatchHunk[]): TextDocu
 
   replacements.sort((a, b) => a.start - b.start)
   if (replacements.some(({ start }, index) => start < (replacements[index - 1]?.end ?? 0))) {
-    throw new ToolError('Two hunks cover the same lines. Join them into one hunk.')
+    throw new ToolError('Two hunks cover the same lines', { advice: 'Join them into one hunk.' })
   }
   return applyReplacements(document, replacements)
 }

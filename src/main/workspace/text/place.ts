@@ -30,11 +30,11 @@ function placesOf(lines: string[], wanted: string[]): number[] {
 function onlyPlace({ lines, old, name }: Placing, places: number[]): number {
   const [place, ...others] = new Set(places)
   if (place === undefined)
-    throw new ToolError(`${name} does not match. ${quoteNearest(lines.join('\n'), old.join('\n'))}`)
+    throw new ToolError(`${name} does not match`, { advice: quoteNearest(lines.join('\n'), old.join('\n')) })
   if (others.length === 0) return place
-  throw new ToolError(
-    `${name} matches at ${nameLines([place, ...others].map((at) => at + 1))}. Add more context lines.`,
-  )
+  throw new ToolError(`${name} matches at ${nameLines([place, ...others].map((at) => at + 1))}`, {
+    advice: 'Add more context lines.',
+  })
 }
 
 function hintedPlace({ hints, exact, trimmed }: Placing, allows = (_: number) => true): number | undefined {
@@ -48,7 +48,7 @@ function placeByText(placing: Placing, followsAnchor: boolean): number {
   if (hinted !== undefined) return hinted
   if (old.length === 0) {
     if (hunk.inOrder || lines.length === 0) return lines.length
-    throw new ToolError(`${name} has no context and no valid line number. Add context lines.`)
+    throw new ToolError(`${name} has no context and no valid line number`, { advice: 'Add context lines.' })
   }
   // Below an anchor, the model still means that place, so an exact twin elsewhere is no better than a near one there.
   const later = (followsAnchor ? trimmed : exact).filter((at) => at >= cursor)
@@ -90,7 +90,9 @@ function placeByAnchors(placing: Placing, anchors: string[]): number {
   const scopes = scopesOf(lines, anchors)
   const named = anchors.map((anchor) => JSON.stringify(anchor)).join(', then ')
   if (scopes.length === 0)
-    throw new ToolError(`${name} names ${named}, which the file does not have. Copy the line after "@@" from the file.`)
+    throw new ToolError(`${name} names ${named}, which the file does not have`, {
+      advice: 'Copy the line after "@@" from the file.',
+    })
 
   const hinted = hintedPlace(placing, (at) =>
     scopes.some((scope) => liesIn(placing, scope, at) || isGitHeading(lines, scope, at)),
@@ -99,8 +101,8 @@ function placeByAnchors(placing: Placing, anchors: string[]): number {
   const places = scopes.flatMap((scope) => placesIn(placing, scope))
   if (places.length === 0 && loose.length > 0) {
     throw new ToolError(
-      `${name} does not match under ${named}, only elsewhere (${nameLines(loose.map((at) => at + 1))}). ` +
-        'Read that part again, and correct the hunk or its "@@" line.',
+      `${name} does not match under ${named}, only elsewhere (${nameLines(loose.map((at) => at + 1))})`,
+      { advice: 'Read that part again, and correct the hunk or its "@@" line.' },
     )
   }
   const later = places.filter((at) => at >= cursor)

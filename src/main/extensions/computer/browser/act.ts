@@ -8,7 +8,8 @@ const SETTLE_MS = 300
 
 async function elementOf(page: Page, ref: string): Promise<Locator> {
   const element = page.locator(`aria-ref=${ref}`)
-  if ((await element.count()) === 0) throw new ToolError(`The page has no element ${ref} now. Read it again.`)
+  if ((await element.count()) === 0)
+    throw new ToolError(`The page has no element ${ref} now`, { advice: 'Read it again.' })
   return element
 }
 

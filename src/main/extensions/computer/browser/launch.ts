@@ -52,6 +52,8 @@ export async function launch({ programs, settings, app }: ToolContext): Promise<
     return browser.on('dialog', () => undefined).once('close', profile.release)
   } catch (error) {
     profile.release()
-    throw new ToolError(`${executablePath} did not start. Tell the user.\n${startOf(String(error), 1000)}`)
+    throw new ToolError(`${executablePath} did not start`, {
+      advice: `Tell the user.\n${startOf(String(error), 1000)}`,
+    })
   }
 }

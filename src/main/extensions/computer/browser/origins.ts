@@ -27,6 +27,6 @@ export function originsOf(addresses: string[]): string[] {
   const origins = addresses.filter((address) => !DERIVED.test(address)).map((address) => URL.parse(address)?.origin)
   const web = origins.filter((origin): origin is string => /^https?:/.test(origin ?? ''))
   if (web.length < origins.length)
-    throw new ToolError('The browser shows something that is no http or https page. Navigate to one.')
+    throw new ToolError('The browser shows something that is no http or https page', { advice: 'Navigate to one.' })
   return [...new Set(web)]
 }

@@ -34,9 +34,10 @@ async function bounded<Value>(work: Promise<Value>, stop: AbortSignal): Promise<
 function check({ action, key = '' }: Args, { environment: { mode }, model }: ToolContext): void {
   if (mode !== 'code' && ['click', 'type', 'press'].includes(action))
     throw new ToolDenied(`In ${mode} mode the browser can only look.`)
-  if (action === 'screenshot' && !model.vision) throw new ToolError('This model cannot see images. Use read instead.')
+  if (action === 'screenshot' && !model.vision)
+    throw new ToolError('This model cannot see images', { advice: 'Use read instead.' })
   if (action === 'press' && PASTES.test(key))
-    throw new ToolError("Pasting would hand the user's clipboard to the page. Use type instead.")
+    throw new ToolError("Pasting would hand the user's clipboard to the page", { advice: 'Use type instead.' })
 }
 
 async function perform(args: Args, context: ToolContext): Promise<ToolOutput> {
@@ -58,7 +59,7 @@ async function perform(args: Args, context: ToolContext): Promise<ToolOutput> {
     for (;;) {
       const signal = await session.control(context.signal)
       const page = tabs.current()
-      if (!page) throw new ToolError('No page is open, or it has been closed. Navigate to one.')
+      if (!page) throw new ToolError('No page is open, or it has been closed', { advice: 'Navigate to one.' })
       if (unjudged(tabs.addresses(page)).length === 0) return [(session.front = page), signal]
       await allow(tabs.addresses(page))
     }

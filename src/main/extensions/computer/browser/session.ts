@@ -23,7 +23,10 @@ export function createSession(): Session {
   let spare: Page | undefined
 
   function hold(isHeld: boolean): void {
-    if (isHeld) return control.abort(new ToolError('The user took over the browser. Read the page before you go on.'))
+    if (isHeld)
+      return control.abort(
+        new ToolError('The user took over the browser', { advice: 'Read the page before you go on.' }),
+      )
     if (control.signal.aborted) control = new AbortController()
     events.emit('free')
   }

@@ -33,8 +33,10 @@ export const desktop = defineTool({
     },
   ],
   async run(args, { model, app, programs, signal }) {
-    if (!app) throw new ToolError('This tool needs the Outrigger desktop app. Ask the user to go on there.')
-    if (!model.vision) throw new ToolError('This tool needs a model with vision. Ask the user to choose one.')
+    if (!app)
+      throw new ToolError('This tool needs the Outrigger desktop app', { advice: 'Ask the user to go on there.' })
+    if (!model.vision)
+      throw new ToolError('This tool needs a model with vision', { advice: 'Ask the user to choose one.' })
     const drive = await (DRIVERS[process.platform] ?? x11)(programs)
     return app.screen.use(signal, async (display) => {
       const steps = stepsOf(args, display.area)

@@ -64,9 +64,9 @@ export function chordOf(text: string): Chord {
   function find(table: Record<string, Key>, name: string): Key {
     const key = Object.hasOwn(table, name) && table[name]
     if (key) return key
-    throw new ToolError(
-      `${JSON.stringify(text)} is not a key. Join any of ${Object.keys(MODIFIERS).join(', ')} by + to one character or one of ${Object.keys(NAMED).join(', ')}.`,
-    )
+    throw new ToolError(`${JSON.stringify(text)} is not a key`, {
+      advice: `Join any of ${Object.keys(MODIFIERS).join(', ')} by + to one character or one of ${Object.keys(NAMED).join(', ')}.`,
+    })
   }
   const last = names.pop() ?? ''
   return {

@@ -49,6 +49,8 @@ export const mac: OpenDriver = (programs) =>
   Promise.resolve(async (steps) => {
     // System Events types "a" for a character that has no key.
     if (steps.some((step) => step.kind === 'type' && /[^ -~]/.test(step.text)))
-      throw new ToolError('On macOS only ASCII can be typed. Copy other text with pbcopy, then press meta+v.')
+      throw new ToolError('On macOS only ASCII can be typed', {
+        advice: 'Copy other text with pbcopy, then press meta+v.',
+      })
     await programs.run('/usr/bin/osascript', ['-l', 'JavaScript', '-e', SCRIPT], { input: JSON.stringify(steps) })
   })

@@ -49,14 +49,14 @@ export function stepsOf(args: Args, area: Display['area']): Step[] {
   const shot = shotSize(area)
   function given<Name extends keyof Args>(name: Name): NonNullable<Args[Name]> {
     const value = args[name]
-    if (value === undefined) throw new ToolError(`${name} is missing. Call ${args.action} again with it.`)
+    if (value === undefined) throw new ToolError(`${name} is missing`, { advice: `Call ${args.action} again with it.` })
     return value
   }
   function point(x: number, y: number): Point {
     if (x >= shot.width || y >= shot.height)
-      throw new ToolError(
-        `(${x}, ${y}) is outside the screenshot of ${shot.width}x${shot.height}. Choose a point in it.`,
-      )
+      throw new ToolError(`(${x}, ${y}) is outside the screenshot of ${shot.width}x${shot.height}`, {
+        advice: 'Choose a point in it.',
+      })
     // The middle of the screenshot's pixel.
     const map = (value: number, side: keyof Size): number =>
       Math.floor(((Math.floor(value) + 0.5) * area[side]) / shot[side])
@@ -85,7 +85,7 @@ export function stepsOf(args: Args, area: Display['area']): Step[] {
           .replace(/\r\n?/g, '\n')
           .match(/[\n\t]|[^\n\t]{1,20}/gu) ?? []
       if (pieces.some((piece) => /[^\P{Cc}\n\t]/u.test(piece)))
-        throw new ToolError('The text holds a control character. Press such keys with the action key.')
+        throw new ToolError('The text holds a control character', { advice: 'Press such keys with the action key.' })
       const typed = pieces.map((text): Step => {
         if (text === '\n' || text === '\t') return { kind: 'key', ...chordOf(text === '\n' ? 'enter' : 'tab') }
         return { kind: 'type', text }

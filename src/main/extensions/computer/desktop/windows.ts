@@ -60,7 +60,7 @@ foreach ($step in $steps) {
 
 export const windows: OpenDriver = async (programs) => {
   const shell = await programs.find('powershell', 'pwsh')
-  if (!shell) throw new ToolError('PowerShell is not on the path. Ask the user to install it.')
+  if (!shell) throw new ToolError('PowerShell is not on the path', { advice: 'Ask the user to install it.' })
   const script = Buffer.from(SCRIPT, 'utf16le').toString('base64')
   return (steps) =>
     programs.run(shell, ['-NoProfile', '-NonInteractive', '-EncodedCommand', script], {

@@ -29,9 +29,12 @@ function argumentsOf(step: Step): (string | number)[] {
 export const x11: OpenDriver = async (programs) => {
   const { WAYLAND_DISPLAY, XDG_SESSION_TYPE, DISPLAY = '' } = process.env
   if (WAYLAND_DISPLAY || XDG_SESSION_TYPE === 'wayland')
-    throw new ToolError('This desktop runs Wayland, and the tool needs X11. Ask the user to log in to an X11 session.')
+    throw new ToolError('This desktop runs Wayland, and the tool needs X11', {
+      advice: 'Ask the user to log in to an X11 session.',
+    })
   const xdotool = await programs.find('xdotool')
-  if (!xdotool) throw new ToolError("xdotool is not installed. Ask the user to install the system's xdotool package.")
+  if (!xdotool)
+    throw new ToolError('xdotool is not installed', { advice: "Ask the user to install the system's xdotool package." })
   return async (steps) => {
     for (const step of steps)
       await programs.run('/bin/sh', ['-c', UNINTERRUPTED, 'sh', xdotool, ...argumentsOf(step).map(String)], {
