@@ -15,22 +15,59 @@ const CUT_HEADING_LENGTH = 39
 /** Brackets, comments and labels stand at a block's own depth without starting the next one. */
 const STAYS_IN_BLOCK = /^([)\]}]|\{$|\/[/*]|\*|#(?!.*\{$)|(end|begin|where|fi|done|esac)\b|(public|protected|private):)/
 const INI_SECTION = /^\[.+\]\s*$/
+const DEFINITION = /^\s*(\w+ )*(def|function|fn|func|fun|class) \w/
+const DECORATOR = /^\s*@[\w.]+(\(.*)?\s*$/
+const COMMENT = /^\s*(#|\/[/*]|\*|--)/
+const GOTO_LABEL = /^\w+:\s*$/
+const FENCE = /^\s*(`{3,}|~{3,})/
+const HERE_DOCUMENT = /<<[-~]?['"]?([A-Z_]+)['"]?(\s|$)/
+
+/** Tests for the last line of the code fence, here-document or string that `line` leaves open. */
+function closerOf(line: string): ((later: string) => boolean) | undefined {
+  const fence = FENCE.exec(line)?.[1]
+  if (fence) return (later) => later.trim().startsWith(fence)
+  if (COMMENT.test(line)) return undefined
+  const word = HERE_DOCUMENT.exec(line)?.[1]
+  if (word) return (later) => later.trim() === word
+  const isOdd = (text: string, quote: string): boolean => text.replace(/\\./g, '').split(quote).length % 2 === 0
+  // A backtick opens a string only where a value can start.
+  const quote = ['"""', "'''", ...(/[=(,:] *\w*`|return `/.test(line) ? ['`'] : [])].find((one) => isOdd(line, one))
+  return quote === undefined ? undefined : (later) => isOdd(later, quote)
+}
+
+/** The first line after `start` that `ends`. Quoted text ends nothing, whatever its indentation or looks. */
+function endAfter(lines: string[], start: number, ends: (line: string) => boolean): number {
+  for (let at = start; at < lines.length; at++) {
+    const line = lines[at] ?? ''
+    if (at > start && !isBlank(line) && ends(line)) return at
+    const closes = closerOf(line)
+    if (closes)
+      at = Math.max(
+        at,
+        lines.findIndex((later, index) => index > at && closes(later)),
+      )
+  }
+  return lines.length
+}
 
 const headingLevel = (line: string): number => /^(#+) /.exec(line)?.[1]?.length ?? Infinity
 
 function scopeAt(lines: string[], start: number): Scope {
   const anchor = lines[start] ?? ''
   const depth = indentOf(anchor).length
-  const until = (isBlock: boolean, ends: (line: string) => boolean): Scope => {
-    let end = start + 1
-    while (end < lines.length && (isBlank(lines[end] ?? '') || !ends(lines[end] ?? ''))) end++
-    return { start, end, isBlock }
-  }
+  const until = (isBlock: boolean, ends: (line: string) => boolean): Scope => ({
+    start,
+    end: endAfter(lines, start, ends),
+    isBlock,
+  })
   if (INI_SECTION.test(anchor)) return until(true, (line) => INI_SECTION.test(line))
   if (headingLevel(anchor) < Infinity) return until(true, (line) => headingLevel(line) <= headingLevel(anchor))
-  const block = until(true, (line) => indentOf(line).length <= depth && !STAYS_IN_BLOCK.test(line.trim()))
+  const hasBraces = anchor.trimEnd().endsWith('{') || lines[start + 1]?.trim() === '{'
+  const stays = (line: string): boolean => STAYS_IN_BLOCK.test(line.trim()) || (hasBraces && GOTO_LABEL.test(line))
+  const block = until(true, (line) => indentOf(line).length <= depth && !stays(line))
+  if (DECORATOR.test(anchor) && block.end < lines.length) return { ...block, end: scopeAt(lines, block.end).end }
   const hasBody = lines.slice(start + 1, block.end).some((line) => !isBlank(line) && indentOf(line).length > depth)
-  return hasBody ? block : until(false, (line) => indentOf(line).length < depth)
+  return hasBody || DEFINITION.test(anchor) ? block : until(false, (line) => indentOf(line).length < depth)
 }
 
 /** The lines that an anchor fits best. It names whole words, so `load` is not `load_all`. */
@@ -44,7 +81,7 @@ function linesNamed(lines: string[], anchor: string, from: number, to: number): 
   const fits: ((line: string) => boolean)[] = [
     (line) => line === wanted,
     (line) => line.startsWith(wanted) && holdsAt(line, 0),
-    (line) => holdsAt(line, line.indexOf(wanted)),
+    (line) => holdsAt(line, line.indexOf(wanted)) && !(DEFINITION.test(wanted) && COMMENT.test(line)),
     (line) => wanted.length >= CUT_HEADING_LENGTH && line.startsWith(wanted),
   ]
   const best = fits.find((fit) => folded.some(fit))
