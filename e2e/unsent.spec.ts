@@ -45,3 +45,26 @@ test('unsent text that an earlier release kept in IndexedDB is moved out of it',
   await page.reload()
   await expect(message).toHaveValue(MARKER)
 })
+
+test('a long draft in IndexedDB opens whole, with its attachment and beside newer text', async ({ world }) => {
+  const old = `  第一行 🦦\n\n${'a long line\n'.repeat(500)}end`
+  const { page, message } = await world.launch()
+  await message.fill('Newer')
+  await page.evaluate(async (text) => {
+    const request = indexedDB.open('drafts')
+    request.onupgradeneeded = () => {
+      const records = request.result.createObjectStore('records')
+      records.put(text, ['new:1', 'text'])
+      records.put([{ kind: 'text', name: 'notes.txt', text: 'Attached' }], ['new:1', 'attachments'])
+    }
+    await new Promise((opened) => (request.onsuccess = opened))
+  }, old)
+  for (let start = 0; start < 2; start++) {
+    await page.reload()
+    await expect(message).toHaveValue(`${old} Newer`)
+    await expect(page.getByText('notes.txt')).toHaveCount(1)
+    await expect
+      .poll(() => page.evaluate(async () => (await indexedDB.databases()).map(({ name }) => name)))
+      .not.toContain('drafts')
+  }
+})

@@ -6,7 +6,7 @@ import { expect, test, vi } from 'vitest'
 import { openCore } from '../src/main/app'
 import { createHistory } from '../src/main/app/history'
 import { keepUnsent, readUnsent } from '../src/main/desktop/unsent'
-import { listBackups } from '../src/main/store/backups'
+import { listBackups, replaceBackups } from '../src/main/store/backups'
 import { databaseFile, openDatabase } from '../src/main/store/database'
 import { call, createWorld, shell } from './support/world'
 
@@ -136,3 +136,18 @@ test.skipIf(process.platform === 'win32')(
     expect(kept().filter(isOpen)).toEqual([])
   },
 )
+
+test('a full disk does not cost the last backup', async () => {
+  const world = await createWorld()
+  await world.turn([{ text: 'An otter.' }])
+  await closed(world)
+  const before = listBackups(world.home)
+  const full = {
+    sql() {
+      throw new Sqlite.SqliteError('database or disk is full', 'SQLITE_FULL')
+    },
+  }
+  expect(() => replaceBackups(full, world.home)).toThrow('full')
+  expect(before).toHaveLength(1)
+  expect(listBackups(world.home)).toEqual(before)
+})

@@ -21,6 +21,12 @@ async function worldWith(files = {}, settings = {}) {
 const SECRETS = {
   '.envrc': 'export A=hush',
   'prod.env': 'A=hush',
+  '.env-prod': 'A=hush',
+  '.env_local': 'A=hush',
+  '.env~': 'A=hush',
+  'prod.env.bak': 'A=hush',
+  '.npmrc.old': '_auth=hush',
+  'terraform.tfstate.17.backup': '{"a":"hush"}',
   '.npmrc': '//example.invalid/:_authToken=hush',
   'a/.npmrc': 'registry=https://me:hush@example.invalid/',
   '.pypirc': '[pypi]\npassword = hush',
@@ -35,6 +41,9 @@ const SECRETS = {
 }
 const ORDINARY = {
   'example.env': 'A=plain',
+  '.env-example': 'A=plain',
+  '.env.example.bak': 'A=plain',
+  '.environment': 'plain',
   '.envrc.sample': 'A=plain',
   'tracked.env': 'A=plain',
   'tracked.tfvars': 'a = "plain"',
@@ -115,6 +124,21 @@ describe('git’s credentials', () => {
       for (const result of results) expect(result).toContain(MASK)
       expect(results.join()).not.toContain('hush')
     }
+  })
+
+  test('are masked in feedback that comes between turns', async () => {
+    const world = await worldWith()
+    world.sh(`git init -q; git remote add origin https://me:${TOKEN}@git.example.invalid/shop`)
+    const { conversation } = await world.turn([{ text: 'Done.' }])
+    const { history } = await world.core()
+    history.append(conversation.id, { type: 'feedback', title: 'Review', text: `The user wrote:\n+token: ${TOKEN}` })
+    expect(history.page(conversation.id).entries.at(-1).text).toContain(`+token: ${MASK}`)
+  })
+
+  test('are not seen in the placeholders of a manual', async () => {
+    const manual = 'git config http.extraheader "Authorization: Bearer YOUR_TOKEN_HERE"\ngithub.token=GITHUB_TOKEN\n'
+    const world = await worldWith({ 'manual.md': manual })
+    expect((await world.turn([read('manual.md')])).last).not.toContain(MASK)
   })
 
   test('are masked when bare, cut, attached, removed since, or of another repository', async () => {

@@ -3,6 +3,7 @@ import type { Conversation, Entry, EntryBody, Message, Usage } from '@shared/con
 import { UserError } from '@shared/errors'
 import { say, t, type Phrase } from '@shared/i18n'
 import { startOf } from '../api/limits'
+import { createMasker } from '../runtime/masking'
 import {
   createConversation,
   createTurn,
@@ -129,7 +130,10 @@ export function createHistory({ db, home }: Storage, onDeleted?: (id: string) =>
     follow: (id, entryId) => whileIdle(id, () => follow(id, entryId)),
     append(id, body) {
       endAbandonedTurn(db, id)
-      whileIdle(id, () => addToEnd(id, [body]))
+      db.write(() => {
+        const mask = createMasker(idleConversation(db, id).root)
+        addToEnd(id, [mask(body)])
+      })
     },
     delete(id) {
       whileIdle(id, () => {

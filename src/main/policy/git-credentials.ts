@@ -19,6 +19,8 @@ const LISTED_SETTING =
 const SETTING =
   /^[ \t]*(?:\[[^\]\n]*\][ \t]*)?[\w-]*(?:token|(?<!ask)pass|password|passwd|secret|api-?key)[ \t]*=[ \t]*(?:"([^"\n]*)"|([^\s#;]+))/gim
 const SETTINGS_PASSWORD = /\bpassword=(?:\\?["'])?([^\s"';\\]+)/gi
+/** In manuals and scripts, such as YOUR_TOKEN_HERE. */
+const PLACEHOLDER = /^[A-Z]+(_[A-Z]+)+$/
 /** A line that was cut still gives most of a token away, so either end of this length is masked too. */
 const END_LENGTH = 16
 
@@ -75,7 +77,10 @@ function credentialsByForm(text: string): GitCredential[] {
     ...found(text, HELPER_PASSWORD, valueOf),
     ...found(text, LISTED_SETTING, valueOf),
   ]
-  return [...addresses, ...settings.filter(({ secret }) => /^[\w+/=.~-]{8,}$/.test(secret))]
+  return [
+    ...addresses,
+    ...settings.filter(({ secret }) => /^[\w+/=.~-]{8,}$/.test(secret) && !PLACEHOLDER.test(secret)),
+  ]
 }
 
 function maskEnds(text: string, secret: string): string {

@@ -51,11 +51,13 @@ const KEY_FOLDER = /\/\.gnupg\/|\/\.ssh\/(?!config$|known_hosts$|authorized_keys
 const KEY_FILE = /\/id_(rsa|dsa|ecdsa|ed25519)[\w-]*$|\.(pem|key|p12|pfx|ppk|jks|keystore)$/
 const SECRET_NAMES = [
   KEY_FILE,
-  /\/\.env(rc)?(\.[^/]*)?$|\.env$/,
+  /\/\.env(rc)?([._-][^/]*)?$|\.env$/,
   /\/([._]netrc|\.git-credentials|\.pgpass|pgpass\.conf)$/,
-  /\.tfvars(\.json)?$|\.tfstate((\.\d+)?\.backup)?$/,
+  /\.tfvars(\.json)?$|\.tfstate(\.\d+)?$/,
   /\/(\.aws\/credentials|\.kube\/config|\.config\/gh\/hosts\.yml)$/,
 ]
+/** What editors and people add to the name of a copy. */
+const COPY_ENDING = /(~|\.(bak|backup|old|orig|save))$/
 const EXAMPLE = /[/._-](example|sample|template|dist|defaults)(\.[^/]*)?$/
 
 /** These mostly hold plain settings, so they are secrets only with a value in such a field. */
@@ -150,15 +152,18 @@ export function secrecyOf(sources: SecretSources): (realPath: string) => boolean
     if (isAllowed(path) || isInAllowedPlace(path)) return false
     if (KEY_FOLDER.test(path) || isInCredentialPlace(path)) return true
 
-    const isExample = EXAMPLE.test(path)
-    const isKeyFile = KEY_FILE.test(path)
-    const field = CREDENTIAL_FIELDS.find(({ name }) => name.test(path))?.field
+    const original = path.replace(COPY_ENDING, '')
+    const isExample = EXAMPLE.test(original)
+    const isKeyFile = KEY_FILE.test(original)
+    const field = CREDENTIAL_FIELDS.find(({ name }) => name.test(original))?.field
     const text = sources.startOf(realPath, field || isKeyFile ? WHOLE_BYTES : START_BYTES)
     if (PRIVATE_KEY_START.test(text) || (isKeyFile && PRIVATE_KEY_INSIDE.test(text))) return true
     if (isCredentialJson(text, isExample)) return true
     if (isExample) return false
     if (field) return holdsField(text, field)
     // A folder named `.env` is a Python environment.
-    return SECRET_NAMES.some((name) => name.test(path)) && !sources.isFolder(realPath) && !sources.isTracked(realPath)
+    return (
+      SECRET_NAMES.some((name) => name.test(original)) && !sources.isFolder(realPath) && !sources.isTracked(realPath)
+    )
   }
 }

@@ -51,17 +51,26 @@ function beginBackup(home: string): { file: string; partial: string } {
   return { file, partial }
 }
 
-/** Puts one copy of the rows as they are now in the place of every backup. Damage fails it before any is removed. */
-export function replaceBackups(db: Database, home: string): void {
+function copyRows(db: Database, home: string): string {
   const { file, partial } = beginBackup(home)
   try {
     db.sql('VACUUM INTO ?').run(partial)
     renameSync(partial, file)
-  } catch (error) {
-    // The old ones must go all the same, and that makes room for the next turn's backup.
-    if (!isDiskFull(error)) throw error
+    return file
   } finally {
     rmSync(partial, { force: true })
+  }
+}
+
+/** Puts one copy of the rows as they are now in the place of every backup. The latest stays until that copy is made. */
+export function replaceBackups(db: Database, home: string): void {
+  let file: string
+  try {
+    file = copyRows(db, home)
+  } catch (error) {
+    if (!isDiskFull(error)) throw error
+    for (const older of listBackups(home).slice(1)) rmSync(older.file, { force: true })
+    file = copyRows(db, home)
   }
   // Unfinished copies go first, or one could take a backup's name in between.
   for (const unfinished of filesOf(home, '.part')) rmSync(unfinished.file, { force: true })

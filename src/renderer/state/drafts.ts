@@ -54,14 +54,17 @@ export function changeDraft(key: string, change: Draft): void {
 }
 
 /** An upgrade step: the first releases kept drafts in IndexedDB, where a deleted one stays readable. */
-async function moveFromShelf(): Promise<void> {
+async function moveFromShelf(stored: Unsent[]): Promise<void> {
   if (!(await indexedDB.databases()).some(({ name }) => name === 'drafts')) return
   const shelf = openShelf('drafts')
   const records = (await shelf.readAll()) as [[string, keyof Parts], Unsent['value']][]
   const moved = records.map(([[key, part], value]) => ({ key: key.replace(':', '-'), part, value }))
-  const missing = moved.filter(({ key, part }) => draftOf(key)[part].length === 0)
+  // An interrupted move has stored some already. The rest joins whatever has been typed since.
+  const isStored = ({ key, part, value }: Unsent): boolean =>
+    stored.some((it) => it.key === key && it.part === part && JSON.stringify(it.value) === JSON.stringify(value))
+  const missing = moved.filter((unsent) => !isStored(unsent))
   restore(missing)
-  const kept = await Promise.all(missing.map(keep))
+  const kept = await Promise.all(missing.map(({ key, part }) => keep({ key, part, value: draftOf(key)[part] })))
   if (kept.every(Boolean)) await shelf.remove()
 }
 
@@ -70,7 +73,7 @@ async function loadDrafts(): Promise<void> {
   const stored = await window.outrigger.request('composer.unsent', {})
   if (!stored.ok) return markUnsaved()
   restore(stored.value)
-  await moveFromShelf().catch(markUnsaved)
+  await moveFromShelf(stored.value).catch(markUnsaved)
 }
 
 function restore(stored: Unsent[]): void {

@@ -101,7 +101,7 @@ export const settings = {
   'ui.hint.sandbox.allowHosts': 'With none, they have no network beyond this computer.',
   'ui.hint.sandbox.allowWrite': 'Such as a package cache.',
   'ui.hint.sandbox.allowVariables':
-    'Names. Other variables that hold a token, key or password are hidden. The model can read these.',
+    'Names. The model can read these. Other variables that hold a token, key or password are hidden.',
   'ui.hint.additionalDirectories': 'The permissions for files in the project apply to these too.',
   'ui.hint.secretFiles': 'Globs. Reading one always asks, as it does for .env and private keys.',
   'ui.hint.allowSecretFiles': 'Globs. The model and sandboxed commands can read these like any other file.',

@@ -100,7 +100,7 @@ export const settings = {
   'ui.hint.sandbox.mode': '命令只能写入项目和一个临时文件夹，且无法读取机密。',
   'ui.hint.sandbox.allowHosts': '留空时，命令无法访问本机以外的网络。',
   'ui.hint.sandbox.allowWrite': '例如包缓存。',
-  'ui.hint.sandbox.allowVariables': '变量名。其他包含令牌、密钥或密码的变量会被隐藏。模型可以读取这些变量。',
+  'ui.hint.sandbox.allowVariables': '变量名。模型可以读取这些变量。其他包含令牌、密钥或密码的变量会被隐藏。',
   'ui.hint.additionalDirectories': '项目内文件的权限也适用于这些文件夹。',
   'ui.hint.secretFiles': 'glob 模式。与 .env 和私钥一样，读取时始终会询问。',
   'ui.hint.allowSecretFiles': 'glob 模式。模型和沙箱中的命令可以像读取其他文件一样读取这些文件。',
