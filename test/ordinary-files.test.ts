@@ -120,6 +120,24 @@ describe.runIf(process.platform === 'linux')('attributes', () => {
     expect([world.text('b'), world.attributes('b')[ACCESS]]).toEqual(['two\n', LIST])
   })
 
+  test.each([
+    ['a tool', call('remove_dir', { path: 'd', recursive: true })],
+    ['a command', shell('rm -r d')],
+  ])('undo brings back the access lists of what %s removed, and adds none', async (_, removal) => {
+    const world = await setUp()
+    fs.mkdirSync(world.path('d'))
+    for (const name of ['d/listed', 'd/plain']) fs.writeFileSync(world.path(name), 'one\n')
+    world.set('d/listed', ACCESS, LIST)
+    world.set('d', ACCESS, LIST.replace('01000600', '01000700'))
+    world.set('.', 'system.posix_acl_default', LIST.replace('01000600', '01000700'))
+    const lists = () => ['d', 'd/listed', 'd/plain'].map((name) => world.attributes(name)[ACCESS])
+    const before = lists()
+    await world.turn([removal])
+    expect(fs.existsSync(world.path('d'))).toBe(false)
+    await world.cli(['undo'])
+    expect(lists()).toEqual(before)
+  })
+
   test('a saved file does not gain the default list of its folder', async () => {
     const world = await setUp()
     world.set('.', 'system.posix_acl_default', LIST)

@@ -10,10 +10,18 @@ export interface FileOwner {
 /** One side of a change. The bytes of a file are fetched by hash when someone looks at them. */
 export type PathState =
   | { kind: 'absent' }
-  | { kind: 'folder'; mode?: number; owner?: FileOwner }
+  | { kind: 'folder'; mode?: number; owner?: FileOwner; accessList?: string }
   | { kind: 'link'; target: string; owner?: FileOwner }
   /** `encoding` is set when the bytes were made from text, and then nothing can pass them off as binary. */
-  | { kind: 'file'; hash: string; size: number; mode?: number; owner?: FileOwner; encoding?: string }
+  | {
+      kind: 'file'
+      hash: string
+      size: number
+      mode?: number
+      owner?: FileOwner
+      accessList?: string
+      encoding?: string
+    }
   /**
    * A file, or a folder with all in it, whose content was never read: a `.git`, an ignored folder, a large file.
    * It can only be renamed, so a change set holds it twice: where it leaves, and with `movedFrom` where it arrives.

@@ -9,6 +9,7 @@ import { linkTarget, nativePath } from '../file-names'
 import { isGitFolder, lstatIfReachable, upwards } from '../paths'
 import { modeOf } from '../write/access'
 import type { Blobs } from '../write/blobs'
+import { accessListAt } from '../write/attributes'
 import { ownerIn } from '../write/owners'
 import { ABSENT, sameContent, sameState } from '../write/state'
 import type { KeptEntry } from './keep'
@@ -113,7 +114,7 @@ function readState(blobs: Blobs, path: string): PathState | undefined {
   const read =
     stats.size <= COVERAGE.ignoredFileBytes ? attempt(() => blobs.put(readFileSync(nativePath(path)))) : undefined
   const content = read ?? { hash: unreadMark(stats), size: stats.size }
-  return { kind: 'file', ...content, mode: modeOf(stats), owner: ownerIn(stats) }
+  return { kind: 'file', ...content, mode: modeOf(stats), owner: ownerIn(stats), accessList: accessListAt(path) }
 }
 
 /** A file that was built anew has gone nowhere. One that was emptied may have been packed first, as logs are. */

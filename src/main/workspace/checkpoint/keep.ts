@@ -8,6 +8,7 @@ import type { Targets } from '../../policy/shell/targets'
 import { linkTarget, listFolder, nativePath } from '../file-names'
 import { isGitFolder, isWithin, lstatIfReachable, upwards } from '../paths'
 import { modeOf } from '../write/access'
+import { accessListAt } from '../write/attributes'
 import { ownerIn } from '../write/owners'
 import type { TargetPaths } from './operands'
 import { isRegenerable, isTemporaryFile } from './regenerable'
@@ -184,12 +185,12 @@ export function keep(
 
   function keptState({ path, stats, isHardLink }: Found, place: string): PathState {
     const owner = ownerIn(stats)
-    if (stats.isDirectory()) return { kind: 'folder', mode: modeOf(stats), owner }
+    if (stats.isDirectory()) return { kind: 'folder', mode: modeOf(stats), owner, accessList: accessListAt(path) }
     if (stats.isSymbolicLink()) return { kind: 'link', target: linkTarget(path), owner }
     folder ??= fs.mkdirSync(join(store, KEPT, name), { recursive: true })
     if (isHardLink) fs.linkSync(nativePath(path), join(store, place))
     else fs.copyFileSync(nativePath(path), join(store, place), fs.constants.COPYFILE_FICLONE)
-    return { kind: 'file', hash: place, size: stats.size, mode: modeOf(stats), owner }
+    return { kind: 'file', hash: place, size: stats.size, mode: modeOf(stats), owner, accessList: accessListAt(path) }
   }
 
   for (const [index, found] of plan.found.entries()) {

@@ -15,6 +15,7 @@ import {
 import { modeOf, openPath, READ, SEARCH } from '../write/access'
 import type { Blobs } from '../write/blobs'
 import { isTemporary } from '../write/disk'
+import { accessListAt } from '../write/attributes'
 import { ownerIn } from '../write/owners'
 import { isRegenerable, isScratchFolder } from './regenerable'
 import { trackedPaths } from './repository'
@@ -191,6 +192,7 @@ export function scan({ root, home, maxBytes, previous, keepsCoverage }: ScanOpti
       size: stats.size,
       mode: modeOf(stats),
       owner,
+      accessList: accessListAt(path),
     }
     unread.push({ path, node })
     return node
@@ -299,6 +301,7 @@ export function scan({ root, home, maxBytes, previous, keepsCoverage }: ScanOpti
       kind: 'folder',
       mode: modeOf(stats),
       owner: ownerIn(stats),
+      accessList: accessListAt(path),
       judgedBy,
       isIgnored: isIgnored || undefined,
       children,

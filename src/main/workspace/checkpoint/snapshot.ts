@@ -34,7 +34,14 @@ interface Named {
   isFresh?: true
 }
 
-export type FileNode = Named & { kind: 'file'; hash: string; size: number; mode: number; owner?: FileOwner }
+export type FileNode = Named & {
+  kind: 'file'
+  hash: string
+  size: number
+  mode: number
+  owner?: FileOwner
+  accessList?: string
+}
 
 export type LinkNode = Named & { kind: 'link'; target: string; owner?: FileOwner }
 
@@ -42,6 +49,7 @@ export type Folder = Named & {
   kind: 'folder'
   mode: number
   owner?: FileOwner
+  accessList?: string
   /** Stands for the .gitignore files that decided which of its children are covered. */
   judgedBy: string
   /** It is ignored, and covers only the files that git tracks in it. */
@@ -75,10 +83,11 @@ export const childrenOf = (node: Node | undefined): Map<string, Node> =>
 export function stateOf(node: Node): PathState | undefined {
   if (node.kind === 'skipped') return undefined
   const { owner } = node
-  if (node.kind === 'file') return { kind: 'file', hash: node.hash, size: node.size, mode: node.mode, owner }
+  if (node.kind === 'file')
+    return { kind: 'file', hash: node.hash, size: node.size, mode: node.mode, owner, accessList: node.accessList }
   return node.kind === 'link'
     ? { kind: 'link', target: node.target, owner }
-    : { kind: 'folder', mode: node.mode, owner }
+    : { kind: 'folder', mode: node.mode, owner, accessList: node.accessList }
 }
 
 /** Returns a function that gives the node at a path, if the snapshot has one. */

@@ -6,6 +6,7 @@ import { attempt } from '@shared/errors'
 
 const ACCESS_LIST = 'system.posix_acl_access'
 const SELINUX_LABEL = 'security.selinux'
+const GROUP_AND_OTHERS = 0o077
 
 let library: typeof Xattr | undefined
 const xattr = (): typeof Xattr => (library ??= createRequire(import.meta.url)('@napi-rs/xattr') as typeof Xattr)
@@ -31,6 +32,24 @@ export function canCopyAttributes(path: string): boolean {
     return isCopied(name) || (name === SELINUX_LABEL && valueAt(dirname(path), name)?.equals(value) === true)
   }
   return namesAt(path)?.every(carriesOver) ?? false
+}
+
+/** In base64, to be stored with a path's state. */
+export const accessListAt = (path: string): string | undefined =>
+  namesAt(path)?.includes(ACCESS_LIST) ? valueAt(path, ACCESS_LIST)?.toString('base64') : undefined
+
+/**
+ * For a path that comes back from removal. Returns the mode to give it: the group bits were the list's mask, so where
+ * the list cannot be set they would let in the whole group, and only the owner keeps access.
+ */
+export function restoreAccessList(path: string, list: string | undefined, mode: number): number {
+  try {
+    if (list !== undefined) xattr().setAttributeSync(path, ACCESS_LIST, Buffer.from(list, 'base64'))
+    else if (namesAt(path)?.includes(ACCESS_LIST)) xattr().removeAttributeSync(path, ACCESS_LIST)
+    return mode
+  } catch {
+    return mode & ~GROUP_AND_OTHERS
+  }
 }
 
 export function copyAttributes(from: string, to: string): void {

@@ -9,7 +9,7 @@ import { nativePath } from '../file-names'
 import { upwards } from '../paths'
 import { chunksOf } from '../read/whole'
 import { modeOf, openPath, READ, WRITE, type Access } from './access'
-import { copyAttributes } from './attributes'
+import { copyAttributes, restoreAccessList } from './attributes'
 import type { Blobs } from './blobs'
 import type { Step } from './journal'
 import { isOpaque, moveOpaque, opaqueMovesIn } from './opaque'
@@ -104,7 +104,10 @@ async function writeTemporary({ blobs, restores }: Writing, step: Step): Promise
     // A change of owner clears the set-id bits, so the mode comes second. They must not lend another's rights.
     const hasOwner = giveOwner(temporary, after.owner, { mayFail: restores })
     if (attributesFrom !== undefined) copyAttributes(attributesFrom, temporary)
-    if (after.mode !== undefined) fs.fchmodSync(file, hasOwner ? after.mode : after.mode & ~SET_ID_BITS)
+    if (after.mode === undefined) return
+    const comesBack = restores && attributesFrom === undefined
+    const mode = comesBack ? restoreAccessList(temporary, after.accessList, after.mode) : after.mode
+    fs.fchmodSync(file, hasOwner ? mode : mode & ~SET_ID_BITS)
   })
 }
 
@@ -201,7 +204,9 @@ export function apply(writing: Writing, steps: Step[]): void {
   for (const { path, before, after } of steps) {
     if (after.kind !== 'folder') continue
     if (before.kind === 'folder') giveOwner(path, after.owner, { mayFail: writing.restores })
-    if (after.mode !== undefined) modes.set(path, after.mode)
+    if (after.mode === undefined) continue
+    // A moved folder is made anew too.
+    modes.set(path, before.kind === 'folder' ? after.mode : restoreAccessList(path, after.accessList, after.mode))
   }
   writing.access.close(modes)
 }

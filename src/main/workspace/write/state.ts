@@ -8,6 +8,7 @@ import { lstatIfPresent } from '../paths'
 import { readWhole } from '../read/whole'
 import { decode, documentOf } from '../text/codec'
 import { modeOf, type Access } from './access'
+import { accessListAt } from './attributes'
 import type { Blobs } from './blobs'
 import { ownerIn, ownerOf, sameOwner } from './owners'
 
@@ -32,11 +33,11 @@ export const specialFile = (path: string): ToolError =>
 export async function captureState(blobs: Blobs, path: string, stats = lstatIfPresent(path)): Promise<PathState> {
   if (!stats) return ABSENT
   const owner = ownerIn(stats)
-  if (stats.isDirectory()) return { kind: 'folder', mode: modeOf(stats), owner }
+  if (stats.isDirectory()) return { kind: 'folder', mode: modeOf(stats), owner, accessList: accessListAt(path) }
   if (stats.isSymbolicLink()) return { kind: 'link', target: linkTarget(path), owner }
   if (!stats.isFile()) throw specialFile(path)
   const content = stats.size > FILE_LIMIT.editBytes ? await blobs.putFile(path) : blobs.put(await readWhole(path))
-  return { kind: 'file', ...content, mode: modeOf(stats), owner }
+  return { kind: 'file', ...content, mode: modeOf(stats), owner, accessList: accessListAt(path) }
 }
 
 /** As `captureState`, through closed folders too. Nothing lies at a path that has a file or a link on its way. */
