@@ -71,6 +71,7 @@ const CREDENTIAL_FIELDS = [
   },
 ]
 const PRIVATE_KEY_START = /^(\xef\xbb\xbf)?\s*(-----BEGIN [A-Z ]*PRIVATE KEY|PuTTY-User-Key-File)/
+const PUBLIC_KEY_START = /^-----BEGIN [A-Z ]*(CERTIFICATE|PUBLIC KEY)/m
 const PRIVATE_KEY_INSIDE = /^-----BEGIN [A-Z ]*PRIVATE KEY/m
 /** Every file that a search finds is opened, so most get only this much of a look. */
 const START_BYTES = 4096
@@ -161,6 +162,8 @@ export function secrecyOf(sources: SecretSources): (realPath: string) => boolean
     if (isCredentialJson(text, isExample)) return true
     if (isExample) return false
     if (field) return holdsField(text, field)
+    // A key that was committed by mistake, such as Rails's master.key, has no header that would give it away.
+    if (isKeyFile && !PUBLIC_KEY_START.test(text)) return !sources.isFolder(realPath)
     // A folder named `.env` is a Python environment.
     return (
       SECRET_NAMES.some((name) => name.test(original)) && !sources.isFolder(realPath) && !sources.isTracked(realPath)

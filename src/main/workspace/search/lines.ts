@@ -96,17 +96,20 @@ export async function searchLines(
   const collector = createCollector(stage.root, perFile)
   const { found } = collector
 
-  const toDecode = await filesToDecode(scope, query)
+  // Both walks run at once. A failure of this one is thrown where it is awaited.
+  const misjudged = filesToDecode(scope, query)
+  misjudged.catch(() => {})
+  const garbled: string[] = []
   for await (const event of lineEvents(scope.run([...args, `--max-count=${perFile + 1}`]))) {
     const path = scope.resolve(textOf(event.data.path))
     if (!scope.admits(path)) continue
     // Lines that are not UTF-8 would show garbled.
-    if (event.data.lines.text === undefined) toDecode.push(path)
+    if (event.data.lines.text === undefined) garbled.push(path)
     collector.add(path, event)
     if (collector.isFull()) break
   }
   const skipped: string[] = []
-  const stillWanted = toDecode.filter((path) => found.has(path) || !collector.isFull())
+  const stillWanted = [...(await misjudged), ...garbled].filter((path) => found.has(path) || !collector.isFull())
   for await (const { path, document, events } of searchDecoded(stage, scope, stillWanted, query, args)) {
     if (document) collector.drop(path)
     else if (scope.admits(path)) skipped.push(undecoded(stage, path))
