@@ -38,14 +38,13 @@ async function smallRound() {
   const small = place(200)
   // The first start makes the database.
   await play(outrigger, small, [])
-  const [start, bareStart] = [await play(outrigger, small, []), await play(bareLoop, small, [])]
+  const start = await play(outrigger, small, [])
+  const bareStart = await play(bareLoop, small, [])
   note('Start to exit, ms', start.totalMs, bareStart.totalMs, 1.5 * bareStart.totalMs)
   note('First request, bytes', start.firstBytes, bareStart.firstBytes, 16_000)
 
-  const [own, bare] = [
-    await play(outrigger, small, upTo(200).map(read)),
-    await play(bareLoop, small, upTo(200).map(read)),
-  ]
+  const own = await play(outrigger, small, upTo(200).map(read))
+  const bare = await play(bareLoop, small, upTo(200).map(read))
   const [readMs, bareMs] = [own, bare].map(({ stepsMs }) => median(stepsMs.slice(0, 40)))
   const [lateMs, bareLateMs] = [own, bare].map(({ stepsMs }) => median(stepsMs.slice(-20)))
   note('Read, steps 1-40, ms', readMs, bareMs, 1.5 * bareMs)

@@ -11,7 +11,9 @@ import { useModelAt } from './support/settings.mjs'
 
 needDisplay()
 
-const [DELTAS_A_SECOND, SECONDS, OPENINGS] = [200, 15, 7]
+const DELTAS_A_SECOND = 200
+const SECONDS = 15
+const OPENINGS = 7
 
 const section = (n) => `## Step ${n}
 
@@ -52,7 +54,8 @@ const server = createServer(async (request, response) => {
 await once(server.listen(0, '127.0.0.1'), 'listening')
 
 const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'outrigger-bench-')))
-const [home, project] = [join(folder, 'home'), join(folder, 'project')]
+const home = join(folder, 'home')
+const project = join(folder, 'project')
 for (const path of [home, project]) fs.mkdirSync(path)
 useModelAt(home, `http://127.0.0.1:${server.address().port}`)
 
@@ -130,7 +133,8 @@ try {
       times[size].push(await page.evaluate(timeOpening, size))
     }
   }
-  const [short, long] = [median(times[50]), median(times[5000])]
+  const short = median(times[50])
+  const long = median(times[5000])
   report(`Opening 50 messages, median of ${OPENINGS}`, `${short.toFixed(0)} ms`)
   report(`Opening 5,000 messages, median of ${OPENINGS}`, `${long.toFixed(0)} ms (${(long / short).toFixed(2)} times)`)
   report('Load of the machine', `${loadavg()[0].toFixed(1)} on ${availableParallelism()} cores`)

@@ -13,7 +13,9 @@ const SIZES = [
   { notes: 2000, messages: 20_000 },
   { notes: 20_000, messages: 200_000 },
 ]
-const [MESSAGES_A_CONVERSATION, RARE_HITS, ROUNDS] = [100, 10, 101]
+const MESSAGES_A_CONVERSATION = 100
+const RARE_HITS = 10
+const ROUNDS = 101
 const TARGET = { growth: 3, stallMs: 100 }
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1]
@@ -28,7 +30,11 @@ async function loadCore() {
   )
   const input = Object.fromEntries(modules.map((name) => [name, join(root, 'src/main', `${name}.ts`)]))
   await build({
-    ...{ root, configFile: false, logLevel: 'error', resolve: { alias }, plugins: [modulePath(alias)] },
+    root,
+    configFile: false,
+    logLevel: 'error',
+    resolve: { alias },
+    plugins: [modulePath(alias)],
     ssr: { noExternal: true, external: Object.keys(dependencies) },
     build: { ssr: true, outDir, rolldownOptions: { input, output: { entryFileNames: '[name].mjs' } } },
   })

@@ -12,7 +12,8 @@ import { useModelAt } from './support/settings.mjs'
 const BIN = resolve(import.meta.dirname, '../bin/outrigger.js')
 const SIZES = [0, 2000, 20_000]
 const FILES_A_FOLDER = 20
-const [WARM_UPS, ROUNDS] = [3, 101]
+const WARM_UPS = 3
+const ROUNDS = 101
 const TARGET = { scans: 3, growth: 12 }
 
 function writeProject(project, files) {
@@ -28,7 +29,8 @@ function writeProject(project, files) {
 
 /** Starts a turn whose model holds each reply back until the benchmark has a command for it. */
 async function startTurn(folder, files) {
-  const [home, project] = [join(folder, 'home'), join(folder, 'project')]
+  const home = join(folder, 'home')
+  const project = join(folder, 'project')
   writeProject(project, files)
   const server = createServer()
   await once(server.listen(0, '127.0.0.1'), 'listening')
@@ -89,7 +91,8 @@ async function measure(folder) {
       for (const { turn, commands, scans } of round % 2 ? subjects : subjects.toReversed()) {
         const start = performance.now()
         scan(turn.project)
-        const [scanMs, commandMs] = [performance.now() - start, await turn.command()]
+        const scanMs = performance.now() - start
+        const commandMs = await turn.command()
         if (round < 0) continue
         scans.push(scanMs)
         commands.push(commandMs)

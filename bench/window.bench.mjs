@@ -12,7 +12,9 @@ import { useModelAt } from './support/settings.mjs'
 needDisplay()
 
 const ROUNDS = 15
-const [CONVERSATIONS, MESSAGES, SETTLE_MS] = [20, 20, 2000]
+const CONVERSATIONS = 20
+const MESSAGES = 20
+const SETTLE_MS = 2000
 const TARGET = { time: 1.5, memory: 1.4 }
 
 const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'outrigger-bench-')))

@@ -129,7 +129,8 @@ test('after a save that adds lines, no bar covers the line that it is about', as
   writeFileSync(join(world.project, path), `// One.\r\n// Two.\r\n${disk(world)}`)
   await expect(line(ui.page, 'Two.')).toBeVisible()
   const gap = async () => {
-    const [bar, changed] = [await hunk(ui.page, 1).boundingBox(), await line(ui.page, '555').boundingBox()]
+    const bar = await hunk(ui.page, 1).boundingBox()
+    const changed = await line(ui.page, '555').boundingBox()
     return Math.round(changed.y - bar.y - bar.height)
   }
   await expect.poll(gap).toBeGreaterThanOrEqual(0)

@@ -16,7 +16,9 @@ async function connect(world, answer = () => pick('allow'), clientCapabilities =
   const child = spawn(process.execPath, [BIN, 'acp'], { cwd: world.outside, env: world.env })
   const exited = once(child, 'close')
   onTestFinished(async () => void (child.kill(), await exited))
-  const [updates, asked, stdout] = [[], [], []]
+  const updates = []
+  const asked = []
+  const stdout = []
   const ask = ({ params }) => (asked.push(params), answer(params))
   const { agent } = client({ name: 'test' })
     .onNotification('session/update', ({ params }) => void updates.push(params.update))
@@ -29,7 +31,15 @@ async function connect(world, answer = () => pick('allow'), clientCapabilities =
   const { sessionId } = await agent.request('session/new', place)
   const of = (kind) => updates.filter(({ sessionUpdate }) => sessionUpdate === kind)
   return {
-    ...{ child, exited, agent, hello, place, sessionId, asked, stdout, of },
+    child,
+    exited,
+    agent,
+    hello,
+    place,
+    sessionId,
+    asked,
+    stdout,
+    of,
     said: (kind = 'agent_message_chunk') => of(kind).reduce((all, { content }) => all + (content.text ?? ''), ''),
     prompt: (prompt = [{ type: 'text', text: 'Do the task.' }]) =>
       agent.request('session/prompt', { sessionId, prompt }),

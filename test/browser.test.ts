@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest'
-import { programsFor } from '../src/main/app/programs'
+import { programsFor } from '../src/main/terminal/programs'
 import { listen } from './support/http'
 import { call, createWorld } from './support/world'
 

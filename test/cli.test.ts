@@ -25,7 +25,11 @@ describe('run', () => {
     const events = linesOf((await world.cli(['run', '--json', '--yes', 'Go'])).stdout)
     expect(events.map(({ type }) => type)).toEqual(['turn_start', 'tool_call', 'tool_result', 'text', 'turn_end'])
     expect(events.at(-1)).toEqual({
-      ...{ type: 'turn_end', reason: 'done', answer: 'Made.', changedFiles: ['d/a.txt'], refusals: [] },
+      type: 'turn_end',
+      reason: 'done',
+      answer: 'Made.',
+      changedFiles: ['d/a.txt'],
+      refusals: [],
       usage: { inputTokens: 200, outputTokens: 40 },
     })
   })

@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { afterEach, beforeEach, describe, expect, test } from 'vitest'
 import { judgeCommand } from '../src/main/runtime/command-judge'
-import { createPathJudge } from '../src/main/runtime/path-judge'
+import { createPathJudge } from '../src/main/workspace/path-permissions'
 import { isTracked } from '../src/main/workspace/git'
 import { settingsSchema } from '../src/shared/settings'
 

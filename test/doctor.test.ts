@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import { join, resolve } from 'node:path'
 import { expect, test } from 'vitest'
 import { version } from '../package.json'
-import { flushLog, LOG_LIMIT_BYTES, logError, logFile } from '../src/main/app/log'
+import { flushLog, LOG_LIMIT_BYTES, logError, logFile } from '../src/main/store/log'
 import { createWorld } from './support/world'
 
 // No key of whoever runs the tests may choose a hosted model.

@@ -92,7 +92,8 @@ test('the window ranks, completes the last word, filters and browses', async () 
 test('reading on, as each result says, gives all of a long conversation', async () => {
   const { world, store } = await worldWithStore()
   const { id } = store(['start', '😀'.repeat(20_000), '😀\n'.repeat(2500), 'finish'].map(user))
-  let [range, pages] = [{}, '']
+  let range = {}
+  let pages = ''
   while (range) {
     const { last } = await world.turn([call('history_read', { conversation: id, ...range }), { text: 'Done.' }])
     const next = /Go on with from: (\d+)(?:, offset: (\d+))?/.exec(last)

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs'
 import { expect, test, vi } from 'vitest'
 import { settingsSchema } from '@shared/settings'
-import { toMarkdown } from '../src/main/app/export'
+import { toMarkdown } from '../src/main/conversation/export'
 import { keyVariables } from '../src/main/models'
 import { startModelServer } from './support/model-server'
 import { closedAfterTest } from './support/models'

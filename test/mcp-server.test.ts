@@ -67,7 +67,9 @@ test.each(Object.keys(SDKS))(
   'a call that "%s" cancels at its question writes nothing, and holds up no other',
   async (sdk) => {
     const world = await createWorld({ 'a.txt': 'one\n' })
-    const [stop, late, accept] = [new AbortController(), Promise.withResolvers(), { action: 'accept', content: {} }]
+    const stop = new AbortController()
+    const late = Promise.withResolvers()
+    const accept = { action: 'accept', content: {} }
     const onQuestion = (message) => (message.includes('+bad') ? (stop.abort(), late.promise) : accept)
     const { client, use } = await connect(world, sdk, { onQuestion })
     const options = [...(sdk === 'previous' ? [undefined] : []), { signal: stop.signal }]

@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { createGuard } from '../src/main/runtime/guard'
-import { truncate } from '../src/main/runtime/result'
+import { truncate } from '../src/main/api/limits'
 import { call, createWorld, edit, read, shell, write } from './support/world'
 
 describe('arguments', () => {

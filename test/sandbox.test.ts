@@ -110,7 +110,8 @@ describe.runIf(process.platform === 'linux')('a sandboxed command', () => {
   test('reaches only the hosts of its own settings', async () => {
     const host = await listen()
     const files = { 'get.cjs': VIA_PROXY }
-    const [open, closed] = [await sandboxed(files, { sandbox: { allowHosts: [host] } }), await sandboxed(files)]
+    const open = await sandboxed(files, { sandbox: { allowHosts: [host] } })
+    const closed = await sandboxed(files)
     const [reached, blocked] = await Promise.all([open, closed].map((world) => world.run(`node get.cjs ${host}`)))
     expect(reached).toContain('served')
     expect(blocked).toContain(`a connection to ${host} (sandbox.allowHosts)`)

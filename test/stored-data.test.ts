@@ -32,7 +32,9 @@ test.each(formats)('a home in format %i opens whole', async (format) => {
   const core = await world.core()
   expect(core.recovered).toEqual([])
   expect(core.settings(world.root)).toMatchObject({
-    ...{ errors: [], warnings: [], offer: { trusted: true } },
+    errors: [],
+    warnings: [],
+    offer: { trusted: true },
     settings: { theme: 'dark', commands: { allow: ['npm test'], deny: ['git push'] } },
   })
   const { id: projectId } = core.openProject(world.root)

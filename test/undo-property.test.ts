@@ -34,7 +34,8 @@ test.skipIf(process.platform === 'win32')(
       for (const name of NAMES) for (const path of [name, twin(name)]) world.put(path, `head\n${name}\n1\n2\n3\n`)
       const places = new Map(NAMES.map((name) => [name, name]))
       const steps = list.flatMap(([kind, name], n) => {
-        const [path, to] = [places.get(name), `moved${n}`]
+        const path = places.get(name)
+        const to = `moved${n}`
         if (kind === 'userCreate') return () => [`mine${n}`, twin(`mine${n}`)].forEach((at) => world.put(at, 'mine\n'))
         if (!path) return []
         if (kind === 'userEdit')

@@ -12,8 +12,14 @@ const PLAN = '.outrigger/plans/cart.md'
 const REVIEW = '.outrigger/reviews/cart.md'
 const design = (more = {}) =>
   call('write_design', {
-    ...{ name: 'cart', title: 'Cart', goals: ['Add up', 'Round'], non_goals: ['Tax'] },
-    ...{ constraints: [], interfaces: ['```ts\n# total\n```'], risks: ['Floats'], ...more },
+    name: 'cart',
+    title: 'Cart',
+    goals: ['Add up', 'Round'],
+    non_goals: ['Tax'],
+    constraints: [],
+    interfaces: ['```ts\n# total\n```'],
+    risks: ['Floats'],
+    ...more,
   })
 const steps = ['Sum', 'Round'].map((step) => ({ step, verify: 'npm test' }))
 const plan = call('write_plan', { name: 'cart', title: 'Cart', source: DESIGN, steps })

@@ -36,7 +36,8 @@ export const runOnPty = (command) =>
 export async function durableSaveMs(count, folder, text) {
   const db = new Sqlite(join(folder, 'journal.db'))
   db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE journal (path)')
-  const [insert, path] = [db.prepare('INSERT INTO journal VALUES (?)'), join(folder, 'saved')]
+  const insert = db.prepare('INSERT INTO journal VALUES (?)')
+  const path = join(folder, 'saved')
   return medianMs(count, () => {
     insert.run(path)
     fs.writeFileSync(`${path}.tmp`, text, { flush: true })

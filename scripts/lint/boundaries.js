@@ -7,12 +7,19 @@ import { ownTarget, src } from './imports.js'
 export const LAYERS = [
   'desktop',
   'cli',
+  'service',
+  'doctor',
   'app',
+  'conversation',
   'agent',
   'runtime',
   'tools',
   'extensions',
   'mcp',
+  'changes',
+  'memory',
+  'workflow',
+  'customization',
   'models',
   'language',
   'terminal',
@@ -21,6 +28,7 @@ export const LAYERS = [
   'settings',
   'policy',
   'api',
+  'base',
 ]
 
 /** They reach the machine through their context alone. */

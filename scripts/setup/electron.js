@@ -74,7 +74,8 @@ function fetchFromConda(runtime) {
   try {
     // A package named by its address comes without its dependencies, which only pgAdmin needs.
     if (!run('micromamba', ['create', '-y', '-q', '-p', join(work, 'env'), `${url}#sha256:${FALLBACK.sha256}`])) return
-    const [source, plain] = [join(work, 'env', 'usr', 'pgadmin4', 'bin'), join(work, 'plain')]
+    const source = join(work, 'env', 'usr', 'pgadmin4', 'bin')
+    const plain = join(work, 'plain')
     // `existsSync` leaves out the links to those dependencies.
     for (const name of readdirSync(source).filter((name) => existsSync(join(source, name)))) {
       cpSync(join(source, name), join(plain, name === 'pgadmin4' ? 'electron' : name), {

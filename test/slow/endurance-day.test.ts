@@ -33,7 +33,8 @@ function kindsOfTurn(marks) {
   const command = (n) => ({ calls: [shell(`seq 40 | tee build.log; expr ${n} + 1`)], result: `40\n${n + 1}` })
   const asking = (n) => ({ calls: [shell(`touch stamp; basename /a/${n}`)], result: String(n), button: 'Allow once' })
   const editing = (isAccepted) => (n) => {
-    const [at, mark] = [Math.floor(n / 3) % FILES, `mark-${n}-`]
+    const at = Math.floor(n / 3) % FILES
+    const mark = `mark-${n}-`
     const calls = [read(fileOf(at)), edit(fileOf(at), marks[at], mark)]
     if (isAccepted) marks[at] = mark
     return {
@@ -99,7 +100,9 @@ test.runIf(process.platform === 'linux')(
     world.configure({ providers, commands: { allow: ['seq', 'tee', 'expr'] } })
     const ui = await openWindow(world, ['--js-flags=--expose-gc'])
     const kinds = kindsOfTurn(marks)
-    let [turns, summaries, steps] = [0, 0, []]
+    let turns = 0
+    let summaries = 0
+    let steps = []
 
     world.server.otherwise(({ request }) => (request.tools ? steps.shift() : { text: `Summary ${++summaries}` }))
 
@@ -143,7 +146,8 @@ test.runIf(process.platform === 'linux')(
     expect.soft(summaries, 'compactions').toBeGreaterThan(0)
     for (const [name, slack] of Object.entries(SLACK)) {
       const values = levels.map((level) => level[name])
-      const [early, late] = [Math.max(...values.slice(2, 5)), Math.min(...values.slice(-3))]
+      const early = Math.max(...values.slice(2, 5))
+      const late = Math.min(...values.slice(-3))
       expect(early, name).toBeGreaterThan(0)
       expect.soft(late, `${name}: ${values.join(' ')}`).toBeLessThanOrEqual(early + slack)
     }

@@ -51,7 +51,8 @@ function emptyLog({ home }) {
 async function withEverMoreRoom(world, disk, { turn, undo, step = PAGE }) {
   expect(await turn('Raise 0')).toMatchObject({ isOk: true })
   for (let room = 0; ; room += step) {
-    const [where, before] = [`with ${room} bytes of room`, versionIn(world)]
+    const where = `with ${room} bytes of room`
+    const before = versionIn(world)
     expect(room, 'no room was enough').toBeLessThan(500 * PAGE)
     emptyLog(world)
     disk.fill(room)

@@ -82,7 +82,8 @@ test.runIf(process.platform === 'linux')(
     const lasted = {}
     const hits = { read_file: 0, search_in_files: 0, execute_command: 0 }
     const seen = { between: 0, early: 0, temporaries: 0 }
-    let [runs, allowed] = [0, [0]]
+    let runs = 0
+    let allowed = [0]
 
     async function play(aim) {
       found = undefined

@@ -13,7 +13,8 @@ const linesOf = (kind, stateOf) =>
   ROUNDS.flatMap((n) => WRITERS.map((writer) => `${kind} ${writer} ${n} ${stateOf(writer)}\n`)).join('')
 
 function filesOf(stateOf) {
-  const [one, both] = [linesOf('one', stateOf), linesOf('both', stateOf)]
+  const one = linesOf('one', stateOf)
+  const both = linesOf('both', stateOf)
   return { 'a.txt': one + both, 'b.txt': both }
 }
 

@@ -21,7 +21,11 @@ export function modulePath(alias) {
       const outDir = join(folder, createHash('sha256').update(id).digest('hex').slice(0, 8))
       const output = { entryFileNames: 'index.mjs', chunkFileNames: '[name]-[hash].mjs' }
       await build({
-        ...{ root, configFile: false, logLevel: 'error', resolve: { alias }, ssr: { noExternal: true, external } },
+        root,
+        configFile: false,
+        logLevel: 'error',
+        resolve: { alias },
+        ssr: { noExternal: true, external },
         build: { ssr: id.slice(0, -SUFFIX.length), outDir, rolldownOptions: { output } },
       })
       return `export default ${JSON.stringify(join(outDir, 'index.mjs'))}`

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { onTestFinished, vi } from 'vitest'
 import { createTerminal, type TerminalOptions } from '../../src/main/terminal'
 import type { TurnOptions } from '../../src/main/terminal/commands'
-import { ownerOf } from '../../src/main/workspace/owner'
+import { ownerOf } from '../../src/main/base/process-identity'
 
 export const until = <Value>(check: () => Value) => vi.waitUntil(check, { timeout: 30_000, interval: 10 })
 
@@ -13,7 +13,8 @@ export const isRunning = (pid: number): boolean => ownerOf(pid) !== undefined
 /** A real terminal, for a user with an empty home folder and an empty project. It closes with the test. */
 export function openTerminal(options: Partial<TerminalOptions> = {}) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'outrigger-terminal-')))
-  const [home, root] = [join(folder, 'home'), join(folder, 'project')]
+  const home = join(folder, 'home')
+  const root = join(folder, 'project')
   for (const path of [home, root]) mkdirSync(path)
   vi.stubEnv('HOME', home)
   vi.stubEnv('SHELL', '/bin/bash')

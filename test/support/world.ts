@@ -40,7 +40,12 @@ export async function createWorld(files = {}) {
 
   const path = (name) => resolve(root, name)
   const world = {
-    ...{ base, root, home, outside, server, path },
+    base,
+    root,
+    home,
+    outside,
+    server,
+    path,
     env: { ...process.env, OUTRIGGER_HOME: home },
     core: () => (opened ??= openCore(home)),
     text: (name) => fs.readFileSync(path(name), 'utf8'),

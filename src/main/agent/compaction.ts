@@ -16,7 +16,8 @@ const bytesFor = (share: keyof typeof SHARE, room: number): number => Math.floor
 
 /** The longest end that fits its share, and at least the last step. A call is never parted from its result. */
 function recentPart(placed: Placed[], room: number): Cut {
-  let [start, tokens] = [placed.length, 0]
+  let start = placed.length
+  let tokens = 0
   for (const [index, { said }] of [...placed.entries()].reverse()) {
     tokens += tokensOf(said)
     if (said.type !== 'reply' && said.type !== 'user') continue

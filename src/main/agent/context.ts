@@ -88,7 +88,8 @@ export const tokensOf = (said: Said): number => remembered(said, estimate)
 
 /** An estimate from bytes. `scale` corrects it by what the provider has counted. */
 export function measure({ system, tools, entries }: ModelRequest, window: number, scale = 1): ContextUse {
-  let [messages, results] = [0, 0]
+  let messages = 0
+  let results = 0
   for (const said of entries) {
     if (said.type === 'result') results += tokensOf(said)
     else messages += tokensOf(said)

@@ -87,7 +87,8 @@ export function createRequests(requester: Requester) {
 
   async function cut({ summarises, ...planned }: Cut & { summarises: boolean }): Promise<void> {
     const made = { ...planned, ...(summarises && (await summarise(planned.upTo))) }
-    const [before, after] = [useOf(context()), useOf(applyCut(context(), made))]
+    const before = useOf(context())
+    const after = useOf(applyCut(context(), made))
     append({ type: 'compaction', ...made, tokensBefore: tokensIn(before), context: after })
     requester.onContext(saidIn(context()))
   }

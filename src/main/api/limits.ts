@@ -17,6 +17,18 @@ export function fitting(lines: string[], limit = CONTENT_LIMIT): string[] {
   return firstOver < 0 ? lines : lines.slice(0, firstOver)
 }
 
+const CUT_NOTE = '[The result was cut here. Ask for a smaller part to get the rest.]'
+
+/** The one limit on what a result sends to the model. It keeps `closing`, and never splits a character. */
+export function truncate(text: string, closing: string[] = []): string {
+  const lines = text.split('\n')
+  if (fitting([...lines, ...closing], RESULT_LIMIT).length === lines.length + closing.length)
+    return [text, ...closing].join('\n')
+  const ending = [CUT_NOTE, ...closing]
+  const bytes = RESULT_LIMIT.bytes - Buffer.byteLength(ending.join('\n')) - 1
+  return [startOf(lines.slice(0, RESULT_LIMIT.lines - ending.length).join('\n'), bytes), ...ending].join('\n')
+}
+
 export function formatSize(bytes: number): string {
   if (bytes < 1024) return `${bytes} bytes`
   return bytes < 1024 ** 2 ? `${(bytes / 1024).toFixed(1)} KB` : `${(bytes / 1024 ** 2).toFixed(1)} MB`

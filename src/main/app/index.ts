@@ -12,29 +12,29 @@ import { readEntries } from '../store/entries'
 import { addRules, deleteRule, listRules } from '../store/grants'
 import { listProjects, touchProject } from '../store/projects'
 import { createTerminal } from '../terminal'
-import { createCheckpoints, storeLimitOf } from '../workspace/checkpoint'
+import { createCheckpoints, storeLimitOf } from '../changes/checkpoint'
 import { identityOf } from '../workspace/identity'
 import { storedImage } from '../workspace/read/media'
 import { openBlobs } from '../workspace/write/blobs'
 import { recoverAll } from '../workspace/write/recovery'
 import { storedDocument } from '../workspace/write/state'
-import { endAbandonedTurn } from './abandoned'
+import { endAbandonedTurn } from '../conversation/abandoned'
 import type { Core } from './core'
-import { createEraser } from './eraser'
-import { createExtensions } from './extensions'
-import { createHistory } from './history'
-import { createKeeper } from './keeper'
-import { flushLog, logStart, logWarning } from './log'
-import { createNotes } from './notes'
-import { ownTools } from './own-tools'
-import { conversationOf, findProjectRoot, realFolder } from './projects'
-import { createReviews, type Reviews } from './reviews'
-import { createSearcher } from './searcher'
-import { serverProjectOf } from './servers'
-import { setTrust, settingsFor } from './settings'
-import { startTurn } from './turn'
-import { createUndo } from './undo'
-import { createWorkflow } from './workflow'
+import { createEraser } from '../conversation/eraser'
+import { createExtensions } from '../customization/extensions'
+import { createHistory } from '../conversation/history'
+import { createKeeper } from '../runtime/resources'
+import { flushLog, logStart, logWarning } from '../store/log'
+import { createNotes } from '../memory/notes'
+import { ownTools } from '../runtime/own-tools'
+import { conversationOf, findProjectRoot, realFolder } from '../workspace/projects'
+import { createReviews, type Reviews } from '../changes/review'
+import { createSearcher } from '../memory/searcher'
+import { serverProjectOf } from '../conversation/servers'
+import { setTrust, settingsFor } from '../workspace/grants'
+import { startTurn } from '../conversation/turn'
+import { createUndo } from '../changes/undo'
+import { createWorkflow } from '../workflow'
 
 export async function openCore(folder = homeFolder(), app?: App): Promise<Core> {
   const home = ensureHome(folder)
@@ -76,7 +76,7 @@ export async function openCore(folder = homeFolder(), app?: App): Promise<Core> 
     workflow: createWorkflow(storage),
     mcp,
     extensions,
-    serveTools: async (project) => (await import('./serving')).serveTools(services, project),
+    serveTools: async (project) => (await import('../conversation/serving')).serveTools(services, project),
     serverProject: (root) => serverProjectOf(services, root, settingsFor(storage, root).settings),
     search: (query) => searcher.search(query),
     onCompared: checkpoints.onCompared,

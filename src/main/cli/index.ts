@@ -44,7 +44,7 @@ export async function main(argv: string[], appRoot: string): Promise<number> {
   } catch (error) {
     console.error(printable(say(phraseOf(error))))
     const [{ flushLog, logError }, { homeFolder }] = await Promise.all([
-      import('../app/log'),
+      import('../store/log'),
       import('../settings/home'),
     ])
     logError(homeFolder(), error)

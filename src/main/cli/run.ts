@@ -136,14 +136,13 @@ async function runTurn(core: Core, flags: Flags, text: string, limits: ReturnTyp
     ...(flags.continue && text === '/compact'
       ? { compact: true }
       : { text: await core.extensions.expand(project.root, text) }),
-    ...{
-      in: place,
-      flags: settings,
-      mode,
-      maxSteps,
-      yes: flags.yes,
-      signal: AbortSignal.any([stop.signal, ...timers]),
-    },
+
+    in: place,
+    flags: settings,
+    mode,
+    maxSteps,
+    yes: flags.yes,
+    signal: AbortSignal.any([stop.signal, ...timers]),
     ask: isAttended ? (await import('./ask')).askOnTerminal(core, interrupt) : undefined,
     onEvent: (event, conversation) => report(event, conversation.id),
   })

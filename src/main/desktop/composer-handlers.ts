@@ -8,7 +8,7 @@ export const composerHandlers: Handlers<keyof typeof composerChannels> = {
   'composer.paths': async (desk, { projectId, query }) =>
     (await import('../workspace/search/fuzzy')).matchPaths(desk.rootOf(projectId), query),
   'composer.prompts': async (desk, { projectId }) =>
-    (await import('../app/prompts')).loadPrompts(desk.core, desk.rootOf(projectId)),
+    (await import('../customization/prompts')).loadPrompts(desk.core, desk.rootOf(projectId)),
   'composer.expand': (desk, { projectId, text }) => desk.core.extensions.expand(desk.rootOf(projectId), text),
   'composer.decode': async (desk, { projectId, bytes }) => {
     const { decode } = await import('../workspace/text/codec')

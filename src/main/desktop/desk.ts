@@ -8,7 +8,7 @@ import type { Core } from '../app/core'
 import type { Launch } from './arguments'
 import { createFeed } from './feed'
 import { loadPlace, savePlace } from './place'
-import { createTurns } from './turns'
+import { createTurns } from '../conversation/manager'
 
 interface Outlets {
   send: (push: Push) => void

@@ -12,5 +12,5 @@ export async function runDoctor(
     ({ core, rootOf }) => ({ core, home: core.home, root: projectId === undefined ? undefined : rootOf(projectId) }),
     (error: unknown) => ({ home: homeFolder(), failure: phraseOf(error) }),
   )
-  return (await import('../app/doctor')).examine(subject)
+  return (await import('../doctor')).examine(subject)
 }

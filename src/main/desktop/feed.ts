@@ -3,14 +3,14 @@ import type { Project } from '@shared/conversation'
 import type { Overview, Push } from '@shared/ipc'
 import type { UndoProgress } from '@shared/undo'
 import type { Core } from '../app/core'
-import type { Reviews } from '../app/reviews'
+import type { Reviews } from '../changes/review'
 import type { Place } from './place'
 import { createProjectWatch } from './project-watch'
 import { createReviewWatch } from './review-watch'
 import { overviewOf, transcriptOf } from './snapshots'
 import { watchStore } from './store-watch'
 import { createTerminalFeed } from './terminals'
-import type { Turns } from './turns'
+import type { Turns } from '../conversation/manager'
 
 const STORED_DELAY_MS = 200
 /** The watchers and the login shell wait this long, so that they do not slow the first drawing. */

@@ -1,7 +1,7 @@
 import { BrowserWindow, ipcMain, type IpcMainInvokeEvent } from 'electron'
 import { phraseOf, UserError } from '@shared/errors'
 import { channels, type Channel, type Input, type Outcome, type Reply } from '@shared/ipc'
-import { logError } from '../app/log'
+import { logError } from '../store/log'
 import { homeFolder } from '../settings/home'
 import { composerHandlers } from './composer-handlers'
 import { conversationHandlers } from './conversation-handlers'

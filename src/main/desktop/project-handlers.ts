@@ -1,6 +1,6 @@
 import type { projectChannels } from '@shared/channels/project'
 import { t } from '@shared/i18n'
-import { projectScripts } from '../app/scripts'
+import { projectScripts } from '../customization/scripts'
 import { pickPath } from './file-dialogs'
 import type { Handlers } from './handlers'
 import { savePreset } from './settings'

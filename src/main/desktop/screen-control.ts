@@ -4,7 +4,7 @@ import { app, BrowserWindow, desktopCapturer, screen, systemPreferences, type Ev
 import type { Display, Screen } from '../api/screen'
 import { ToolError } from '../api/tool'
 import { showBanner } from './screen-banner'
-import type { Turns } from './turns'
+import type { Turns } from '../conversation/manager'
 
 const POLL_MS = 200
 /** Input that an action has sent may still be on its way when the action ends. */

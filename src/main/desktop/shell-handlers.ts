@@ -14,7 +14,7 @@ export const shellHandlers: Handlers<keyof typeof shellChannels> = {
   },
   'conversation.export': async ({ core, conversationWith }, { conversationId }, window) => {
     const conversation = conversationWith(conversationId)
-    const { exportName, toMarkdown } = await import('../app/export')
+    const { exportName, toMarkdown } = await import('../conversation/export')
     const filters = [{ name: t('export.format'), extensions: ['md'] }]
     await exportFile(window, { title: t('export.title'), name: exportName(conversation), filters }, () =>
       toMarkdown(conversation, core.entries(conversationId)),

@@ -6,7 +6,7 @@ import { chosenModelName } from '../models'
 import { shownExhibits } from './exhibits'
 import type { Place } from './place'
 import { settingsProblems, settingsView } from './settings'
-import type { Turns } from './turns'
+import type { Turns } from '../conversation/manager'
 
 interface Sources {
   core: Core

@@ -1,7 +1,7 @@
 import type { Gate, workflowChannels } from '@shared/channels/workflow'
 import { UserError } from '@shared/errors'
 import type { Handover } from '@shared/workflow'
-import type { Workflow } from '../app/workflow'
+import type { Workflow } from '../workflow'
 import type { Handlers } from './handlers'
 
 function handoverAt(workflow: Workflow, root: string, path: string, gate: Gate): Handover {

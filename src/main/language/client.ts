@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import type { Diagnostic, FullDocumentDiagnosticReport } from 'vscode-languageserver-protocol'
 import { ToolError } from '../api/tool'
-import { until } from '../terminal/waiting'
+import { until } from '../base/waiting'
 import { realPath } from '../workspace/paths'
 import { connect, ServerEnded, uriOf, type Launch } from './connection'
 import { allFiles, sourceOf, stampOf } from './disk'
@@ -151,7 +151,8 @@ export function startClient(launch: Launch, idleMs: number): Client {
     const { capabilities } = await until(signal, (ready ??= connection.initialize()))
     await open([...files.keys(), ...(staged?.keys() ?? [])])
     return {
-      ...{ open, request },
+      open,
+      request,
       textOf: (path) => files.get(path)?.text,
       async diagnostics(paths) {
         await open(paths)

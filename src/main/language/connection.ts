@@ -112,7 +112,9 @@ export function connect(
   }
 
   return {
-    ...{ request, notify, isAlive },
+    request,
+    notify,
+    isAlive,
     async initialize() {
       const result = await request<InitializeResult>('initialize', {
         processId: process.pid,

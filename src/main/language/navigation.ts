@@ -152,7 +152,8 @@ function editsOf(edit: WorkspaceEdit | null): [string, TextEdit[]][] {
 function applied(text: string, edits: TextEdit[]): string {
   const starts = startsOf(splitLines(text))
   const offsetOf = ({ line, character }: Position): number => (starts[line] ?? text.length) + character
-  let [result, done] = ['', 0]
+  let result = ''
+  let done = 0
   for (const { range, newText } of edits.toSorted((a, b) => offsetOf(a.range.start) - offsetOf(b.range.start))) {
     if (offsetOf(range.start) < done)
       throw new ToolError('The language server gave edits that overlap', {

@@ -33,7 +33,8 @@ export function createPool(idleMs: number): Pool {
   }
 
   async function get(project: LanguageProject, server: Server): Promise<Client> {
-    const [key, current] = [keyOf(project, server), running(project, server)]
+    const key = keyOf(project, server)
+    const current = running(project, server)
     if (current && !current.isOutdated()) return current
     await clients.get(key)?.client.end()
     clients.delete(key)

@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module'
 import { dirname, extname, join } from 'node:path'
 import type { Settings } from '@shared/settings'
-import { unpacked } from '../workspace/unpacked'
+import { unpacked } from '../base/unpacked'
 import type { Shelter } from '../terminal/shelter'
 
 export interface Server {
@@ -90,7 +90,10 @@ export function serversOf({ languageServers }: Settings): Server[] {
     return [
       {
         ...known,
-        ...{ name, command, env: own.env, initializationOptions: own.initializationOptions },
+        name,
+        command,
+        env: own.env,
+        initializationOptions: own.initializationOptions,
         args: own.args ?? known?.args ?? [],
         languages: Object.fromEntries(served.map((end) => [end, own.languageId ?? known?.languages[end] ?? name])),
         install: known && !own.command ? known.install : `${command} (languageServers.${name})`,

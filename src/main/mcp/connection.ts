@@ -59,7 +59,9 @@ function overStdio(command: string, { args, env, cwd = '.' }: McpServerSettings,
   const program = env.PATH ? command : shelter.find(command, folder)
   if (!program) throw new UserError('mcp.noProgram', { command: options.settings.command ?? '' })
   const transport = new StdioClientTransport({
-    ...{ command: program, args, cwd: folder },
+    command: program,
+    args,
+    cwd: folder,
     env: { ...shelter.env, ...env },
     stderr: 'pipe',
   })

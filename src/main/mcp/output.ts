@@ -25,7 +25,8 @@ function partOf(block: ContentBlock): Part {
 async function fitted({ base64 }: Image): Promise<Image | undefined> {
   const folder = await mkdtemp(join(tmpdir(), 'outrigger-image-'))
   try {
-    const [path, bytes] = [join(folder, 'image'), Buffer.from(base64, 'base64')]
+    const path = join(folder, 'image')
+    const bytes = Buffer.from(base64, 'base64')
     await writeFile(path, bytes)
     const content = await readImage({ path, shown: 'image', kind: 'file', size: bytes.length }).catch(() => undefined)
     return content?.kind === 'image' ? content.image : undefined

@@ -7,7 +7,7 @@ import type { McpServerSettings } from '@shared/settings'
 import { startOf } from '../api/limits'
 import { ToolError } from '../api/tool'
 import type { Shelter } from '../terminal/shelter'
-import { until } from '../terminal/waiting'
+import { until } from '../base/waiting'
 import type { Connection } from './connection'
 import { createLog } from './log'
 import { toolNameOf } from './names'
@@ -74,7 +74,10 @@ export function createServer({ name, settings, root, shelter, startSeconds }: Op
       const [sdk, sheltered] = await until(signal, Promise.all([import('./connection'), shelter(), closing]))
       signal.throwIfAborted()
       const connection = sdk.createConnection({
-        ...{ settings, root, log, onLost },
+        settings,
+        root,
+        log,
+        onLost,
         shelter: sheltered,
         onToolsChanged: () => void list().catch((error: unknown) => log.add(messageOf(error))),
       })
@@ -121,7 +124,9 @@ export function createServer({ name, settings, root, shelter, startSeconds }: Op
     name,
     settings,
     status: () => ({
-      ...{ name, state, problem },
+      name,
+      state,
+      problem,
       log: [...log.lines],
       tools: (listed ?? []).map((tool) => ({
         name: toolNameOf(name, tool.name),

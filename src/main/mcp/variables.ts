@@ -19,14 +19,18 @@ export function expand(
     Object.fromEntries(Object.entries(values).map(([name, value]) => [name, fill(value)]))
 
   const { command, cwd, url } = settings
-  const [env, headers] = [fillAll(settings.env), fillAll(settings.headers)]
+  const env = fillAll(settings.env)
+  const headers = fillAll(settings.headers)
   // A server may print a token without the word before it, and the log goes line by line.
   secrets.push(
     ...Object.values(env).flatMap((value) => value.split(/\r?\n/)),
     ...Object.values(headers).flatMap((value) => [value, ...value.split(/\s+/).slice(1)]),
   )
   return {
-    ...{ ...settings, env, headers, secrets },
+    ...settings,
+    env,
+    headers,
+    secrets,
     command: command && fill(command),
     args: settings.args.map(fill),
     cwd: cwd && fill(cwd),

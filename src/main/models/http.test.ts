@@ -39,7 +39,8 @@ test('honours proxies, their exceptions and extra certificates', async () => {
   const [key, cert] = ['key', 'cert'].map((name) => readFileSync(join(folder, name)))
   const securePort = await portOf(https.createServer({ key, cert }, (_, response) => response.end('secure')))
   const plainPort = await portOf(http.createServer((_, response) => response.end('plain')))
-  const [secure, plain] = [`https://${HOST}:${securePort}/`, `http://${HOST}:${plainPort}/`]
+  const secure = `https://${HOST}:${securePort}/`
+  const plain = `http://${HOST}:${plainPort}/`
   let proxied = 0
   const proxy = http.createServer((_, response) => (proxied++, response.end('plain')))
   proxy.on('connect', ({ url }, client) => {

@@ -114,7 +114,8 @@ test.each([
       if (body) sendJson(exchange, 200, body)
     }),
   )
-  const [baseUrl, home] = [`${origin}/v1`, emptyHome()]
+  const baseUrl = `${origin}/v1`
+  const home = emptyHome()
   expect((await modelAt({ baseUrl }, home)).contextWindow).toBe(window)
   asked = 0
   expect((await modelAt({ baseUrl }, home)).contextWindow).toBe(window)

@@ -156,7 +156,8 @@ async function approve(
 ): Promise<Refusal | undefined> {
   if (open.length === 0) return undefined
   const { turn } = state
-  const [subject, rules] = [subjectOf(turn.root, prepared.needs), rulesOf(open)]
+  const subject = subjectOf(turn.root, prepared.needs)
+  const rules = rulesOf(open)
   const answer = await askPerson(state, {
     kind: 'approval',
     title: prepared.title,

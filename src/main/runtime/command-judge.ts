@@ -10,7 +10,7 @@ import { bashParser } from '../terminal/syntax'
 import { listedByGit, namesBlob, repositoryAt } from '../workspace/git'
 import { realPathIfAny } from '../workspace/paths'
 import { ripgrep } from '../workspace/search/ripgrep'
-import type { PathJudge } from './path-judge'
+import type { PathJudge } from '../workspace/path-permissions'
 
 /** Each file is opened to see whether it is a key. Beyond this many, asking is quicker. */
 const MAX_FILES = 20_000

@@ -2,28 +2,10 @@
 import { phrase, inEnglish, type Phrase } from '@shared/i18n'
 import type { Ask, Subject } from '@shared/questions'
 import type { Rule } from '@shared/trust'
-import type { FileDiff } from '@shared/views'
-import type { ChangeSet } from '../api/files'
 import type { Need } from '../api/tool'
 import type { Decision } from '../policy/decision'
 import { realPath, showPath } from '../workspace/paths'
-import type { ReviewOutcome } from '../workspace/review/outcome'
-
-export interface FinishedReview extends ReviewOutcome {
-  /** Drops the stored review. It is kept until its commit has landed, so that a crash loses nothing typed into it. */
-  close?: () => void
-}
-
-export interface ReviewRequest {
-  turn: number
-  /** The sub-agent that proposes it. */
-  from?: string
-  changes: ChangeSet
-  files: FileDiff[]
-  reasons: Phrase[]
-  /** Accepting edits inside the project would have spared this review. */
-  offersAuto: boolean
-}
+import type { FinishedReview, ReviewRequest } from '../changes/review'
 
 export interface Attendance {
   /** For a front end that lets the person take a change apart. Without it, a review is a question for `ask`. */

@@ -40,7 +40,8 @@ export function createGuard(projectChangedSince: (time: number) => Promise<boole
     record(call, { status, text }, startedAt) {
       const key = keyOf(call)
       if (status !== 'error') return void failures.delete(key)
-      const [essence, last] = [essenceOf(text), failures.get(key)]
+      const essence = essenceOf(text)
+      const last = failures.get(key)
       failures.set(key, { essence, count: last?.essence === essence ? last.count + 1 : 1, startedAt, endedAt: now() })
     },
     reset: () => failures.clear(),

@@ -17,7 +17,11 @@ export const changedBy = ({ status, view }: ToolResult): string[] =>
 function callOf(name: string, hook: (context: ToolContext) => Promise<HookOutput>): RunnableCall {
   const title = phrase('extension.hook', { name })
   const tool: Tool = {
-    ...{ name: `hook:${name}`, label: title, description: '', schema: z.object({}), uses: ['lookup'] },
+    name: `hook:${name}`,
+    label: title,
+    description: '',
+    schema: z.object({}),
+    uses: ['lookup'],
     // It runs in every mode. What it would change is judged by the change set.
     title: () => title,
     needs: () => [],

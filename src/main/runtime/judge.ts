@@ -10,7 +10,7 @@ import { judgeAction, judgeCode, judgeEnabled, judgeHost, judgeInput, judgeOwn, 
 import { changesNothing, type Decision } from '../policy/decision'
 import { offers, permits, questionsOf, refusalBy, writesDocument } from '../policy/modes'
 import { realPath, showPath } from '../workspace/paths'
-import { createPathJudge, type PathJudge, type Surroundings } from './path-judge'
+import { createPathJudge, type PathJudge, type Surroundings } from '../workspace/path-permissions'
 
 export type Judged = Pick<Tool, 'name' | 'modes' | 'uses' | 'offBy'>
 

@@ -4,16 +4,18 @@ import { phrase } from '@shared/i18n'
 import type { FileDiff } from '@shared/views'
 import type { ChangeSet } from '../api/files'
 import { ToolError } from '../api/tool'
+import type { FinishedReview } from '../changes/review'
 import type { Decision } from '../policy/decision'
-import { describeChanges, withoutImpliedFolders } from '../workspace/describe'
+import { describeChanges, withoutImpliedFolders } from '../changes/describe'
 import { showPath } from '../workspace/paths'
 import { stagedChanges } from '../workspace/stage'
 import { commit } from '../workspace/write/commit'
 import { LockTimeout } from '../workspace/write/locks'
 import { sameContent } from '../workspace/write/state'
 import { askerOf, askPerson, refuse, type Proposal, type ReplyState } from './call'
-import { noteOf, reasonsOf, refusalByUser, weigh, type FinishedReview, type Refusal } from './consent'
-import { failureOf, resultOf, truncate } from './result'
+import { noteOf, reasonsOf, refusalByUser, weigh, type Refusal } from './consent'
+import { failureOf, resultOf } from './result'
+import { truncate } from '../api/limits'
 
 function success(
   { prepared, output, changes }: Proposal,
@@ -23,7 +25,8 @@ function success(
   said: string,
 ): ToolResult {
   const total = (side: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[side], 0)
-  const [added, removed] = [total('added'), total('removed')]
+  const added = total('added')
+  const removed = total('removed')
   const notes = changes
     .filter(({ path }) => merged.includes(path))
     .map(({ path }) => `${showPath(root, path)} was saved meanwhile, and your change was merged into it.`)

@@ -49,7 +49,11 @@ function describeIssues(tool: Tool, { issues }: z.ZodError): string {
 }
 
 export const unrunnable = (call: ToolCall, problem: string, warnings: string[] = []): PreparedCall => ({
-  ...{ call, title: call.name, warnings, needs: [], problem },
+  call,
+  title: call.name,
+  warnings,
+  needs: [],
+  problem,
 })
 
 export function prepareCall(tools: Tool[], call: ToolCall): PreparedCall {

@@ -7,7 +7,7 @@ import { delegates, isChange, isReadOnly, runCall, type Proposal, type ReplyStat
 import { changedBy, runHooks } from './hooks'
 import { land } from './land'
 import type { PreparedCall } from './prepare'
-import { truncate } from './result'
+import { truncate } from '../api/limits'
 import type { Turn } from './runtime'
 
 export async function runReply(turn: Turn, stage: Stage, calls: PreparedCall[]): Promise<ToolResult[]> {
@@ -25,7 +25,8 @@ export async function runReply(turn: Turn, stage: Stage, calls: PreparedCall[]):
 
   /** What has landed keeps its result, even if the turn is stopped in a hook. */
   async function followWithHooks(landed: ToolResult[]): Promise<void> {
-    const [paths, last] = [[...new Set(landed.flatMap(changedBy))], landed.findLast(({ status }) => status === 'ok')]
+    const paths = [...new Set(landed.flatMap(changedBy))]
+    const last = landed.findLast(({ status }) => status === 'ok')
     if (!last || paths.length === 0) return
     const said = await runHooks(state, 'afterCommit', { paths }).catch((error: unknown) =>
       turn.signal.aborted ? [] : Promise.reject(error),

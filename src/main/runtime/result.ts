@@ -1,22 +1,11 @@
 import type { ResultStatus, ToolResult } from '@shared/conversation'
 import { codeOf, messageOf } from '@shared/errors'
-import { fitting, startOf } from '../api/limits'
-import { reasonOf, RESULT_LIMIT, ToolError, type ToolOutput } from '../api/tool'
+import { startOf, truncate } from '../api/limits'
+import { reasonOf, ToolError, type ToolOutput } from '../api/tool'
 import type { PreparedCall } from './prepare'
 
 const PREFIXES = { ok: '', error: 'Error: ', denied: 'Denied: ' }
 const MAX_WARNING_BYTES = 1000
-const CUT_NOTE = '[The result was cut here. Ask for a smaller part to get the rest.]'
-
-/** The one limit on what a result sends to the model. It keeps `closing`, and never splits a character. */
-export function truncate(text: string, closing: string[] = []): string {
-  const lines = text.split('\n')
-  if (fitting([...lines, ...closing], RESULT_LIMIT).length === lines.length + closing.length)
-    return [text, ...closing].join('\n')
-  const ending = [CUT_NOTE, ...closing]
-  const bytes = RESULT_LIMIT.bytes - Buffer.byteLength(ending.join('\n')) - 1
-  return [startOf(lines.slice(0, RESULT_LIMIT.lines - ending.length).join('\n'), bytes), ...ending].join('\n')
-}
 
 export function resultOf(
   { call, title, warnings }: PreparedCall,

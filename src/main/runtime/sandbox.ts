@@ -11,7 +11,7 @@ import {
 import type { Need } from '../api/tool'
 import { realPathIfAny } from '../workspace/paths'
 import { NO_WORKAROUND, Refused } from './consent'
-import type { PathJudge } from './path-judge'
+import type { PathJudge } from '../workspace/path-permissions'
 
 export interface ConfineOptions {
   settings: Settings

@@ -10,7 +10,8 @@ function commaAfter(text: string, { offset, length }: Node): number | undefined 
 
 /** Leaves neither an empty line nor a double space. */
 function cut(text: string, start: number, end: number): string {
-  const [before, after] = [text.slice(0, start), text.slice(end)]
+  const before = text.slice(0, start)
+  const after = text.slice(end)
   const trimmed = before.replace(/[ \t]+$/, '')
   const restOfLine = /^[ \t]*\r?\n/.exec(after)?.[0]
   if (!trimmed.endsWith('\n')) return /[[{]$/.test(before) ? before + after.replace(/^ +/, '') : trimmed + after

@@ -28,7 +28,8 @@ beforeEach(() => {
 })
 
 test('each home has its own keychain entry, and no key on disk', async () => {
-  const [first, second] = [emptyHome(), emptyHome()]
+  const first = emptyHome()
+  const second = emptyHome()
   expect(await saveKey(first, 'test', ' sk-one\n')).toBe('keychain')
   await saveKey(second, 'test', 'sk-two')
   expect(await readKey(first, 'test', settings)).toEqual({ value: 'sk-one' })

@@ -30,7 +30,8 @@ export function combine(values: Value[]): { data: Json; sources: Record<string, 
     if (path.includes('__proto__')) continue
     const childOf = (parent: Json, name: string): Json =>
       (Object.hasOwn(parent, name) ? parent[name] : (parent[name] = {})) as Json
-    const [parent, name] = [path.slice(0, -1).reduce(childOf, data), path.at(-1) ?? '']
+    const parent = path.slice(0, -1).reduce(childOf, data)
+    const name = path.at(-1) ?? ''
     if (isItem) {
       parent[name] = [...new Set([...((parent[name] as unknown[] | undefined) ?? []), value])]
       sources[`${keyOf(item)}[${String(value)}]`] ??= source

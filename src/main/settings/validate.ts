@@ -31,7 +31,8 @@ export function clean(data: Json, file: string, report: Report): Json {
         put(data, [...issue.path, name], undefined)
       }
     } else {
-      const [key, cause] = [issue.path.join('.'), issue.message.replace(/^Invalid \w+: /, '')]
+      const key = issue.path.join('.')
+      const cause = issue.message.replace(/^Invalid \w+: /, '')
       report.errors.push(phrase('settings.badValue', { file, key, cause }))
       put(data, issue.path, PERMISSION.test(key) ? 'ask' : undefined)
     }

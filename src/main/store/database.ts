@@ -148,7 +148,8 @@ export function openDatabase(home: string): Database {
     },
     dataVersion: () => connection.pragma('data_version', { simple: true }) as number,
     async copyTo(target) {
-      let [before, restarts] = [Infinity, 0]
+      let before = Infinity
+      let restarts = 0
       await connection.backup(target, {
         progress({ remainingPages }) {
           // Another process's write starts the copy over. With a busy one, only a single step ever gets through.

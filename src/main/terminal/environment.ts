@@ -1,5 +1,5 @@
 import { delimiter, dirname } from 'node:path'
-import { unpacked } from '../workspace/unpacked'
+import { unpacked } from '../base/unpacked'
 
 export type Variables = Record<string, string>
 

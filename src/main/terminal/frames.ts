@@ -3,7 +3,8 @@
 // From the kernel, amid its output: `ESC ] 7770 ;`, a word, and BEL. The words are `ready` once it has started,
 // `png:` with a picture in base64, and `ok` or `failed` when the code is over.
 const OPENING = Buffer.from('\x1b]7770;')
-const [BEL, LF] = [7, 10]
+const BEL = 7
+const LF = 10
 const LONGEST_FRAME = 4 * 1024 * 1024
 const NOT_A_WORD = /[^\w+/=:]/
 

@@ -16,7 +16,7 @@ import { recoverClaims } from './sandbox/claims'
 import { LONGEST_TYPED_LINE, startSession, type Opening, type Session } from './session'
 import { launchOf, plainLaunchOf } from './shell'
 import { createShelter, type Shelter } from './shelter'
-import { within } from './waiting'
+import { within } from '../base/waiting'
 
 export { shellName } from './shell'
 

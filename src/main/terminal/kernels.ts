@@ -6,7 +6,7 @@ import type { TurnOptions } from './commands'
 import { findProgram } from './find-program'
 import { createFrameFilter, INTERRUPT, requestOf } from './frames'
 import type { Opening, Session } from './session'
-import { within } from './waiting'
+import { within } from '../base/waiting'
 
 const START_MS = 30_000
 /** How long interrupted code has to give way before its kernel is ended. */

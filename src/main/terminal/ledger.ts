@@ -4,7 +4,7 @@ import { appendFileSync, mkdirSync } from 'node:fs'
 import { readdir, readFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { attempt } from '@shared/errors'
-import { isAlive, self } from '../workspace/owner'
+import { isAlive, self } from '../base/process-identity'
 import { MARK_VARIABLE } from './environment'
 import { endTree, type Leader } from './tree'
 

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto'
 import { homedir, userInfo } from 'node:os'
 import type { Variables } from './environment'
 import { sendSignal } from './processes'
-import { within } from './waiting'
+import { within } from '../base/waiting'
 
 const GRACE_MS = 500
 

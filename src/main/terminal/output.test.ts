@@ -110,7 +110,8 @@ describe('the file of full output', () => {
 
   test('is removed when it is old', async () => {
     const { home } = openTerminal()
-    const [old, recent] = [join(home, 'output/cmd-1.log'), join(home, 'output/cmd-2.log')]
+    const old = join(home, 'output/cmd-1.log')
+    const recent = join(home, 'output/cmd-2.log')
     mkdirSync(join(home, 'output'))
     for (const path of [old, recent]) writeFileSync(path, 'text')
     utimesSync(old, 0, 0)

@@ -10,8 +10,11 @@ export const KEPT_BYTES = 256 * 1024
 const FILE_LIMIT = 1024 ** 3
 const FILE_AGE_MS = 7 * 24 * 60 * 60 * 1000
 const LONGEST_OPEN_LINE = 4096
-const [LF, CR, SPACE] = [10, 13, 32]
-const [ENTERS_FULL_SCREEN, LEAVES_FULL_SCREEN] = ['\x1b[?1049h', '\x1b[?1049l']
+const LF = 10
+const CR = 13
+const SPACE = 32
+const ENTERS_FULL_SCREEN = '\x1b[?1049h'
+const LEAVES_FULL_SCREEN = '\x1b[?1049l'
 
 /** All of some output as `start`, or its two ends. */
 export interface Excerpt {

@@ -15,7 +15,7 @@ import { answerTo, isAnswer } from './queries'
 import { looksWaiting, watchAttention } from './readers'
 import type { Launch } from './shell'
 import { endTree } from './tree'
-import { within } from './waiting'
+import { within } from '../base/waiting'
 
 const LARGEST_SIDE = 1000
 const POLL_MS = 250

@@ -27,7 +27,8 @@ describe.runIf(process.platform === 'linux')('ending a command', () => {
   })
 
   test('spares the next terminal, which the system gives the same name', async () => {
-    const [first, next] = [openTerminal(), openTerminal()]
+    const first = openTerminal()
+    const next = openTerminal()
     await next.run('true')
     const running = first.run(`setsid ${STUBBORN} ${QUIET} & wait`)
     await first.pidIn('pid')

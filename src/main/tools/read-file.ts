@@ -47,7 +47,8 @@ export const readFile = defineTool({
 
   async run({ path, start_line: start = 1, end_line: end = -1 }, { files, model }) {
     // Models write 0 for the start and -1 for the end, and a read can do no harm by obliging.
-    const [from, to] = [start === 0 ? 1 : start, end === -1 ? undefined : end]
+    const from = start === 0 ? 1 : start
+    const to = end === -1 ? undefined : end
 
     if (to !== undefined && to < from)
       throw new ToolError(`end_line (${to}) is before start_line (${from})`, { advice: 'Swap or correct them.' })

@@ -12,7 +12,8 @@ function stampOf(folder: string): string {
 
 function firstLine(file: string): string | undefined {
   if (!lstatIfPresent(file)?.isFile()) return undefined
-  const [handle, start] = [openSync(file, 'r'), Buffer.alloc(4096)]
+  const handle = openSync(file, 'r')
+  const start = Buffer.alloc(4096)
   const length = readSync(handle, start)
   closeSync(handle)
   return start.toString('utf8', 0, length).split(/\r?\n/, 1)[0]
@@ -23,7 +24,8 @@ function commonFolderOf(top: string): string | undefined {
   const entry = join(top, '.git')
   if (lstatIfPresent(entry)?.isDirectory()) return entry
   const own = resolve(top, firstLine(entry)?.replace(/^gitdir: /, '') ?? '')
-  const [common, back] = [firstLine(join(own, 'commondir')), firstLine(join(own, 'gitdir'))]
+  const common = firstLine(join(own, 'commondir'))
+  const back = firstLine(join(own, 'gitdir'))
   const isWorktree = common && back && realPath(own, back) === entry && resolve(own, common) === dirname(dirname(own))
   return isWorktree ? resolve(own, common) : undefined
 }

@@ -3,7 +3,7 @@ import { homedir } from 'node:os'
 import { basename, dirname, isAbsolute, join, parse, relative, sep } from 'node:path'
 import { attempt, codeOf } from '@shared/errors'
 import { ToolError } from '../api/tool'
-import { canonicalName, linkTarget, listFolder, nativePath, systemPath } from './file-names'
+import { canonicalName, linkTarget, listFolder, nativePath, systemPath } from '../base/file-names'
 
 const MAX_LINKS = 40
 const separators = sep === '/' ? /\/+/ : /[\\/]+/

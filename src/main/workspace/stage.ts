@@ -5,7 +5,7 @@ import { FILE_LIMIT, type Change, type ChangeSet, type LineSplice, type PathInfo
 import { formatSize } from '../api/limits'
 import type { TextDocument } from '../api/text'
 import { ToolError } from '../api/tool'
-import { listFolder } from './file-names'
+import { listFolder } from '../base/file-names'
 import { lstatIfPresent, realPath, showPath, upwards } from './paths'
 import { readWhole } from './read/whole'
 import { absence, type Known } from './seen'

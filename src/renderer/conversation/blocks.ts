@@ -5,8 +5,10 @@ const definition = /^ {0,3}\[[^\]]+\]:\s/
 /** Cuts Markdown where its parts parse alone as they would together, so that a growing text reparses only its end. */
 export function splitBlocks(text: string): string[] {
   const blocks: string[] = []
-  let [start, at] = [0, 0]
-  let [afterBlank, inList] = [false, false]
+  let start = 0
+  let at = 0
+  let afterBlank = false
+  let inList = false
   let fence: string | undefined
   for (const line of text.split('\n')) {
     const [, marks, rest = ''] = fenceLine.exec(line) ?? []

@@ -28,7 +28,8 @@ export function useHeldPlace(
     const rows = [...scroller.querySelectorAll('[data-item-index]')]
     const held = rows.findLast((row) => offsetOf(row) <= 0) ?? rows[0]
     if (!held) return
-    const [index, offset] = [Number(held.getAttribute('data-item-index')), offsetOf(held)]
+    const index = Number(held.getAttribute('data-item-index'))
+    const offset = offsetOf(held)
 
     let frames = FRAMES_TO_SETTLE
     let request = requestAnimationFrame(function hold() {

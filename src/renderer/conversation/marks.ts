@@ -13,7 +13,8 @@ function rangesIn(row: Element, pattern: RegExp): Range[] {
   }
   return [...text.matchAll(pattern)].flatMap(({ 0: match, index }) => {
     const end = index + match.length
-    const [from, to] = [nodes.findLast(({ start }) => start <= index), nodes.findLast(({ start }) => start < end)]
+    const from = nodes.findLast(({ start }) => start <= index)
+    const to = nodes.findLast(({ start }) => start < end)
     if (!from || !to) return []
     const range = new Range()
     range.setStart(from.node, index - from.start)
@@ -25,7 +26,8 @@ function rangesIn(row: Element, pattern: RegExp): Range[] {
 /** Scrolls each box around the range that hides it, from the innermost out to the list. */
 function bringIntoSight(range: Range, list: Element): void {
   for (let box = range.startContainer.parentElement; box && list.contains(box); box = box.parentElement) {
-    const [inner, outer] = [range.getBoundingClientRect(), box.getBoundingClientRect()]
+    const inner = range.getBoundingClientRect()
+    const outer = box.getBoundingClientRect()
     if (inner.top < outer.top || inner.bottom > outer.bottom) box.scrollTop += inner.top - outer.top - outer.height / 2
     if (inner.left < outer.left || inner.right > outer.right)
       box.scrollLeft += inner.left - outer.left - outer.width / 2

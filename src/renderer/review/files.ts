@@ -36,7 +36,8 @@ const modeOf = (state: PathState): string | undefined =>
   'mode' in state && state.mode !== undefined ? (state.mode & 0o7777).toString(8).padStart(3, '0') : undefined
 
 export function modeChangeOf({ before, after }: FileDiff): { from: string; to: string } | undefined {
-  const [from, to] = [modeOf(before), modeOf(after)]
+  const from = modeOf(before)
+  const to = modeOf(after)
   return before.kind === after.kind && from && to && from !== to ? { from, to } : undefined
 }
 

@@ -45,7 +45,8 @@ export function useShownChange(): Review | Inspected | undefined {
 }
 
 export function isChangeShown(): boolean {
-  const [{ inspected, reviewHidden }, { reviews, openId }] = [useLayout.getState(), useReviews.getState()]
+  const { inspected, reviewHidden } = useLayout.getState()
+  const { reviews, openId } = useReviews.getState()
   return inspected !== undefined || (!reviewHidden && reviews.some(({ id, waits }) => waits || id === openId))
 }
 

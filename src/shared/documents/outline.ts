@@ -20,7 +20,8 @@ export const nameOf = (heading: string): string =>
 function fenceFollower(): (line: string) => boolean {
   let fence: string | undefined
   return (line) => {
-    const [wasInside, mark] = [fence !== undefined, /^ {0,1}(`{3,}(?!.*`)|~{3,})/.exec(line)?.[1]]
+    const wasInside = fence !== undefined
+    const mark = /^ {0,1}(`{3,}(?!.*`)|~{3,})/.exec(line)?.[1]
     if (fence === undefined) fence = mark
     else if (mark?.startsWith(fence)) fence = undefined
     return wasInside

@@ -69,7 +69,11 @@ export function parseFindings(review: string): Finding[] {
       .replace(place, '')
       .replace(/^[\s·:-]+/, '')
     return {
-      ...{ id, title, severity, path, line: line === undefined ? undefined : Number(line) },
+      id,
+      title,
+      severity,
+      path,
+      line: line === undefined ? undefined : Number(line),
       status: findingStatuses.find((name) => name === status) ?? 'open',
     }
   })

@@ -42,7 +42,10 @@ export async function runPrompt(
   let failure: Phrase = ''
   const { conversation, ended } = await core.startTurn({
     ...(!isNew && message.text.trim() === '/compact' ? { compact: true } : message),
-    ...{ in: place, flags, mode, signal },
+    in: place,
+    flags,
+    mode,
+    signal,
     newId: id,
     ask: askInEditor(core, editor, { sessionId: id, root: place.root, updates }),
     onEvent(event) {

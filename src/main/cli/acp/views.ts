@@ -6,7 +6,7 @@ import { t } from '@shared/i18n'
 import type { FileDiff, Image, View } from '@shared/views'
 import { listOf } from '@shared/workflow'
 import type { Core } from '../../app/core'
-import { fenced } from '../../app/export'
+import { fenced } from '../../conversation/export'
 import { changeOf } from '../file-change'
 
 /** Editors read text as Markdown, and within a longer fence it stays text. */

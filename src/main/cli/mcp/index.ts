@@ -12,7 +12,7 @@ import { UsageError } from '@shared/errors'
 import { say, t } from '@shared/i18n'
 import { version } from '../../../../package.json'
 import { FILE_LIMIT } from '../../api/files'
-import type { Serving } from '../../app/serving'
+import type { Serving } from '../../conversation/serving'
 import { assertValid, projectOf, withCore } from '../core'
 import { parseFlags } from '../flags'
 import { tell } from '../report'
@@ -32,7 +32,9 @@ function createServer(serving: Serving, jobs: ReturnType<typeof createJobs>, roo
   )
   server.setRequestHandler('tools/list', () => ({
     tools: serving.tools().map(({ name, description, parameters, isReadOnly }) => ({
-      ...{ name, description, inputSchema: parameters as Tool['inputSchema'] },
+      name,
+      description,
+      inputSchema: parameters as Tool['inputSchema'],
       annotations: { readOnlyHint: isReadOnly, openWorldHint: false },
     })),
   }))
@@ -58,7 +60,8 @@ export async function mcp(args: string[]): Promise<number> {
     const loaded = core.settings(project.root)
     for (const note of [...core.recovered, ...loaded.warnings]) tell(say(note))
     assertValid(loaded)
-    const [serving, closing] = [await core.serveTools(project), new AbortController()]
+    const serving = await core.serveTools(project)
+    const closing = new AbortController()
     const jobs = createJobs(core, serving, closing.signal)
     const connection = serveStdio(() => createServer(serving, jobs, project.root, values.yes), {
       transport: new StdioServerTransport(undefined, undefined, { maxBufferSize: 4 * FILE_LIMIT.editBytes }),

@@ -12,8 +12,8 @@ import { phraseOf } from '@shared/errors'
 import { say } from '@shared/i18n'
 import type { Answer, Ask } from '@shared/questions'
 import type { Core } from '../../app/core'
-import type { ServedCall, Serving } from '../../app/serving'
-import { until } from '../../terminal/waiting'
+import type { ServedCall, Serving } from '../../conversation/serving'
+import { until } from '../../base/waiting'
 import { printable } from '../printable'
 import { linesOf } from '../question-text'
 
@@ -57,7 +57,8 @@ export function createJobs(core: Core, serving: Serving, closing: AbortSignal) {
     async (question, signal) => {
       const message = printable((await linesOf(core, question)).map(([, text]) => text).join('\n'))
       signal.throwIfAborted()
-      const [requestState, answered] = [randomUUID(), Promise.withResolvers<Answer>()]
+      const requestState = randomUUID()
+      const answered = Promise.withResolvers<Answer>()
       const timer = setTimeout(() => job.stop.abort(), ANSWER_MS)
       waiting.set(requestState, Object.assign(job, { answer: answered.resolve }))
       const approval = inputRequired.elicit({ message, requestedSchema: { type: 'object', properties: {} } })

@@ -81,7 +81,8 @@ async function flood(pixels: Pixels, colour: Colour, signal: AbortSignal) {
 }
 
 function around({ width, height }: Pixels, pixel: number, radius: number): number[] {
-  const [x, y] = [pixel % width, Math.floor(pixel / width)]
+  const x = pixel % width
+  const y = Math.floor(pixel / width)
   const found: number[] = []
   for (let row = Math.max(0, y - radius); row <= Math.min(height - 1, y + radius); row++)
     for (let column = Math.max(0, x - radius); column <= Math.min(width - 1, x + radius); column++)

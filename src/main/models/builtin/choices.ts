@@ -87,7 +87,11 @@ export function builtinChoices(home: string, memory = totalmem()): BuiltinChoice
     const whole = sizeOf(fileOf(home, offer))
     const fits = memoryBytes <= memory * MEMORY_SHARE.fits
     return {
-      ...{ id, label, bytes, memoryBytes, fits },
+      id,
+      label,
+      bytes,
+      memoryBytes,
+      fits,
       about: phrase(offer.about),
       recommended: fits && offer === best,
       downloadedBytes: whole || sizeOf(partOf(home, offer)),

@@ -5,7 +5,7 @@ import { mkdir, rename, rm, statfs } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { codeOf, messageOf, UserError } from '@shared/errors'
-import { isAlive, self } from '../../workspace/owner'
+import { isAlive, self } from '../../base/process-identity'
 import { httpFetch } from '../http'
 import { fileOf, gigabytes, hubAddress, offerOf, partOf, sizeOf } from './choices'
 
@@ -80,7 +80,8 @@ function claim(lock: string, label: string): () => void {
 
 export async function download(home: string, id: string, onProgress: Progress, signal: AbortSignal): Promise<void> {
   const offer = offerOf(id)
-  const [file, part] = [fileOf(home, offer), partOf(home, offer)]
+  const file = fileOf(home, offer)
+  const part = partOf(home, offer)
   if (sizeOf(file) > 0) return
   const url = `${hubAddress()}/${offer.repository}/resolve/main/${offer.file}`
   await mkdir(dirname(file), { recursive: true })

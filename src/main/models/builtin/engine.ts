@@ -50,7 +50,10 @@ async function generate(chat: LlamaChat, job: Job, onDelta: (delta: Delta) => vo
   const before = chat.sequence.tokenMeter.getState()
   let unfinished: Answer['unfinished']
   const { functionCalls = [], metadata } = await chat.generateResponse(history, {
-    ...{ functions, signal, maxTokens, documentFunctionParams: true },
+    functions,
+    signal,
+    maxTokens,
+    documentFunctionParams: true,
     temperature: 0.2,
     // Code repeats itself, and an edit must quote the file exactly.
     repeatPenalty: false,

@@ -37,7 +37,8 @@ test('the engine restarts after a crash, is shared, outlives a stop and a broken
   await expect(crashed).rejects.toThrow('process ended')
 
   const stop = new AbortController()
-  const [stopped, next] = [reply(stop.signal), reply()]
+  const stopped = reply(stop.signal)
+  const next = reply()
   stop.abort(new Error('stopped by the user'))
   await expect(stopped).rejects.toThrow('stopped by the user')
   await expect(next).rejects.toThrow(/broken\.gguf did not load/)

@@ -68,7 +68,9 @@ export async function open(
         onDelta(event)
       }
       const job = {
-        ...{ file, contextWindow, maxOutputTokens },
+        file,
+        contextWindow,
+        maxOutputTokens,
         thoughtTokens: THOUGHT_TOKENS[effort],
         history: toHistory(request, name),
         functions: tools.length > 0 ? Object.fromEntries(functions) : undefined,

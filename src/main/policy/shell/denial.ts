@@ -14,7 +14,9 @@ export const unknowable = (deny: string[], command: string): Decision[] =>
 
 /** `commands` is the given one and all that it wraps. `scripts` are the lines that those hand to a shell. */
 export function unwrap(deny: string[], words: Word[], input?: Word) {
-  const [commands, scripts, decisions]: [Word[][], string[], Decision[]] = [[words], [], []]
+  const commands: Word[][] = [words]
+  const scripts: string[] = []
+  const decisions: Decision[] = []
   const outer = words[0]?.text ?? ''
   for (const command of commands) {
     const [name] = command

@@ -19,7 +19,9 @@ export function splitArguments(args: string[], listed: string): Arguments | unde
     for (const flag of name.startsWith('--') ? [name] : [...name.slice(1)].map((letter) => `-${letter}`))
       kinds.set(flag, kind)
   }
-  const [flags, operands, rest]: [Arguments['flags'], string[], string[]] = [[], [], [...args]]
+  const flags: Arguments['flags'] = []
+  const operands: string[] = []
+  const rest: string[] = [...args]
   for (let text = rest.shift(); text !== undefined; text = rest.shift()) {
     if (text === '--') return { flags, operands: [...operands, ...rest], leading: operands.length }
     if (!/^-./s.test(text)) operands.push(text)

@@ -16,7 +16,8 @@ export function hereDocument(source: string, from: number, to: number, nested: b
   const start = source.indexOf('\n', to) + 1
   if (!head || start === 0 || !/^(\s|$)/.test(source.charAt(to)) || /<<|\\\n/.test(source.slice(to, start)))
     return undefined
-  const [delimiter, quoted] = [head[3] ?? head[4] ?? '', head[2] !== '']
+  const delimiter = head[3] ?? head[4] ?? ''
+  const quoted = head[2] !== ''
   let at = start
   for (const line of source.slice(start).split('\n')) {
     const text = head[1] ? line.replace(/^\t+/, '') : line

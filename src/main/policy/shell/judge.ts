@@ -125,7 +125,10 @@ async function judgeSimple(walk: Walk, { words, input }: Command, folders: strin
 /** A `cd` may fail or be skipped, so it is certain only for what `&&` ties to it. */
 async function judgeSteps(walk: Walk, steps: Step[], start: string[]): Promise<void> {
   const { facts, decisions } = walk
-  let [here, reached, before, loops] = [start, start, ';', 0]
+  let here = start
+  let reached = start
+  let before = ';'
+  let loops = 0
   let moved: string[] | undefined
   for (const step of steps) {
     if (step.kind === 'subshell') await judgeSteps(walk, step.steps, here)

@@ -89,7 +89,15 @@ const anyWords: Reader = () => ({ paths: [] })
 
 const READERS = new Map<string, Reader>(
   Object.entries({
-    ...{ echo: anyWords, true: anyWords, false: anyWords, rg, grep, find, sed, test, git: gitReading },
+    echo: anyWords,
+    true: anyWords,
+    false: anyWords,
+    rg,
+    grep,
+    find,
+    sed,
+    test,
+    git: gitReading,
     '[': (args) => (args.at(-1) === ']' ? test(args.slice(0, -1)) : undefined),
     printf: ([format = '-']) => (/^-|%[^%a-z]*l*n/i.test(format) ? undefined : { paths: [] }),
     pwd: opensNothing('-LP'),

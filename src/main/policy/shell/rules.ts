@@ -19,7 +19,8 @@ const shortened = (text: string): string =>
   text === '--force' ? '-f' : text === '--recursive' ? '-r' : /^-[a-z]+$/i.test(text) ? text.replaceAll('R', 'r') : text
 
 function hasOption(spelled: string, texts: string[]): boolean {
-  const [option, given] = [shortened(spelled), texts.map(shortened)]
+  const option = shortened(spelled)
+  const given = texts.map(shortened)
   if (given.some((text) => text === option || text.startsWith(`${option}=`))) return true
   const letters = given.filter((text) => /^-[a-z]+$/i.test(text)).join('')
   return /^-[a-z]+$/i.test(option) && [...option].every((letter) => letters.includes(letter))
@@ -65,7 +66,8 @@ const TAKES_A_NAME = /^(run|run-script|exec|dlx|x|compose|pip|tool|stash|remote|
 
 export function proposeRule(words: Word[]): string | undefined {
   const texts = textsOf(words)
-  const [program, second = ''] = [programOf(texts[0] ?? ''), texts[1]]
+  const program = programOf(texts[0] ?? '')
+  const second = texts[1] ?? ''
   const isOpen = (name: string): boolean => OPEN_ENDED.test(name) || (isWrapper(name) && !HAS_SUBCOMMANDS.test(name))
   // Any rule would also cover whatever else is added to the line.
   if (/^(rm|rmdir)$/.test(program)) return undefined

@@ -29,7 +29,11 @@ function expansionEnd(scan: Scan, at: number, end: number): number | undefined {
 /** `body` is the text of a here-document, where quotes mean nothing. */
 export function readWord(scan: Scan, start: number, end: number, body = false): Word {
   const { source } = scan
-  let [text, bare, at, quoted, dynamic] = ['', '', start, body, false]
+  let text = ''
+  let bare = ''
+  let at = start
+  let quoted = body
+  let dynamic = false
   const take = (value: string, next: number, unquoted = '"'): void => {
     text += value
     bare += unquoted
@@ -37,7 +41,8 @@ export function readWord(scan: Scan, start: number, end: number, body = false): 
   }
 
   while (at < end) {
-    const [char, next] = [source.charAt(at), source.charAt(at + 1)]
+    const char = source.charAt(at)
+    const next = source.charAt(at + 1)
     const expanded = char === '$' || char === '`' ? expansionEnd(scan, at, end) : undefined
     if (expanded !== undefined) {
       dynamic = true

@@ -4,11 +4,35 @@ import { isKnown, programOf, textsOf, type Word } from './line'
 /** The short options that take a value, and how many operands come before the command. */
 const WRAPPERS = new Map<string, [valued: string, operands?: number]>(
   Object.entries({
-    ...{ env: ['uCPa'], sudo: ['ugCDhpRrtTU'], doas: ['uC'], command: [''], builtin: [''], exec: ['a'] },
-    ...{ time: ['fo'], nohup: [''], nice: ['n'], ionice: ['cnp'], setsid: [''], stdbuf: ['ioe'], busybox: [''] },
-    ...{ timeout: ['sk', 1], flock: ['wE', 1], chroot: ['', 1], taskset: ['', 1], chrt: ['', 1], unbuffer: [''] },
-    ...{ xargs: ['adEILnPs'], parallel: ['jnS'], watch: ['n'], strace: ['eopsu'], caffeinate: ['tw'] },
-    ...{ npx: ['p'], bunx: ['p'], uvx: ['p'], 'xvfb-run': ['efnps'], 'cross-env': [''] },
+    env: ['uCPa'],
+    sudo: ['ugCDhpRrtTU'],
+    doas: ['uC'],
+    command: [''],
+    builtin: [''],
+    exec: ['a'],
+    time: ['fo'],
+    nohup: [''],
+    nice: ['n'],
+    ionice: ['cnp'],
+    setsid: [''],
+    stdbuf: ['ioe'],
+    busybox: [''],
+    timeout: ['sk', 1],
+    flock: ['wE', 1],
+    chroot: ['', 1],
+    taskset: ['', 1],
+    chrt: ['', 1],
+    unbuffer: [''],
+    xargs: ['adEILnPs'],
+    parallel: ['jnS'],
+    watch: ['n'],
+    strace: ['eopsu'],
+    caffeinate: ['tw'],
+    npx: ['p'],
+    bunx: ['p'],
+    uvx: ['p'],
+    'xvfb-run': ['efnps'],
+    'cross-env': [''],
   } satisfies Record<string, [string, number?]>),
 )
 const RUNNERS = /^((pnpm|yarn|bundle) (exec|dlx|x)|(uv|poetry|pipenv|conda) run)$/
@@ -63,7 +87,8 @@ const filledIn = (words: Word[], mark: string): Word[] =>
   words.map((word) => (word.text.includes(mark) ? { ...word, kind: 'dynamic' } : word))
 
 export function innerOf([name, ...args]: Word[], input?: Word): Inner {
-  const [program, texts] = [programOf(name?.text ?? ''), textsOf(args)]
+  const program = programOf(name?.text ?? '')
+  const texts = textsOf(args)
   const scripts = (...found: Word[]): Inner => ({ commands: [], scripts: found })
   const commands = (found: Word[][]): Inner => ({ commands: found, scripts: [] })
 

@@ -16,7 +16,8 @@ export function indexMore(db: Database, recalling: string[]): boolean {
   const insert = db.sql('INSERT INTO history_index (rowid, terms) SELECT id, ? FROM entries WHERE id = ?')
   const start = watermarkOf(db)
   const batch: { id: number; terms: string }[] = []
-  let [end, characters] = [start, 0]
+  let end = start
+  let characters = 0
   while (batch.length < BATCH.entries && characters < BATCH.characters) {
     const row = next.get(end)
     if (!row) break

@@ -1,7 +1,8 @@
 import type { Snippet } from '@shared/memory'
 import { marksIn, type QueryOptions } from '../search/terms'
 
-const [BEFORE, LENGTH] = [60, 260]
+const BEFORE = 60
+const LENGTH = 260
 
 /** Where the most different words match close together. */
 function bestStart(text: string, marks: Snippet['marks']): number {

@@ -4,7 +4,7 @@ import * as fs from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { attempt } from '@shared/errors'
-import { isAlive, self } from '../../workspace/owner'
+import { isAlive, self } from '../../base/process-identity'
 
 export interface Claim {
   /** The folder of all records, and this one's name in it. */

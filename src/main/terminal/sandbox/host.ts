@@ -4,10 +4,10 @@ import { spawn } from 'node:child_process'
 import { createRequire } from 'node:module'
 import { pathToFileURL } from 'node:url'
 import type * as Runtime from '@anthropic-ai/sandbox-runtime'
-import { unpacked } from '../../workspace/unpacked'
+import { unpacked } from '../../base/unpacked'
 import type { Variables } from '../environment'
 import { sendSignal } from '../processes'
-import { within } from '../waiting'
+import { within } from '../../base/waiting'
 import { release, type Claim } from './claims'
 
 interface Order {

@@ -7,7 +7,7 @@ import { SandboxUnavailable, type CommandRequest, type Confinement } from '../..
 import { secretVariables } from '../../policy/secret-variables'
 import { MARK_VARIABLE, type Variables } from '../environment'
 import { startSession, type Session, type SessionOptions } from '../session'
-import { within } from '../waiting'
+import { within } from '../../base/waiting'
 import { whatWasBlocked } from './blocked'
 import { makeClaim, release } from './claims'
 import { runtimePath, startHost, type Host } from './host'

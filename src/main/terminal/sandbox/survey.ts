@@ -21,7 +21,8 @@ const PACKAGE_FOLDERS = ['node_modules', 'site-packages']
 const FILES_AT_A_TIME = 200
 
 export async function survey(confinement: Confinement, signal: AbortSignal): Promise<Survey> {
-  const [secrets, guarded] = [new Set<string>(), new Set<string>()]
+  const secrets = new Set<string>()
+  const guarded = new Set<string>()
 
   /** Says whether the file is one that a command may read. */
   function inspect(path: string, isPlainFile: boolean): boolean {

@@ -101,7 +101,9 @@ export const writeReview = defineTool({
       )
     }
     return writeDocument(context, {
-      ...{ path, title: `Review: ${name}`, amend },
+      path,
+      title: `Review: ${name}`,
+      amend,
       contents: { Scope: [paragraph(scope)], Verdict: [VERDICTS[verdict]], 'Remaining risks': risks?.map(item) },
       then: [
         ...(ids.length > 0 ? [`The new findings are ${ids.join(', ')}. The user chooses which to fix.`] : []),

@@ -1,6 +1,6 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
-import { nativePath } from '../file-names'
+import { nativePath } from '../../base/file-names'
 
 /** Up to this size, reading takes less time than the four trips to the thread pool that would avoid waiting for it. */
 const SMALL_BYTES = 256 * 1024

@@ -103,6 +103,7 @@ export function lineReplacement(text: string, start: number, end: number, conten
 export function spliceLines(document: TextDocument, line: number, count: number, content: string): TextDocument {
   const { text } = document
   const starts = startsOf(splitLines(text))
-  const [start = text.length, end = text.length] = [starts[line - 1], starts[line - 1 + count]]
+  const start = starts[line - 1] ?? text.length
+  const end = starts[line - 1 + count] ?? text.length
   return applyReplacements(document, [lineReplacement(text, start, end, toLf(content))])
 }

@@ -23,7 +23,9 @@ function unfold(line: string, folded: number): number {
 /** In a changed line, the words that the model only repeated keep the file's own punctuation. */
 function keepWords(real: string, written: string, wanted: string): string {
   const wordsOf = (line: string): string[] => line.match(/\S+/g) ?? []
-  const [own, old, fresh] = [wordsOf(real), wordsOf(written), wordsOf(wanted)]
+  const own = wordsOf(real)
+  const old = wordsOf(written)
+  const fresh = wordsOf(wanted)
   if (own.length !== old.length) return wanted
   const words = hunksOf(old, fresh).reduceRight(
     (soFar, { start, end, newStart, newEnd }) => soFar.toSpliced(start, end - start, ...fresh.slice(newStart, newEnd)),
@@ -88,14 +90,16 @@ const splitsWord = (line: string, column: number): boolean =>
 function findAll(folded: string[], written: string[]): LooseMatch[] {
   const wanted = written.map(fold)
   const last = wanted.length - 1
-  const [head = '', tail = ''] = [wanted[0], wanted[last]]
+  const head = wanted[0] ?? ''
+  const tail = wanted[last] ?? ''
   // Space at an edge of the text says that the edge is also a line's.
   const fromLineStart = /^\s/.test(written[0] ?? '')
   const toLineEnd = /\S\s+$/.test(written[last] ?? '')
 
   const matches: LooseMatch[] = []
   for (let line = 0; line + last < folded.length; line++) {
-    const [first = '', final = ''] = [folded[line], folded[line + last]]
+    const first = folded[line] ?? ''
+    const final = folded[line + last] ?? ''
     const add = (from: number, to: number): void => {
       if (splitsWord(first, from) || splitsWord(final, to)) return
       if ((!fromLineStart || from === 0) && (!toLineEnd || to === final.length)) matches.push({ line, from, to })
@@ -130,7 +134,10 @@ export function matchLoosely(
 
   const last = written.length - 1
   const real = lines.slice(match.line, match.line + last + 1)
-  const [head = '', tail = '', first = '', final = ''] = [written[0], written[last], real[0], real[last]]
+  const head = written[0] ?? ''
+  const tail = written[last] ?? ''
+  const first = real[0] ?? ''
+  const final = real[last] ?? ''
   const later = written.flatMap((line, index) => (index > 0 && !isBlank(line) ? [[line, real[index] ?? '']] : []))
   // The model often starts at the first word, and indents the lines after it as the file does.
   const startsAtWord =

@@ -11,7 +11,8 @@ function reachOf(hunk: Hunk, before: string[], after: string[]): Hunk {
   const isRemoval = hunk.newStart === hunk.newEnd
   if (!isRemoval && hunk.start !== hunk.end) return hunk
   const [lines, start, end] = isRemoval ? [before, hunk.start, hunk.end] : [after, hunk.newStart, hunk.newEnd]
-  let [up, down] = [0, 0]
+  let up = 0
+  let down = 0
   while (start - up > 0 && lines[start - up - 1] === lines[end - up - 1]) up++
   while (end + down < lines.length && lines[end + down] === lines[start + down]) down++
   return { ...hunk, start: hunk.start - up, end: hunk.end + down }
@@ -44,7 +45,8 @@ export function carrier(
     }
     const last = theirHunks.findLast((other) => other.end <= hunk.start)
     const shift = last ? last.newEnd - last.end : 0
-    const [start, end] = [hunk.start + shift, hunk.end + shift]
+    const start = hunk.start + shift
+    const end = hunk.end + shift
     // One side dropped the final newline and the other added lines after it: they would run together.
     return isOpen(theirLines[start - 1]) || (isOpen(added.at(-1)) && end < theirLines.length)
       ? 'conflict'
@@ -59,7 +61,9 @@ export function merge(
   theirs: TextDocument,
   { skipsConflicts = false } = {},
 ): TextDocument | undefined {
-  const [baseLines, ourLines, theirLines] = [splitLines(base), splitLines(ours), splitLines(theirs.text)]
+  const baseLines = splitLines(base)
+  const ourLines = splitLines(ours)
+  const theirLines = splitLines(theirs.text)
   const carry = carrier(baseLines, ourLines, theirLines)
   const starts = startsOf(theirLines)
   const replacements: Replacement[] = []

@@ -26,7 +26,8 @@ export function applyHunks(document: TextDocument, hunks: PatchHunk[]): TextDocu
   // Such a patch was made from the file's bytes by a program, for which only LF ends a line.
   const spellsLineEnds = hunks.some((hunk) => hunk.lines.some((line) => line.text.includes('\r')))
   const terminated = splitLines(spellsLineEnds ? document.raw : text)
-  const [lines, starts] = [terminated.map(bare), startsOf(terminated.map(toLf))]
+  const lines = terminated.map(bare)
+  const starts = startsOf(terminated.map(toLf))
 
   const place = placer(lines)
   const replacements = hunks.map((hunk, index): Replacement => {
@@ -37,7 +38,8 @@ export function applyHunks(document: TextDocument, hunks: PatchHunk[]): TextDocu
     const written = old.map(bare)
     const at = place(hunk, written, `Hunk ${index + 1}`)
 
-    const [start = 0, end = 0] = [starts[at], starts[at + old.length]]
+    const start = starts[at] ?? 0
+    const end = starts[at + old.length] ?? 0
     const verbatim = spellsLineEnds && old.every((line, offset) => terminated[at + offset]?.replace(/\n$/, '') === line)
     const wanted = verbatim ? fresh : refit(lines.slice(at, at + old.length), written, fresh.map(bare), lines)
     const content = wanted.map((line) => `${line}\n`).join('')

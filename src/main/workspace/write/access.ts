@@ -1,7 +1,7 @@
 // Works through files and folders that a command has closed to their own owner, and puts their modes back.
 import fs, { type Stats } from 'node:fs'
 import { dirname } from 'node:path'
-import { listFolder, nativePath } from '../file-names'
+import { listFolder, nativePath } from '../../base/file-names'
 import { lstatIfPresent } from '../paths'
 
 /** The owner's permission bits. */

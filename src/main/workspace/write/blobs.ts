@@ -4,7 +4,7 @@ import { constants, mkdirSync, readFileSync, renameSync, rmSync, statSync, write
 import { chmod, copyFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { attempt } from '@shared/errors'
-import { nativePath } from '../file-names'
+import { nativePath } from '../../base/file-names'
 import { chunksOf, readWhole } from '../read/whole'
 
 export interface Content {

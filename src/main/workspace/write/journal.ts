@@ -2,7 +2,7 @@
 import type { Direction } from '@shared/undo'
 import type { Change } from '../../api/files'
 import type { Database } from '../../store/database'
-import { self, type Owner } from '../owner'
+import { self, type Owner } from '../../base/process-identity'
 
 export interface Step extends Change {
   /** Where the new content waits, beside its path. Absent when it is written in place. */

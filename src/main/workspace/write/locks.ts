@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { ToolError } from '../../api/tool'
 import type { Database } from '../../store/database'
-import { isAlive, self, type Owner } from '../owner'
+import { isAlive, self, type Owner } from '../../base/process-identity'
 import { upwards } from '../paths'
 
 const PATIENCE_MS = 5000

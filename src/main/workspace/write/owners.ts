@@ -2,7 +2,7 @@
 import fs, { type Stats } from 'node:fs'
 import { codeOf } from '@shared/errors'
 import type { FileOwner, PathState } from '@shared/views'
-import { nativePath } from '../file-names'
+import { nativePath } from '../../base/file-names'
 import type { Step } from './journal'
 
 /** Even root is refused on some network drives, and for an id that its container does not map. */

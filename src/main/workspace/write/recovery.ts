@@ -1,5 +1,5 @@
 import { phrase, type Phrase } from '@shared/i18n'
-import { isAlive } from '../owner'
+import { isAlive } from '../../base/process-identity'
 import type { Storage } from '../storage'
 import { withAccess, type Access } from './access'
 import type { Blobs } from './blobs'

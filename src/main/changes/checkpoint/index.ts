@@ -1,0 +1,191 @@
+// Compares a project before and after a command, into the journal.
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { phrase } from '@shared/i18n'
+import type { Settings } from '@shared/settings'
+import { briefCommand, type Doubt } from '@shared/undo'
+import type { Targets } from '../../policy/shell/targets'
+import { addToCounter, setCounter } from '../../store/database'
+import { listPaths, showPath } from '../../workspace/paths'
+import type { Storage } from '../../workspace/storage'
+import { createThread } from '../../base/thread'
+import { dropCommit } from '../../workspace/write/journal'
+import { withoutCommits } from './attribute'
+import { problemOf } from './problem'
+import type { RepositoryChange } from './repository'
+import {
+  beginCommand,
+  claimAbandonedCommands,
+  finishCommand,
+  journalledDuring,
+  type CommandOutcome,
+  type OpenCommand,
+} from './rows'
+import type { Begun, Listener, Outlook, Scanner, ScanRequest } from './scanner'
+import scannerFile from './scanner?modulePath'
+import { isKept, KEPT } from './store-layout'
+
+const STORED_BYTES = 'stored_bytes'
+/** A row lists no more paths of one kind than this, beside its changes. */
+const STORED_PATHS = 5000
+
+export const storeLimitOf = ({ undo }: Settings): number => undo.storeMegabytes * 1024 * 1024
+
+export interface WatchRequest {
+  root: string
+  settings: Settings
+  targets: Targets
+}
+
+export interface Ending {
+  doubt?: Doubt
+  /** The command has not ended. */
+  goesOn?: boolean
+}
+
+/** A command that is being watched. Exactly one of these ends that. */
+export interface Watch {
+  /** Never rejects: a failure is noted in the journal. Gives the size of the removed files that are now kept, and where. */
+  finish(ending: Ending): Promise<{ keptBytes: number; keptIn: string }>
+  cancel(): void
+}
+
+export type Checkpoints = ReturnType<typeof createCheckpoints>
+
+const scanRequestOf = ({ root, settings, targets }: WatchRequest): ScanRequest => ({
+  root,
+  targets,
+  maxBytes: storeLimitOf(settings),
+})
+
+const changedRefs = ({ before, after }: RepositoryChange): boolean =>
+  (['commit', 'branch', 'stashes', 'refsVersion'] as const).some((key) => String(before?.[key]) !== String(after[key]))
+
+/** `commandsEnded` settles once what dead processes left running has been ended. */
+export function createCheckpoints({ home, db, blobs }: Storage, commandsEnded: Promise<unknown>) {
+  const progressListeners = new Set<Listener['progress']>()
+  const listener: Listener = { progress: (...args) => progressListeners.forEach((tell) => tell(...args)) }
+  const thread = createThread<Scanner>(scannerFile, home, listener)
+  const finishListeners = new Set<() => void>()
+  const open = new Set<Promise<unknown>>()
+  let recovering: Promise<unknown> = Promise.resolve()
+
+  /** `close` waits for it. */
+  function track(work: Promise<unknown>): void {
+    const over: Promise<unknown> = Promise.allSettled([work]).then(() => open.delete(over))
+    open.add(over)
+  }
+
+  async function outcomeOf(row: OpenCommand, { doubt, goesOn }: Ending, encoding: string): Promise<CommandOutcome> {
+    const command = briefCommand(row.command)
+    const { root, problem, repositories, traits, ...found } = await thread.use().end(row.id)
+    const { commits, overlapped } = journalledDuring(db, row, root)
+    const committed = new Set(commits.map(({ path }) => path))
+    const own = (paths: string[]): string[] => paths.filter((path) => !committed.has(path)).slice(0, STORED_PATHS)
+    const uncovered = own(found.uncovered)
+    const moved = repositories.filter(changedRefs).map(({ folder }) => showPath(root, join(folder, '.git')))
+    const notes = [
+      ...(problem ? [phrase('undo.uncovered.command', { command }), problem] : []),
+      ...(uncovered.length > 0 ? [phrase('undo.uncovered.paths', { command, paths: listPaths(root, uncovered) })] : []),
+      ...(traits.includes('writesIndex') ? [phrase('undo.uncovered.index', { command })] : []),
+      ...moved.map((path) => phrase('undo.uncovered.refs', { command, path })),
+    ]
+    return {
+      changes: await withoutCommits(blobs, found.changes, commits, encoding),
+      notes: goesOn ? [...notes, phrase('undo.uncovered.afterTurn', { command })] : notes,
+      isUncovered: notes.length > 0 || doubt === 'crash',
+      facts: {
+        doubt: doubt ?? (overlapped ? 'overlap' : undefined),
+        uncovered,
+        lost: own(found.lost),
+        lostSizes: found.lostSizes.slice(0, STORED_PATHS),
+        isSelfContained: traits.includes('selfContained'),
+        arrivals: found.arrivals,
+        copied: found.copied.slice(0, STORED_PATHS),
+        overwritten: found.overwritten.slice(0, STORED_PATHS),
+        repositories,
+      },
+    }
+  }
+
+  async function finish(row: OpenCommand, ending: Ending, encoding: string): ReturnType<Watch['finish']> {
+    const outcome = await outcomeOf(row, ending, encoding).catch((): CommandOutcome => ({
+      changes: [],
+      notes: [phrase('undo.uncovered.command', { command: briefCommand(row.command) })],
+      isUncovered: true,
+    }))
+    db.release(() => finishCommand(db, row.id, outcome))
+    for (const tell of finishListeners) tell()
+    // After a failure nothing says which of the kept files are needed, so all stay until they expire.
+    const needed = outcome.facts && outcome.changes.map(({ before }) => before).filter(isKept)
+    track(thread.use().release(row.id, needed))
+    const keptBytes = (needed ?? []).reduce((sum, { size }) => sum + size, 0)
+    return { keptBytes, keptIn: join(blobs.folder, KEPT, String(row.id)) }
+  }
+
+  /** Compares the commands that a crash cut off. */
+  async function recover(): Promise<void> {
+    for (const row of claimAbandonedCommands(db))
+      recovering = Promise.all([recovering, commandsEnded]).then(() => finish(row, { doubt: 'crash' }, 'auto'))
+    track(recovering)
+    await recovering
+  }
+
+  /** Gives no watch if the command must not run, because what it would destroy cannot be kept and `mayLose` is not set. */
+  async function watch(
+    request: WatchRequest & { turn: number; command: string; mayLose: boolean },
+  ): Promise<Begun & { watch?: Watch }> {
+    const { turn, command, settings, mayLose } = request
+    const row = beginCommand(db, turn, command)
+    const over = Promise.withResolvers<void>()
+    track(over.promise)
+    function cancel(): void {
+      track(thread.use().release(row.id, []))
+      db.release(() => dropCommit(db, row.id))
+      over.resolve()
+    }
+    const begun: Begun = await thread.use().begin(row.id, scanRequestOf(request), mayLose).catch(problemOf)
+    if (begun.loss ?? begun.failure) {
+      cancel()
+      return begun
+    }
+    return {
+      ...begun,
+      watch: { cancel, finish: (ending) => finish(row, ending, settings.encoding).finally(over.resolve) },
+    }
+  }
+
+  async function sweep(settings: Settings): Promise<number> {
+    const bytes = await thread.use().sweep(storeLimitOf(settings))
+    setCounter(db, STORED_BYTES, bytes)
+    return bytes
+  }
+
+  /** Walking the store is slow, so a running sum says when it is due. */
+  async function tidy(settings: Settings): Promise<void> {
+    if (existsSync(join(blobs.folder, KEPT))) await thread.use().expireKept()
+    const growth = blobs.takeGrowth() + (thread.isStarted() ? await thread.use().takeGrowth() : 0)
+    if (growth > 0 && addToCounter(db, STORED_BYTES, growth) > storeLimitOf(settings)) await sweep(settings)
+  }
+
+  const subscribe = <T>(listeners: Set<T>, one: T): (() => void) => (listeners.add(one), () => listeners.delete(one))
+
+  return {
+    /** Starts the project's first snapshot, if it has none, and says what cannot be covered or kept. */
+    prepare: (request: WatchRequest): Promise<Outlook> => thread.use().prepare(scanRequestOf(request)).catch(problemOf),
+    watch,
+    recover,
+    /** Brings the store within its limit, and gives its size. */
+    sweep,
+    tidy: (settings: Settings): void => track(tidy(settings)),
+    /** These two return the function that unsubscribes. */
+    onProgress: (tell: Listener['progress']) => subscribe(progressListeners, tell),
+    onCompared: (tell: () => void) => subscribe(finishListeners, tell),
+    /** End the commands first. */
+    async close(): Promise<void> {
+      while (open.size > 0) await Promise.all(open)
+      if (thread.isStarted()) await Promise.allSettled([thread.use().saveAll()])
+      await thread.close()
+    },
+  }
+}

@@ -1,0 +1,224 @@
+// Keeps what a command is about to destroy and the snapshot does not hold: by hard link, or else by copy.
+import fs, { type Stats } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { attempt } from '@shared/errors'
+import { KEEPING } from '@shared/undo'
+import type { PathState } from '@shared/views'
+import type { Targets } from '../../policy/shell/targets'
+import { linkTarget, listFolder, nativePath } from '../../base/file-names'
+import { isGitFolder, isWithin, lstatIfReachable, upwards } from '../../workspace/paths'
+import { modeOf } from '../../workspace/write/access'
+import { accessListAt } from '../../workspace/write/attributes'
+import { ownerIn } from '../../workspace/write/owners'
+import type { TargetPaths } from './operands'
+import { isRegenerable, isTemporaryFile } from './regenerable'
+import { childPath, finderIn, isSameStamp, stampOf, type Folder, type Stamp } from './snapshot'
+import { KEPT } from './store-layout'
+
+/** Keeping what no command would destroy for good is a courtesy, so it must be quick. */
+const OPTIONAL = { paths: 2000, copyBytes: 50 * 1024 * 1024 }
+
+type Limit = typeof OPTIONAL
+
+export interface KeptEntry {
+  path: string
+  stamp: Stamp
+  /** A file has not been read: see `isKept`. */
+  state: PathState
+  /** It shares its bytes with the user's file, so a write to that changes both. */
+  isHardLink: boolean
+}
+
+/** What cannot be kept. */
+export interface Loss {
+  paths: string[]
+  cause: 'tooMany' | 'tooLarge' | 'unreadable'
+  files: number
+  bytes: number
+}
+
+interface Found {
+  path: string
+  stats: Stats
+  isHardLink: boolean
+}
+
+export interface KeepPlan {
+  found: Found[]
+  /** The command may not run, unless a person agrees, if one of these cannot be kept after all. */
+  required: Set<Found>
+  loss?: Loss
+}
+
+export interface KeepRequest {
+  root: string
+  home: string
+  /** The store's folder. */
+  store: string
+  snapshot?: Folder
+  targets: Targets
+  paths: TargetPaths
+}
+
+/** Only a try tells: a bind mount has its disk's device number, and some systems let only a file's owner link to it. */
+function linkProbe(store: string): (path: string, stats: Stats) => boolean {
+  const answers = new Map<string, boolean>()
+  return (path, { dev, uid }) => {
+    const probe = join(store, `probe-${process.pid}.tmp`)
+    const answer = answers.get(`${dev} ${uid}`) ?? attempt(() => (fs.linkSync(nativePath(path), probe), true)) ?? false
+    if (!answers.has(`${dev} ${uid}`)) fs.rmSync(probe, { force: true })
+    answers.set(`${dev} ${uid}`, answer)
+    return answer
+  }
+}
+
+export function planKeeping({ root, home, store, snapshot, targets, paths }: KeepRequest): KeepPlan {
+  const plan: KeepPlan = { found: [], required: new Set() }
+  const nodeAt = finderIn(root, snapshot)
+  const canLink = linkProbe(store)
+  const overwritten = new Set(paths.overwritten)
+  const planned = new Set<string>()
+  const regenerable = new Map<string, boolean>()
+  let copiedBytes = 0
+
+  function isRegenerableFolder(path: string): boolean {
+    if (!regenerable.has(path)) {
+      const node = nodeAt(path)
+      const isCovered = node?.kind === 'folder' && !node.isIgnored
+      const isIgnored = node !== undefined && nodeAt(dirname(path))?.kind === 'folder'
+      regenerable.set(path, !isCovered && !isWithin(path, root) && isRegenerable(path, { isIgnored }))
+    }
+    return regenerable.get(path) ?? false
+  }
+
+  function isExempt(path: string): boolean {
+    // Git's locks are removed to get on, and putting one back would block git again.
+    const isGitLock = path.endsWith('.lock') && upwards(path).some(isGitFolder)
+    return isWithin(home, path) || isGitLock || upwards(dirname(path)).some(isRegenerableFolder)
+  }
+
+  /** What lies at or under `top` and is neither in the snapshot nor planned already. */
+  function survey(top: string, maxPaths: number, spared?: string): { found: Found[]; cause?: Loss['cause'] } {
+    const found: Found[] = []
+    const pending = [top]
+    let cause: Loss['cause'] | undefined
+    for (let path = pending.pop(); path !== undefined; path = pending.pop()) {
+      const stats = planned.has(path) || path === home || path === spared ? undefined : lstatIfReachable(path)
+      if (!stats || (stats.isDirectory() && isRegenerableFolder(path))) continue
+      const node = nodeAt(path)
+      const isCovered = node !== undefined && node.kind !== 'skipped'
+      const isHeld = isCovered && (stats.isDirectory() || isSameStamp(node.stamp, stampOf(stats)))
+      if (!isHeld && (stats.isFile() || stats.isDirectory() || stats.isSymbolicLink())) {
+        const isOverwritten = overwritten.size > 0 && upwards(path).some((above) => overwritten.has(above))
+        const copies =
+          isOverwritten || (targets.traits.includes('refusesHardLinks') && stats.size <= OPTIONAL.copyBytes)
+        found.push({ path, stats, isHardLink: stats.isFile() && !copies && canLink(path, stats) })
+      }
+      if (found.length > maxPaths) return { found, cause: 'tooMany' }
+      const folder = path
+      const names = stats.isDirectory() ? attempt(() => listFolder(folder)) : []
+      if (!names) cause = 'unreadable'
+      for (const name of names ?? []) pending.push(childPath(folder, name))
+    }
+    return { found, cause }
+  }
+
+  const sizeOf = (found: Found[]): number =>
+    found.reduce((sum, { stats }) => sum + (stats.isFile() ? stats.size : 0), 0)
+
+  /** Without a `limit` it is required, and what passes the limits of keeping is a loss. */
+  function add(top: string, { limit: given, spared }: { limit?: Limit; spared?: string } = {}): void {
+    const isRequired = given === undefined
+    if (isExempt(top)) return
+    const limit = given ?? KEEPING
+    const surveyed = survey(top, limit.paths - plan.found.length, spared)
+    const { found } = surveyed
+    const toCopy = sizeOf(found.filter(({ isHardLink }) => !isHardLink))
+    const cause = surveyed.cause ?? (toCopy > 0 && copiedBytes + toCopy > limit.copyBytes ? 'tooLarge' : undefined)
+    if (cause && isRequired) {
+      const files = found.filter(({ stats }) => !stats.isDirectory()).length
+      const loss = (plan.loss ??= { paths: [], cause, files: 0, bytes: 0 })
+      const isOutermost = ({ path }: Found): boolean => path === top || nodeAt(dirname(path))?.kind === 'folder'
+      const outermost = found.filter(isOutermost).map(({ path }) => path)
+      loss.paths = loss.paths.concat(outermost.length > 0 ? outermost : top)
+      loss.files += files
+      loss.bytes += sizeOf(found)
+    }
+    for (const one of cause && !isRequired ? [] : found) planned.add(one.path)
+    if (cause) return
+    copiedBytes += toCopy
+    for (const one of found) plan.found.push(one)
+    for (const one of isRequired ? found : []) plan.required.add(one)
+  }
+
+  const overlapsRemoval = (place: string): boolean =>
+    targets.removesUnknown || paths.removed.some((path) => isWithin(path, place) || isWithin(place, path))
+  // A move destroys what lies at its destination, and its source too if the same line then removes it there.
+  const destroyed = [
+    ...paths.removed,
+    ...paths.moves.flatMap(({ from, to }) => [
+      ...to.filter((place) => lstatIfReachable(place)?.isDirectory() === false),
+      ...(to.some(overlapsRemoval) ? [from] : []),
+    ]),
+  ]
+  const ownRepository = targets.mentionsRepository ? undefined : join(root, '.git')
+  const isLasting = (path: string): boolean => !isTemporaryFile(root, path)
+  for (const path of destroyed.filter(isLasting)) add(path)
+  if (targets.removesUnknown) add(root, { spared: ownRepository })
+  for (const { from } of paths.moves) add(from, { limit: OPTIONAL })
+  const forOverwriting = targets.appends ? OPTIONAL : { ...OPTIONAL, copyBytes: KEEPING.copyBytes }
+  for (const path of paths.overwritten.filter(isLasting)) add(path, { limit: forOverwriting })
+  for (const path of paths.exposed.filter(isLasting))
+    add(path, { limit: { ...OPTIONAL, paths: KEEPING.paths }, spared: ownRepository })
+  return plan
+}
+
+/** `name` is the command's folder under `KEPT`. Gives the first required path that could not be kept, if there is one. */
+export function keep(
+  store: string,
+  name: string,
+  plan: KeepPlan,
+): { entries: KeptEntry[]; failure?: { path: string; error: unknown } } {
+  const entries: KeptEntry[] = []
+  let folder: string | undefined
+  let failure: { path: string; error: unknown } | undefined
+
+  function keptState({ path, stats, isHardLink }: Found, place: string): PathState {
+    const owner = ownerIn(stats)
+    if (stats.isDirectory()) return { kind: 'folder', mode: modeOf(stats), owner, accessList: accessListAt(path) }
+    if (stats.isSymbolicLink()) return { kind: 'link', target: linkTarget(path), owner }
+    folder ??= fs.mkdirSync(join(store, KEPT, name), { recursive: true })
+    if (isHardLink) fs.linkSync(nativePath(path), join(store, place))
+    else fs.copyFileSync(nativePath(path), join(store, place), fs.constants.COPYFILE_FICLONE)
+    return { kind: 'file', hash: place, size: stats.size, mode: modeOf(stats), owner, accessList: accessListAt(path) }
+  }
+
+  for (const [index, found] of plan.found.entries()) {
+    const { path, stats, isHardLink } = found
+    try {
+      entries.push({ path, stamp: stampOf(stats), state: keptState(found, `${KEPT}/${name}/${index}`), isHardLink })
+    } catch (error) {
+      if (plan.required.has(found) && lstatIfReachable(path)) failure ??= { path, error }
+    }
+  }
+  return { entries, failure }
+}
+
+/** Lets go of all that a command has kept but `needed`. */
+export function releaseKept(store: string, name: string, needed: { hash: string }[]): void {
+  const folder = join(store, KEPT, name)
+  const places = new Set(needed.map(({ hash }) => join(store, hash)))
+  if (places.size === 0) fs.rmSync(folder, { recursive: true, force: true })
+  else for (const file of fs.readdirSync(folder)) if (!places.has(join(folder, file))) fs.rmSync(join(folder, file))
+}
+
+/** Removes what was kept too long ago. */
+export function expireKept(store: string): void {
+  const folder = join(store, KEPT)
+  for (const name of attempt(() => fs.readdirSync(folder)) ?? []) {
+    const age = Date.now() - (lstatIfReachable(join(folder, name))?.mtimeMs ?? Infinity)
+    if (age > KEEPING.days * 24 * 60 * 60 * 1000) fs.rmSync(join(folder, name), { recursive: true, force: true })
+  }
+  // Without the folder, later turns need not look. Removing it fails while it holds anything.
+  attempt(() => fs.rmdirSync(folder))
+}

@@ -1,0 +1,54 @@
+// What a tool can make again, or nobody would miss. It is not kept, not asked about, and not listed.
+import { realpathSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { basename, dirname, join, relative, sep } from 'node:path'
+import { attempt } from '@shared/errors'
+import { listFolder } from '../../base/file-names'
+import { isWithin, lstatIfReachable } from '../../workspace/paths'
+
+const DEPENDENCIES_AND_CACHES =
+  /^(node_modules|bower_components|__pycache__|.+\.egg-info|htmlcov|DerivedData|\.(\w+[-_])?cache|\.(tox|nox|next|nuxt|turbo|vite|svelte-kit|angular|gradle|dart_tool|hypothesis|nyc_output))$/
+/** All that a Python virtualenv holds at its top. One that was made in a folder of other things holds more. */
+const IN_VIRTUALENV =
+  /^(bin|scripts|lib(64)?|include|share|etc|man|pyvenv\.cfg|cachedir\.tag|\.(gitignore|lock|python|ds_store))$/i
+const BUILD_OUTPUT = /^(build|_build|dist|coverage|test-results|playwright-report|cmake-build-.+)$/
+/** `out` and `target` are also names for results, so they count as build output only beside a build file. */
+const BUILT_BY = new Map([
+  ['out', ['package.json']],
+  ['target', ['Cargo.toml', 'pom.xml', 'build.sbt']],
+])
+
+const holds = (folder: string, name: string): boolean => lstatIfReachable(join(folder, name)) !== undefined
+
+const isVirtualenv = (folder: string): boolean =>
+  holds(folder, 'pyvenv.cfg') && attempt(() => listFolder(folder))?.every((name) => IN_VIRTUALENV.test(name)) === true
+
+/** Build output counts only where git ignores it: elsewhere `build` may hold scripts. */
+export function isRegenerable(folder: string, { isIgnored }: { isIgnored: boolean }): boolean {
+  const name = basename(folder)
+  const isOutput = (): boolean =>
+    BUILD_OUTPUT.test(name) || (BUILT_BY.get(name) ?? []).some((file) => holds(dirname(folder), file))
+  const isMade =
+    DEPENDENCIES_AND_CACHES.test(name) ||
+    (isIgnored && isOutput()) ||
+    holds(folder, 'CACHEDIR.TAG') ||
+    isVirtualenv(folder)
+  // A checkout in such a folder, as for a deployment branch, may hold commits.
+  return isMade && !holds(folder, '.git')
+}
+
+/** An ignored folder that every run of the program writes to. It is kept before a removal, but other changes in it are no news. */
+export const isScratchFolder = (folder: string): boolean => /^\.?(logs?|tmp|temp)$/.test(basename(folder))
+
+let temporaryFolders: string[] | undefined
+
+/** In the system's folder for temporary files, and not beside a project that lies there itself. */
+export function isTemporaryFile(root: string, path: string): boolean {
+  temporaryFolders ??= [tmpdir(), '/tmp', '/var/tmp'].flatMap(
+    (folder) => attempt(() => realpathSync.native(folder)) ?? [],
+  )
+  return temporaryFolders.some((folder) => {
+    const top = join(folder, relative(folder, path).split(sep)[0] ?? '')
+    return path !== folder && isWithin(folder, path) && !isWithin(top, root) && !isWithin(root, path)
+  })
+}

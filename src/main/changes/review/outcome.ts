@@ -1,0 +1,187 @@
+// From a finished review to the changes to write, and to what the model is told.
+import { join } from 'node:path'
+import { createPatch } from 'diff'
+import { UserError } from '@shared/errors'
+import type { Choice } from '@shared/review'
+import type { PathState } from '@shared/views'
+import type { Change, ChangeSet } from '../../api/files'
+import { reasonOf } from '../../api/tool'
+import type { TextDocument } from '../../api/text'
+import { upwards } from '../../workspace/paths'
+import { applyReplacements, rewrite } from '../../workspace/text/edit'
+import { splitLines, startsOf } from '../../workspace/text/lines'
+import { withAccess, type Access } from '../../workspace/write/access'
+import { ownerOf, sameOwner } from '../../workspace/write/owners'
+import { modeIn, sameContent } from '../../workspace/write/state'
+import { conflictsOf, targetOf, unitOf, writingChoice, type DraftFile } from './state'
+import { documentFor, isRestoring, restoredVersions, type Reviewing } from './file'
+import { withHunks } from './hunks'
+import { restoreHunks } from './restore'
+
+const DIFF_TIME_LIMIT_MS = 1000
+
+export interface ReviewOutcome {
+  changes: ChangeSet
+  /** The user turned down all or part of what was proposed. */
+  refusedAny: boolean
+  /** For the model: all that did not go as it proposed, and the user's comments. Empty if there is nothing to say. */
+  report: string
+  /** Opens the review again, so that a commit that fails does not lose what the user decided and typed. */
+  reopen?: () => void
+}
+
+interface FileOutcome {
+  changes: ChangeSet
+  /** How much of it the user chose to write. */
+  taken: 'all' | 'some' | 'none'
+  lines: string[]
+}
+
+const hunksOnly = (before: string, after: string): string =>
+  createPatch('', before, after, '', '', { context: 2, timeout: DIFF_TIME_LIMIT_MS })
+    ?.replace(/^[^]*?(?=^@@)/m, '')
+    .trimEnd() ?? '(Too much to show. Read the file.)'
+
+/** The mode and the owner that a change sets, and otherwise those of `base`. */
+function attributesAfter({ before, after }: Change, base: PathState) {
+  const isNew = before.kind === 'absent'
+  return {
+    mode: modeIn(isNew || modeIn(before) !== modeIn(after) ? after : base),
+    owner: ownerOf(isNew || !sameOwner(ownerOf(before), ownerOf(after)) ? after : base),
+  }
+}
+
+/** The file with only the chosen hunks. Those of a proposal are spliced into its bytes like any other edit. */
+async function withChosen(
+  reviewing: Reviewing,
+  file: DraftFile,
+  change: Change,
+  isChosen: (choice?: Choice) => boolean,
+): Promise<{ changes: ChangeSet; text: string }> {
+  const base = await documentFor(reviewing, file, file.base)
+  if (!base) throw new UserError('review.lost', { path: file.diff.path })
+  const starts = startsOf(splitLines(base.text))
+  const chosen = (file.hunks ?? []).filter(({ choice }) => isChosen(choice))
+  // A new file keeps the line ends and the BOM that it was proposed with.
+  const proposed = file.base.kind === 'absent' ? await documentFor(reviewing, file, change.after) : undefined
+  if (chosen.length === 0 && !proposed) return { changes: [], text: base.text }
+  const versions = await restoredVersions(reviewing, file)
+  const hunks = file.hunks ?? []
+  const build = (): TextDocument => {
+    if (proposed) return rewrite(proposed, withHunks('', chosen))
+    if (versions) return restoreHunks({ ...versions, base, hunks }, chosen)
+    const replacements = chosen.map(({ start, end, text }) => ({
+      start: starts[start] ?? 0,
+      end: starts[end] ?? 0,
+      text,
+    }))
+    return applyReplacements(base, replacements)
+  }
+  try {
+    const result = build()
+    // A mode and an owner belong to no hunk, so they go back with the whole file.
+    const isWhole = isRestoring(reviewing.draft) && chosen.length === hunks.length
+    const attributes = isWhole ? attributesAfter(change, file.base) : { mode: modeIn(file.base) }
+    const after = {
+      kind: 'file',
+      ...reviewing.blobs.put(result.bytes),
+      encoding: result.encoding,
+      ...attributes,
+    } as const
+    return { changes: [{ path: change.path, before: file.base, after }], text: result.text }
+  } catch (error) {
+    throw new UserError('review.cannotWrite', { path: file.diff.path, cause: reasonOf(error) })
+  }
+}
+
+async function outcomeOfFile(
+  reviewing: Reviewing,
+  file: DraftFile,
+  own: ChangeSet,
+  rest: Choice,
+): Promise<FileOutcome> {
+  const { draft } = reviewing
+  const { path } = file.diff
+  const isProposed = draft.kind === 'proposed'
+  const isChosen = (choice = rest): boolean => choice === writingChoice(draft)
+  const choices = file.hunks?.length ? file.hunks.map(({ choice }) => isChosen(choice)) : [isChosen(file.choice)]
+  const count = choices.filter(Boolean).length
+  const taken = count === choices.length ? 'all' : count > 0 ? 'some' : 'none'
+  const lines = file.comments.map(
+    ({ line, quote, text }) => `Comment on ${path}:${line} (${JSON.stringify(quote.slice(0, 200))}): ${text}`,
+  )
+  const [change] = own
+
+  if (taken === 'none')
+    return { changes: [], taken, lines: [...lines, ...(isProposed ? [`${path}: rejected, and left as it was.`] : [])] }
+  const isBlocked = unitOf(draft, file).some(({ blocked }) => blocked)
+  // Closing would drop what the user typed, or look as if a revert had worked.
+  if (isBlocked && (!isProposed || file.hunks?.some(({ edited }) => edited)))
+    throw new UserError(`review.blocked.${draft.kind}`, { path })
+  if (isBlocked || !change)
+    return {
+      changes: [],
+      taken,
+      lines: [...lines, ...(isProposed ? [`${path}: not written, because it has changed since. Read it again.`] : [])],
+    }
+  if (taken === 'all' && !file.edited)
+    return {
+      changes: own,
+      taken,
+      lines: [...lines, ...(isProposed ? [] : [`${path}: your change was reverted. Read it before you rely on it.`])],
+    }
+
+  const { changes, text } = await withChosen(reviewing, file, change, isChosen)
+  const known = (await documentFor(reviewing, file, isProposed ? targetOf(draft, file) : file.base))?.text ?? ''
+  const facts = [
+    `${file.hunks?.length ? count : 0} of ${file.hunks?.length ?? 0} hunks ${isProposed ? 'accepted' : 'reverted'}`,
+    ...(file.hunks?.some(({ edited, choice }) => edited && isChosen(choice)) ? ['with edits by the user'] : []),
+    ...(!sameContent(file.base, change.before) ? ['on top of what the user saved meanwhile'] : []),
+    ...(conflictsOf(file).length > 0 ? [`and ${conflictsOf(file).length} more left out for colliding with that`] : []),
+  ]
+  if (text !== known)
+    lines.push(`${path}: ${facts.join(', ')}. From your version to what the file holds now:\n${hunksOnly(known, text)}`)
+  return { changes, taken, lines }
+}
+
+/** `rest` decides what is still undecided. */
+export async function outcomeOf(reviewing: Reviewing, rest: Choice): Promise<ReviewOutcome> {
+  const { draft } = reviewing
+  const byPath = new Map(draft.changes.map((change) => [change.path, change]))
+  const outcomes: FileOutcome[] = []
+  for (const file of draft.files)
+    outcomes.push(
+      await outcomeOfFile(
+        reviewing,
+        file,
+        file.paths.flatMap((path) => byPath.get(path) ?? []),
+        rest,
+      ),
+    )
+
+  // A new folder comes with the first thing in it, and an old one goes only if all in it does.
+  const chosen = new Map(outcomes.flatMap(({ changes }) => changes).map((change) => [change.path, change]))
+  const listed = new Set(draft.files.flatMap(({ paths }) => paths))
+  const above = (paths: string[]): Set<string> => new Set(paths.flatMap((path) => upwards(path).slice(1)))
+  const needed = above([...chosen.keys()])
+  const stillUsed = above([...listed].filter((path) => !chosen.has(path)))
+  // A folder that holds something of the user's stays.
+  function markFoldersInUse(access: Access): void {
+    for (const { path, before, after } of draft.changes) {
+      if (before.kind !== 'folder' || after.kind === 'folder' || !access.lstat(path)?.isDirectory()) continue
+      if (access.list(path).every((name) => byPath.has(join(path, name)))) continue
+      for (const folder of upwards(path)) stillUsed.add(folder)
+    }
+  }
+  await withAccess(markFoldersInUse, { opens: isRestoring(draft) })
+  const changes = draft.changes.flatMap((change): ChangeSet => {
+    const { path, before, after } = change
+    if (before.kind === 'folder' && after.kind === 'absent')
+      return !stillUsed.has(path) && (chosen.has(path) || (!listed.has(path) && needed.has(path))) ? [change] : []
+    return [chosen.get(path) ?? (needed.has(path) && after.kind === 'folder' ? change : [])].flat()
+  })
+
+  const note = draft.note.trim() ? [`The user's note: ${draft.note.trim()}`] : []
+  const refusedAny = draft.kind === 'proposed' && outcomes.some(({ taken }) => taken !== 'all')
+  return { changes, refusedAny, report: [...note, ...outcomes.flatMap(({ lines }) => lines)].join('\n') }
+}

@@ -1,0 +1,247 @@
+// Undo, redo and rewind, as both front ends use them.
+import { setImmediate as nextTask } from 'node:timers/promises'
+import type { Conversation, EntryBody, Message } from '@shared/conversation'
+import { UserError } from '@shared/errors'
+import { phrase, say, type Phrase } from '@shared/i18n'
+import type { Direction, Safeguards, UndoPreview, UndoProgress } from '@shared/undo'
+import type { ChangeSet } from '../../api/files'
+import { reasonOf } from '../../api/tool'
+import { truncate } from '../../api/limits'
+import { findConversation, findTurn } from '../../store/conversations'
+import { appendEntry, branchBefore, openingOf, readEntries } from '../../store/entries'
+import type { Checkpoints } from '../checkpoint'
+import { withoutImpliedFolders } from '../describe'
+import { showPath } from '../../workspace/paths'
+import type { Storage } from '../../workspace/storage'
+import { assertSafe, planReversal, planRevert, type SafeChanges } from './plan'
+import { gitFolderAround } from './repositories'
+import { journalledTurns, lastingPaths, movesIn, rowsOf } from './turns'
+import { commit } from '../../workspace/write/commit'
+import { changedTurnsOf, changesOfTurn, recordEmptyMove } from '../../workspace/write/journal'
+import type { OnProgress } from '../../workspace/write/progress'
+import { createHistory, feedbackAfter, idleConversation, REWOUND, titleOf } from '../../conversation/history'
+import { conversationOf } from '../../workspace/projects'
+import { settingsFor } from '../../workspace/grants'
+
+/** A turn that the command line can name. */
+export type ListedTurn = UndoPreview['turns'][number] & { state: 'done' | 'undone' | 'uncovered' }
+
+export interface UndoPlan {
+  conversationId: string
+  root: string
+  undo: UndoPreview
+  changes: ChangeSet
+  safeguards: Safeguards
+}
+
+export type Undo = ReturnType<typeof createUndo>
+
+const PROGRESS = { afterMs: 500, everyMs: 100 }
+
+const listOf = (root: string, changes: ChangeSet): string[] => [
+  ...new Set(withoutImpliedFolders(changes).map(({ path }) => showPath(root, gitFolderAround(path) ?? path))),
+]
+
+function feedbackOn({ root, undo, safeguards, changes: proposed }: UndoPlan, written: ChangeSet): EntryBody {
+  const paths = listOf(root, written)
+  const changed = new Set(paths)
+  const kept = listOf(root, proposed).filter((path) => !changed.has(path))
+  const staying = safeguards.staying.flatMap((group) => group.paths)
+  const turns = undo.turns.map(({ title }) => JSON.stringify(title)).join(', ')
+  const lines = [
+    undo.direction === 'undo'
+      ? `The user undid the file changes that you made for ${turns}. Do not make them again unless asked.`
+      : `The user redid the file changes for ${turns}, which they had undone.`,
+    `Read these again before you rely on them; any other file is as it was: ${paths.join(', ') || '(none)'}`,
+    ...(kept.length > 0 ? [`The user left these out: ${kept.join(', ')}`] : []),
+    ...(staying.length > 0 ? [`These could not be taken back safely: ${staying.join(', ')}`] : []),
+  ]
+  const values = { count: paths.length, title: undo.turns[0]?.title ?? '', turns: undo.turns.length }
+  const title = phrase(`undo.feedback.${undo.direction}.${values.turns > 1 ? 'turns' : 'turn'}`, values)
+  return { type: 'feedback', title, text: truncate(lines.join('\n')) }
+}
+
+export function createUndo(storage: Storage, checkpoints: Checkpoints) {
+  const { db, blobs } = storage
+  const listeners = new Set<(conversationId: string, progress?: UndoProgress) => void>()
+  const history = createHistory(storage)
+  const isUndone = (root: string): ((turn: number) => boolean) => {
+    const moves = movesIn(db, root)
+    return (turn) => moves.get(turn)?.direction === 'undo'
+  }
+
+  function idle(id: string | undefined): Conversation {
+    const stored = findConversation(db, id ?? '')
+    if (!stored) throw new UserError('error.conversationGone')
+    const conversation = conversationOf(stored)
+    if (conversation.running) throw new UserError('undo.running', { title: conversation.title })
+    return conversation
+  }
+
+  function assertPossible(root: string, direction: Direction, turns: number[]): void {
+    const undone = isUndone(root)
+    if (turns.some((turn) => undone(turn) !== (direction === 'redo'))) throw new UserError('undo.stale')
+  }
+
+  /** Lets the event loop run after each report, so that the report gets out. */
+  async function withProgress<T>(
+    conversationId: string,
+    stage: UndoProgress['stage'],
+    work: (onProgress: OnProgress) => Promise<T>,
+  ): Promise<T> {
+    const firstAt = performance.now() + PROGRESS.afterMs
+    let dueAt = firstAt
+    try {
+      return await work((done, total) => {
+        if (performance.now() < dueAt) return undefined
+        dueAt = performance.now() + PROGRESS.everyMs
+        for (const tell of listeners) tell(conversationId, { stage, done, total })
+        return nextTask()
+      })
+    } finally {
+      if (dueAt > firstAt) for (const tell of listeners) tell(conversationId)
+    }
+  }
+
+  function describeTurn(id: number): UndoPreview['turns'][number] {
+    const turn = findTurn(db, id)
+    const opening = openingOf(db, id) ?? { text: findConversation(db, turn?.conversationId ?? '')?.title }
+    return { id, title: titleOf(opening), startedAt: turn?.startedAt ?? 0 }
+  }
+
+  /** The project's turns with changes, the latest first. `undoneAt` is the undo's row. */
+  function* turnsWithChanges(
+    root: string,
+  ): Generator<{ turn: number; lastRow: number; undoneAt: number; isCovered: boolean }> {
+    const moves = movesIn(db, root)
+    for (const { turn, lastRow } of journalledTurns(db, root)) {
+      const move = moves.get(turn)
+      const undoneAt = move?.direction === 'undo' ? move.id : 0
+      const rows = undoneAt ? [] : rowsOf(db, [turn])
+      const isCovered =
+        undoneAt > 0 || rows.some(({ owner }) => owner) || lastingPaths(rows.flatMap(({ steps }) => steps)).size > 0
+      if (isCovered || rows.some(({ isUncovered }) => isUncovered)) yield { turn, lastRow, undoneAt, isCovered }
+    }
+  }
+
+  /** Throws a `UserError` while the conversation runs, if nothing can be taken back, or if a checkpoint is lost. */
+  async function plan(direction: Direction, given: number[], except: string[] = []): Promise<UndoPlan> {
+    const { id: conversationId, root } = idle(findTurn(db, given[0] ?? 0)?.conversationId)
+    await checkpoints.recover()
+    assertPossible(root, direction, given)
+    // Turns that were undone together come back together.
+    const turns = direction === 'redo' ? (movesIn(db, root).get(given[0] ?? 0)?.turns ?? given) : given
+    const { encoding } = settingsFor(storage, root).settings
+    const { changes, safeguards, ...preview } = await withProgress(conversationId, 'checking', (onProgress) =>
+      planReversal(storage, { root, direction, turns, except, encoding, onProgress }),
+    )
+    return { conversationId, root, changes, safeguards, undo: { ...preview, turns: turns.map(describeTurn) } }
+  }
+
+  /** On any branch: a turn that a rewind or a retry has left behind has still changed the files. */
+  function changedSince(conversation: Conversation, entryId: number): number[] {
+    const [entry] = readEntries(db, conversation.id, { upTo: entryId, limit: 1 })
+    if (!entry) throw new UserError('error.conversationGone')
+    const undone = isUndone(conversation.root)
+    return changedTurnsOf(db, conversation.id).filter((turn) => turn >= entry.turn && !undone(turn))
+  }
+
+  /** Returns the message that was taken back. The model hears of the files that stay as the lost turns left them. */
+  function rewind(conversationId: string, entryId: number, told: EntryBody[] = []): Message {
+    return db.write(() => {
+      const conversation = idleConversation(db, conversationId)
+      const entry = readEntries(db, conversationId).find(({ id }) => id === entryId)
+      if (entry?.type !== 'user') throw new UserError('error.conversationGone')
+      const changes = changedSince(conversation, entryId).flatMap((turn) => changesOfTurn(db, turn))
+      const staying = listOf(conversation.root, changes).join(', ')
+      const text = `The user rewound the conversation to this point.${staying && ` These files keep changes that you made later: ${staying}`}`
+      const carried = feedbackAfter(db, conversationId, entryId)
+      branchBefore(db, conversationId, entryId)
+      const mark: EntryBody = { type: 'feedback', title: phrase(REWOUND), text: truncate(text) }
+      const turn = readEntries(db, conversationId, { limit: 1 })[0]?.turn ?? 0
+      for (const body of [mark, ...carried, ...told]) appendEntry(db, conversationId, turn, body)
+      return { text: entry.text, attachments: entry.attachments }
+    })
+  }
+
+  return {
+    plan,
+    rewind,
+    /** What one turn, or all of the conversation's that are not undone, have changed, in the direction that they did. */
+    planRevert({ id, root }: Conversation, turn?: number): Promise<SafeChanges> {
+      const undone = isUndone(root)
+      const turns = turn === undefined ? changedTurnsOf(db, id).filter((one) => !undone(one)) : [turn]
+      return planRevert(storage, root, turns, settingsFor(storage, root).settings.encoding)
+    },
+    /** Throws a `UserError` if writing `changes`, the part of a revert that the user chose, could lose something. */
+    async assertSafe(root: string, safeguards: Safeguards, changes: ChangeSet): Promise<void> {
+      const written = new Set(changes.map(({ path }) => showPath(root, path)))
+      for (const { paths, reason } of safeguards.staying) {
+        const path = paths.find((one) => written.has(one))
+        if (path !== undefined) throw new UserError('undo.mustStay', { path, reason: say(reason) })
+      }
+      await assertSafe(blobs, root, safeguards, changes)
+    },
+    /** Hears of a slow undo or redo, and with no progress that it is over. Returns the function that unsubscribes. */
+    onProgress(listener: (conversationId: string, progress?: UndoProgress) => void): () => void {
+      listeners.add(listener)
+      return () => listeners.delete(listener)
+    },
+    /** The project's turns with changes, the latest first. */
+    list: (root: string): ListedTurn[] =>
+      [...turnsWithChanges(root)].map(({ turn, undoneAt, isCovered }) => ({
+        ...describeTurn(turn),
+        state: undoneAt ? 'undone' : isCovered ? 'done' : 'uncovered',
+      })),
+    /** The project's latest turn with changes that is not undone, or the one that was undone last. */
+    next(root: string, direction: Direction): number {
+      const undos = [...movesIn(db, root)].filter(([, move]) => move.direction === 'undo')
+      if (direction === 'redo') {
+        const [last] = undos.sort(([, one], [, other]) => other.id - one.id)
+        if (last) return last[0]
+      } else {
+        for (const { turn, lastRow, undoneAt, isCovered } of turnsWithChanges(root)) {
+          // The user has heard that this turn cannot be undone, and has gone on to an earlier one.
+          const isPassed = !isCovered && undos.some(([earlier, { id }]) => earlier < turn && id > lastRow)
+          if (!undoneAt && !isPassed) return turn
+        }
+      }
+      throw new UserError(`undo.nothing.${direction}`, { root })
+    },
+    /** The files of every turn from that entry on. Undefined if there are none. */
+    async planRewind(conversationId: string, entryId: number): Promise<UndoPlan | undefined> {
+      const turns = changedSince(idle(conversationId), entryId)
+      return turns.length > 0 ? plan('undo', turns) : undefined
+    },
+    /** Writes `changes`, which are the plan's or what the user made of them, and tells the model. */
+    async apply(planned: UndoPlan, changes = planned.changes): Promise<{ rewound?: Message }> {
+      const { conversationId, root, undo } = planned
+      const move = { direction: undo.direction, turns: undo.turns.map(({ id }) => id) }
+      idle(conversationId)
+      assertPossible(root, move.direction, move.turns)
+      await assertSafe(blobs, root, planned.safeguards, changes)
+      const told: EntryBody[] = []
+      const onRecovery = (text: Phrase): void => void told.push({ type: 'notice', level: 'warning', text })
+      const { encoding } = settingsFor(storage, root).settings
+      const options = { turn: move.turns[0] ?? 0, move, encoding, holder: 'an undo', onRecovery }
+      const written = await withProgress(conversationId, 'writing', (onProgress) =>
+        commit(storage, changes, { ...options, onProgress }),
+      ).catch((error: unknown) => {
+        throw new UserError('undo.cannotCommit', { cause: reasonOf(error) })
+      })
+      if (written.changes.length === 0) recordEmptyMove(db, move)
+      told.push(feedbackOn(planned, written.changes))
+      if (undo.rewindsTo !== undefined) return { rewound: rewind(conversationId, undo.rewindsTo, told) }
+      for (const body of told) history.append(conversationId, body)
+      return {}
+    },
+    /** In the order in which they were undone. */
+    undoneTurns({ id, root }: Conversation): number[] {
+      const moves = movesIn(db, root)
+      const undoneAt = (turn: number): number => moves.get(turn)?.id ?? 0
+      return changedTurnsOf(db, id)
+        .filter(isUndone(root))
+        .sort((one, other) => undoneAt(one) - undoneAt(other))
+    },
+  }
+}

@@ -1,0 +1,108 @@
+// What the journal says of a turn: its commits, and whether it is undone.
+import type { Phrase } from '@shared/i18n'
+import type { Direction, Doubt } from '@shared/undo'
+import type { Change } from '../../api/files'
+import type { Database } from '../../store/database'
+import type { CommandFacts } from '../checkpoint/rows'
+import type { Owner } from '../../base/process-identity'
+import { sameState } from '../../workspace/write/state'
+
+export interface JournalRow {
+  id: number
+  steps: Change[]
+  /** Set while it is under way. */
+  owner: Owner | null
+  /** Set if a scan found the steps. */
+  command: string | null
+  notes: Phrase[]
+  facts?: CommandFacts
+  doubt?: Doubt
+  isUncovered: boolean
+  createdAt: number
+  turnStartedAt: number
+}
+
+/** An undo or a redo that has landed. */
+export interface Move {
+  id: number
+  direction: Direction
+  turns: number[]
+  createdAt: number
+}
+
+type StoredRow = Pick<JournalRow, 'id' | 'owner' | 'command' | 'createdAt' | 'turnStartedAt'> & {
+  steps: string
+  notes: string | null
+  facts: string | null
+  uncovered: number
+}
+
+export function rowsOf(db: Database, turns: number[]): JournalRow[] {
+  const rows = db.sql<StoredRow>(
+    `SELECT journal.id, steps, owner, command, notes, facts, uncovered, created_at AS createdAt,
+       coalesce(started_at, 0) AS turnStartedAt
+     FROM journal LEFT JOIN turns ON turns.id = turn_id
+     WHERE turn_id IN (SELECT value FROM json_each(?)) AND direction IS NULL ORDER BY journal.id`,
+  )
+  return rows.all(JSON.stringify(turns)).map(({ steps, notes, facts: storedFacts, uncovered, ...row }) => {
+    const facts = storedFacts === null ? undefined : (JSON.parse(storedFacts) as CommandFacts)
+    return {
+      ...row,
+      steps: JSON.parse(steps) as Change[],
+      notes: JSON.parse(notes ?? '[]') as Phrase[],
+      facts,
+      // A command that was journalled without facts may have run for any time.
+      doubt: facts || row.command === null ? facts?.doubt : 'long',
+      isUncovered: uncovered === 1,
+    }
+  })
+}
+
+export function stepsOf(db: Database, { id }: Move): Change[] {
+  const row = db.sql<{ steps: string }>('SELECT steps FROM journal WHERE id = ?').get(id)
+  return JSON.parse(row?.steps ?? '[]') as Change[]
+}
+
+/** The latest move of each turn in that project. */
+export function movesIn(db: Database, root: string): Map<number, Move> {
+  const rows = db.sql<Omit<Move, 'turns'> & { turns: string }>(
+    `SELECT journal.id, direction, journal.turns, journal.created_at AS createdAt FROM journal
+     CROSS JOIN turns ON turns.id = turn_id JOIN conversations ON conversations.id = conversation_id
+     WHERE direction IS NOT NULL AND journal.owner IS NULL AND root = ? ORDER BY journal.id`,
+  )
+  const moves = rows.all(root).map((row): Move => ({ ...row, turns: JSON.parse(row.turns) as number[] }))
+  return new Map(moves.flatMap((move) => move.turns.map((turn) => [turn, move])))
+}
+
+/**
+ * The project's turns that have journalled something, or are about to, by their latest row. A revert in a review is
+ * journalled under a turn with no entries: that is the user's own work.
+ */
+export function journalledTurns(db: Database, root: string): { turn: number; lastRow: number }[] {
+  const turns = db.sql<{ turn: number; lastRow: number }>(
+    `SELECT turn_id AS turn, max(journal.id) AS lastRow FROM journal
+     JOIN turns ON turns.id = turn_id JOIN conversations ON conversations.id = conversation_id
+     WHERE root = ? AND direction IS NULL AND (steps != '[]' OR uncovered OR journal.owner IS NOT NULL) GROUP BY turn_id
+     HAVING EXISTS (SELECT 1 FROM entries WHERE entries.turn_id = journal.turn_id) ORDER BY lastRow DESC`,
+  )
+  return turns.all(root)
+}
+
+/** The latest commands after that row in which a scan found nothing. An undo passes over their turns. */
+export function tracelessCommands(db: Database, root: string, afterRow: number, except: number[]): string[] {
+  const commands = db.sql<string>(
+    `SELECT DISTINCT command FROM journal
+     CROSS JOIN turns ON turns.id = turn_id JOIN conversations ON conversations.id = conversation_id
+     WHERE journal.id > ? AND root = ? AND command IS NOT NULL AND steps = '[]' AND NOT uncovered
+       AND turn_id NOT IN (SELECT value FROM json_each(?)) ORDER BY journal.id DESC LIMIT 3`,
+  )
+  return commands.pluck().all(afterRow, root, JSON.stringify(except))
+}
+
+/** The paths that the steps leave otherwise than they found them, or that someone else changed in between. */
+export function lastingPaths(steps: Change[]): Set<string> {
+  const isRoundTrip = (own: Change[]): boolean =>
+    own.every(({ before }, index) => sameState(before, own.at(index - 1)?.after ?? before))
+  const byPath = Map.groupBy(steps, ({ path }) => path)
+  return new Set([...byPath].flatMap(([path, own]) => (isRoundTrip(own) ? [] : path)))
+}

@@ -1,0 +1,96 @@
+// The user's extensions: those of the home, and of a trusted project. Each runs once, and again when its file changes.
+import { messageOf, UserError } from '@shared/errors'
+import { phrase, type Phrase } from '@shared/i18n'
+import type { Tool } from '../../api/tool'
+import { isMcpName } from '../../mcp/names'
+import type { BoundHooks } from '../../runtime/runtime'
+import { isWithin, realPath } from '../../workspace/paths'
+import type { Storage } from '../../workspace/storage'
+import { ownTools } from '../../runtime/own-tools'
+import { isTrusted } from '../../workspace/grants'
+import { extensionsIn, foldersOf, type Found } from './find'
+import type { Loaded } from './load'
+
+export interface Additions {
+  /** Ours first, then theirs. */
+  tools: Tool[]
+  hooks: BoundHooks[]
+  guidance: string[]
+  commands: Loaded['commands']
+  warnings: Phrase[]
+}
+
+export interface Extensions {
+  load(root?: string): Promise<Additions>
+  /** What has been loaded so far. If more is to come, `onLoaded` is called when it has. */
+  current(root: string | undefined, onLoaded: () => void): Additions
+  /** The message that `/command args` stands for. Any other text stays as it is. */
+  expand(root: string, text: string): Promise<string>
+}
+
+type Outcome = Loaded | { warning: Phrase }
+
+function combine(outcomes: Outcome[]): Additions {
+  const loaded = outcomes.filter((outcome) => 'file' in outcome)
+  const warnings = outcomes.flatMap((outcome) => ('warning' in outcome ? outcome.warning : []))
+  const tools = [...ownTools]
+  for (const { file, tools: brought } of loaded) {
+    for (const tool of brought) {
+      const isTaken = tools.some(({ name, aliases = {} }) => name === tool.name || Object.hasOwn(aliases, tool.name))
+      if (isTaken || isMcpName(tool.name)) warnings.push(phrase('extension.clash', { file, name: tool.name }))
+      else tools.push(tool)
+    }
+  }
+  return {
+    tools,
+    warnings,
+    hooks: loaded.map(({ hooks }) => hooks),
+    guidance: loaded.flatMap(({ guidance }) => guidance ?? []),
+    commands: loaded.flatMap(({ commands }) => commands),
+  }
+}
+
+export function createExtensions(storage: Storage): Extensions {
+  const byFile = new Map<string, { stamp: string; loading: Promise<Outcome>; outcome?: Outcome }>()
+
+  function started(found: Found, folder?: string) {
+    const { file, stamp } = found
+    const known = byFile.get(file)
+    if (known?.stamp === stamp) return known
+    // Trust is given to the files in that folder, and would not notice a change behind a link.
+    const loading: Promise<Outcome> =
+      folder !== undefined && !isWithin(folder, realPath(folder, file))
+        ? Promise.resolve({ warning: phrase('extension.outside', { file }) })
+        : import('./load').then(({ load }) => load(found))
+    const entry: NonNullable<typeof known> = { stamp, loading: loading.then((outcome) => (entry.outcome = outcome)) }
+    byFile.set(file, entry)
+    return entry
+  }
+
+  function startAll(root?: string) {
+    const { own, projects } = foldersOf(storage.home, root)
+    const brought = projects === undefined ? [] : extensionsIn(projects)
+    const allowed = root !== undefined && brought.length > 0 && isTrusted(storage, root) ? brought : []
+    return [...extensionsIn(own).map((found) => started(found)), ...allowed.map((found) => started(found, projects))]
+  }
+
+  const load: Extensions['load'] = async (root) =>
+    combine(await Promise.all(startAll(root).map(({ loading }) => loading)))
+
+  return {
+    load,
+    current(root, onLoaded) {
+      const all = startAll(root)
+      if (all.some(({ outcome }) => !outcome)) void Promise.all(all.map(({ loading }) => loading)).then(onLoaded)
+      return combine(all.flatMap(({ outcome }) => outcome ?? []))
+    },
+    async expand(root, text) {
+      const [, name, args = ''] = /^\/([^\s/]+)(?:\s+(.*))?$/s.exec(text) ?? []
+      const command = name && (await load(root)).commands.find((candidate) => candidate.name === name)
+      if (!command) return text
+      return command.run(args, root).catch((error: unknown) => {
+        throw new UserError('error.verbatim', { text: messageOf(error) })
+      })
+    },
+  }
+}

@@ -1,0 +1,49 @@
+// The thread that indexes, searches and reads history, on a connection of its own.
+import { setImmediate } from 'node:timers/promises'
+import { workerData } from 'node:worker_threads'
+import type { Hits, KnowledgeQuery, MessageHit } from '@shared/memory'
+import type { NumberedHit, Transcript } from '../api/history'
+import { openDatabase } from '../store/database'
+import { indexMore } from '../store/history/indexing'
+import { numberOf, readTranscript, type Reading } from '../store/history/read'
+import { searchMessages, type MessageQuery } from '../store/history/search'
+import { searchNotes } from '../store/memory/search'
+import type { QueryOptions } from '../store/search/terms'
+import { serve } from '../base/thread'
+
+export interface SearchSetup {
+  home: string
+  /** The names of the tools whose calls are not searched. */
+  recalling: string[]
+}
+
+const { home, recalling } = workerData as SearchSetup
+const db = openDatabase(home)
+let closed = false
+
+async function findMessages(query: MessageQuery, options?: QueryOptions): Promise<MessageHit[]> {
+  // Between batches the thread answers other requests, such as the one to close.
+  while (query.text.trim() && !closed && indexMore(db, recalling)) await setImmediate()
+  return closed ? [] : searchMessages(db, recalling, query, options)
+}
+
+const functions = {
+  async search(query: KnowledgeQuery): Promise<Hits> {
+    const { kind } = query
+    return {
+      notes: kind === 'conversations' ? [] : searchNotes(db, query),
+      messages: kind === 'all' || kind === 'conversations' ? await findMessages(query, { prefix: true }) : [],
+    }
+  },
+  searchHistory: async (query: MessageQuery): Promise<NumberedHit[]> =>
+    (await findMessages(query)).map((hit) => ({ ...hit, number: numberOf(db, hit) })),
+  read: (reading: Reading): Transcript | undefined => readTranscript(db, reading),
+  close(): void {
+    closed = true
+    db.close()
+  },
+}
+
+export type SearchWorker = typeof functions
+
+serve(functions)

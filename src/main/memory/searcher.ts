@@ -1,0 +1,32 @@
+import type { Conversation } from '@shared/conversation'
+import type { Hits, KnowledgeQuery } from '@shared/memory'
+import type { PastConversations } from '../api/history'
+import type { Tool } from '../api/tool'
+import type { Storage } from '../workspace/storage'
+import { createThread } from '../base/thread'
+import type { SearchSetup, SearchWorker } from './search-worker'
+import workerFile from './search-worker?modulePath'
+
+export interface Searcher {
+  historyFor(conversation: Conversation): PastConversations
+  /** For someone who is typing: the last word may be unfinished. */
+  search(query: KnowledgeQuery): Promise<Hits>
+  close(): Promise<void>
+}
+
+export function createSearcher({ home }: Storage, tools: Tool[] = []): Searcher {
+  const setup: SearchSetup = { home, recalling: tools.filter(({ recalls }) => recalls).map(({ name }) => name) }
+  const thread = createThread<SearchWorker>(workerFile, setup, {})
+  return {
+    historyFor: ({ projectId }) => ({
+      search: (text, limit) => thread.use().searchHistory({ text, projectId, limit }),
+      read: (conversationId, from, to) => thread.use().read({ projectId, conversationId, from, to }),
+    }),
+    search: (query) => thread.use().search(query),
+    async close() {
+      // Asked first, so that it is not ended inside SQLite. If that fails, the thread has ended already.
+      if (thread.isStarted()) await Promise.allSettled([thread.use().close()])
+      await thread.close()
+    },
+  }
+}
