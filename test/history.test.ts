@@ -43,9 +43,9 @@ test('pages add up to the whole conversation, and find reaches past the last one
 
 test('a message sent during a step reaches the next one, even after what would have been the answer', async () => {
   const world = await createWorld({ a: 'a' })
-  const inbox = []
-  const send = (text) => () => void inbox.push({ type: 'user', text })
-  await world.turn([send('One'), read('a'), send('Two'), { text: 'Done?' }], { inbox: () => inbox.splice(0) })
+  const { turns } = await world.core()
+  const send = (text) => async () => void (await turns.steer(turns.running()[0], { text }))
+  await world.turn([send('One'), read('a'), send('Two'), { text: 'Done?' }])
   expect(world.server.requests.map(({ messages }) => textOf(messages.at(-1)))).toEqual(['Do the task.', 'One', 'Two'])
 })
 

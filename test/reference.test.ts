@@ -6,7 +6,7 @@ import { expect, test } from 'vitest'
 import { z } from 'zod'
 import { ownTools } from '../src/main/runtime/own-tools'
 import { offers } from '../src/main/policy/modes'
-import { jsonSchemaOf } from '../src/main/runtime/prepare'
+import { jsonSchemaOf } from '../src/main/api/json-schema'
 import { settingsSchema } from '../src/shared/settings'
 import { modes } from '../src/shared/workflow'
 

@@ -1,5 +1,8 @@
 import fs from 'node:fs'
-import { describe, expect, test, vi } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { createReviews } from '../src/main/changes/review'
+import { openDatabase } from '../src/main/store/database'
+import { openBlobs } from '../src/main/workspace/write/blobs'
 import { textOf } from './support/model-server'
 import { call, createWorld, edit, read, shell, write } from './support/world'
 
@@ -9,8 +12,12 @@ const THREE_HUNKS = [read('a'), write('a', 'ONE\nb\nTWO\nd\nTHREE\n')]
 async function setUp(files = { a: lines('one', 'b', 'two', 'd', 'three') }) {
   const world = await createWorld(files)
   const core = await world.core()
-  const open = () => core.openReviews({ changed() {}, tell: (id, body) => core.history.append(id, body), rewound() {} })
-  const reviews = open()
+  const storage = { home: world.home, db: openDatabase(world.home), blobs: openBlobs(world.home) }
+  onTestFinished(() => storage.db.close())
+  /** The reviews as another start would find them. */
+  const open = (listeners) =>
+    createReviews(storage, core.undo, { changed() {}, tell: core.history.append, rewound() {}, ...listeners })
+  const { reviews } = core
   const latest = () => core.conversations(core.openProject(world.root).id)[0]
   const controls = (held, { id }) => ({
     text: (path = 'a') => held.text(id, path),
@@ -21,15 +28,24 @@ async function setUp(files = { a: lines('one', 'b', 'two', 'd', 'three') }) {
     state: () => held.list(latest().id).find((review) => review.id === id),
   })
   /** Runs a turn in which `decide` plays the user of each review. */
-  const turn = (steps, decide, options) =>
-    world.turn(steps, {
-      ask: () => ({ allow: true }),
-      async review(request, signal) {
-        const outcome = reviews.propose(latest(), request, signal)
-        return (await Promise.all([outcome, decide(controls(reviews, reviews.list(latest().id).at(-1)))]))[0]
-      },
-      ...options,
+  async function turn(steps, decide, options) {
+    const decisions = new Map()
+    const unsubscribe = core.turns.subscribe(({ type, conversation, event }) => {
+      if (type !== 'turn' || event.type !== 'questions') return
+      for (const { id, question } of event.questions.filter((open) => !decisions.has(open.id))) {
+        const decision =
+          question.kind === 'review'
+            ? decide(controls(reviews, reviews.list(conversation.id).at(-1)))
+            : core.turns.answer(id, { allow: true })
+        decisions.set(id, decision)
+        // A test that fails in its review must not leave the turn waiting.
+        Promise.resolve(decision).catch(() => core.turns.stop(conversation.id))
+      }
     })
+    const ended = await world.turn(steps, { answers: 'reviews', yes: false, ...options }).finally(unsubscribe)
+    await Promise.all(decisions.values())
+    return ended
+  }
   return { ...world, core, reviews, open, latest, controls, turn, plainTurn: world.turn }
 }
 
@@ -322,9 +338,9 @@ describe('the safeguards of an undo', () => {
   })
 
   test('describing many files reports its progress, and its end', async () => {
-    const { preview, plan, core, path } = await setUpUndo('a')
+    const { preview, plan, open, path } = await setUpUndo('a')
     const heard = []
-    const held = core.openReviews({ changed() {}, progress: (_id, progress) => heard.push(progress?.done) })
+    const held = open({ progress: (_id, progress) => heard.push(progress?.done) })
     const changes = Array.from({ length: 500 }, (_, n) => ({ ...plan.changes[0], path: path(`f${n}`), before: ABSENT }))
     await preview({}, { changes, held })
     expect(heard).toEqual([200, 400, undefined])

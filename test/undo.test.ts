@@ -124,14 +124,14 @@ test.each([
   const { conversation } = await world.turn([edit('a', 'zero', 'one')], { text: 'First' })
   await world.turn([edit('a', 'one', 'two')], { in: conversation, text: 'Second' })
   await world.turn([edit('a', 'two', 'three'), write('b', 'b')], { in: conversation, text: 'Third' })
-  const { undo, entries } = await world.core()
+  const { undo, history, entries } = await world.core()
   const users = () => entries(conversation.id).filter(({ type }) => type === 'user')
   const { id } = users()[1]
   const rewindsTo = what === 'both' ? id : undefined
   const plan = await undo.planRewind(conversation.id, id)
   const { rewound } =
     what === 'conversation'
-      ? { rewound: undo.rewind(conversation.id, id) }
+      ? { rewound: history.rewind(conversation.id, id) }
       : await undo.apply({ ...plan, undo: { ...plan.undo, rewindsTo } })
   expect(rewound?.text).toBe(what === 'files' ? undefined : 'Second')
   expect([world.text('a'), world.tree().includes('b')]).toEqual([text, what === 'conversation'])

@@ -1,5 +1,6 @@
 // The stored form of a conversation. Users keep these entries across releases: add fields, never change one.
 import type { Phrase } from './i18n'
+import type { Effort } from './settings'
 import type { Image, View } from './views'
 import type { Mode, Todo } from './workflow'
 
@@ -22,6 +23,9 @@ export interface Conversation {
   archived: boolean
   /** Edits inside the project land without a review, in this conversation. */
   acceptsEdits: boolean
+  /** The model and the effort that were chosen for it. Without a choice it follows the settings. */
+  model?: string
+  effort?: Effort
   /** A turn runs in it, in this process or another. */
   running: boolean
 }
@@ -121,7 +125,7 @@ export interface Message {
 export type EntryBody =
   | ({ type: 'user' } & Message)
   /** What the user did in a review that no call waited for, or at a gate. The model reads `text`, and people `title`. */
-  | { type: 'feedback'; title: Phrase; text: string; todos?: Todo[] }
+  | { type: 'feedback'; title: Phrase; text: string; todos?: Todo[]; action?: 'undo' | 'redo' | 'rewind' }
   /** A project's instruction file, or what the conversation woke with. The model reads `text` as if the user had sent it. */
   | { type: 'instructions'; path: string; text: string; source?: 'memory' }
   /** `partial`: a stop or a failure ended its stream. */

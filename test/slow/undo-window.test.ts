@@ -12,7 +12,7 @@ async function openPreview(extend) {
   const { conversation } = await world.turn([write('a', 'new\n')])
   const core = await world.core()
   const plan = await core.undo.plan('undo', core.history.changedTurns(conversation.id))
-  await core.openReviews({ changed() {} }).openUndo(extend(plan, plan.changes[0].before, world))
+  await core.reviews.openUndo(extend(plan, plan.changes[0].before, world))
   const ui = await openWindow(world)
   await ui.resize(1280, 800)
   await ui.page.getByText(conversation.title).last().click()

@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { openCore } from '../../src/main/app'
+import { answerQuestions } from '../../src/main/conversation/manager'
 import { startModelServer } from './model-server'
 
 export const BIN = resolve(import.meta.dirname, '../../bin/outrigger.js')
@@ -86,16 +87,22 @@ export async function createWorld(files = {}) {
     async turn(steps, { ask, yes = !ask, ...request } = {}) {
       const core = await world.core()
       const events = []
+      const { onEvent = (event) => events.push(event) } = request
       const questions = []
       server.push(...steps)
-      const { conversation, ended } = await core.startTurn({
+      const answer =
+        ask &&
+        answerQuestions(core.turns, async (question, signal) => (questions.push(question), ask(question, signal)))
+      const { conversation, ended } = await core.turns.start({
         in: core.openProject(root),
         text: 'Do the task.',
-        signal: new AbortController().signal,
-        onEvent: (event) => events.push(event),
-        ask: ask && (async (question, signal) => (questions.push(question), ask(question, signal))),
+        answers: ask && 'questions',
         yes,
         ...request,
+        onEvent(event, conversation) {
+          answer?.(event)
+          if (event.type !== 'questions' && event.type !== 'queued') onEvent(event, conversation)
+        },
       })
       const end = await ended
       const entries = events.filter(({ type }) => type === 'entry').map(({ entry }) => entry)

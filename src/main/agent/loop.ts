@@ -3,7 +3,7 @@ import type { EntryBody, ReplyPart, ToolCall } from '@shared/conversation'
 import { phraseOf } from '@shared/errors'
 import type { TurnEnd, TurnEndReason } from '@shared/events'
 import { phrase, say, type Phrase } from '@shared/i18n'
-import type { Budget } from './budget'
+import type { Budget } from '../runtime/budget'
 import { createRequests, textOf, type Requester } from './requests'
 
 export interface Loop extends Omit<Requester, 'pay'> {

@@ -207,3 +207,13 @@ export class ToolDenied extends ToolError {}
 
 /** The most that one result holds. */
 export const RESULT_LIMIT = { lines: 2000, bytes: 50 * 1024 }
+
+/** Thrown from within a running call, to end it as refused. The model reads `text`, and people `reason`. */
+export class Refused extends Error {
+  constructor(
+    readonly text: string,
+    readonly reason: Phrase,
+  ) {
+    super(text)
+  }
+}

@@ -1,10 +1,13 @@
+// The composition root: it builds the services once, and hands the front ends a `Core` over them.
+import { phrase } from '@shared/i18n'
+import { isOddRule } from '@shared/trust'
 import type { App } from '../api/tool'
 import { createLanguages } from '../language'
 import { createMcpServers } from '../mcp'
 import { closeBuiltin } from '../models/builtin'
 import { editSettingsFile } from '../settings/file'
 import { ensureHome, homeFolder } from '../settings/home'
-import { loadSettings, userSettingsFile } from '../settings/load'
+import { loadSettings, userSettingsFile, type LoadedSettings } from '../settings/load'
 import { findConversation, listConversations } from '../store/conversations'
 import { openSoundDatabase } from '../store/damage'
 import { addToCounter } from '../store/database'
@@ -18,23 +21,42 @@ import { storedImage } from '../workspace/read/media'
 import { openBlobs } from '../workspace/write/blobs'
 import { recoverAll } from '../workspace/write/recovery'
 import { storedDocument } from '../workspace/write/state'
-import { endAbandonedTurn } from '../conversation/abandoned'
 import type { Core } from './core'
 import { createEraser } from '../conversation/eraser'
 import { createExtensions } from '../customization/extensions'
-import { createHistory } from '../conversation/history'
-import { createKeeper } from '../runtime/resources'
+import { createHistory, endAbandonedTurn } from '../conversation/history'
+import { createResources } from '../runtime/resources'
 import { flushLog, logStart, logWarning } from '../store/log'
 import { createNotes } from '../memory/notes'
 import { ownTools } from '../runtime/own-tools'
 import { conversationOf, findProjectRoot, realFolder } from '../workspace/projects'
-import { createReviews, type Reviews } from '../changes/review'
 import { createSearcher } from '../memory/searcher'
-import { serverProjectOf } from '../conversation/servers'
 import { setTrust, settingsFor } from '../workspace/grants'
-import { startTurn } from '../conversation/turn'
 import { createUndo } from '../changes/undo'
 import { createWorkflow } from '../workflow'
+import { createConversationManager } from '../conversation/manager'
+import { extensionsIn, foldersOf } from '../customization/extensions/find'
+import { listPrompts } from '../customization/prompts'
+import { isMcpName } from '../mcp/names'
+import { serverProjectOf } from '../runtime/agent'
+import type { Services } from '../runtime/lifetimes'
+import type { Storage } from '../workspace/storage'
+
+/** Adds the warnings that need to know which tools there are. */
+function withWarnings(storage: Storage, loaded: LoadedSettings, root?: string): LoadedSettings {
+  const hasExtensions = (): boolean =>
+    Object.values(foldersOf(storage.home, root)).some((folder) => folder && extensionsIn(folder).length > 0)
+  const unknown = Object.keys(loaded.settings.tools).filter(
+    (name) => !isMcpName(name) && !ownTools.some((tool) => tool.name === name) && !hasExtensions(),
+  )
+  const { allow, deny } = loaded.settings.commands
+  const odd = [...allow, ...deny].filter(isOddRule)
+  loaded.warnings.push(
+    ...unknown.map((name) => phrase('settings.unknownTool', { name })),
+    ...odd.map((rule) => phrase('settings.oddRule', { rule })),
+  )
+  return loaded
+}
 
 export async function openCore(folder = homeFolder(), app?: App): Promise<Core> {
   const home = ensureHome(folder)
@@ -48,20 +70,26 @@ export async function openCore(folder = homeFolder(), app?: App): Promise<Core> 
   await checkpoints.recover()
   const eraser = createEraser(storage)
   eraser.start()
-  const undo = createUndo(storage, checkpoints)
-  const searcher = createSearcher(storage, ownTools)
-  const languages = createLanguages()
-  const mcp = createMcpServers()
-  const extensions = createExtensions(storage)
-  const keeper = createKeeper()
-  const services = { storage, terminal, checkpoints, searcher, languages, mcp, extensions, keeper, app }
-  const closing = new AbortController()
-  const turns = new Set<Promise<unknown>>()
-  let reviews: Reviews | undefined
+  const services: Services = {
+    storage,
+    terminal,
+    checkpoints,
+    searcher: createSearcher(storage, ownTools),
+    languages: createLanguages(),
+    mcp: createMcpServers(),
+    extensions: createExtensions(storage, ownTools),
+    resources: createResources(),
+    app,
+  }
+  const { searcher, languages, mcp, extensions, resources } = services
+  const history = createHistory(storage, forget)
+  const undo = createUndo(storage, checkpoints, history)
+  const turns = createConversationManager(services, history, undo)
 
+  /** Lets go of all that was held for a conversation that has been deleted. */
   function forget(conversationId: string): void {
-    reviews?.forget(conversationId)
-    void keeper.release(conversationId)
+    turns.reviews.forget(conversationId)
+    void resources.release(conversationId)
     terminal.stopSaving(conversationId)
     eraser.start()
   }
@@ -70,12 +98,15 @@ export async function openCore(folder = homeFolder(), app?: App): Promise<Core> 
     home,
     recovered,
     terminal,
-    history: createHistory(storage, forget),
+    turns,
+    reviews: turns.reviews,
+    history,
     undo,
     notes: createNotes(storage),
     workflow: createWorkflow(storage),
     mcp,
     extensions,
+    prompts: (root) => listPrompts(storage, extensions, root),
     serveTools: async (project) => (await import('../conversation/serving')).serveTools(services, project),
     serverProject: (root) => serverProjectOf(services, root, settingsFor(storage, root).settings),
     search: (query) => searcher.search(query),
@@ -84,7 +115,6 @@ export async function openCore(folder = homeFolder(), app?: App): Promise<Core> 
       const { settings } = loadSettings(home)
       return { bytes: await checkpoints.sweep(settings), limitBytes: storeLimitOf(settings) }
     },
-    openReviews: (listeners) => (reviews = createReviews(storage, undo, listeners)),
     storedImage: (hash) => storedImage(storage.blobs, hash),
     openProject(given) {
       const root = realFolder(given)
@@ -106,7 +136,7 @@ export async function openCore(folder = homeFolder(), app?: App): Promise<Core> 
       return readEntries(db, id)
     },
     dataVersion: () => db.dataVersion(),
-    settings: (root, flags) => settingsFor(storage, root, flags),
+    settings: (root, flags) => withWarnings(storage, settingsFor(storage, root, flags), root),
     setTrust: (root, digest) => setTrust(storage, root, digest),
     rules: (root) => listRules(db, root),
     saveRules: (root, rules) => addRules(db, root, rules),
@@ -114,22 +144,10 @@ export async function openCore(folder = homeFolder(), app?: App): Promise<Core> 
     saveSettings: (edits) => editSettingsFile(userSettingsFile(home), edits),
     storedText: async (content) =>
       (await storedDocument(storage.blobs, content, loadSettings(home).settings.encoding))?.text,
-    startTurn(request) {
-      const started = startTurn(services, {
-        ...request,
-        signal: AbortSignal.any([request.signal, closing.signal]),
-      })
-      const over: Promise<unknown> = Promise.allSettled([started.then(({ ended }) => ended)]).then(() =>
-        turns.delete(over),
-      )
-      turns.add(over)
-      return started
-    },
     async close() {
-      closing.abort()
-      await Promise.all(turns)
+      await turns.close()
       await closeBuiltin()
-      await Promise.all([keeper.release(), languages.close(), mcp.close()])
+      await Promise.all([resources.release(), languages.close(), mcp.close()])
       await terminal.close()
       await checkpoints.close()
       await searcher.close()

@@ -2,11 +2,12 @@
 import type { ToolResult } from '@shared/conversation'
 import type { TurnEnd, TurnEvent } from '@shared/events'
 import { say, t, type Phrase } from '@shared/i18n'
+import type { LiveEvent } from '@shared/live'
 import { tokensIn } from '@shared/usage'
 import { parseJson } from '../runtime/repair'
 import { printable } from './printable'
 
-export type Reporter = (event: TurnEvent, conversationId: string) => void
+export type Reporter = (event: LiveEvent, conversationId: string) => void
 
 export const tell = (line: string): void => void process.stderr.write(`${printable(line)}\n`)
 

@@ -5,6 +5,7 @@ import { say, t } from '@shared/i18n'
 import { NO_USAGE } from '@shared/usage'
 import { modes, type Mode } from '@shared/workflow'
 import type { Core } from '../app/core'
+import { answerQuestions } from '../conversation/manager'
 import { assertValid, projectOf, withCore } from './core'
 import { offerDownload } from './download'
 import { parseFlags } from './flags'
@@ -123,28 +124,36 @@ async function runTurn(core: Core, flags: Flags, text: string, limits: ReturnTyp
   }
 
   const isAttended = process.stdin.isTTY && process.stdin.readable && process.stderr.isTTY
-  await offerDownload(core.home, loaded.settings, {
-    agreed: flags.download,
-    isAttended,
-    signal: stop.signal,
-    interrupt,
-  })
+  const model = flags.model ?? ('projectId' in place ? place.model : undefined) ?? loaded.settings.model
+  await offerDownload(
+    core.home,
+    { ...loaded.settings, model },
+    {
+      agreed: flags.download,
+      isAttended,
+      signal: stop.signal,
+      interrupt,
+    },
+  )
   if (stop.signal.aborted) return INTERRUPTED
   const report = flags.json ? jsonReporter() : textReporter()
   const timers = timeout === undefined ? [] : [timerOf(timeout)]
-  const { ended } = await core.startTurn({
-    ...(flags.continue && text === '/compact'
-      ? { compact: true }
-      : { text: await core.extensions.expand(project.root, text) }),
-
+  const answer = isAttended
+    ? answerQuestions(core.turns, (await import('./ask')).askOnTerminal(core, interrupt))
+    : undefined
+  const { ended } = await core.turns.start({
     in: place,
+    text,
     flags: settings,
     mode,
     maxSteps,
     yes: flags.yes,
     signal: AbortSignal.any([stop.signal, ...timers]),
-    ask: isAttended ? (await import('./ask')).askOnTerminal(core, interrupt) : undefined,
-    onEvent: (event, conversation) => report(event, conversation.id),
+    answers: answer && 'questions',
+    onEvent(event, conversation) {
+      answer?.(event)
+      report(event, conversation.id)
+    },
   })
   const { reason, refusals } = await ended
   if (mode === 'ask' && reason === 'done' && isAttended) tell(t('cli.goOnInCode'))

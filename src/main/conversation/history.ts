@@ -1,23 +1,28 @@
 // What a front end does with stored conversations between turns.
 import type { Conversation, Entry, EntryBody, Message, Usage } from '@shared/conversation'
 import { UserError } from '@shared/errors'
-import { say, t, type Phrase } from '@shared/i18n'
-import { startOf } from '../api/limits'
+import { phrase, say, t } from '@shared/i18n'
+import { interruptedResults } from '../agent/loop'
+import { truncate } from '../api/limits'
+import { isAlive } from '../base/process-identity'
+import { pathsChangedSince } from '../changes/undo'
 import { createMasker } from '../runtime/masking'
+import { ownTools } from '../runtime/own-tools'
+import { prepareCall } from '../runtime/prepare'
 import {
   createConversation,
-  createTurn,
+  insertTurn,
   deleteConversation,
   findConversation,
+  setOwner,
   updateConversation,
   type ConversationChange,
 } from '../store/conversations'
 import type { Database } from '../store/database'
-import { appendEntry, copyEntries, followBranch, readEntries, usageByTurn } from '../store/entries'
+import { appendEntry, branchBefore, copyEntries, followBranch, readEntries, usageByTurn } from '../store/entries'
 import { recordErasure } from '../store/erasure'
 import type { Storage } from '../workspace/storage'
 import { changedTurnsOf } from '../workspace/write/journal'
-import { closeOpenCalls, endAbandonedTurn } from './abandoned'
 import { conversationOf } from '../workspace/projects'
 
 const PAGE = 100
@@ -32,10 +37,12 @@ export interface History {
   update(id: string, change: ConversationChange): void
   /** Returns the id of a new conversation that holds everything up to and including that entry. */
   fork(id: string, entryId: number): string
-  /** These three throw a `UserError` while a turn runs. */
+  /** These four throw a `UserError` while a turn runs. */
   follow(id: string, entryId: number): void
   append(id: string, body: EntryBody): void
   delete(id: string): void
+  /** Goes back to just before that message, on a new branch that ends with `feedback`, and returns the message. */
+  rewind(id: string, entryId: number, feedback?: EntryBody[]): Message
 }
 
 /** Throws a `UserError` if it is gone or running. Call it inside a write transaction. */
@@ -47,34 +54,44 @@ export function idleConversation(db: Database, id: string): Conversation {
   return conversation
 }
 
-const MAX_TITLE_BYTES = 120
+/** Providers refuse a history in which a call has no result, which a stop or a crash can leave. */
+export const closeOpenCalls = (entries: readonly EntryBody[]): EntryBody[] =>
+  interruptedResults(entries, (call) => prepareCall(ownTools, call).title)
 
-/** The first line, cut at a word if it is long. */
-export function titleOf({ text = '', attachments }: Partial<Message>): string {
-  const line = text.trim().split('\n', 1)[0]?.trim() || (attachments?.[0]?.name ?? '')
-  const start = startOf(line, MAX_TITLE_BYTES)
-  return start === line ? line : `${start.replace(/\s\S{0,20}$/, '')}…`
+/** Ends a turn whose process died, so that the conversation shows what happened. */
+export function endAbandonedTurn(db: Database, conversationId: string): void {
+  const isAbandoned = (): boolean => {
+    const owner = findConversation(db, conversationId)?.owner
+    return typeof owner === 'string' && !isAlive(owner)
+  }
+  if (!isAbandoned()) return
+  db.write(() => {
+    if (!isAbandoned()) return
+    const entries = readEntries(db, conversationId)
+    const notice: EntryBody = { type: 'notice', level: 'error', text: phrase('turn.abandoned') }
+    for (const body of [...closeOpenCalls(entries), notice])
+      appendEntry(db, conversationId, entries.at(-1)?.turn ?? 0, body)
+    setOwner(db, conversationId, null)
+  })
 }
-
-export const REWOUND = 'undo.feedback.rewind'
-
-const keyOf = (title: Phrase): string => (typeof title === 'string' ? '' : title.key)
 
 type Feedback = Entry & { type: 'feedback' }
 
 /** From the current branch, as bodies that another branch can take. */
 const feedbackWhere = (db: Database, id: string, isWanted: (entry: Feedback) => boolean) =>
   readEntries(db, id).flatMap((entry) =>
-    entry.type === 'feedback' && isWanted(entry) ? { type: entry.type, title: entry.title, text: entry.text } : [],
+    entry.type === 'feedback' && isWanted(entry)
+      ? { type: entry.type, title: entry.title, text: entry.text, action: entry.action }
+      : [],
   )
 
 /** What the user did to the files after that entry. It stays true on another branch, so the model must know there too. */
 export const feedbackAfter = (db: Database, id: string, entryId: number): EntryBody[] =>
-  feedbackWhere(db, id, (entry) => entry.id > entryId && !entry.todos && keyOf(entry.title) !== REWOUND)
+  feedbackWhere(db, id, (entry) => entry.id > entryId && !entry.todos && entry.action !== 'rewind')
 
 /** The undos and redos that the current branch tells of. */
 const movesOn = (db: Database, id: string) =>
-  feedbackWhere(db, id, ({ title }) => /^undo\.feedback\.(undo|redo)/.test(keyOf(title)))
+  feedbackWhere(db, id, ({ action }) => action === 'undo' || action === 'redo')
 
 /** What people see of an entry. */
 function textOf(entry: Entry): string {
@@ -87,7 +104,7 @@ export function createHistory({ db, home }: Storage, onDeleted?: (id: string) =>
   const whileIdle = (id: string, work: () => void): void => db.write(() => (idleConversation(db, id), work()))
   function addToEnd(id: string, bodies: EntryBody[]): void {
     const entries = readEntries(db, id, { limit: PAGE })
-    const turn = entries.at(-1)?.turn ?? createTurn(db, id)
+    const turn = entries.at(-1)?.turn ?? insertTurn(db, id)
     for (const next of [...closeOpenCalls(entries), ...bodies]) appendEntry(db, id, turn, next)
   }
   /** The files stay as they are, so the other branch learns of the undos and redos that it has missed. */
@@ -125,6 +142,7 @@ export function createHistory({ db, home }: Storage, onDeleted?: (id: string) =>
           { id: source.projectId, root: source.root },
           t('conversation.forkTitle', { title: source.title }),
         )
+        updateConversation(db, fork, { model: source.model, effort: source.effort })
         copyEntries(db, entries, fork)
         return fork
       }),
@@ -136,6 +154,25 @@ export function createHistory({ db, home }: Storage, onDeleted?: (id: string) =>
         addToEnd(id, [mask(body)])
       })
     },
+    rewind: (id, entryId, feedback = []) =>
+      db.write(() => {
+        const conversation = idleConversation(db, id)
+        const entry = readEntries(db, id).find((other) => other.id === entryId)
+        if (entry?.type !== 'user') throw new UserError('error.conversationGone')
+        const staying = pathsChangedSince(db, conversation, entryId).join(', ')
+        const text = `The user rewound the conversation to this point.${staying && ` These files keep changes that you made later: ${staying}`}`
+        const mark: EntryBody = {
+          type: 'feedback',
+          action: 'rewind',
+          title: phrase('undo.feedback.rewind'),
+          text: truncate(text),
+        }
+        const carried = feedbackAfter(db, id, entryId)
+        branchBefore(db, id, entryId)
+        const turn = readEntries(db, id, { limit: 1 })[0]?.turn ?? 0
+        for (const body of [mark, ...carried, ...feedback]) appendEntry(db, id, turn, body)
+        return { text: entry.text, attachments: entry.attachments }
+      }),
     delete(id) {
       whileIdle(id, () => {
         recordErasure(db, home, id)

@@ -1,66 +1,134 @@
-// The turns that the app runs. Their unstored text and open questions live here, so a window can come and go.
+// Owns the turns that this process runs, with their queued messages, open questions and reviews. Front ends only
+// show what it tells them, and answer by id, so a window can come and go while a turn runs.
 import type { Conversation, EntryBody, Message } from '@shared/conversation'
 import type { Activity } from '@shared/ipc'
 import { advance, newLiveTurn, type LiveEvent, type LiveTurn } from '@shared/live'
-import type { Answer, Question } from '@shared/questions'
-import type { Core, TurnRequest } from '../app/core'
-import type { Reviews } from '../changes/review'
+import type { Answer, Ask, Question } from '@shared/questions'
+import type { UndoProgress } from '@shared/undo'
+import { createReviews } from '../changes/review'
+import type { Undo } from '../changes/undo'
+import { expandPrompt } from '../customization/prompts'
+import type { Person } from '../runtime/approval'
+import type { Services } from '../runtime/lifetimes'
+import type { History } from './history'
+import { startTurn, type StartedTurn, type TurnRequest } from './turn'
 
-interface Running {
+export type ConversationEvent =
+  | { type: 'turn'; conversation: Conversation; event: LiveEvent }
+  /** The conversation has changed outside a turn, by an undo or a review. */
+  | { type: 'entries'; conversationId: string }
+  | { type: 'reviews'; conversationId: string }
+  /** These messages go back to the composer: a turn ended without taking them, or a rewind took them back. */
+  | { type: 'unsent'; conversationId: string; messages: Message[] }
+  /** A slow undo or review is under way, or without `progress` is over. */
+  | { type: 'progress'; conversationId: string; progress?: UndoProgress }
+
+export interface StartRequest extends TurnRequest {
+  /**
+   * What the person at the front end can answer: `questions`, where a change is one yes or no, or also `reviews`, which
+   * are decided hunk by hunk. Without it nobody is there, and whatever would ask is refused.
+   */
+  answers?: 'questions' | 'reviews'
+  /** Stops the turn, as `stop` does. If its reason is a `TimeoutError`, the turn has run out of time. */
+  signal?: AbortSignal
+  /** Hears of this turn alone, from its first event on. */
+  onEvent?(event: LiveEvent, conversation: Conversation): void
+}
+
+interface RunningTurn {
   conversation: Conversation
   live: LiveTurn
   controller: AbortController
-  /** What the user did in other reviews meanwhile, for the turn's next step. */
+  /** What the user has done in other reviews meanwhile, which the model is told at the next step. */
   feedback: EntryBody[]
+  onEvent: StartRequest['onEvent']
 }
 
-interface TurnListeners {
-  event(conversation: Conversation, event: LiveEvent): void
-  /** What was meant for a next step that never came. */
-  leftOver(conversationId: string, messages: Message[], feedback: EntryBody[]): void
-}
-
-export type Turns = ReturnType<typeof createTurns>
+export type ConversationManager = ReturnType<typeof createConversationManager>
 
 const messageOf = ({ text, attachments }: Message): Message => ({ text, attachments })
 
-export function createTurns(
-  core: Pick<Core, 'startTurn'>,
-  reviews: Pick<Reviews, 'propose'>,
-  listeners: TurnListeners,
-) {
-  const running = new Map<string, Running>()
-  const answerers = new Map<string, (answer: Answer) => void>()
+export function createConversationManager(services: Services, history: History, undo: Undo) {
+  const running = new Map<string, RunningTurn>()
+  const openQuestions = new Map<string, (answer: Answer) => void>()
+  const listeners = new Set<(event: ConversationEvent) => void>()
+  const unfinished = new Set<Promise<unknown>>()
+  const closing = new AbortController()
 
-  function emit(turn: Running, event: LiveEvent): void {
+  function publish(event: ConversationEvent): void {
+    for (const listener of listeners) listener(event)
+  }
+
+  /** The model is told at the running turn's next step, or else in its next turn. */
+  function tell(conversationId: string, body: EntryBody): void {
+    if (running.get(conversationId)?.feedback.push(body)) return
+    history.append(conversationId, body)
+    publish({ type: 'entries', conversationId })
+  }
+
+  function announceRewind(conversationId: string, message?: Message): void {
+    publish({ type: 'entries', conversationId })
+    if (message) publish({ type: 'unsent', conversationId, messages: [message] })
+  }
+
+  const publishProgress = (conversationId: string, progress?: UndoProgress): void =>
+    publish({ type: 'progress', conversationId, progress })
+  undo.onProgress(publishProgress)
+  const reviews = createReviews(services.storage, undo, {
+    tell,
+    changed: (conversationId) => publish({ type: 'reviews', conversationId }),
+    rewound: announceRewind,
+    progress: publishProgress,
+  })
+
+  function emit(turn: RunningTurn, event: LiveEvent): void {
+    const { conversation } = turn
     const live = advance(turn.live, event)
     if (live) turn.live = live
-    else running.delete(turn.conversation.id)
-    listeners.event(turn.conversation, event)
+    else running.delete(conversation.id)
+    turn.onEvent?.(event, conversation)
+    publish({ type: 'turn', conversation, event })
+    if (live) return
+    // These were meant for a next step that never came.
+    for (const body of turn.feedback) tell(conversation.id, body)
+    const messages = turn.live.queued.map(messageOf)
+    if (messages.length > 0) publish({ type: 'unsent', conversationId: conversation.id, messages })
   }
 
   /** Lists the question as open until `answered` settles. */
-  function waitFor<T>(turn: Running, id: string, question: Question, answered: Promise<T>): Promise<T> {
+  function listQuestion<T>(turn: RunningTurn, id: string, question: Question, answered: Promise<T>): Promise<T> {
     emit(turn, { type: 'questions', questions: [...turn.live.questions, { id, question }] })
     return answered.finally(() =>
       emit(turn, { type: 'questions', questions: turn.live.questions.filter((other) => other.id !== id) }),
     )
   }
 
-  function askIn(turn: Running, question: Question, signal: AbortSignal): Promise<Answer> {
-    signal.throwIfAborted()
+  function ask(turn: RunningTurn, question: Question, signal: AbortSignal): Promise<Answer> {
     const id = crypto.randomUUID()
     const { promise, resolve, reject } = Promise.withResolvers<Answer>()
-    const abort = () => reject(signal.reason)
-    signal.addEventListener('abort', abort)
-    answerers.set(id, resolve)
-    return waitFor(turn, id, question, promise).finally(() => {
-      signal.removeEventListener('abort', abort)
-      answerers.delete(id)
+    const withdraw = () => reject(signal.reason)
+    signal.addEventListener('abort', withdraw)
+    openQuestions.set(id, resolve)
+    return listQuestion(turn, id, question, promise).finally(() => {
+      signal.removeEventListener('abort', withdraw)
+      openQuestions.delete(id)
     })
   }
 
-  function takeInbox(turn: Running): EntryBody[] {
+  function personAt(turn: RunningTurn, answers: StartRequest['answers']): Person | undefined {
+    const review: Person['review'] = (proposal, signal) => {
+      const question: Question = { kind: 'review', files: [], reasons: proposal.reasons, from: proposal.from }
+      return listQuestion(turn, crypto.randomUUID(), question, reviews.propose(turn.conversation, proposal, signal))
+    }
+    return (
+      answers && {
+        ask: (question, signal) => ask(turn, question, signal),
+        review: answers === 'reviews' ? review : undefined,
+      }
+    )
+  }
+
+  function takeQueued(turn: RunningTurn): EntryBody[] {
     const { queued } = turn.live
     if (queued.length > 0) emit(turn, { type: 'queued', queued: [] })
     return [
@@ -69,74 +137,106 @@ export function createTurns(
     ]
   }
 
-  async function start(
-    request: Pick<TurnRequest, 'in' | 'text' | 'attachments' | 'replaces' | 'compact' | 'mode' | 'todos'>,
-  ): Promise<Conversation> {
+  async function start({ answers, signal, onEvent, ...request }: StartRequest): Promise<StartedTurn> {
     const controller = new AbortController()
-    let turn: Running | undefined
-    // Events can come before `startTurn` resolves, so whichever is first registers the turn.
-    const turnIn = (conversation: Conversation): Running => {
-      if (!turn) running.set(conversation.id, (turn = { conversation, live: newLiveTurn, controller, feedback: [] }))
-      return turn
-    }
-    const started = core.startTurn({
-      ...request,
-      signal: controller.signal,
-      ask: async (question, signal) => askIn(turnIn((await started).conversation), question, signal),
-      async review(proposal, signal) {
-        const { conversation } = await started
-        const question: Question = { kind: 'review', files: [], reasons: proposal.reasons, from: proposal.from }
-        return waitFor(
-          turnIn(conversation),
-          crypto.randomUUID(),
-          question,
-          reviews.propose(conversation, proposal, signal),
-        )
+    const compacts = 'projectId' in request.in && request.text?.trim() === '/compact'
+    const expanded =
+      compacts || request.text === undefined
+        ? undefined
+        : await expandPrompt(services.storage, services.extensions, request.in.root, request.text)
+    return startTurn(
+      services,
+      { ...request, text: expanded?.text, compact: request.compact ?? compacts },
+      {
+        signal: AbortSignal.any([controller.signal, closing.signal, ...(signal ? [signal] : [])]),
+        warnings: expanded?.warning ? [expanded.warning] : [],
+        connect(conversation) {
+          const turn: RunningTurn = { conversation, live: newLiveTurn, controller, feedback: [], onEvent }
+          running.set(conversation.id, turn)
+          return {
+            person: personAt(turn, answers),
+            emit: (event) => emit(turn, event),
+            takeQueued: () => takeQueued(turn),
+          }
+        },
       },
-      inbox: () => (turn ? takeInbox(turn) : []),
-      onEvent(event, conversation) {
-        if (event.type !== 'turn_end') emit(turnIn(conversation), event)
-      },
-    })
-    const { conversation, ended } = await started
-    const registered = turnIn(conversation)
-    // The end is announced only once the conversation is free for the next turn.
-    void ended.then((end) => {
-      emit(registered, { type: 'turn_end', ...end })
-      listeners.leftOver(conversation.id, registered.live.queued.map(messageOf), registered.feedback)
-    })
-    return conversation
-  }
-
-  /** The most urgent state among the running conversations that match. */
-  function activity(matches: (conversation: Conversation) => boolean): Activity {
-    const turns = [...running.values()].filter((turn) => matches(turn.conversation))
-    if (turns.some((turn) => turn.live.questions.length > 0)) return 'waiting'
-    return turns.length > 0 ? 'running' : 'done'
+    )
   }
 
   return {
-    start,
-    activity,
-    /** The ids of the conversations. */
+    reviews,
+    /** Rejects with a `UserError`, having stored nothing, if the turn cannot start. Events may arrive before it resolves. */
+    start(request: StartRequest): Promise<StartedTurn> {
+      const started = start(request)
+      const over: Promise<unknown> = Promise.allSettled([started.then(({ ended }) => ended)]).then(() =>
+        unfinished.delete(over),
+      )
+      unfinished.add(over)
+      return started
+    },
+    /** Returns the function that unsubscribes. */
+    subscribe(listener: (event: ConversationEvent) => void): () => void {
+      listeners.add(listener)
+      return () => listeners.delete(listener)
+    },
+    /** The most urgent state among the running conversations that match. */
+    activity(matches: (conversation: Conversation) => boolean): Activity {
+      const turns = [...running.values()].filter((turn) => matches(turn.conversation))
+      if (turns.some((turn) => turn.live.questions.length > 0)) return 'waiting'
+      return turns.length > 0 ? 'running' : 'done'
+    },
+    /** The ids of the conversations in which this process runs a turn. */
     running: () => [...running.keys()],
     live: (conversationId: string) => running.get(conversationId)?.live,
     stop: (conversationId: string) => running.get(conversationId)?.controller.abort(),
-    /** A question that was answered or withdrawn meanwhile is no error. */
-    answer: (questionId: string, answer: Answer) => answerers.get(questionId)?.(answer),
-    /** These three say whether the turn was still there to take it, or to give it back. */
-    tell: (conversationId: string, feedback: EntryBody) =>
-      running.get(conversationId)?.feedback.push(feedback) !== undefined,
-    steer(conversationId: string, message: Message): boolean {
+    /** Answering a question that has been answered or withdrawn meanwhile is no error. */
+    answer: (questionId: string, answer: Answer) => openQuestions.get(questionId)?.(answer),
+    /** Queues a message for the running turn's next step, and says whether there was still a turn to take it. */
+    async steer(conversationId: string, message: Message): Promise<boolean> {
+      const root = running.get(conversationId)?.conversation.root
+      const expanded = root && (await expandPrompt(services.storage, services.extensions, root, message.text))
       const turn = running.get(conversationId)
-      if (turn) emit(turn, { type: 'queued', queued: [...turn.live.queued, { ...message, id: crypto.randomUUID() }] })
-      return turn !== undefined
+      if (!turn || !expanded) return false
+      emit(turn, {
+        type: 'queued',
+        queued: [...turn.live.queued, { ...message, text: expanded.text, id: crypto.randomUUID() }],
+      })
+      return true
     },
+    /** Says whether the message was still queued. */
     takeBack(conversationId: string, messageId: string): boolean {
       const turn = running.get(conversationId)
       if (!turn?.live.queued.some(({ id }) => id === messageId)) return false
       emit(turn, { type: 'queued', queued: turn.live.queued.filter(({ id }) => id !== messageId) })
       return true
     },
+    /** Takes the conversation, but not its files, back to just before that message. */
+    rewind: (conversationId: string, entryId: number): void =>
+      announceRewind(conversationId, history.rewind(conversationId, entryId)),
+    /** Stops every turn, and waits for its end. */
+    async close(): Promise<void> {
+      closing.abort()
+      await Promise.all(unfinished)
+    },
+  }
+}
+
+/**
+ * For a front end that puts each question to its user with one function. Returns a listener for a turn's events, which
+ * answers each new question with `ask`, and aborts the asking when the question is withdrawn.
+ */
+export function answerQuestions(turns: Pick<ConversationManager, 'answer'>, ask: Ask): (event: LiveEvent) => void {
+  const asking = new Map<string, AbortController>()
+  return (event) => {
+    if (event.type !== 'questions') return
+    for (const [id, controller] of asking)
+      if (!event.questions.some((open) => open.id === id) && asking.delete(id)) controller.abort()
+    for (const { id, question } of event.questions.filter((open) => !asking.has(open.id))) {
+      const controller = new AbortController()
+      asking.set(id, controller)
+      void ask(question, controller.signal)
+        .catch((): Answer => ({ allow: false }))
+        .then((answer) => turns.answer(id, answer))
+    }
   }
 }

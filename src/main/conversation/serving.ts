@@ -5,15 +5,15 @@ import type { Ask } from '@shared/questions'
 import { NO_USAGE } from '@shared/usage'
 import type { ToolSpec } from '../models/model'
 import { createMasker } from '../runtime/masking'
-import { jsonSchemaOf } from '../runtime/prepare'
-import { createConversation, createTurn, findConversation, setOwner } from '../store/conversations'
+import { jsonSchemaOf } from '../api/json-schema'
+import { createAgent, createTurn, instructionsFor, openWorkspace, resetKnownFiles } from '../runtime/agent'
+import type { Services } from '../runtime/lifetimes'
+import { runReply } from '../runtime/reply'
+import { createConversation, insertTurn, findConversation, setOwner } from '../store/conversations'
 import { appendEntry } from '../store/entries'
 import { servedTools } from '../tools'
 import { self } from '../base/process-identity'
-import { closeOpenCalls } from './abandoned'
-import { equip } from './agent'
-import { gatherCrew, type Services } from './crew'
-import { idleConversation } from './history'
+import { closeOpenCalls, idleConversation } from './history'
 import { conversationOf } from '../workspace/projects'
 import { followGrants } from '../workspace/grants'
 
@@ -51,9 +51,9 @@ export function serveTools(services: Services, project: Project): Serving {
     return conversation
   }
 
-  async function play(claimed: Conversation, { name, args, ask, yes, signal }: ServedCall): Promise<ToolResult> {
-    const grants = followGrants(storage, project.root)
-    const turn = createTurn(db, claimed.id)
+  async function runCall(claimed: Conversation, { name, args, ask, yes, signal }: ServedCall): Promise<ToolResult> {
+    const workspace = openWorkspace(services, project)
+    const turnId = insertTurn(db, claimed.id)
     const call = { id: randomUUID(), name, input: JSON.stringify(args ?? {}) }
     const reply: EntryBody = { type: 'reply', model: '', parts: [{ type: 'call', ...call }], usage: NO_USAGE }
     let result: ToolResult | undefined
@@ -61,23 +61,29 @@ export function serveTools(services: Services, project: Project): Serving {
     function append(body: EntryBody): void {
       if (body.type === 'instructions') return
       // A call is stored with its result, so that calls which overlap do not come between the two.
-      if (body.type === 'result') appendEntry(db, claimed.id, turn, reply)
-      const entry = appendEntry(db, claimed.id, turn, mask(body))
+      if (body.type === 'result') appendEntry(db, claimed.id, turnId, reply)
+      const entry = appendEntry(db, claimed.id, turnId, mask(body))
       if (entry.type !== 'result') return
       result = entry
       if (entry.seen?.length) entries.push({ ...entry, text: '', view: undefined })
     }
 
-    const crew = await gatherCrew(
-      { ...services, grants, conversation: claimed, turn },
-      { signal, ask, yes, onStatus: () => {}, onWarning: (text) => append({ type: 'notice', level: 'warning', text }) },
-    )
+    const transcript = { entries, append, emit: () => {} }
+    const { turn } = await createTurn(workspace, {
+      id: turnId,
+      conversation: claimed,
+      transcript,
+      signal,
+      person: ask && { ask },
+      yes,
+    })
     const model = { name: '', vision: true, contextWindow: Infinity }
-    const runtime = equip(crew, { entries, append, emit: () => {}, mode: 'code', model, tools: servedTools })
-    runtime.recall(entries)
-    await runtime.run([call], false)
-    await crew.recorder.finishBackground()
-    checkpoints.tidy(grants().settings)
+    const instructions = instructionsFor(workspace, transcript)
+    const agent = createAgent(turn, { mode: 'code', model, transcript, instructions, tools: servedTools })
+    resetKnownFiles(agent, entries)
+    await runReply(agent, [call], false)
+    await turn.recorder.finishBackground()
+    checkpoints.tidy(workspace.grants().settings)
     if (!result) closeOpenCalls([reply]).forEach(append)
     return result as ToolResult
   }
@@ -98,7 +104,7 @@ export function serveTools(services: Services, project: Project): Serving {
       const claimed = db.write(() => claim(call.title))
       running++
       try {
-        return await play(claimed, call)
+        return await runCall(claimed, call)
       } finally {
         if (--running === 0) db.release(() => setOwner(db, claimed.id, null))
       }

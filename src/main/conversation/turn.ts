@@ -1,64 +1,174 @@
-// Claims a conversation for a turn, stores what the turn says, and gives the conversation back.
+// One turn from start to end: it claims the conversation, stores the message, runs the loop and gives the conversation back.
+import type { Attachment, Conversation, EntryBody, Project } from '@shared/conversation'
 import { messageOf, phraseOf, UserError } from '@shared/errors'
 import type { TurnEnd, TurnEvent } from '@shared/events'
-import { phrase } from '@shared/i18n'
+import { phrase, say, type Phrase } from '@shared/i18n'
+import type { Effort } from '@shared/settings'
 import { NO_USAGE } from '@shared/usage'
-import { openModel } from '../models'
-import { backUpIfDue } from '../store/backups'
-import { createConversation, createTurn, findConversation, setOwner } from '../store/conversations'
-import { branchBefore } from '../store/entries'
+import { listOf, modeOf, type Mode, type Todo } from '@shared/workflow'
+import { runCompaction, runLoop } from '../agent/loop'
 import { self } from '../base/process-identity'
-import type { Storage } from '../workspace/storage'
-import { openLog } from './agent'
-import type { StartedTurn, TurnRequest } from '../app/core'
-import type { Services } from './crew'
-import { feedbackAfter, idleConversation, titleOf } from './history'
+import { openModel } from '../models'
+import type { Model } from '../models/model'
+import { createAgent, createTurn, openWorkspace, reloadToolGroups } from '../runtime/agent'
+import type { Person } from '../runtime/approval'
+import { runHooks } from '../runtime/hooks'
+import type { Services, Transcript, Workspace } from '../runtime/lifetimes'
+import type { FlagSettings } from '../settings/load'
+import { backUpIfDue } from '../store/backups'
+import {
+  createConversation,
+  findConversation,
+  insertTurn,
+  setOwner,
+  titleOf,
+  updateConversation,
+} from '../store/conversations'
+import { branchBefore } from '../store/entries'
 import { logEvent } from '../store/log'
-import { play, type Play } from './play'
+import { staleWarnings } from '../workflow/documents'
 import { realFolder } from '../workspace/projects'
-import { acceptingEdits, followGrants } from '../workspace/grants'
+import { appendBackground, changedFilesOf, delegatorFor, loopFor, openTranscript } from './agents'
+import { closeOpenCalls, feedbackAfter, idleConversation } from './history'
+
+export interface TurnRequest {
+  /** A project starts a new conversation, which is stored only once the turn can start. */
+  in: Conversation | Project
+  /** The id of that new conversation, where a front end has had to name it beforehand. */
+  newId?: string
+  /** Without a text, the turn goes on from where the conversation stands, as after a failure. */
+  text?: string
+  attachments?: Attachment[]
+  /** The message takes the place of this entry, on a new branch. */
+  replaces?: number
+  /** By default the conversation stays in its mode, and a new one starts in `code`. */
+  mode?: Mode
+  /** A model or an effort that is chosen here, or in `flags`, stays with the conversation. */
+  model?: string
+  effort?: Effort
+  /** These items take the place of the conversation's TODO list. */
+  todos?: Todo[]
+  /** Every question that does not require a person is answered with yes. */
+  yes?: boolean
+  flags?: FlagSettings
+  maxSteps?: number
+  /** The turn compacts the conversation, in place of asking for a reply. */
+  compact?: boolean
+}
+
+/** What the conversation manager gives a turn. */
+export interface TurnLink {
+  /** If its reason is a `TimeoutError`, the turn has run out of time. */
+  signal: AbortSignal
+  /** Called once the conversation is claimed, before the first event. */
+  connect(conversation: Conversation): {
+    person?: Person
+    emit(event: TurnEvent): void
+    /** Gives what the user has sent since the last step. */
+    takeQueued(): EntryBody[]
+  }
+  /** Warnings about the message itself. */
+  warnings: Phrase[]
+}
+
+export interface StartedTurn {
+  conversation: Conversation
+  /** This never rejects: a failure is an event, and the reason of the end. */
+  ended: Promise<TurnEnd>
+}
+
+interface Claim {
+  conversation: Conversation
+  turnId: number
+  /** What the user did to the files on the branch that this turn leaves. */
+  carried: EntryBody[]
+}
+
+type Choice = Pick<Conversation, 'model' | 'effort'>
 
 /** Takes the conversation, new or stored, for this process. */
-function claim({ db }: Storage, request: TurnRequest): Pick<Play, 'conversation' | 'turn' | 'carried'> {
+function claimConversation({ services }: Workspace, request: TurnRequest, choice: Choice): Claim {
+  const { db } = services.storage
   const { in: place, replaces } = request
   return db.write(() => {
     const id = 'projectId' in place ? place.id : createConversation(db, place, titleOf(request), { id: request.newId })
+    updateConversation(db, id, choice)
     const conversation = idleConversation(db, id)
     const carried = replaces === undefined ? [] : feedbackAfter(db, id, replaces)
     if (replaces !== undefined && !branchBefore(db, id, replaces)) throw new UserError('error.conversationGone')
     setOwner(db, id, self)
-    return { conversation: { ...conversation, running: true }, turn: createTurn(db, id), carried }
+    return { conversation: { ...conversation, running: true }, turnId: insertTurn(db, id), carried }
   })
 }
 
-async function runTurn(scene: Play, request: TurnRequest): Promise<TurnEnd> {
-  const {
-    storage: { db, home },
-    conversation,
-    turn,
-  } = scene
-  const emit = (event: TurnEvent): void => {
+const todoFeedback = (todos: Todo[]): EntryBody => ({
+  type: 'feedback',
+  title: phrase('workflow.todos', { count: todos.length }),
+  text: `Your TODO list is now:\n${listOf(todos)}\nRead the document first. Verify each item, then mark it with todo_update. When you stop, record where the work stands with update_progress.`,
+  todos,
+})
+
+/** Throws a `UserError`, having stored nothing, if there is no model, no folder or no readable settings, or if the conversation is running. */
+export async function startTurn(services: Services, request: TurnRequest, link: TurnLink): Promise<StartedTurn> {
+  const { storage, checkpoints } = services
+  const { db, home } = storage
+  const { in: place, flags } = request
+  realFolder(place.root)
+  const stored = 'projectId' in place ? findConversation(db, place.id) : undefined
+  const chosen = Object.entries({
+    model: request.model ?? flags?.values?.model ?? stored?.model,
+    reasoningEffort: request.effort ?? flags?.values?.reasoningEffort ?? stored?.effort,
+  }).filter(([, value]) => value !== undefined && value !== null)
+  const values = { ...flags?.values, ...Object.fromEntries(chosen) }
+  const project = { id: 'projectId' in place ? place.projectId : place.id, root: place.root }
+  const workspace = openWorkspace(services, project, { ...flags, values })
+  const { settings } = workspace.grants()
+  const model = await openModel(settings, home)
+  // What a crashed command changed is journalled first, so that this turn stays the latest.
+  await checkpoints.recover()
+  const claim = claimConversation(workspace, request, {
+    model: 'model' in values ? settings.model : undefined,
+    effort: 'reasoningEffort' in values ? settings.reasoningEffort : undefined,
+  })
+  return { conversation: claim.conversation, ended: runAndRelease(workspace, claim, model, request, link) }
+}
+
+async function runAndRelease(
+  workspace: Workspace,
+  claim: Claim,
+  model: Model,
+  request: TurnRequest,
+  link: TurnLink,
+): Promise<TurnEnd> {
+  const { db, home } = workspace.services.storage
+  const { conversation, turnId } = claim
+  const connection = link.connect(conversation)
+  function emit(event: TurnEvent): void {
     logEvent(home, event)
-    request.onEvent(event, conversation)
+    connection.emit(event)
   }
   let end: TurnEnd
   try {
-    emit({ type: 'turn_start', turn })
-    const log = openLog(scene, conversation.id, emit)
     try {
-      end = await play(scene, request, log)
+      emit({ type: 'turn_start', turn: turnId })
+      const transcript = openTranscript(workspace, conversation.id, turnId, emit)
+      end = await runTurn({ workspace, claim, model, request, link, connection, transcript })
       await backUpIfDue(db, home).catch((error: unknown) =>
-        log.append({ type: 'notice', level: 'warning', text: phrase('turn.noBackup', { cause: messageOf(error) }) }),
+        transcript.append({
+          type: 'notice',
+          level: 'warning',
+          text: phrase('turn.noBackup', { cause: messageOf(error) }),
+        }),
       )
     } finally {
       db.release(() => setOwner(db, conversation.id, null))
     }
   } catch (error) {
-    // The loop reports its own failures, so this is the database, and the notice cannot be stored.
+    // The loop reports its own failures, so this one is the database's, and the notice cannot be stored.
     const createdAt = Date.now()
     emit({
       type: 'entry',
-      entry: { type: 'notice', level: 'error', text: phraseOf(error), id: -createdAt, turn, createdAt },
+      entry: { type: 'notice', level: 'error', text: phraseOf(error), id: -createdAt, turn: turnId, createdAt },
     })
     end = { reason: 'error', answer: '', changedFiles: [], refusals: [], usage: NO_USAGE }
   }
@@ -66,20 +176,74 @@ async function runTurn(scene: Play, request: TurnRequest): Promise<TurnEnd> {
   return end
 }
 
-export async function startTurn(services: Services, request: TurnRequest): Promise<StartedTurn> {
-  const { storage } = services
-  realFolder(request.in.root)
-  const grants = followGrants(storage, request.in.root, request.flags)
-  const model = await openModel(grants().settings, storage.home)
-  // What a crashed command changed is journalled first, so that this turn stays the latest.
-  await services.checkpoints.recover()
-  const claimed = claim(storage, request)
-  const acceptsEdits = (): boolean => findConversation(storage.db, claimed.conversation.id)?.acceptsEdits === 1
+interface Run {
+  workspace: Workspace
+  claim: Claim
+  model: Model
+  request: TurnRequest
+  link: TurnLink
+  connection: ReturnType<TurnLink['connect']>
+  transcript: Transcript
+}
+
+async function runTurn({ workspace, claim, model, request, link, connection, transcript }: Run): Promise<TurnEnd> {
+  const { storage, checkpoints } = workspace.services
+  const { conversation, turnId } = claim
+  const { entries, append } = transcript
+  const { text, attachments, todos, mode = modeOf(entries) } = request
+  const warn = (warning: Phrase): void => append({ type: 'notice', level: 'warning', text: warning })
+  function appendFromUser(body: EntryBody): void {
+    append(body)
+    if (body.type !== 'user') return
+    staleWarnings(storage, workspace.root, body.text).forEach(append)
+    if (body.attachments?.some(({ kind }) => kind === 'image') && !model.vision)
+      warn(phrase('turn.noVision', { model: model.name }))
+  }
+
+  // The message is stored before extensions and servers load, so that a crash meanwhile does not lose it.
+  closeOpenCalls(entries).forEach(append)
+  if (mode !== modeOf(entries)) append({ type: 'mode', mode })
+  const instructions = await appendBackground(workspace, conversation, transcript, model)
+  if (text !== undefined) appendFromUser({ type: 'user', text, attachments })
+  if (todos) append(todoFeedback(todos))
+  claim.carried.forEach(append)
+  link.warnings.forEach(warn)
+
+  const { turn, warnings } = await createTurn(workspace, {
+    id: turnId,
+    conversation,
+    transcript,
+    signal: link.signal,
+    person: connection.person,
+    yes: request.yes,
+    maxSteps: request.maxSteps,
+    modelName: model.name,
+  })
+  const shown = new Set(entries.map((entry) => entry.type === 'notice' && say(entry.text)))
+  warnings.filter((warning) => !shown.has(say(warning))).forEach(warn)
+  const delegate = delegatorFor(turn, { mode, model, transcript })
+  const agent = createAgent(turn, { mode, model, transcript, instructions, delegate })
+  await reloadToolGroups(agent)
+
+  function steer(): boolean {
+    const queued = connection.takeQueued()
+    queued.forEach(appendFromUser)
+    // Once the user has spoken, a call that kept failing may be tried again.
+    if (queued.length > 0) agent.guard.reset()
+    return queued.length > 0
+  }
+  const { notice, ...end } = await (request.compact ? runCompaction : runLoop)(loopFor(agent, model, { steer }))
+
+  await turn.recorder.close()
+  checkpoints.tidy(workspace.grants().settings)
+  closeOpenCalls(entries).forEach(append)
+  if (notice) append(notice)
+  if (!turn.signal.aborted && !request.compact)
+    await runHooks(agent, 'turnEnd', { ...end, changedFiles: changedFilesOf(workspace, [turnId]) })
   return {
-    conversation: claimed.conversation,
-    ended: runTurn(
-      { ...services, grants: () => (acceptsEdits() ? acceptingEdits(grants()) : grants()), model, ...claimed },
-      request,
-    ),
+    ...end,
+    usage: turn.budget.usage(),
+    changedFiles: changedFilesOf(workspace, [turnId]),
+    refusals: turn.refusals,
   }
 }

@@ -7,9 +7,8 @@ export const composerHandlers: Handlers<keyof typeof composerChannels> = {
   'composer.keep': ({ core }, unsent) => keepUnsent(core, unsent),
   'composer.paths': async (desk, { projectId, query }) =>
     (await import('../workspace/search/fuzzy')).matchPaths(desk.rootOf(projectId), query),
-  'composer.prompts': async (desk, { projectId }) =>
-    (await import('../customization/prompts')).loadPrompts(desk.core, desk.rootOf(projectId)),
-  'composer.expand': (desk, { projectId, text }) => desk.core.extensions.expand(desk.rootOf(projectId), text),
+  'composer.prompts': async (desk, { projectId }) => desk.core.prompts(desk.rootOf(projectId)),
+  'composer.expand': (_desk, { text }) => text,
   'composer.decode': async (desk, { projectId, bytes }) => {
     const { decode } = await import('../workspace/text/codec')
     return decode(Buffer.from(bytes), desk.core.settings(desk.rootOf(projectId)).settings.encoding)?.text

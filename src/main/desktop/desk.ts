@@ -1,5 +1,5 @@
 // What the window has open, with the turns and reviews that go on there.
-import type { Conversation, EntryBody, Message, Project } from '@shared/conversation'
+import type { Conversation, Project } from '@shared/conversation'
 import { phraseOf, UserError } from '@shared/errors'
 import type { Input, Push } from '@shared/ipc'
 import type { LiveEvent } from '@shared/live'
@@ -8,7 +8,6 @@ import type { Core } from '../app/core'
 import type { Launch } from './arguments'
 import { createFeed } from './feed'
 import { loadPlace, savePlace } from './place'
-import { createTurns } from '../conversation/manager'
 
 interface Outlets {
   send: (push: Push) => void
@@ -21,45 +20,28 @@ export type Desk = ReturnType<typeof createDesk>
 export function createDesk(core: Core, placeFile: string, { send, notify }: Outlets) {
   const place = loadPlace(placeFile)
   let project: Project | undefined
-  let closed = false
   const openId = () => project && place.conversations[project.id]
 
-  const reviews = core.openReviews({
-    tell,
-    rewound,
-    changed: (id): void => void (id === openId() && feed.pushReviews()),
-    progress: (id, progress): void => feed.pushProgress(id, progress),
-  })
-  const turns = createTurns(core, reviews, {
-    event(conversation, event) {
-      if (closed) return
-      if (conversation.id === openId()) {
-        if (event.type === 'turn_end') feed.pushChangedTurns(conversation.id)
-        feed.send({ type: 'turn', conversationId: conversation.id, event })
-      }
-      if (event.type === 'entry') feed.pushStored()
-      if (!['turn_start', 'questions', 'turn_end'].includes(event.type)) return
-      feed.refresh()
-      notify(core.conversation(conversation.id) ?? conversation, event)
-    },
-    leftOver(conversationId, messages, feedback) {
-      for (const body of feedback) tell(conversationId, body)
-      if (messages.length > 0) feed.send({ type: 'unsent', conversationId, messages })
-    },
-  })
+  const { turns, reviews } = core
   const feed = createFeed({ core, turns, reviews, place, project: () => project, openId }, send)
 
-  /** At the running turn's next step, or else straight into the conversation. */
-  function tell(conversationId: string, body: EntryBody): void {
-    if (turns.tell(conversationId, body)) return
-    core.history.append(conversationId, body)
-    if (conversationId === openId()) feed.refreshView()
+  function showTurn(conversation: Conversation, event: LiveEvent): void {
+    if (conversation.id === openId()) {
+      if (event.type === 'turn_end') feed.pushChangedTurns(conversation.id)
+      feed.send({ type: 'turn', conversationId: conversation.id, event })
+    }
+    if (event.type === 'entry') feed.pushStored()
+    if (!['turn_start', 'questions', 'turn_end'].includes(event.type)) return
+    feed.refresh()
+    notify(core.conversation(conversation.id) ?? conversation, event)
   }
 
-  function rewound(conversationId: string, message?: Message): void {
-    if (conversationId === openId()) feed.refreshView()
-    if (message) feed.send({ type: 'unsent', conversationId, messages: [message] })
-  }
+  const unsubscribe = turns.subscribe((event) => {
+    if (event.type === 'turn') showTurn(event.conversation, event.event)
+    else if (event.type === 'unsent') feed.send(event)
+    else if (event.type === 'progress') feed.pushProgress(event.conversationId, event.progress)
+    else if (event.conversationId === openId()) (event.type === 'reviews' ? feed.pushReviews : feed.refreshView)()
+  })
 
   function conversationWith(id: string): Conversation {
     const conversation = core.conversation(id)
@@ -104,7 +86,9 @@ export function createDesk(core: Core, placeFile: string, { send, notify }: Outl
       throw new UserError('ui.badRequest')
     const before = openId()
     try {
-      const { id } = await turns.start({ in: target, ...message, replaces, compact, mode, todos })
+      const {
+        conversation: { id },
+      } = await turns.start({ answers: 'reviews', in: target, ...message, replaces, compact, mode, todos })
       if (replaces !== undefined) feed.refreshView()
       // Unless the user has gone elsewhere meanwhile.
       if (!conversationId && project?.id === projectId && openId() === before) openConversation(id)
@@ -143,7 +127,6 @@ export function createDesk(core: Core, placeFile: string, { send, notify }: Outl
     openConversation,
     deleteConversation,
     startTurn,
-    rewound,
     markIntroduced(root: string): void {
       place.introduced.push(root)
       savePlace(placeFile, place)
@@ -157,7 +140,7 @@ export function createDesk(core: Core, placeFile: string, { send, notify }: Outl
       }
     },
     async close(): Promise<void> {
-      closed = true
+      unsubscribe()
       await Promise.all([feed.close(), core.close()])
     },
   }

@@ -10,7 +10,7 @@ import { createReviewWatch } from './review-watch'
 import { overviewOf, transcriptOf } from './snapshots'
 import { watchStore } from './store-watch'
 import { createTerminalFeed } from './terminals'
-import type { Turns } from '../conversation/manager'
+import type { ConversationManager } from '../conversation/manager'
 
 const STORED_DELAY_MS = 200
 /** The watchers and the login shell wait this long, so that they do not slow the first drawing. */
@@ -18,7 +18,7 @@ const SETTLE_MS = 500
 
 interface Subject {
   core: Core
-  turns: Turns
+  turns: ConversationManager
   reviews: Reviews
   place: Place
   project: () => Project | undefined
@@ -52,7 +52,6 @@ export function createFeed(subject: Subject, post: (push: Push) => void) {
   )
   // A command may end long after its turn.
   core.onCompared(() => runsHere() || refreshView())
-  const stopFollowingUndo = core.undo.onProgress(pushProgress)
 
   /** Once for a burst of writes, since each makes the memory window search again. */
   function pushStored(): void {
@@ -126,7 +125,6 @@ export function createFeed(subject: Subject, post: (push: Push) => void) {
       state = 'closed'
       clearTimeout(settleTimer)
       stopWatchingStore()
-      stopFollowingUndo()
       return Promise.all([projectWatch.close(), watchReviewed([])])
     },
   }

@@ -4,7 +4,7 @@ import { app, BrowserWindow, desktopCapturer, screen, systemPreferences, type Ev
 import type { Display, Screen } from '../api/screen'
 import { ToolError } from '../api/tool'
 import { showBanner } from './screen-banner'
-import type { Turns } from '../conversation/manager'
+import type { ConversationManager } from '../conversation/manager'
 
 const POLL_MS = 200
 /** Input that an action has sent may still be on its way when the action ends. */
@@ -62,7 +62,7 @@ function ignoreInput(banner: BrowserWindow): () => void {
   }
 }
 
-export function createControl(turns: () => Turns | undefined): Screen {
+export function createControl(turns: () => ConversationManager | undefined): Screen {
   let queue: Promise<unknown> = Promise.resolve()
   let banner: BrowserWindow | undefined
   /** The conversations that ran at the last action. One of them made it, and may make another. */

@@ -6,17 +6,17 @@ import { chosenModelName } from '../models'
 import { shownExhibits } from './exhibits'
 import type { Place } from './place'
 import { settingsProblems, settingsView } from './settings'
-import type { Turns } from '../conversation/manager'
+import type { ConversationManager } from '../conversation/manager'
 
 interface Sources {
   core: Core
-  turns: Turns
+  turns: ConversationManager
   place: Place
   /** Called when extensions that were still loading have loaded. */
   refresh: () => void
 }
 
-function listed(turns: Turns, conversation: Conversation): Overview['conversations'][number] {
+function listed(turns: ConversationManager, conversation: Conversation): Overview['conversations'][number] {
   const runsElsewhere = conversation.running && !turns.live(conversation.id)
   const activity = runsElsewhere ? 'running' : turns.activity(({ id }) => id === conversation.id)
   return { ...conversation, activity, runsElsewhere }

@@ -1,13 +1,14 @@
-// One call: guard, judge, ask, run, and judge again by what it would change.
+// One call: it is judged by what it needs, put to a person if that is required, run, and judged again by what it would change.
 import { isDeepStrictEqual } from 'node:util'
 import type { ToolResult } from '@shared/conversation'
 import { messageOf } from '@shared/errors'
 import { phrase, inEnglish, type Phrase } from '@shared/i18n'
 import type { Answer, Question } from '@shared/questions'
 import type { ChangeSet } from '../api/files'
-import { ToolDenied, ToolError, type Need, type ToolContext, type ToolOutput } from '../api/tool'
+import { Refused, ToolDenied, ToolError, type Need, type ToolContext, type ToolOutput } from '../api/tool'
 import type { Asker } from '../language'
 import { changesNothing, type Decision } from '../policy/decision'
+import { addRules } from '../store/grants'
 import { createFiles } from '../workspace/files'
 import { createSearch } from '../workspace/search'
 import type { Stage } from '../workspace/stage'
@@ -18,42 +19,42 @@ import {
   noteOf,
   reasonsOf,
   refusalByUser,
-  Refused,
   rulesOf,
-  skipped,
+  SKIPPED,
   subjectOf,
-  weigh,
+  decidePermission,
   type Refusal,
-} from './consent'
-import type { Judge } from './judge'
+} from './approval'
+import { createJudge, type Judge } from './judge'
+import type { Agent } from './lifetimes'
 import { assertPassesNoMask, assertWritesNoMask } from './masking'
 import type { PreparedCall, RunnableCall } from './prepare'
 import { failureOf, resultOf } from './result'
-import type { Turn } from './runtime'
 import { confine } from './sandbox'
 
+/** What the calls of one reply share. */
 export interface ReplyState {
-  turn: Turn
+  agent: Agent
   stage: Stage
+  /** Once the user has refused a call, the reply's later changes and commands are skipped. */
   refusedByUser: boolean
-  /** Settles when the latest question is answered. Calls that run side by side ask one at a time. */
-  questions: Promise<unknown>
 }
 
-/** A call that has run, and whose changes have yet to land. */
+/** A call that has run, and whose changes have yet to be committed. */
 export interface Proposal {
   prepared: RunnableCall
   output: ToolOutput
   changes: ChangeSet
-  /** What a person has to agree to first. */
+  /** A person has to agree to these first. */
   open: Decision[]
   judge: Judge
   startedAt: number
 }
 
-const REPEATED =
-  'This call has failed twice in the same way, and nothing has changed since, so it was not run again. ' +
-  'Take a different approach: find the cause, change something first, or ask the user.'
+const repeatedFailure = (): ToolError =>
+  new ToolError('This call has failed twice in the same way, and nothing has changed since, so it was not run again', {
+    advice: 'Take a different approach: find the cause, change something first, or ask the user.',
+  })
 
 const hasNeed = ({ needs }: PreparedCall, ...kinds: Need['kind'][]): boolean =>
   needs.some(({ kind }) => kinds.includes(kind))
@@ -65,44 +66,40 @@ export const isReadOnly = ({ needs }: PreparedCall): boolean =>
 export const isChange = (call: PreparedCall): boolean =>
   hasNeed(call, 'write', 'removeFile', 'removeDir', 'document') && !runs(call)
 
-export function askPerson(state: ReplyState, question: Question): Promise<Answer> {
-  const { ask, signal } = state.turn
-  const answered = state.questions.then(async (): Promise<Answer> => {
-    signal.throwIfAborted()
-    const answer: Answer = (await ask?.(question, signal)) ?? { allow: false }
-    state.refusedByUser ||= !answer.allow && question.kind !== 'question'
-    return answer
-  })
-  state.questions = answered.catch(() => undefined)
-  return answered
+export async function askPerson(state: ReplyState, question: Question): Promise<Answer> {
+  const { turn, name } = state.agent
+  const answer: Answer = (await turn.person?.ask({ ...question, from: name }, turn.signal)) ?? { allow: false }
+  state.refusedByUser ||= !answer.allow && question.kind !== 'question'
+  return answer
 }
 
 export function refuse(
-  { turn }: ReplyState,
+  { agent }: ReplyState,
   prepared: PreparedCall,
   { text, reason }: Refusal,
   view?: ToolOutput['view'],
 ): ToolResult {
-  turn.refusals.push({ name: prepared.call.name, title: prepared.title, reason })
+  agent.turn.refusals.push({ name: prepared.call.name, title: prepared.title, reason })
   return resultOf(prepared, 'denied', { text, summary: reason, view })
 }
 
-export const askerOf = ({ stage, turn }: ReplyState, { paths, mayShow }: Judge): Asker => ({
+export const askerOf = ({ stage, agent: { turn } }: ReplyState, { paths, mayShow }: Judge): Asker => ({
   stage,
   signal: turn.signal,
   sees(path) {
-    if (!mayShow(path, turn.root)) return 'nothing'
+    if (!mayShow(path, turn.workspace.root)) return 'nothing'
     return paths.isInside(path) || paths.file('read', path).verdict === 'allow' ? 'text' : 'place'
   },
 })
 
 function contextOf(state: ReplyState, prepared: RunnableCall, judge: Judge, records: boolean): ToolContext {
   const { settings, paths, mayShow } = judge
-  const { turn, stage } = state
-  const { signal, model, delegate } = turn
+  const { agent, stage } = state
+  const { turn, model, delegate, toolbox } = agent
+  const { signal } = turn
   async function offer(need: Need, reason: Phrase): Promise<'granted' | 'refused' | 'nobody'> {
-    if (!turn.ask) return 'nobody'
-    const subject = subjectOf(turn.root, [need])
+    if (!turn.person) return 'nobody'
+    const subject = subjectOf(turn.workspace.root, [need])
     const answer = await askPerson(state, {
       kind: 'approval',
       title: prepared.title,
@@ -116,31 +113,31 @@ function contextOf(state: ReplyState, prepared: RunnableCall, judge: Judge, reco
     const answer = await askPerson(state, { kind: 'question', text, options })
     return answer.allow ? answer.text : undefined
   }
-  const settled = [...prepared.needs]
+  const granted = [...prepared.needs]
   async function require(need: Need): Promise<void> {
-    if (settled.some((other) => isDeepStrictEqual(other, need))) return
-    const { refusal, open } = weigh(await turn.judgeFor(prepared.tool).needs([need]), turn)
+    if (granted.some((other) => isDeepStrictEqual(other, need))) return
+    const { refusal, open } = decidePermission(await createJudge(agent, prepared.tool).needs([need]), turn)
     const refused = refusal ?? (await approve(state, { ...prepared, needs: [need] }, open))
     if (refused) throw new Refused(refused.text, refused.reason)
-    settled.push(need)
+    granted.push(need)
   }
-  const commands = confine(records ? turn.recorder.record(turn.commands, settings) : turn.commands, {
+  const commands = confine(records ? turn.recorder.record(agent.commands, settings) : agent.commands, {
     settings,
     paths,
     signal,
     offer,
   })
   return {
-    ...turn.knowledge,
-    environment: turn.environment,
+    ...agent.knowledge,
+    environment: toolbox.environment,
     settings,
     require,
     signal,
-    ask: turn.ask && ask,
+    ask: turn.person && ask,
     commands,
     model,
-    openGroup: turn.openGroup,
-    language: turn.languages.for(askerOf(state, judge)),
+    openGroup: toolbox.open,
+    language: agent.languages.for(askerOf(state, judge)),
     delegate: delegate && ((delegation) => delegate(delegation, prepared.call.id)),
     search: createSearch({ stage, signal, mayShow }),
     files: createFiles(stage, signal),
@@ -155,8 +152,9 @@ async function approve(
   warning?: Phrase,
 ): Promise<Refusal | undefined> {
   if (open.length === 0) return undefined
-  const { turn } = state
-  const subject = subjectOf(turn.root, prepared.needs)
+  const { agent } = state
+  const { turn } = agent
+  const subject = subjectOf(turn.workspace.root, prepared.needs)
   const rules = rulesOf(open)
   const answer = await askPerson(state, {
     kind: 'approval',
@@ -167,11 +165,11 @@ async function approve(
     warning,
   })
   if (!answer.allow) return refusalByUser('call', noteOf(answer.note))
-  if (rules && answer.rules) turn.saveRules(answer.rules)
+  if (rules && answer.rules) addRules(turn.workspace.services.storage.db, turn.workspace.project.root, answer.rules)
   // The answer may have been long in coming, and was given for those paths and under those settings.
-  if (!isDeepStrictEqual(subject, subjectOf(turn.root, prepared.needs)))
+  if (!isDeepStrictEqual(subject, subjectOf(turn.workspace.root, prepared.needs)))
     throw new ToolError('A path of this call leads elsewhere than when it was approved', { advice: 'Call it again.' })
-  return weigh(await turn.judgeFor(prepared.tool).needs(prepared.needs), turn).refusal
+  return decidePermission(await createJudge(agent, prepared.tool).needs(prepared.needs), turn).refusal
 }
 
 async function runTool(
@@ -181,18 +179,19 @@ async function runTool(
   open: Decision[],
   records = false,
 ): Promise<Proposal | ToolResult> {
-  const { turn } = state
+  const { agent } = state
+  const { turn } = agent
   const startedAt = Date.now()
   let result: ToolResult
   try {
     const output = await prepared.tool.run(prepared.args, contextOf(state, prepared, judge, records))
     const { changes = [] } = output
     if (changes.length > 0) {
-      const weighed = weigh([...open, ...judge.changes(changes, prepared.needs)], turn)
-      if (weighed.refusal) return refuse(state, prepared, weighed.refusal)
+      const decided = decidePermission([...open, ...judge.changes(changes, prepared.needs)], turn)
+      if (decided.refusal) return refuse(state, prepared, decided.refusal)
       changes.forEach(assertWritable)
       await assertWritesNoMask(prepared, changes, state.stage)
-      return { prepared, output, changes, open: weighed.open, judge, startedAt }
+      return { prepared, output, changes, open: decided.open, judge, startedAt }
     }
     result = resultOf(prepared, output.failed ? 'error' : 'ok', output)
   } catch (error) {
@@ -209,53 +208,57 @@ async function runTool(
     open.filter(({ guardsContent }) => guardsContent),
   )
   if (refused) return refuse(state, prepared, refused)
-  turn.guard.record(prepared, result, startedAt)
-  if (result.status === 'ok' && runs(prepared)) turn.guard.reset()
+  agent.guard.record(prepared, result, startedAt)
+  if (result.status === 'ok' && runs(prepared)) agent.guard.reset()
   return result
 }
 
-async function refusalByHook(turn: Turn, { tool, args, needs, call }: RunnableCall): Promise<Refusal | undefined> {
+async function refusalByHook(
+  { turn, transcript }: Agent,
+  { tool, args, needs, call }: RunnableCall,
+): Promise<Refusal | undefined> {
   // A hook's own call has no id, and passes no hook.
-  for (const { name, beforeCall } of call.id ? turn.hooks : []) {
+  for (const { name, beforeCall } of call.id ? turn.additions.hooks : []) {
     try {
       const answer = await beforeCall?.(structuredClone({ name: tool.name, args, needs }), turn.signal)
       const reason = answer && phrase('extension.refuses', { name, reason: answer.refuse })
       if (reason) return { text: `${inEnglish(reason)} ${NO_WORKAROUND}`, reason }
     } catch (error) {
       turn.signal.throwIfAborted()
-      turn.append({ type: 'notice', level: 'warning', text: messageOf(error) })
+      transcript.append({ type: 'notice', level: 'warning', text: messageOf(error) })
     }
   }
 }
 
 /** Rejects only when the turn is stopped. */
 export async function runCall(state: ReplyState, prepared: PreparedCall): Promise<Proposal | ToolResult> {
-  const { turn } = state
+  const { agent } = state
+  const { turn } = agent
 
   if (state.refusedByUser && (isChange(prepared) || runs(prepared) || delegates(prepared)))
-    return refuse(state, prepared, skipped)
+    return refuse(state, prepared, SKIPPED)
   try {
-    if (state.stage.pending.size === 0 && (await turn.guard.blocks(prepared))) throw new ToolError(REPEATED)
+    if (state.stage.pending.size === 0 && (await agent.guard.blocks(prepared))) throw repeatedFailure()
     if ('problem' in prepared) {
       const result = failureOf(prepared, new ToolError(prepared.problem))
-      turn.guard.record(prepared, result, Date.now())
+      agent.guard.record(prepared, result, Date.now())
       return result
     }
     if (runs(prepared) || hasNeed(prepared, 'host')) assertPassesNoMask(prepared)
-    const judge = turn.judgeFor(prepared.tool)
+    const judge = createJudge(agent, prepared.tool)
     const decisions = await judge.needs(prepared.needs)
-    const { refusal, open } = weigh(decisions, turn)
-    const stopped = refusal ?? (await refusalByHook(turn, prepared))
+    const { refusal, open } = decidePermission(decisions, turn)
+    const stopped = refusal ?? (await refusalByHook(agent, prepared))
     if (stopped) return refuse(state, prepared, stopped)
     // A call asks once, so a change carries its questions into its review.
     if (isChange(prepared)) return await runTool(state, prepared, judge, open)
     const records = hasNeed(prepared, 'command', 'code') && !changesNothing(decisions)
     const outlook = records ? await turn.recorder.prepare(prepared.needs, judge.settings) : undefined
-    const weighed = weigh([...open, ...(outlook?.decisions ?? [])], turn)
-    const refused = weighed.refusal ?? (await approve(state, prepared, weighed.open, outlook?.warning))
+    const decided = decidePermission([...open, ...(outlook?.decisions ?? [])], turn)
+    const refused = decided.refusal ?? (await approve(state, prepared, decided.open, outlook?.warning))
     if (refused) return refuse(state, prepared, refused)
     for (const need of prepared.needs)
-      if (need.kind === 'input') await turn.recorder.resume(turn.commands, need.id, need.input, judge.settings)
+      if (need.kind === 'input') await turn.recorder.resume(agent.commands, need.id, need.input, judge.settings)
     return await runTool(state, prepared, judge, [], records)
   } catch (error) {
     turn.signal.throwIfAborted()

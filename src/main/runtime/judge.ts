@@ -1,38 +1,36 @@
-// Turns needs and change sets into questions for the policy.
+// Asks the policy about one call: first about what it needs, and then about the changes that it proposes.
 import { basename, join } from 'node:path'
 import type { Settings } from '@shared/settings'
 import { phrase } from '@shared/i18n'
-import type { Mode } from '@shared/workflow'
-import type { Commands } from '../api/commands'
 import type { Change, ChangeSet } from '../api/files'
 import type { Need, Tool } from '../api/tool'
 import { judgeAction, judgeCode, judgeEnabled, judgeHost, judgeInput, judgeOwn, judgeRun } from '../policy/calls'
 import { changesNothing, type Decision } from '../policy/decision'
 import { offers, permits, questionsOf, refusalBy, writesDocument } from '../policy/modes'
 import { realPath, showPath } from '../workspace/paths'
-import { createPathJudge, type PathJudge, type Surroundings } from '../workspace/path-permissions'
+import { createPathJudge, type PathJudge } from '../workspace/path-permissions'
+import { grantsOf } from './agent'
+import type { Agent } from './lifetimes'
 
 export type Judged = Pick<Tool, 'name' | 'modes' | 'uses' | 'offBy'>
 
-/** For one call, under the settings of the moment. */
+/** A judge serves one call, under the settings of that moment. */
 export interface Judge {
   settings: Settings
   paths: PathJudge
-  /** Before the call starts: by what it reads or runs. */
+  /** Judges what the call reads or runs, before it starts. */
   needs(needs: Need[]): Promise<Decision[]>
-  /** Before the commit. */
+  /** Judges what the call would change, before the commit. */
   changes(changes: ChangeSet, needs: Need[]): Decision[]
   /** Whether a file that a search found under `top`, which has been judged, may be shown with no question of its own. */
   mayShow: (path: string, top: string) => boolean
 }
 
-export function createJudge(
-  declared: Judged,
-  surroundings: Surroundings & { mode: Mode },
-  commands: Commands,
-  signal: AbortSignal,
-): Judge {
-  const { root, settings, mode } = surroundings
+export function createJudge({ turn, mode, fullOutputs, commands }: Agent, declared: Judged): Judge {
+  const { workspace, signal } = turn
+  const { root } = workspace
+  const surroundings = { ...grantsOf(turn), root, home: workspace.services.storage.home, fullOutputs }
+  const { settings } = surroundings
   const tool = declared.name
   const paths = createPathJudge(tool, surroundings)
 

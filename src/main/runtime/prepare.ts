@@ -3,6 +3,7 @@ import { closest } from 'fastest-levenshtein'
 import { z } from 'zod'
 import type { ToolCall } from '@shared/conversation'
 import type { Phrase } from '@shared/i18n'
+import { jsonSchemaOf } from '../api/json-schema'
 import type { Need, Tool } from '../api/tool'
 import { isObject, type Json } from '../settings/file'
 import { parseJson, repair } from './repair'
@@ -17,24 +18,6 @@ interface Common {
 
 export type RunnableCall = Common & { tool: Tool; args: Json }
 export type PreparedCall = RunnableCall | (Common & { problem: string })
-
-const schemas = new WeakMap<Tool, z.core.JSONSchema.JSONSchema>()
-
-export function jsonSchemaOf(tool: Tool): z.core.JSONSchema.JSONSchema {
-  if (tool.foreignSchema) return tool.foreignSchema
-  const schema =
-    schemas.get(tool) ??
-    z.toJSONSchema(tool.schema, {
-      io: 'input',
-      // These would only lengthen every request.
-      override: ({ jsonSchema }) => {
-        if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum
-      },
-    })
-  delete schema.$schema
-  schemas.set(tool, schema)
-  return schema
-}
 
 function describeIssues(tool: Tool, { issues }: z.ZodError): string {
   const problems = issues.map(({ path, message }) => {

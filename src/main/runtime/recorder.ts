@@ -7,7 +7,7 @@ import type { Settings } from '@shared/settings'
 import { KEEPING } from '@shared/undo'
 import type { CommandReport, Commands } from '../api/commands'
 import { formatSize } from '../api/limits'
-import type { Need } from '../api/tool'
+import { Refused, type Need } from '../api/tool'
 import type { Decision } from '../policy/decision'
 import type { Targets } from '../policy/shell/targets'
 import { shellName } from '../terminal/shell'
@@ -15,7 +15,7 @@ import { within } from '../base/waiting'
 import type { Checkpoints, Watch } from '../changes/checkpoint'
 import type { Loss } from '../changes/checkpoint/keep'
 import { listPaths, realPathIfAny, showPath } from '../workspace/paths'
-import { NO_WORKAROUND, Refused } from './consent'
+import { NO_WORKAROUND } from './approval'
 
 /** During a command that runs longer, the user may have saved files. */
 const QUICK_MS = 2000

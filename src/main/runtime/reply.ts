@@ -1,17 +1,53 @@
-// The order of one reply's calls: reads or sub-agents side by side, changes that need a review together, the rest one by one.
-import type { ToolResult } from '@shared/conversation'
-import { lstatIfReachable } from '../workspace/paths'
-import { absence, learn } from '../workspace/seen'
-import { addToStage, canStage, type Stage } from '../workspace/stage'
-import { delegates, isChange, isReadOnly, runCall, type Proposal, type ReplyState } from './call'
-import { changedBy, runHooks } from './hooks'
-import { land } from './land'
-import type { PreparedCall } from './prepare'
+// Runs the calls of one reply: reads and sub-agents side by side, changes that need a review together, the rest one by one.
+import { dirname } from 'node:path'
+import type { ToolCall, ToolResult } from '@shared/conversation'
+import { messageOf } from '@shared/errors'
 import { truncate } from '../api/limits'
-import type { Turn } from './runtime'
+import { lstatIfPresent, lstatIfReachable, realPath } from '../workspace/paths'
+import { absence, learn } from '../workspace/seen'
+import { addToStage, canStage } from '../workspace/stage'
+import { rememberResult, stageFor } from './agent'
+import { delegates, isChange, isReadOnly, runCall, type Proposal, type ReplyState } from './call'
+import { commitProposals } from './commit-proposals'
+import { runHooks } from './hooks'
+import type { Agent } from './lifetimes'
+import { prepareCall, unrunnable, type PreparedCall } from './prepare'
 
-export async function runReply(turn: Turn, stage: Stage, calls: PreparedCall[]): Promise<ToolResult[]> {
-  const state: ReplyState = { turn, stage, refusedByUser: false, questions: Promise.resolve() }
+const CUT_OFF =
+  'Your reply reached the output limit inside this call, so it was not run. Write less at once: make several smaller edits.'
+
+/** Appends a result for each call, in order. After a stop, the calls that did not finish have none. */
+export async function runReply(agent: Agent, calls: ToolCall[], lastIsCutOff: boolean): Promise<void> {
+  const { turn, toolbox, transcript } = agent
+  const prepared: PreparedCall[] = []
+  for (const call of calls) {
+    prepared.push(
+      lastIsCutOff && call === calls.at(-1)
+        ? unrunnable(call, CUT_OFF)
+        : await toolbox
+            .candidatesFor(call.name)
+            .then((tools) => prepareCall(tools, call))
+            .catch((error: unknown) => unrunnable(call, messageOf(error))),
+    )
+  }
+  const results = await runCalls(agent, prepared)
+  // The model wrote the whole reply before it saw any of these results, so only now does it know what they show.
+  for (const result of results) rememberResult(agent, result)
+  await turn.recorder.settle()
+  if (turn.signal.aborted) return
+
+  // A folder's own instructions follow the first use of a file in it.
+  const succeeded = new Set(results.filter(({ status }) => status === 'ok').map(({ callId }) => callId))
+  const needs = prepared.flatMap(({ call, needs }) => (succeeded.has(call.id) ? needs : []))
+  const paths = needs.flatMap((need) => ('path' in need ? realPath(turn.workspace.root, need.path, need) : []))
+  const folders = paths.filter((path) => lstatIfPresent(path)?.isFile()).map(dirname)
+  for (const entry of await agent.instructions.forFolders(folders)) transcript.append(entry)
+}
+
+async function runCalls(agent: Agent, calls: PreparedCall[]): Promise<ToolResult[]> {
+  const { turn, transcript } = agent
+  const stage = stageFor(agent)
+  const state: ReplyState = { agent, stage, refusedByUser: false }
   const results: ToolResult[] = []
   /** Proposals that wait for one review, and the results of the calls between them, which keep their place. */
   let waiting: (Proposal | ToolResult)[] = []
@@ -20,42 +56,33 @@ export async function runReply(turn: Turn, stage: Stage, calls: PreparedCall[]):
 
   function finish(result: ToolResult): void {
     results.push(result)
-    turn.append({ type: 'result', ...result })
+    transcript.append({ type: 'result', ...result })
   }
 
-  /** What has landed keeps its result, even if the turn is stopped in a hook. */
-  async function followWithHooks(landed: ToolResult[]): Promise<void> {
-    const paths = [...new Set(landed.flatMap(changedBy))]
-    const last = landed.findLast(({ status }) => status === 'ok')
-    if (!last || paths.length === 0) return
-    const said = await runHooks(state, 'afterCommit', { paths }).catch((error: unknown) =>
-      turn.signal.aborted ? [] : Promise.reject(error),
-    )
-    if (said.length > 0) last.text = truncate([last.text, ...said].join('\n')).toWellFormed()
-  }
-
-  async function settle(): Promise<void> {
+  async function commitWaiting(): Promise<void> {
     const items = waiting
     const proposals = items.filter((item) => 'prepared' in item)
     waiting = []
     if (proposals.length === 0) return
-    const landed = await land(state, proposals).finally(() => stage.pending.clear())
+    const { results: committed, written } = await commitProposals(state, proposals).finally(() => stage.pending.clear())
     stage.known = knownBefore
-    for (const { seen } of landed) learn(stage.known, seen)
-    await followWithHooks(landed)
-    for (const item of items) finish('prepared' in item ? (landed[proposals.indexOf(item)] as ToolResult) : item)
+    for (const { seen } of committed) learn(stage.known, seen)
+    const last = committed.findLast(({ status }) => status === 'ok')
+    const fromHooks = last && written.length > 0 ? await runHooks(agent, 'afterCommit', { paths: written }) : []
+    if (last && fromHooks.length > 0) last.text = truncate([last.text, ...fromHooks].join('\n')).toWellFormed()
+    for (const item of items) finish('prepared' in item ? (committed[proposals.indexOf(item)] as ToolResult) : item)
   }
 
   async function runChange(call: PreparedCall): Promise<void> {
     let outcome = await runCall(state, call)
     if ('prepared' in outcome && !canStage(stage, outcome.changes)) {
-      await settle()
+      await commitWaiting()
       outcome = await runCall(state, call)
     }
-    await take(outcome)
+    await stageOrFinish(outcome)
   }
 
-  async function take(outcome: Proposal | ToolResult): Promise<void> {
+  async function stageOrFinish(outcome: Proposal | ToolResult): Promise<void> {
     if (!('prepared' in outcome)) return waiting.length > 0 ? void waiting.push(outcome) : finish(outcome)
 
     const removed = outcome.changes.filter(({ path, after }) => after.kind === 'absent' && stage.known.has(path))
@@ -64,11 +91,14 @@ export async function runReply(turn: Turn, stage: Stage, calls: PreparedCall[]):
         ...outcome.output,
         seen: [...(outcome.output.seen ?? []), ...removed.map(({ path }) => absence(path))],
       }
-    if (waiting.length === 0) [knownBefore, stage.known] = [stage.known, new Map(stage.known)]
+    if (waiting.length === 0) {
+      knownBefore = stage.known
+      stage.known = new Map(stage.known)
+    }
     addToStage(stage, outcome.changes)
     learn(stage.known, outcome.output.seen)
-    // With nothing to ask, it lands at once, and a failure is its own.
-    if (waiting.push(outcome) === 1 && outcome.open.length === 0) await settle()
+    // With nothing to ask, it is committed at once, and a failure is its own.
+    if (waiting.push(outcome) === 1 && outcome.open.length === 0) await commitWaiting()
   }
 
   /** A known file that goes while the model's own command or sub-agent runs was not removed behind its back. */
@@ -87,8 +117,8 @@ export async function runReply(turn: Turn, stage: Stage, calls: PreparedCall[]):
     try {
       for (const outcome of running) {
         // An extension's tool may return changes without having said that it writes.
-        await take(await outcome)
-        await settle()
+        await stageOrFinish(await outcome)
+        await commitWaiting()
       }
     } finally {
       await allSettled
@@ -99,12 +129,12 @@ export async function runReply(turn: Turn, stage: Stage, calls: PreparedCall[]):
     for (const group of groupsOf(calls)) {
       const [first] = group
       const joinsReview = isChange(first) || ('problem' in first && waiting.length > 0)
-      if (!joinsReview) await settle()
+      if (!joinsReview) await commitWaiting()
       turn.signal.throwIfAborted()
-      for (const { call, title } of group) turn.onCallStart(call, title)
+      for (const { call, title } of group) transcript.emit({ type: 'call_start', call, title })
       await (joinsReview ? runChange(first) : runSideBySide(group))
     }
-    await settle()
+    await commitWaiting()
   } catch (error) {
     if (!turn.signal.aborted) throw error
   }

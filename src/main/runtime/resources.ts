@@ -1,13 +1,13 @@
 // Owns what tools keep from call to call, such as a kernel or a browser.
 import type { Closable, Keep } from '../api/programs'
 
-export interface Keeper {
+export interface Resources {
   for(conversationId: string): Keep
   /** Without an id, everything. */
   release(conversationId?: string): Promise<void>
 }
 
-export function createKeeper(): Keeper {
+export function createResources(): Resources {
   const owners = new Map<string, Map<string, Closable>>()
   return {
     for: (conversationId) => (scope, key, create) => {

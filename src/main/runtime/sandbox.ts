@@ -8,9 +8,9 @@ import {
   type Commands,
   type Confinement,
 } from '../api/commands'
-import type { Need } from '../api/tool'
+import { Refused, type Need } from '../api/tool'
 import { realPathIfAny } from '../workspace/paths'
-import { NO_WORKAROUND, Refused } from './consent'
+import { NO_WORKAROUND } from './approval'
 import type { PathJudge } from '../workspace/path-permissions'
 
 export interface ConfineOptions {

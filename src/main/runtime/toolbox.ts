@@ -1,10 +1,9 @@
 // Which tools the model is offered. The list changes only when a group is loaded, so that requests stay cacheable.
-import type { Settings } from '@shared/settings'
+import { jsonSchemaOf } from '../api/json-schema'
 import type { Environment, Tool, ToolSource } from '../api/tool'
 import type { ToolSpec } from '../models/model'
 import { judgeEnabled } from '../policy/calls'
 import { offers } from '../policy/modes'
-import { jsonSchemaOf } from './prepare'
 
 export interface Offer {
   tools: Tool[]
@@ -31,11 +30,8 @@ export interface ToolboxOptions {
   signal: AbortSignal
 }
 
-export function createToolbox(
-  { sources, facts, brief, signal, ...given }: ToolboxOptions,
-  settings: Settings,
-): Toolbox {
-  const { mode } = facts
+export function createToolbox({ sources, facts, brief, signal, ...given }: ToolboxOptions): Toolbox {
+  const { mode, settings } = facts
   const tools = [...given.tools]
   const isUsable = (tool: Tool): boolean => judgeEnabled(settings, tool).length === 0 && offers(mode, tool)
   const usable = tools.filter((tool) => isUsable(tool) && (!brief || tool.essential || tool.group?.isLoaded?.(facts)))

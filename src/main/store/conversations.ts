@@ -1,14 +1,17 @@
 import { randomUUID } from 'node:crypto'
-import type { Conversation, Project } from '@shared/conversation'
+import type { Conversation, Message, Project } from '@shared/conversation'
+import type { Effort } from '@shared/settings'
+import { startOf } from '../api/limits'
 import type { Database } from './database'
 
 type Flag = 'pinned' | 'archived' | 'acceptsEdits'
 
 /** `owner` is the process that runs a turn in it, or did when it died. */
-export type StoredConversation = Omit<Conversation, 'running' | Flag> & Record<Flag, number> & { owner: string | null }
+export type StoredConversation = Omit<Conversation, 'running' | Flag | 'model' | 'effort'> &
+  Record<Flag, number> & { owner: string | null; model: string | null; effort: Effort | null }
 
 const SELECT = `SELECT id, project_id AS projectId, root, title, created_at AS createdAt, updated_at AS updatedAt, owner,
-                  pinned, archived, accepts_edits AS acceptsEdits
+                  pinned, archived, accepts_edits AS acceptsEdits, model, effort
                 FROM conversations`
 
 export const findConversation = (db: Database, id: string): StoredConversation | undefined =>
@@ -25,6 +28,15 @@ export const listConversations = (
       `${SELECT} WHERE project_id = ? AND parent_id IS NULL AND id != ? ORDER BY updated_at DESC, rowid DESC LIMIT ?`,
     )
     .all(projectId, except, limit)
+
+const MAX_TITLE_BYTES = 120
+
+/** A title for a message: its first line, cut at a word if it is long. */
+export function titleOf({ text = '', attachments }: Partial<Message>): string {
+  const line = text.trim().split('\n', 1)[0]?.trim() || (attachments?.[0]?.name ?? '')
+  const start = startOf(line, MAX_TITLE_BYTES)
+  return start === line ? line : `${start.replace(/\s\S{0,20}$/, '')}…`
+}
 
 export function createConversation(
   db: Database,
@@ -43,7 +55,7 @@ export function setOwner(db: Database, id: string, owner: string | null): void {
   db.sql('UPDATE conversations SET owner = ? WHERE id = ?').run(owner, id)
 }
 
-export function createTurn(db: Database, conversationId: string): number {
+export function insertTurn(db: Database, conversationId: string): number {
   const insert = db.sql('INSERT INTO turns (conversation_id, started_at) VALUES (?, ?)')
   return Number(insert.run(conversationId, Date.now()).lastInsertRowid)
 }
@@ -55,13 +67,18 @@ export const findTurn = (db: Database, id: number): { conversationId: string; st
     )
     .get(id)
 
-export type ConversationChange = Partial<Pick<Conversation, 'title' | Flag>>
+/** A model or an effort of null makes the conversation follow the default again. */
+export type ConversationChange = Partial<
+  Pick<StoredConversation, 'title' | 'model' | 'effort'> & Pick<Conversation, Flag>
+>
 
 export function updateConversation(
   db: Database,
   id: string,
-  { title, pinned, archived, acceptsEdits }: ConversationChange,
+  { title, pinned, archived, acceptsEdits, model, effort }: ConversationChange,
 ): void {
+  if (model !== undefined) db.sql('UPDATE conversations SET model = ? WHERE id = ?').run(model, id)
+  if (effort !== undefined) db.sql('UPDATE conversations SET effort = ? WHERE id = ?').run(effort, id)
   db.sql(
     `UPDATE conversations SET title = coalesce(?, title), pinned = coalesce(?, pinned),
        archived = coalesce(?, archived), accepts_edits = coalesce(?, accepts_edits) WHERE id = ?`,

@@ -125,5 +125,14 @@ export const migrations = [
     files TEXT NOT NULL,
     stage INTEGER NOT NULL DEFAULT 0
   ) STRICT;
+
+  -- What was chosen for one conversation. Without a choice it follows the settings.
+  ALTER TABLE conversations ADD COLUMN model TEXT;
+  ALTER TABLE conversations ADD COLUMN effort TEXT;
+
+  -- Feedback names an undo, a redo or a rewind in a field of its own, where only its title did.
+  UPDATE entries SET body = json_set(body, '$.action',
+    CASE WHEN body ->> '$.title.key' = 'undo.feedback.rewind' THEN 'rewind' ELSE substr(body ->> '$.title.key', 15, 4) END)
+  WHERE body LIKE '%"undo.feedback.%' AND body ->> '$.type' = 'feedback' AND body ->> '$.title.key' LIKE 'undo.feedback.%';
   `,
 ]

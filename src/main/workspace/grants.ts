@@ -1,15 +1,11 @@
 // The settings files, joined with what the database holds on a project.
 import { isDeepStrictEqual } from 'node:util'
 import { UsageError, UserError } from '@shared/errors'
-import { phrase, say } from '@shared/i18n'
-import { isOddRule } from '@shared/trust'
-import { isMcpName } from '../mcp/names'
+import { say } from '@shared/i18n'
 import type { Grants } from './path-permissions'
 import { loadSettings, settingsInputs, wasEmptied, type FlagSettings, type LoadedSettings } from '../settings/load'
 import { listRules, setTrustedDigest, trustedDigest } from '../store/grants'
 import type { Storage } from './storage'
-import { extensionsIn, foldersOf } from '../customization/extensions/find'
-import { ownTools } from '../runtime/own-tools'
 
 const commandRulesOf = ({ db }: Storage, root: string): string[] =>
   listRules(db, root).flatMap(({ kind, text }) => (kind === 'command' ? text : []))
@@ -19,19 +15,7 @@ export function settingsFor(storage: Storage, root?: string, flags?: FlagSetting
     root === undefined
       ? undefined
       : { root, trustedDigest: trustedDigest(storage.db, root), commandRules: commandRulesOf(storage, root) }
-  const loaded = loadSettings(storage.home, project, flags)
-  const hasExtensions = (): boolean =>
-    Object.values(foldersOf(storage.home, root)).some((folder) => folder && extensionsIn(folder).length > 0)
-  const unknown = Object.keys(loaded.settings.tools).filter(
-    (name) => !isMcpName(name) && !ownTools.some((tool) => tool.name === name) && !hasExtensions(),
-  )
-  const { allow, deny } = loaded.settings.commands
-  const odd = [...allow, ...deny].filter(isOddRule)
-  loaded.warnings.push(
-    ...unknown.map((name) => phrase('settings.unknownTool', { name })),
-    ...odd.map((rule) => phrase('settings.oddRule', { rule })),
-  )
-  return loaded
+  return loadSettings(storage.home, project, flags)
 }
 
 export const isTrusted = (storage: Storage, root: string): boolean => settingsFor(storage, root).trust?.trusted === true

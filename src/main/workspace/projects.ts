@@ -37,11 +37,15 @@ export const conversationOf = ({
   pinned,
   archived,
   acceptsEdits,
+  model,
+  effort,
   ...stored
 }: StoredConversation): Conversation => ({
   ...stored,
   pinned: pinned === 1,
   archived: archived === 1,
   acceptsEdits: acceptsEdits === 1,
+  model: model ?? undefined,
+  effort: effort ?? undefined,
   running: owner !== null && isAlive(owner),
 })

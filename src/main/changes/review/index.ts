@@ -9,7 +9,7 @@ import type { FileDiff } from '@shared/views'
 import type { ChangeSet } from '../../api/files'
 import { reasonOf } from '../../api/tool'
 import { truncate } from '../../api/limits'
-import { createTurn, findConversation, updateConversation } from '../../store/conversations'
+import { insertTurn, findConversation, updateConversation } from '../../store/conversations'
 import { describeChanges } from '../describe'
 import { assertDecided, chooseDoubtful, chosenOutcome, declinedOutcome, openForTally } from './choices'
 import { conflictsOf, createDraft, fileIn, isUntouched, writingChoice, type Draft, type DraftFile } from './state'
@@ -166,7 +166,7 @@ export function createReviews(storage: Storage, undo: Undo, listeners: ReviewLis
     const { changes, report } = outcome
     if (changes.length > 0) {
       if (kind === 'applied') await undo.assertSafe(root, safeguards, changes)
-      const turn = draft.turn ?? createTurn(db, conversationId)
+      const turn = draft.turn ?? insertTurn(db, conversationId)
       const onRecovery = (text: Phrase): void =>
         listeners.tell(conversationId, { type: 'notice', level: 'warning', text })
       await closeAfter(draft, pendingCommit(db, turn, outcome), () =>

@@ -7,8 +7,9 @@ import type { Direction, Safeguards, UndoPreview, UndoProgress } from '@shared/u
 import type { ChangeSet } from '../../api/files'
 import { reasonOf } from '../../api/tool'
 import { truncate } from '../../api/limits'
-import { findConversation, findTurn } from '../../store/conversations'
-import { appendEntry, branchBefore, openingOf, readEntries } from '../../store/entries'
+import { findConversation, findTurn, titleOf } from '../../store/conversations'
+import { openingOf, readEntries } from '../../store/entries'
+import type { Database } from '../../store/database'
 import type { Checkpoints } from '../checkpoint'
 import { withoutImpliedFolders } from '../describe'
 import { showPath } from '../../workspace/paths'
@@ -19,7 +20,6 @@ import { journalledTurns, lastingPaths, movesIn, rowsOf } from './turns'
 import { commit } from '../../workspace/write/commit'
 import { changedTurnsOf, changesOfTurn, recordEmptyMove } from '../../workspace/write/journal'
 import type { OnProgress } from '../../workspace/write/progress'
-import { createHistory, feedbackAfter, idleConversation, REWOUND, titleOf } from '../../conversation/history'
 import { conversationOf } from '../../workspace/projects'
 import { settingsFor } from '../../workspace/grants'
 
@@ -58,13 +58,34 @@ function feedbackOn({ root, undo, safeguards, changes: proposed }: UndoPlan, wri
   ]
   const values = { count: paths.length, title: undo.turns[0]?.title ?? '', turns: undo.turns.length }
   const title = phrase(`undo.feedback.${undo.direction}.${values.turns > 1 ? 'turns' : 'turn'}`, values)
-  return { type: 'feedback', title, text: truncate(lines.join('\n')) }
+  return { type: 'feedback', action: undo.direction, title, text: truncate(lines.join('\n')) }
 }
 
-export function createUndo(storage: Storage, checkpoints: Checkpoints) {
+/** The turns from that entry on that are not undone. They may be on any branch: a turn that was left behind has still changed the files. */
+function turnsChangedSince(db: Database, conversation: Conversation, entryId: number): number[] {
+  const [entry] = readEntries(db, conversation.id, { upTo: entryId, limit: 1 })
+  if (!entry) throw new UserError('error.conversationGone')
+  const moves = movesIn(db, conversation.root)
+  return changedTurnsOf(db, conversation.id).filter(
+    (turn) => turn >= entry.turn && moves.get(turn)?.direction !== 'undo',
+  )
+}
+
+export const pathsChangedSince = (db: Database, conversation: Conversation, entryId: number): string[] =>
+  listOf(
+    conversation.root,
+    turnsChangedSince(db, conversation, entryId).flatMap((turn) => changesOfTurn(db, turn)),
+  )
+
+/** How an undo tells the model what it has done. */
+export interface ConversationWriter {
+  append(conversationId: string, body: EntryBody): void
+  rewind(conversationId: string, entryId: number, feedback: EntryBody[]): Message
+}
+
+export function createUndo(storage: Storage, checkpoints: Checkpoints, history: ConversationWriter) {
   const { db, blobs } = storage
   const listeners = new Set<(conversationId: string, progress?: UndoProgress) => void>()
-  const history = createHistory(storage)
   const isUndone = (root: string): ((turn: number) => boolean) => {
     const moves = movesIn(db, root)
     return (turn) => moves.get(turn)?.direction === 'undo'
@@ -138,35 +159,8 @@ export function createUndo(storage: Storage, checkpoints: Checkpoints) {
     return { conversationId, root, changes, safeguards, undo: { ...preview, turns: turns.map(describeTurn) } }
   }
 
-  /** On any branch: a turn that a rewind or a retry has left behind has still changed the files. */
-  function changedSince(conversation: Conversation, entryId: number): number[] {
-    const [entry] = readEntries(db, conversation.id, { upTo: entryId, limit: 1 })
-    if (!entry) throw new UserError('error.conversationGone')
-    const undone = isUndone(conversation.root)
-    return changedTurnsOf(db, conversation.id).filter((turn) => turn >= entry.turn && !undone(turn))
-  }
-
-  /** Returns the message that was taken back. The model hears of the files that stay as the lost turns left them. */
-  function rewind(conversationId: string, entryId: number, told: EntryBody[] = []): Message {
-    return db.write(() => {
-      const conversation = idleConversation(db, conversationId)
-      const entry = readEntries(db, conversationId).find(({ id }) => id === entryId)
-      if (entry?.type !== 'user') throw new UserError('error.conversationGone')
-      const changes = changedSince(conversation, entryId).flatMap((turn) => changesOfTurn(db, turn))
-      const staying = listOf(conversation.root, changes).join(', ')
-      const text = `The user rewound the conversation to this point.${staying && ` These files keep changes that you made later: ${staying}`}`
-      const carried = feedbackAfter(db, conversationId, entryId)
-      branchBefore(db, conversationId, entryId)
-      const mark: EntryBody = { type: 'feedback', title: phrase(REWOUND), text: truncate(text) }
-      const turn = readEntries(db, conversationId, { limit: 1 })[0]?.turn ?? 0
-      for (const body of [mark, ...carried, ...told]) appendEntry(db, conversationId, turn, body)
-      return { text: entry.text, attachments: entry.attachments }
-    })
-  }
-
   return {
     plan,
-    rewind,
     /** What one turn, or all of the conversation's that are not undone, have changed, in the direction that they did. */
     planRevert({ id, root }: Conversation, turn?: number): Promise<SafeChanges> {
       const undone = isUndone(root)
@@ -210,7 +204,7 @@ export function createUndo(storage: Storage, checkpoints: Checkpoints) {
     },
     /** The files of every turn from that entry on. Undefined if there are none. */
     async planRewind(conversationId: string, entryId: number): Promise<UndoPlan | undefined> {
-      const turns = changedSince(idle(conversationId), entryId)
+      const turns = turnsChangedSince(db, idle(conversationId), entryId)
       return turns.length > 0 ? plan('undo', turns) : undefined
     },
     /** Writes `changes`, which are the plan's or what the user made of them, and tells the model. */
@@ -231,7 +225,7 @@ export function createUndo(storage: Storage, checkpoints: Checkpoints) {
       })
       if (written.changes.length === 0) recordEmptyMove(db, move)
       told.push(feedbackOn(planned, written.changes))
-      if (undo.rewindsTo !== undefined) return { rewound: rewind(conversationId, undo.rewindsTo, told) }
+      if (undo.rewindsTo !== undefined) return { rewound: history.rewind(conversationId, undo.rewindsTo, told) }
       for (const body of told) history.append(conversationId, body)
       return {}
     },

@@ -6,6 +6,7 @@ import type { TurnEndReason } from '@shared/events'
 import { say, type Phrase } from '@shared/i18n'
 import type { Mode } from '@shared/workflow'
 import type { Core } from '../../app/core'
+import { answerQuestions } from '../../conversation/manager'
 import type { FlagSettings } from '../../settings/load'
 import { askInEditor, type Editor } from './ask'
 import { messageOf } from './input'
@@ -40,15 +41,17 @@ export async function runPrompt(
   const message = messageOf(place.root, blocks)
   const updates = createUpdates(core, editor.client, id, place.root)
   let failure: Phrase = ''
-  const { conversation, ended } = await core.startTurn({
-    ...(!isNew && message.text.trim() === '/compact' ? { compact: true } : message),
+  const answer = answerQuestions(core.turns, askInEditor(core, editor, { sessionId: id, root: place.root, updates }))
+  const { conversation, ended } = await core.turns.start({
+    ...message,
     in: place,
+    newId: id,
     flags,
     mode,
     signal,
-    newId: id,
-    ask: askInEditor(core, editor, { sessionId: id, root: place.root, updates }),
+    answers: 'questions',
     onEvent(event) {
+      if (event.type === 'questions' || event.type === 'queued') return answer(event)
       // The editor shows a failure as the prompt's error.
       if (event.type === 'entry' && event.entry.type === 'notice' && event.entry.level === 'error')
         failure = event.entry.text

@@ -1,15 +1,30 @@
 // Puts a user's extension behind the same judgement as everything else, and names it in whatever goes wrong.
 import { messageOf } from '@shared/errors'
 import { inEnglish, phrase } from '@shared/i18n'
-import type { Extension, ExtensionTool, HookContext } from '../../api/extension'
+import type { Extension, ExtensionTool, HookContext, HookOutput, Hooks, Refusing } from '../../api/extension'
 import type { Files } from '../../api/files'
-import { ToolDenied, ToolError, type Need, type Tool, type ToolContext } from '../../api/tool'
-import { Refused } from '../../runtime/consent'
-import type { BoundHooks } from '../../runtime/runtime'
+import { Refused, ToolDenied, ToolError, type Need, type Tool, type ToolContext } from '../../api/tool'
 import { within } from '../../base/waiting'
-import { withDefaults } from '../../runtime/own-tools'
 
 export const HOOK_SECONDS = 30
+
+/** An extension's hooks. Each ends in a bounded time, and fails with a `ToolError` that names the extension. */
+export interface BoundHooks {
+  name: string
+  beforeCall?: (call: Parameters<Required<Hooks>['beforeCall']>[0], signal: AbortSignal) => Promise<Refusing>
+  afterCommit?: (commit: { paths: string[] }, context: ToolContext) => Promise<HookOutput>
+  turnEnd?: (end: Parameters<Required<Hooks>['turnEnd']>[0], context: ToolContext) => Promise<HookOutput>
+}
+
+/** Fills in what an extension may leave out of a tool. */
+export const withDefaults = (tool: ExtensionTool): Tool => ({
+  label: tool.name,
+  title: () => tool.label ?? tool.name,
+  uses: [tool.needs ? 'write' : 'action'],
+  modes: tool.uses ? undefined : ['code'],
+  needs: (args) => [{ kind: 'action', text: JSON.stringify(args, null, 2) }],
+  ...tool,
+})
 
 const failure = (name: string, cause: string): ToolError =>
   new ToolError(inEnglish(phrase('extension.failed', { name, cause })))

@@ -1,18 +1,16 @@
 // The user's extensions: those of the home, and of a trusted project. Each runs once, and again when its file changes.
-import { messageOf, UserError } from '@shared/errors'
 import { phrase, type Phrase } from '@shared/i18n'
 import type { Tool } from '../../api/tool'
 import { isMcpName } from '../../mcp/names'
-import type { BoundHooks } from '../../runtime/runtime'
+import type { BoundHooks } from './bind'
 import { isWithin, realPath } from '../../workspace/paths'
 import type { Storage } from '../../workspace/storage'
-import { ownTools } from '../../runtime/own-tools'
 import { isTrusted } from '../../workspace/grants'
 import { extensionsIn, foldersOf, type Found } from './find'
 import type { Loaded } from './load'
 
 export interface Additions {
-  /** Ours first, then theirs. */
+  /** Every tool, built in or added, including disabled ones. */
   tools: Tool[]
   hooks: BoundHooks[]
   guidance: string[]
@@ -24,13 +22,11 @@ export interface Extensions {
   load(root?: string): Promise<Additions>
   /** What has been loaded so far. If more is to come, `onLoaded` is called when it has. */
   current(root: string | undefined, onLoaded: () => void): Additions
-  /** The message that `/command args` stands for. Any other text stays as it is. */
-  expand(root: string, text: string): Promise<string>
 }
 
 type Outcome = Loaded | { warning: Phrase }
 
-function combine(outcomes: Outcome[]): Additions {
+function combine(ownTools: Tool[], outcomes: Outcome[]): Additions {
   const loaded = outcomes.filter((outcome) => 'file' in outcome)
   const warnings = outcomes.flatMap((outcome) => ('warning' in outcome ? outcome.warning : []))
   const tools = [...ownTools]
@@ -50,7 +46,7 @@ function combine(outcomes: Outcome[]): Additions {
   }
 }
 
-export function createExtensions(storage: Storage): Extensions {
+export function createExtensions(storage: Storage, ownTools: Tool[]): Extensions {
   const byFile = new Map<string, { stamp: string; loading: Promise<Outcome>; outcome?: Outcome }>()
 
   function started(found: Found, folder?: string) {
@@ -75,22 +71,17 @@ export function createExtensions(storage: Storage): Extensions {
   }
 
   const load: Extensions['load'] = async (root) =>
-    combine(await Promise.all(startAll(root).map(({ loading }) => loading)))
+    combine(ownTools, await Promise.all(startAll(root).map(({ loading }) => loading)))
 
   return {
     load,
     current(root, onLoaded) {
       const all = startAll(root)
       if (all.some(({ outcome }) => !outcome)) void Promise.all(all.map(({ loading }) => loading)).then(onLoaded)
-      return combine(all.flatMap(({ outcome }) => outcome ?? []))
-    },
-    async expand(root, text) {
-      const [, name, args = ''] = /^\/([^\s/]+)(?:\s+(.*))?$/s.exec(text) ?? []
-      const command = name && (await load(root)).commands.find((candidate) => candidate.name === name)
-      if (!command) return text
-      return command.run(args, root).catch((error: unknown) => {
-        throw new UserError('error.verbatim', { text: messageOf(error) })
-      })
+      return combine(
+        ownTools,
+        all.flatMap(({ outcome }) => outcome ?? []),
+      )
     },
   }
 }

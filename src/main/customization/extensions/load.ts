@@ -5,10 +5,9 @@ import { messageOf } from '@shared/errors'
 import { phrase, type Phrase } from '@shared/i18n'
 import * as api from '../../api/package'
 import type { Tool } from '../../api/tool'
-import { jsonSchemaOf } from '../../runtime/prepare'
-import type { BoundHooks } from '../../runtime/runtime'
+import { jsonSchemaOf } from '../../api/json-schema'
 import { within } from '../../base/waiting'
-import { bindHooks, bindTool, bounded, HOOK_SECONDS } from './bind'
+import { bindHooks, bindTool, bounded, HOOK_SECONDS, type BoundHooks } from './bind'
 import type { Found } from './find'
 
 const { z } = zod

@@ -1,4 +1,5 @@
-// From proposals to the disk: one review, with no lock held, then one commit.
+// Takes the changes that a reply's calls propose to the disk: one review, with no lock held, and then one commit.
+import { basename } from 'node:path'
 import type { ToolResult } from '@shared/conversation'
 import { phrase } from '@shared/i18n'
 import type { FileDiff } from '@shared/views'
@@ -13,7 +14,8 @@ import { commit } from '../workspace/write/commit'
 import { LockTimeout } from '../workspace/write/locks'
 import { sameContent } from '../workspace/write/state'
 import { askerOf, askPerson, refuse, type Proposal, type ReplyState } from './call'
-import { noteOf, reasonsOf, refusalByUser, weigh, type Refusal } from './consent'
+import { noteOf, reasonsOf, refusalByUser, decidePermission, type Refusal } from './approval'
+import { createJudge } from './judge'
 import { failureOf, resultOf } from './result'
 import { truncate } from '../api/limits'
 
@@ -22,7 +24,7 @@ function success(
   files: FileDiff[],
   merged: string[],
   root: string,
-  said: string,
+  reviewNote: string,
 ): ToolResult {
   const total = (side: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[side], 0)
   const added = total('added')
@@ -32,13 +34,13 @@ function success(
     .map(({ path }) => `${showPath(root, path)} was saved meanwhile, and your change was merged into it.`)
   return resultOf(prepared, 'ok', {
     ...output,
-    text: [output.text, ...notes].join('\n') + said,
+    text: [output.text, ...notes].join('\n') + reviewNote,
     summary: output.summary ?? (added + removed > 0 ? phrase('summary.lineCounts', { added, removed }) : undefined),
     view: { kind: 'diff', files },
   })
 }
 
-/** Errors belong to the changes as a whole, so the last one that landed tells them. */
+/** Errors belong to the changes as a whole, so the last result that was committed reports them. */
 function withErrors(results: ToolResult[], errors: string[]): ToolResult[] {
   const last = errors.length > 0 && results.findLast(({ status }) => status === 'ok')
   return results.map((result) =>
@@ -52,11 +54,14 @@ async function review(
   files: FileDiff[],
   open: Decision[],
 ): Promise<FinishedReview> {
-  const { turn } = state
+  const { turn, name } = state.agent
   const reasons = reasonsOf(open)
-  if (turn.review) {
+  if (turn.person?.review) {
     const offersAuto = open.every(({ isPlainEdit }) => isPlainEdit)
-    const outcome = await turn.review({ turn: turn.turn, changes, files, reasons, offersAuto }, turn.signal)
+    const outcome = await turn.person.review(
+      { turn: turn.id, from: name, changes, files, reasons, offersAuto },
+      turn.signal,
+    )
     state.refusedByUser ||= outcome.refusedAny
     return outcome
   }
@@ -66,9 +71,14 @@ async function review(
     : { changes: [], refusedAny: true, report: noteOf(answer.note) }
 }
 
-/** Returns a result for each proposal. Rejects only when the turn is stopped before anything is written. */
-export async function land(state: ReplyState, proposals: Proposal[]): Promise<ToolResult[]> {
-  const { turn, stage } = state
+/** Gives a result for each proposal, and the files that were written. Rejects only when the turn is stopped before anything is written. */
+export async function commitProposals(
+  state: ReplyState,
+  proposals: Proposal[],
+): Promise<{ results: ToolResult[]; written: string[] }> {
+  const { agent, stage } = state
+  const { turn } = agent
+  const { root, services } = turn.workspace
   const staged = stagedChanges(stage)
   const open = proposals.flatMap((proposal) => proposal.open)
   let outcome: FinishedReview = { changes: staged, refusedAny: false, report: '' }
@@ -86,66 +96,72 @@ export async function land(state: ReplyState, proposals: Proposal[]): Promise<To
         open,
       )
       // A deny that was saved during the review counts.
-      const { refusal } = weigh(
-        proposals.flatMap(({ prepared, changes: own }) => turn.judgeFor(prepared.tool).changes(own, prepared.needs)),
+      const { refusal } = decidePermission(
+        proposals.flatMap(({ prepared, changes: own }) =>
+          createJudge(agent, prepared.tool).changes(own, prepared.needs),
+        ),
         turn,
       )
       if (refusal) {
         outcome.close?.()
-        return proposals.map((_, index) => deny(index, refusal))
+        return { results: proposals.map((_, index) => deny(index, refusal)), written: [] }
       }
     }
     const { changes, refusedAny, report } = outcome
     const first = proposals[0] as Proposal
-    const judge = open.length > 0 ? turn.judgeFor(first.prepared.tool) : first.judge
-    const newErrors = await turn.languages.watchErrors(changes, askerOf(state, judge))
+    const judge = open.length > 0 ? createJudge(agent, first.prepared.tool) : first.judge
+    const newErrors = await agent.languages.watchErrors(changes, askerOf(state, judge))
     if (changes.length > 0) turn.signal.throwIfAborted()
-    const { merged } = await commit(turn.storage, changes, {
-      turn: turn.turn,
-      holder: turn.holder,
+    const { merged } = await commit(services.storage, changes, {
+      turn: turn.id,
+      holder: `the conversation "${turn.conversation.title}" in ${basename(root)} (process ${process.pid})`,
       signal: turn.signal,
       encoding: stage.encoding,
-      onRecovery: (text) => turn.append({ type: 'notice', level: 'warning', text }),
+      onRecovery: (text) => agent.transcript.append({ type: 'notice', level: 'warning', text }),
     })
     outcome.close?.()
-    if (changes.length > 0) turn.guard.reset()
+    if (changes.length > 0) agent.guard.reset()
+    for (const { path } of withoutImpliedFolders(changes)) agent.changedFiles.add(showPath(root, path))
 
-    const written = new Map(changes.map((change) => [change.path, change]))
+    const committed = new Map(changes.map((change) => [change.path, change]))
     const altered = new Set(
       staged
-        .filter(({ path, after }) => !written.has(path) || !sameContent(after, written.get(path)?.after ?? after))
+        .filter(({ path, after }) => !committed.has(path) || !sameContent(after, committed.get(path)?.after ?? after))
         .map(({ path }) => path),
     )
     const results = await Promise.all(
       proposals.map(async (proposal, index) => {
-        // The review is told once, with its last call.
-        const said =
+        // The model is told of the review once, with its last call.
+        const reviewNote =
           report && (index === proposals.length - 1 ? `\n${report}` : '\nThe last edit of this review has the details.')
         const own = withoutImpliedFolders(proposal.changes)
-        if (!own.some(({ path }) => altered.has(path))) return success(proposal, diffOf(index), merged, turn.root, said)
-        const kept = own.flatMap(({ path }) => written.get(path) ?? [])
-        if (kept.length === 0 && refusedAny) return deny(index, refusalByUser('change', said.trim()))
+        if (!own.some(({ path }) => altered.has(path)))
+          return success(proposal, diffOf(index), merged, root, reviewNote)
+        const kept = own.flatMap(({ path }) => committed.get(path) ?? [])
+        if (kept.length === 0 && refusedAny) return deny(index, refusalByUser('change', reviewNote.trim()))
         if (kept.length === 0)
           return failureOf(
             proposal.prepared,
-            new ToolError(`Nothing of this change was left to write after its review.${said}`),
+            new ToolError(`Nothing of this change was left to write after its review.${reviewNote}`),
           )
         const output = {
           ...proposal.output,
           text: 'The change did not land as you proposed it. Do not bring back what the user left out.',
           summary: phrase('summary.altered'),
         }
-        return success({ ...proposal, output }, await describeChanges(stage, kept), merged, turn.root, said)
+        return success({ ...proposal, output }, await describeChanges(stage, kept), merged, root, reviewNote)
       }),
     )
-    return withErrors(results, await newErrors())
+    const written = changes.flatMap(({ path, after }) => (after.kind === 'file' ? showPath(root, path) : []))
+    return { results: withErrors(results, await newErrors()), written }
   } catch (error) {
     outcome.reopen?.()
     turn.signal.throwIfAborted()
-    return proposals.map(({ prepared, startedAt }) => {
+    const results = proposals.map(({ prepared, startedAt }) => {
       const result = failureOf(prepared, error)
-      if (!(error instanceof LockTimeout)) turn.guard.record(prepared, result, startedAt)
+      if (!(error instanceof LockTimeout)) agent.guard.record(prepared, result, startedAt)
       return result
     })
+    return { results, written: [] }
   }
 }

@@ -7,29 +7,17 @@ import type { Decision } from '../policy/decision'
 import { realPath, showPath } from '../workspace/paths'
 import type { FinishedReview, ReviewRequest } from '../changes/review'
 
-export interface Attendance {
-  /** For a front end that lets the person take a change apart. Without it, a review is a question for `ask`. */
+/** The person who can be asked during a turn. */
+export interface Person {
+  ask: Ask
+  /** Set if they can decide a change hunk by hunk. Otherwise a change is one question for `ask`. */
   review?: (request: ReviewRequest, signal: AbortSignal) => Promise<FinishedReview>
-  /** Absent when no person is there. */
-  ask?: Ask
-  /** Says yes wherever a person is not required. */
-  yes?: boolean
 }
 
 export interface Refusal {
-  /** For the model. */
+  /** The model reads this text, and people the reason. */
   text: string
   reason: Phrase
-}
-
-/** Thrown from within a running call, to end it as refused. */
-export class Refused extends Error implements Refusal {
-  constructor(
-    readonly text: string,
-    readonly reason: Phrase,
-  ) {
-    super(text)
-  }
 }
 
 export const NO_WORKAROUND = 'Do not work around this. Go on with what you can do, and tell the user what was refused.'
@@ -40,8 +28,11 @@ const distinct = (decisions: Decision[]): Decision[] => [
   ...new Map(decisions.map((decision) => [JSON.stringify([decision.reason, decision.rule]), decision])).values(),
 ]
 
-/** What is left to put to a person, unless the call is refused outright. */
-export function weigh(decisions: Decision[], { ask, yes }: Attendance): { refusal?: Refusal; open: Decision[] } {
+/** Gives the refusal if the policy denies the call or nobody can approve it, and otherwise the questions that are still open. */
+export function decidePermission(
+  decisions: Decision[],
+  { person, yes }: { person?: Person; yes?: boolean },
+): { refusal?: Refusal; open: Decision[] } {
   const denial = decisions.find(({ verdict }) => verdict === 'deny')
   if (denial)
     return { refusal: { text: `${inEnglish(denial.reason)} ${NO_WORKAROUND}`, reason: denial.reason }, open: [] }
@@ -50,7 +41,7 @@ export function weigh(decisions: Decision[], { ask, yes }: Attendance): { refusa
   // What only a person can allow is named first, so that no number of other reasons can crowd it out.
   open.sort((a, b) => Number(b.personOnly ?? false) - Number(a.personOnly ?? false))
   const [first] = open
-  if (!first || ask) return { open }
+  if (!first || person) return { open }
   const reasons = reasonsOf(open).map(inEnglish).join(' ')
   return {
     refusal: {
@@ -72,16 +63,16 @@ export function rulesOf(open: Decision[]): Rule[] | undefined {
 
 export const noteOf = (note?: string): string => (note?.trim() ? `The user's note: ${note.trim()}` : '')
 
-export function refusalByUser(what: 'call' | 'change', said: string): Refusal {
+export function refusalByUser(what: 'call' | 'change', note: string): Refusal {
   const refused =
     what === 'call' ? 'The user refused this call.' : 'The user rejected this change, and it was not written.'
   return {
-    text: `${refused} Do not work around this. ${said || 'Ask them what they would like instead.'}`,
+    text: `${refused} Do not work around this. ${note || 'Ask them what they would like instead.'}`,
     reason: phrase('refusal.byUser'),
   }
 }
 
-export const skipped: Refusal = {
+export const SKIPPED: Refusal = {
   text: 'Skipped, because the user refused an earlier call of this reply. Take their answer into account first.',
   reason: phrase('refusal.skipped'),
 }

@@ -1,0 +1,197 @@
+// Connects an agent to its stored conversation and to the loop. A sub-agent is the same loop in a conversation of its
+// own, inside its parent's turn.
+import pLimit from 'p-limit'
+import type { Conversation, EntryBody } from '@shared/conversation'
+import { UserError } from '@shared/errors'
+import type { TurnEvent } from '@shared/events'
+import { inEnglish } from '@shared/i18n'
+import { addUsage, NO_USAGE } from '@shared/usage'
+import { listOf, todosOf } from '@shared/workflow'
+import { runLoop, type Loop } from '../agent/loop'
+import { systemPrompt } from '../agent/prompt'
+import type { AgentKind, Delegated, Delegation } from '../api/agents'
+import { ToolError, type Tool } from '../api/tool'
+import { withoutImpliedFolders } from '../changes/describe'
+import type { Instructions } from '../customization/instructions'
+import { wakingOf } from '../memory/waking'
+import { openModel } from '../models'
+import type { Model } from '../models/model'
+import { narrowed } from '../policy/modes'
+import { createAgent, hasSmallContext, instructionsFor, resetKnownFiles } from '../runtime/agent'
+import { withStepLimit } from '../runtime/budget'
+import type { Agent, Transcript, Turn, Workspace } from '../runtime/lifetimes'
+import { createMasker } from '../runtime/masking'
+import { runReply } from '../runtime/reply'
+import { createConversation, titleOf } from '../store/conversations'
+import { appendEntry, readEntries } from '../store/entries'
+import { showPath } from '../workspace/paths'
+import { changedTurnsOf, changesOfTurn } from '../workspace/write/journal'
+import { closeOpenCalls } from './history'
+
+const MAX_SUBAGENT_DEPTH = 2
+
+export function openTranscript(
+  { services, root }: Workspace,
+  conversationId: string,
+  turnId: number,
+  emit: Transcript['emit'],
+): Transcript {
+  const { db } = services.storage
+  const entries = readEntries(db, conversationId)
+  const mask = createMasker(root)
+  function append(body: EntryBody): void {
+    const entry = appendEntry(db, conversationId, turnId, mask(body))
+    entries.push(entry)
+    emit({ type: 'entry', entry })
+  }
+  return { entries, append, emit }
+}
+
+export function changedFilesOf({ services, root }: Workspace, turns: number[]): string[] {
+  const changes = withoutImpliedFolders(turns.flatMap((id) => changesOfTurn(services.storage.db, id)))
+  return [...new Set(changes.map(({ path }) => showPath(root, path)))]
+}
+
+/** Appends what the model must know before the message: the project's instructions, and the memory if nothing has been said yet. */
+export async function appendBackground(
+  workspace: Workspace,
+  conversation: Conversation,
+  transcript: Transcript,
+  model: Model,
+): Promise<Instructions> {
+  const instructions = instructionsFor(workspace, transcript)
+  for (const entry of await instructions.forFolders([workspace.root])) transcript.append(entry)
+  const hasMemory = transcript.entries.some(
+    (entry) => entry.type === 'user' || (entry.type === 'instructions' && entry.source === 'memory'),
+  )
+  const options = { except: conversation.id, brief: hasSmallContext(model) }
+  const memory = hasMemory ? '' : wakingOf(workspace.services.storage, workspace.project.id, options)
+  if (memory) transcript.append({ type: 'instructions', source: 'memory', path: '', text: memory })
+  return instructions
+}
+
+interface LoopOptions extends Pick<Loop, 'steer'>, Partial<Pick<Loop, 'budget'>> {
+  /** The prompt of a sub-agent's kind. */
+  prompt?: string
+}
+
+export function loopFor(agent: Agent, model: Model, { steer, budget = agent.turn.budget, prompt }: LoopOptions): Loop {
+  const { turn, transcript, toolbox, name } = agent
+  const { workspace, conversation } = turn
+  const { settings } = toolbox.environment
+  const promptFacts = {
+    ...toolbox.environment,
+    root: workspace.root,
+    startedAt: conversation.createdAt,
+    brief: hasSmallContext(model),
+    delegated: name === undefined ? undefined : { name, prompt },
+    guidance: turn.additions.guidance,
+  }
+  const systemPrompts = new WeakMap<Tool[], string>()
+  return {
+    model,
+    entries: transcript.entries,
+    append: transcript.append,
+    emit: transcript.emit,
+    signal: turn.signal,
+    budget,
+    steer,
+    effort: settings.reasoningEffort,
+    retrySeconds: settings.retrySeconds,
+    preamble() {
+      const { tools, specs } = toolbox.offer()
+      const system = systemPrompts.get(tools) ?? systemPrompt(tools, promptFacts)
+      systemPrompts.set(tools, system)
+      return { system, tools: specs }
+    },
+    run: (calls, lastIsCutOff) => runReply(agent, calls, lastIsCutOff),
+    onContext: (context) => resetKnownFiles(agent, context),
+    facts() {
+      const changed = changedFilesOf(
+        workspace,
+        changedTurnsOf(workspace.services.storage.db, conversation.id).toReversed(),
+      )
+      const todos = todosOf(transcript.entries)
+      return [
+        ...(todos.length > 0 ? [`Your TODO list:\n${listOf(todos)}`] : []),
+        ...(changed.length > 0 ? [`Files changed in this conversation: ${changed.join(', ')}`] : []),
+      ]
+    },
+  }
+}
+
+type Parent = Pick<Agent, 'mode' | 'transcript'> & { model: Model }
+
+function kindNamed({ agentKinds }: Turn, name?: string): AgentKind | undefined {
+  const kind = agentKinds.find((candidate) => candidate.name === name)
+  if (kind || !name) return kind
+  const advice =
+    agentKinds.length > 0 ? `Use one of ${agentKinds.map((other) => other.name).join(', ')}, or leave` : 'Leave'
+  throw new ToolError(`There is no agent named ${JSON.stringify(name)}`, { advice: `${advice} agent out.` })
+}
+
+/** A project's file may name the model, so it must not send the code to a provider that the user has not chosen. */
+async function subagentModel({ workspace }: Turn, parent: Model, name = parent.name): Promise<Model> {
+  if (name === parent.name) return parent
+  const { settings } = workspace.grants()
+  const [provider = ''] = name.split('/')
+  if (!Object.hasOwn(settings.providers, provider) && !parent.name.startsWith(`${provider}/`))
+    throw new ToolError(`This agent's model, ${name}, is not of a provider in the user's settings`, {
+      advice: 'Tell the user.',
+    })
+  return openModel({ ...settings, model: name }, workspace.services.storage.home).catch((error: unknown) => {
+    throw error instanceof UserError ? new ToolError(`${error.message} Tell the user.`) : error
+  })
+}
+
+async function runSubagent(
+  turn: Turn,
+  parent: Parent,
+  depth: number,
+  delegation: Delegation,
+  callId: string,
+): Promise<Delegated> {
+  const { workspace, conversation } = turn
+  const { task } = delegation
+  const kind = kindNamed(turn, delegation.agent)
+  const model = await subagentModel(turn, parent.model, kind?.model)
+  const mode = narrowed(narrowed(parent.mode, kind?.mode), delegation.mode)
+  const title = titleOf({ text: task })
+  const name = kind ? `${kind.name}: ${title}` : title
+  const conversationId = createConversation(workspace.services.storage.db, workspace.project, name, {
+    parentId: conversation.id,
+  })
+  const emit = (event: TurnEvent): void =>
+    parent.transcript.emit({ type: 'subagent', callId, conversationId, name, event })
+
+  emit({ type: 'turn_start', turn: turn.id })
+  const transcript = openTranscript(workspace, conversationId, turn.id, emit)
+  const { entries, append } = transcript
+  if (mode !== 'code') append({ type: 'mode', mode })
+  const instructions = await appendBackground(workspace, conversation, transcript, model)
+  append({ type: 'user', text: task })
+  const delegate = depth < MAX_SUBAGENT_DEPTH ? delegatorFor(turn, { mode, model, transcript }, depth) : undefined
+  const agent = createAgent(turn, { name, mode, model, transcript, instructions, delegate })
+  const budget = withStepLimit(turn.budget, workspace.grants().settings.subagents.maxSteps)
+  const { reason, answer, notice } = await runLoop(
+    loopFor(agent, model, { steer: () => false, budget, prompt: kind?.prompt }),
+  )
+  closeOpenCalls(entries).forEach(append)
+  if (notice) append(notice)
+
+  const editedFiles = [...agent.changedFiles]
+  const usage = entries.flatMap((entry) => ('usage' in entry && entry.usage) || []).reduce(addUsage, NO_USAGE)
+  emit({ type: 'turn_end', reason, answer, changedFiles: editedFiles, refusals: [], usage })
+  const cause = notice?.type === 'notice' ? inEnglish(notice.text) : undefined
+  return { conversationId, name, mode, reason, answer, editedFiles, cause }
+}
+
+/** Each agent has a queue of its own: in a shared one, parents that wait would keep their children from starting. */
+export function delegatorFor(turn: Turn, parent: Parent, depth = 0): Agent['delegate'] {
+  const limit = pLimit(turn.workspace.grants().settings.subagents.parallel)
+  return (delegation, callId) =>
+    limit(() => {
+      turn.signal.throwIfAborted()
+      return runSubagent(turn, parent, depth + 1, delegation, callId)
+    })
+}

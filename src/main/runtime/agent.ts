@@ -1,0 +1,237 @@
+// Opens a workspace, begins a turn in it, and gives an agent its tools.
+import pLimit from 'p-limit'
+import type { Conversation, EntryBody, ToolResult } from '@shared/conversation'
+import { phrase } from '@shared/i18n'
+import type { Ask } from '@shared/questions'
+import type { Settings } from '@shared/settings'
+import { todosOf } from '@shared/workflow'
+import { reasonOf, type Tool } from '../api/tool'
+import { loadAgentKinds } from '../customization/agent-kinds'
+import { createInstructions, type Instructions } from '../customization/instructions'
+import { loadSkills } from '../customization/skills'
+import { memoryFor } from '../memory/model-access'
+import { keyVariables } from '../models'
+import { imageModelFor } from '../models/images'
+import { networkFor } from '../models/network'
+import type { FlagSettings } from '../settings/load'
+import { findConversation } from '../store/conversations'
+import { shellName } from '../terminal'
+import { programsFor } from '../terminal/programs'
+import { acceptingEdits, followGrants, isTrusted } from '../workspace/grants'
+import { createPathJudge, type Grants } from '../workspace/path-permissions'
+import { changedSince } from '../workspace/search'
+import { learn } from '../workspace/seen'
+import type { Stage } from '../workspace/stage'
+import { createBudget } from './budget'
+import { createGuard } from './guard'
+import type { Agent, Services, Transcript, Turn, Workspace } from './lifetimes'
+import { ownTools } from './own-tools'
+import { createRecorder } from './recorder'
+import { createToolbox } from './toolbox'
+
+/** Below this many tokens of context, the prompt is shorter and the tools are fewer. */
+const SMALL_CONTEXT = 16_000
+
+export const hasSmallContext = (model: Agent['model']): boolean => model.contextWindow < SMALL_CONTEXT
+
+export const serverProjectOf = (
+  { storage, terminal }: Services,
+  root: string,
+  settings: Settings,
+  projectRoot = root,
+): ReturnType<Workspace['serverProject']> => ({
+  root,
+  settings,
+  ownGroups: ownTools.flatMap(({ group }) => group?.name ?? []),
+  isTrusted: () => isTrusted(storage, projectRoot),
+  shelter: () => terminal.shelter({ shell: settings.shell, hiddenVariables: keyVariables(settings) }),
+})
+
+/** The project's own folder, under these command-line settings. Throws a `UserError` if the settings cannot be read. */
+export function openWorkspace(services: Services, project: Workspace['project'], flags?: FlagSettings): Workspace {
+  const { root } = project
+  const grants = followGrants(services.storage, project.root, flags)
+  return {
+    services,
+    project,
+    root,
+    grants,
+    serverProject: () => serverProjectOf(services, root, grants().settings, project.root),
+  }
+}
+
+/** The workspace's grants, and the edits that the user has accepted for the rest of the conversation. */
+export function grantsOf({ workspace, conversation }: Turn): Grants {
+  const grants = workspace.grants()
+  const acceptsEdits = findConversation(workspace.services.storage.db, conversation.id)?.acceptsEdits === 1
+  return acceptsEdits ? acceptingEdits(grants) : grants
+}
+
+/** Calls and sub-agents that run side by side ask one at a time. */
+function oneAtATime(ask: Ask): Ask {
+  const limit = pLimit(1)
+  return (question, signal) =>
+    limit(() => {
+      signal.throwIfAborted()
+      return ask(question, signal)
+    })
+}
+
+export interface TurnOptions extends Pick<Turn, 'id' | 'signal' | 'person' | 'yes'> {
+  conversation: Conversation
+  /** Where warnings and the turn's status go. */
+  transcript: Transcript
+  maxSteps?: number
+  modelName?: string
+}
+
+/** Loads what the user has added to the agent, which may be slow. Gives the warnings about what could not be loaded too. */
+export async function createTurn(workspace: Workspace, options: TurnOptions) {
+  const { services, root } = workspace
+  const { id, conversation, transcript, signal, person, maxSteps, modelName = '' } = options
+  const { settings } = workspace.grants()
+  const place = { root, home: services.storage.home, settings }
+  const [skills, kinds, additions] = await Promise.all([
+    loadSkills(place),
+    loadAgentKinds(place),
+    services.extensions.load(workspace.project.root),
+  ])
+  const turn: Turn = {
+    workspace,
+    id,
+    conversation,
+    signal,
+    person: person && { ask: oneAtATime(person.ask), review: person.review },
+    yes: options.yes,
+    budget: createBudget({ maxSteps, maxCost: settings.maxCost }, () =>
+      transcript.append({ type: 'notice', level: 'warning', text: phrase('turn.unpriced', { model: modelName }) }),
+    ),
+    recorder: createRecorder({
+      checkpoints: services.checkpoints,
+      root,
+      turn: id,
+      signal,
+      onStatus: (text) => transcript.emit({ type: 'status', text }),
+      onWarning: (text) => transcript.append({ type: 'notice', level: 'warning', text }),
+    }),
+    refusals: [],
+    skills: skills.skills,
+    agentKinds: kinds.agents,
+    additions,
+  }
+  return { turn, warnings: [...skills.warnings, ...kinds.warnings, ...additions.warnings] }
+}
+
+/** The project's instruction files that `transcript` does not hold as they are now. */
+export function instructionsFor({ root, grants, services }: Workspace, { entries }: Transcript): Instructions {
+  const surroundings = () => ({ ...grants(), root, home: services.storage.home, fullOutputs: new Set<string>() })
+  return createInstructions({
+    root,
+    encoding: grants().settings.encoding,
+    entries,
+    isSecret: (path) => createPathJudge('', surroundings()).isSecret(path),
+  })
+}
+
+/** An empty stage, on which one reply's changes will wait to be committed. */
+export const stageFor = ({ turn: { workspace }, known, toolbox }: Agent): Stage => ({
+  root: workspace.root,
+  blobs: workspace.services.storage.blobs,
+  encoding: toolbox.environment.settings.encoding,
+  pending: new Map(),
+  known: new Map(known),
+})
+
+export interface AgentOptions extends Pick<
+  Agent,
+  'name' | 'mode' | 'model' | 'transcript' | 'instructions' | 'delegate'
+> {
+  /** The only tools to offer, with no MCP servers. By default it gets all that the turn has. */
+  tools?: Tool[]
+}
+
+export function createAgent(
+  turn: Turn,
+  { name, mode, model, transcript, instructions, delegate, tools }: AgentOptions,
+): Agent {
+  const { workspace, conversation, signal, skills } = turn
+  const { storage, terminal, mcp, languages, searcher, resources, app } = workspace.services
+  const { settings, givenServers } = grantsOf(turn)
+  const project = workspace.serverProject()
+  const agent: Agent = {
+    turn,
+    name,
+    mode,
+    model,
+    transcript,
+    instructions,
+    delegate,
+    toolbox: createToolbox({
+      tools: tools ?? turn.additions.tools,
+      sources: tools ? [] : mcp.sourcesOf(project, givenServers),
+      brief: hasSmallContext(model),
+      signal,
+      facts: {
+        platform: process.platform,
+        shell: shellName(settings.shell),
+        hasPerson: turn.person !== undefined,
+        skills,
+        mode,
+        model: model.name,
+        vision: model.vision,
+        hasApp: app !== undefined,
+        settings,
+        agents: delegate && turn.agentKinds,
+      },
+    }),
+    commands: terminal.commandsFor({
+      conversationId: conversation.id,
+      root: workspace.root,
+      signal,
+      shell: settings.shell,
+      hiddenVariables: keyVariables(settings),
+    }),
+    languages: languages.of(project),
+    knowledge: {
+      memory: memoryFor(storage, conversation),
+      history: searcher.historyFor(conversation),
+      skills,
+      network: networkFor(settings),
+      imageModel: imageModelFor(settings, storage.home),
+      programs: programsFor(storage.home, project.shelter, signal),
+      keep: resources.for(conversation.id),
+      app,
+      todos: () => todosOf(transcript.entries),
+    },
+    guard: createGuard((time) => changedSince({ stage: stageFor(agent), signal, mayShow: () => true }, time)),
+    known: new Map(),
+    fullOutputs: new Set(),
+    changedFiles: new Set(),
+  }
+  return agent
+}
+
+/** Notes what a result has shown to the model. */
+export function rememberResult(agent: Agent, { seen, fullOutput, loadedGroup }: ToolResult): void {
+  if (loadedGroup) agent.toolbox.load(loadedGroup)
+  learn(agent.known, seen)
+  if (fullOutput !== undefined) agent.fullOutputs.add(fullOutput)
+}
+
+/** From now on the model knows of files only what these entries show, as after a compaction. */
+export function resetKnownFiles(agent: Agent, context: readonly EntryBody[]): void {
+  agent.known.clear()
+  for (const entry of context) if (entry.type === 'result') rememberResult(agent, entry)
+}
+
+/** Offers again the groups of tools that earlier turns of the conversation have loaded. */
+export async function reloadToolGroups({ toolbox, transcript, turn }: Agent): Promise<void> {
+  const groups = transcript.entries.flatMap((entry) => (entry.type === 'result' && entry.loadedGroup) || [])
+  for (const group of new Set(groups)) {
+    toolbox.load(group)
+    await toolbox.open(group).catch((error: unknown) => {
+      const text = phrase('turn.groupLost', { group, cause: reasonOf(error) })
+      if (!turn.signal.aborted) transcript.append({ type: 'notice', level: 'warning', text })
+    })
+  }
+}
