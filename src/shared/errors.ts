@@ -39,3 +39,6 @@ export function phraseOf(error: unknown): Phrase {
   if (error instanceof UserError) return error.phrase
   return isDiskFull(error) ? phrase('error.diskFull') : phrase('error.unexpected', { cause: messageOf(error) })
 }
+
+/** Gives undefined for text that is not JSON. */
+export const parseJson = (text: string): unknown => attempt((): unknown => JSON.parse(text))

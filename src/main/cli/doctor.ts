@@ -3,10 +3,10 @@ import { phraseOf, UsageError } from '@shared/errors'
 import { version } from '../../../package.json'
 import { openCore } from '../app'
 import { examine, type Subject } from '../doctor'
-import { realFolder } from '../workspace/projects'
 import { homeFolder } from '../settings/home'
-import { parseFlags } from './flags'
-import { printable } from './printable'
+import { realFolder } from '../workspace/projects'
+import { printable } from './console'
+import { parseFlags } from './subcommand'
 
 export async function doctor(args: string[]): Promise<number> {
   const { values, positionals } = parseFlags(args, {})

@@ -14,7 +14,7 @@ function missingChoice({ model = '', providers }: Settings, home: string): Built
 }
 
 async function agrees({ label, bytes }: BuiltinChoice, signal: AbortSignal, interrupt: () => void): Promise<boolean> {
-  const { isYes, withKeyboard } = await import('./keyboard')
+  const { isYes, withKeyboard } = await import('./console')
   const question = t('builtin.ask', { label, size: gigabytes(bytes), host: hubAddress() })
   return isYes(await withKeyboard(interrupt, (keyboard) => keyboard.question(question, { signal })))
 }

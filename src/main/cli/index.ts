@@ -1,7 +1,7 @@
 import { phraseOf, UsageError } from '@shared/errors'
 import { say, t, type MessageKey } from '@shared/i18n'
 import { version } from '../../../package.json'
-import { printable } from './printable'
+import { printable } from './console'
 
 type Subcommand = (args: string[], appRoot: string) => Promise<number>
 

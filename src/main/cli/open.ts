@@ -5,12 +5,11 @@ import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf, UsageError, UserError } from '@shared/errors'
-import { realFolder } from '../workspace/projects'
 import { realPath, showPath } from '../workspace/paths'
-import { withCore } from './core'
-import { parseFlags } from './flags'
+import { realFolder } from '../workspace/projects'
+import { onInterrupt } from './console'
 import { appImage } from './launcher'
-import { onInterrupt } from './signals'
+import { parseFlags, withCore } from './subcommand'
 
 /** An app that cannot start, for want of a library or a display, says so within this time. */
 const WATCH_START_MS = 1500

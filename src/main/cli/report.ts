@@ -1,11 +1,11 @@
 // Two views of a turn's events: for people, and as the public `--json` lines.
 import type { ToolResult } from '@shared/conversation'
+import { parseJson } from '@shared/errors'
 import type { TurnEnd, TurnEvent } from '@shared/events'
 import { say, t, type Phrase } from '@shared/i18n'
 import type { LiveEvent } from '@shared/live'
 import { tokensIn } from '@shared/usage'
-import { parseJson } from '../runtime/repair'
-import { printable } from './printable'
+import { printable } from './console'
 
 export type Reporter = (event: LiveEvent, conversationId: string) => void
 

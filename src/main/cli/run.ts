@@ -6,11 +6,10 @@ import { NO_USAGE } from '@shared/usage'
 import { modes, type Mode } from '@shared/workflow'
 import type { Core } from '../app/core'
 import { answerQuestions } from '../conversation/manager'
-import { assertValid, projectOf, withCore } from './core'
+import { INTERRUPTED, onInterrupt } from './console'
 import { offerDownload } from './download'
-import { parseFlags } from './flags'
 import { jsonReporter, printJson, printJsonEnd, tell, textReporter } from './report'
-import { INTERRUPTED, onInterrupt } from './signals'
+import { assertValid, parseFlags, projectOf, withCore } from './subcommand'
 
 const OPTIONS = {
   mode: { type: 'string' },

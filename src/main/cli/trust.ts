@@ -2,9 +2,8 @@ import { UsageError } from '@shared/errors'
 import { say, t } from '@shared/i18n'
 import type { OfferedServer } from '@shared/trust'
 import type { Core } from '../app/core'
-import { assertValid, projectOf, withCore } from './core'
-import { parseFlags } from './flags'
-import { printable } from './printable'
+import { printable } from './console'
+import { assertValid, parseFlags, projectOf, withCore } from './subcommand'
 
 const linesOf = ({ name, disabled, details }: OfferedServer): string[] => [
   `  ${t(disabled ? 'ui.server.disabled' : 'ui.server', { name })}`,

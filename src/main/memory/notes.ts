@@ -1,9 +1,8 @@
 // What the user does with the memory.
 import { z } from 'zod'
-import { UserError } from '@shared/errors'
+import { parseJson, UserError } from '@shared/errors'
 import type { Note, NoteChange } from '@shared/memory'
 import { holdsCredential } from '../policy/credentials'
-import { parseJson } from '../runtime/repair'
 import { findRepeat, insertNote, reviseNote, type Revision } from '../store/memory/notes'
 import { findRow, idOf, noteOf, ownerOf } from '../store/memory/rows'
 import { searchNotes } from '../store/memory/search'

@@ -1,11 +1,12 @@
 // One call: it is judged by what it needs, put to a person if that is required, run, and judged again by what it would change.
 import { isDeepStrictEqual } from 'node:util'
-import type { ToolResult } from '@shared/conversation'
-import { messageOf } from '@shared/errors'
-import { phrase, inEnglish, type Phrase } from '@shared/i18n'
+import type { ToolResult, ResultStatus } from '@shared/conversation'
+import { codeOf, messageOf } from '@shared/errors'
+import { inEnglish, phrase, type Phrase } from '@shared/i18n'
 import type { Answer, Question } from '@shared/questions'
 import type { ChangeSet } from '../api/files'
-import { Refused, ToolDenied, ToolError, type Need, type ToolContext, type ToolOutput } from '../api/tool'
+import { startOf, truncate } from '../api/limits'
+import { reasonOf, Refused, ToolDenied, ToolError, type Need, type ToolContext, type ToolOutput } from '../api/tool'
 import type { Asker } from '../language'
 import { changesNothing, type Decision } from '../policy/decision'
 import { addRules } from '../store/grants'
@@ -15,6 +16,7 @@ import type { Stage } from '../workspace/stage'
 import { textEditing } from '../workspace/text'
 import { assertWritable } from '../workspace/write/plan'
 import {
+  decidePermission,
   NO_WORKAROUND,
   noteOf,
   reasonsOf,
@@ -22,14 +24,12 @@ import {
   rulesOf,
   SKIPPED,
   subjectOf,
-  decidePermission,
   type Refusal,
 } from './approval'
 import { createJudge, type Judge } from './judge'
 import type { Agent } from './lifetimes'
 import { assertPassesNoMask, assertWritesNoMask } from './masking'
 import type { PreparedCall, RunnableCall } from './prepare'
-import { failureOf, resultOf } from './result'
 import { confine } from './sandbox'
 
 /** What the calls of one reply share. */
@@ -102,6 +102,7 @@ function contextOf(state: ReplyState, prepared: RunnableCall, judge: Judge, reco
     const subject = subjectOf(turn.workspace.root, [need])
     const answer = await askPerson(state, {
       kind: 'approval',
+      callId: prepared.call.id,
       title: prepared.title,
       subject,
       reasons: [reason],
@@ -158,6 +159,7 @@ async function approve(
   const rules = rulesOf(open)
   const answer = await askPerson(state, {
     kind: 'approval',
+    callId: prepared.call.id,
     title: prepared.title,
     subject,
     reasons: reasonsOf(open),
@@ -264,4 +266,37 @@ export async function runCall(state: ReplyState, prepared: PreparedCall): Promis
     turn.signal.throwIfAborted()
     return failureOf(prepared, error)
   }
+}
+
+const PREFIXES = { ok: '', error: 'Error: ', denied: 'Denied: ' }
+const MAX_WARNING_BYTES = 1000
+
+export function resultOf(
+  { call, title, warnings }: PreparedCall,
+  status: ResultStatus,
+  output: Omit<ToolOutput, 'changes'>,
+): ToolResult {
+  const { images, isScreenshot, summary, view, seen, fullOutput, loadedGroup } = output
+  const closing = warnings.length > 0 ? [`Warning: ${startOf(warnings.join('; '), MAX_WARNING_BYTES)}.`] : []
+  const text = truncate(PREFIXES[status] + output.text, closing).toWellFormed()
+  const forModel = { text, images, isScreenshot, seen, fullOutput, loadedGroup }
+  return { callId: call.id, name: call.name, status, ...forModel, title, summary, view }
+}
+
+const SYSTEM_ADVICE: Record<string, string> = {
+  EACCES: 'The system does not permit it. Tell the user.',
+  EPERM: 'The system does not permit it. Tell the user.',
+  ENAMETOOLONG: 'Use a shorter path.',
+  ENOSPC: 'The disk is full. Tell the user.',
+}
+
+export function failureOf(prepared: PreparedCall, error: unknown): ToolResult {
+  const advice = SYSTEM_ADVICE[codeOf(error) ?? ''] ?? 'Try another way, or tell the user.'
+  const text = error instanceof ToolError ? error.message : `${messageOf(error)}. ${advice}`
+  return resultOf(prepared, 'error', {
+    text,
+    summary: startOf(reasonOf(error).split('\n', 1)[0] ?? '', 200),
+    view: { kind: 'text', text: truncate(text) },
+    seen: error instanceof ToolError ? error.seen : undefined,
+  })
 }

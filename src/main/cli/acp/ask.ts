@@ -86,9 +86,10 @@ export function askInEditor(
     signal.throwIfAborted()
     if (question.kind === 'question' && capabilities.elicitation?.form)
       return askInForm(question.text, question.options, signal)
-    // A question does not name its call. Several edits share one review, which goes on the last of them.
+    // An approval names its call. Several edits share one review, which goes on the last of them.
     const calls = updates.openCalls().filter(({ from }) => from === question.from)
-    const toolCallId = (calls.find(({ title }) => title === details.title) ?? calls.at(-1))?.toolCallId ?? randomUUID()
+    const named = calls.find(({ callId }) => question.kind === 'approval' && callId === question.callId)
+    const toolCallId = (named ?? calls.at(-1))?.toolCallId ?? randomUUID()
     const choices = choicesOf(question)
     const request: RequestPermissionRequest = {
       sessionId,

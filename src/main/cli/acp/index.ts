@@ -5,10 +5,9 @@ import { Readable, Writable } from 'node:stream'
 import { MessageTooLargeError, ndJsonStream } from '@agentclientprotocol/sdk'
 import { UsageError, UserError } from '@shared/errors'
 import { say } from '@shared/i18n'
-import { withCore } from '../core'
-import { parseFlags } from '../flags'
+import { INTERRUPTED, onInterrupt } from '../console'
 import { tell } from '../report'
-import { INTERRUPTED, onInterrupt } from '../signals'
+import { parseFlags, withCore } from '../subcommand'
 import { createAgent } from './agent'
 
 const OPTIONS = { model: { type: 'string' }, settings: { type: 'string' } } as const

@@ -2,20 +2,21 @@
 import { randomUUID } from 'node:crypto'
 import type { AgentContext, ContentBlock, SessionUpdate, ToolKind } from '@agentclientprotocol/sdk'
 import type { Attachment, Entry, ToolCall, ToolResult } from '@shared/conversation'
-import { messageOf } from '@shared/errors'
+import { messageOf, parseJson } from '@shared/errors'
 import type { TurnEvent } from '@shared/events'
 import { phrase, say, t, type Phrase } from '@shared/i18n'
 import { tokensIn } from '@shared/usage'
 import { todosIn } from '@shared/workflow'
 import type { Need } from '../../api/tool'
 import type { Core } from '../../app/core'
-import { parseJson } from '../../runtime/repair'
 import { tell } from '../report'
 import { contentOf, locationsOf } from './views'
 
 export interface OpenCall {
+  /** The id that the editor knows. */
   toolCallId: string
-  title: string
+  /** The id that the model gave. */
+  callId: string
   /** The sub-agent that makes it. */
   from?: string
 }
@@ -77,10 +78,11 @@ export function createUpdates(core: Core, client: AgentContext, sessionId: strin
   function begin({ id, name, input }: ToolCall, heading: Phrase, by?: Speaker): OpenCall {
     // Some models use an id again, and an editor would then overwrite the earlier call.
     const shown = { toolCallId: randomUUID(), title: titleFor(heading, by?.name) }
-    open.set(keyOf(id, by), { ...shown, from: by?.name })
+    const call = { toolCallId: shown.toolCallId, callId: id, from: by?.name }
+    open.set(keyOf(id, by), call)
     const kind = KINDS[uses.get(name) ?? 'action'] ?? 'other'
     send({ sessionUpdate: 'tool_call', ...shown, name, kind, status: 'in_progress', rawInput: parseJson(input) })
-    return shown
+    return call
   }
 
   function finish(result: ToolResult, by?: Speaker): void {

@@ -7,7 +7,7 @@ import type { FileDiff, Image, View } from '@shared/views'
 import { listOf } from '@shared/workflow'
 import type { Core } from '../../app/core'
 import { fenced } from '../../conversation/export'
-import { changeOf } from '../file-change'
+import { changeOf } from '../question-text'
 
 /** Editors read text as Markdown, and within a longer fence it stays text. */
 export const literal = (text: string): ToolCallContent => ({

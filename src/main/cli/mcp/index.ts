@@ -13,10 +13,9 @@ import { say, t } from '@shared/i18n'
 import { version } from '../../../../package.json'
 import { FILE_LIMIT } from '../../api/files'
 import type { Serving } from '../../conversation/serving'
-import { assertValid, projectOf, withCore } from '../core'
-import { parseFlags } from '../flags'
+import { onInterrupt } from '../console'
 import { tell } from '../report'
-import { onInterrupt } from '../signals'
+import { assertValid, parseFlags, projectOf, withCore } from '../subcommand'
 import { createJobs } from './jobs'
 
 /** The SDK checks these fields, and leaves them untyped. */

@@ -12,9 +12,9 @@ import { phraseOf } from '@shared/errors'
 import { say } from '@shared/i18n'
 import type { Answer, Ask } from '@shared/questions'
 import type { Core } from '../../app/core'
-import type { ServedCall, Serving } from '../../conversation/serving'
 import { until } from '../../base/waiting'
-import { printable } from '../printable'
+import type { ServedCall, Serving } from '../../conversation/serving'
+import { printable } from '../console'
 import { linesOf } from '../question-text'
 
 /** A client may drop a question without a word, and its call must not wait for ever. */

@@ -1,10 +1,27 @@
-// How a subcommand gets at the core, its project and its settings.
+// How a subcommand gets its flags, the core, its project and its settings.
+import { parseArgs, type ParseArgsOptionsConfig } from 'node:util'
 import type { Project } from '@shared/conversation'
-import { UsageError } from '@shared/errors'
+import { codeOf, messageOf, UsageError } from '@shared/errors'
 import { say } from '@shared/i18n'
 import { openCore } from '../app'
 import type { Core } from '../app/core'
 import type { LoadedSettings } from '../settings/load'
+
+const common = { project: { type: 'string' } } as const
+
+export function parseFlags<Options extends ParseArgsOptionsConfig>(
+  args: string[],
+  options: Options,
+): ReturnType<typeof parseArgs<{ options: Options & typeof common; allowPositionals: true }>> {
+  try {
+    return parseArgs({ args, options: { ...options, ...common }, allowPositionals: true })
+  } catch (error) {
+    const flag = /'(-[^' ]*)/.exec(messageOf(error))?.[1] ?? ''
+    throw new UsageError(codeOf(error) === 'ERR_PARSE_ARGS_UNKNOWN_OPTION' ? 'cli.unknownFlag' : 'cli.badFlagValue', {
+      flag,
+    })
+  }
+}
 
 export async function withCore<Result>(work: (core: Core) => Result | Promise<Result>): Promise<Result> {
   const core = await openCore()
