@@ -1,18 +1,15 @@
 // Everything that crosses between the window and the main process. The window imports only the types.
 import type { z } from 'zod'
+import type { CommandId } from './app-commands'
 import { composerChannels } from './channels/composer'
 import { conversationChannels } from './channels/conversation'
 import { doctorChannels } from './channels/doctor'
-import { exhibitChannels, type ShownExhibit } from './channels/exhibits'
 import { mcpChannels } from './channels/mcp'
 import { memoryChannels, type MemoryPush } from './channels/memory'
 import { modelChannels, type Download } from './channels/models'
-import { projectChannels } from './channels/project'
 import { reviewChannels } from './channels/review'
 import { settingsChannels } from './channels/settings'
-import { shellChannels, type ShellPush } from './channels/shell'
-import { terminalChannels } from './channels/terminal'
-import { undoChannels } from './channels/undo'
+import { windowChannels, type ShownExhibit } from './channels/window'
 import { workflowChannels } from './channels/workflow'
 import type { Conversation, Entry, Message, Project, Usage } from './conversation'
 import type { Phrase } from './i18n'
@@ -26,7 +23,7 @@ import type { Use } from './uses'
 import type { Mode, Todo } from './workflow'
 
 export type { Connection, KeySource, ProviderChoice } from './channels/models'
-export type { ProjectScript } from './channels/project'
+export type { ProjectScript } from './channels/settings'
 
 export type Activity = 'running' | 'waiting' | 'done'
 
@@ -125,7 +122,8 @@ export type Push =
   | { type: 'changedTurns'; conversationId: string; changedTurns: number[] }
   /** Without a progress, the work is over. */
   | { type: 'undoProgress'; conversationId: string; progress?: UndoProgress }
-  | ShellPush
+  /** The user has chosen a command in a native menu. */
+  | { type: 'run'; command: CommandId }
   | MemoryPush
   | { type: 'download'; download: Download }
   | { type: 'commands'; sessions: CommandSession[] }
@@ -134,18 +132,14 @@ export type Push =
 export const channels = {
   ...conversationChannels,
   ...reviewChannels,
-  ...undoChannels,
   ...composerChannels,
-  ...shellChannels,
+  ...windowChannels,
   ...modelChannels,
-  ...exhibitChannels,
   ...mcpChannels,
   ...memoryChannels,
   ...workflowChannels,
   ...doctorChannels,
-  ...projectChannels,
   ...settingsChannels,
-  ...terminalChannels,
 }
 
 export type Channel = keyof typeof channels

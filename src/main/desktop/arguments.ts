@@ -1,12 +1,10 @@
 import { resolve } from 'node:path'
+import type { Launch } from '../service/window-state'
 
-/** What a start asks for. A second instance sends it to the first. */
-export interface Launch {
-  folder?: string
-  compose?: string
-}
-
-/** Chromium trims bytes that look like white space off the message, which can cut a non-Latin name, so it is ASCII. */
+/**
+ * A second instance sends its launch to the first. The message is ASCII, because Chromium trims bytes that look like
+ * white space off it, which can cut a non-Latin name.
+ */
 export const packLaunch = (launch: Launch): { launch: string } => ({
   launch: encodeURIComponent(JSON.stringify(launch)),
 })

@@ -37,13 +37,13 @@ function main(): void {
   registerPageScheme()
   // Or Electron would build a menu of its own, only for ours to replace it.
   Menu.setApplicationMenu(null)
-  const attended = app.whenReady().then(async () => {
-    servePage(() => attended)
+  const connected = app.whenReady().then(async () => {
+    servePage(() => connected)
     const window = createWindow('index')
-    return (await import('./main-window')).attend(window, launch)
+    return (await import('./main-window')).connectMainWindow(window, launch)
   })
   app.on('second-instance', (_event, _argv, _cwd, data) => {
-    void attended.then((relaunch) => relaunch(unpackLaunch(data)))
+    void connected.then((relaunch) => relaunch(unpackLaunch(data)))
   })
 }
 

@@ -1,29 +1,79 @@
-// Joins the main window to a desk, whose core is closed before the process ends.
+// Connects the main window to the service, as its `Host`, and closes the service before the process ends.
+import { flushCompileCache } from 'node:module'
 import { join } from 'node:path'
-import { app, type BrowserWindow } from 'electron'
+import { app, nativeTheme, type BrowserWindow } from 'electron'
 import { phraseOf } from '@shared/errors'
+import { currentLanguage, languageFor, setLanguage, type Language } from '@shared/i18n'
 import type { Push } from '@shared/ipc'
-import { logError } from '../store/log'
+import type { Settings } from '@shared/settings'
+import type { Screen } from '../api/screen'
+import { createService, type Service } from '../service'
+import type { Host } from '../service/host'
+import type { Launch } from '../service/window-state'
 import { homeFolder } from '../settings/home'
 import { loadSettings } from '../settings/load'
-import { followAppearance } from './appearance'
-import type { Launch } from './arguments'
-import type { Desk } from './desk'
-import { createExhibits } from './exhibits'
+import { logError } from '../store/log'
+import { askBeforeClosing, createNotifier, fileDialogs } from './dialogs'
 import { handleRequests } from './ipc'
-import { memoryWindow } from './memory-window'
-import { installMenu } from './menu'
-import { createNotifier } from './notifications'
-import { askBeforeClosing, closeBeforeQuitting } from './quitting'
-import { createScreen } from './screen'
-import { raise, surfaceColor } from './window'
+import { enableCommands, installMenu } from './menu'
+import { memoryWindow, openMemoryWindow, raise, surfaceColor } from './window'
+
+/** The language last asked for. It differs from the current one while its catalogue loads. */
+let chosenLanguage: Language = currentLanguage()
+
+/** Applies the theme and the language, and says whether the language has changed. */
+async function applyAppearance({ theme, locale }: Pick<Settings, 'theme' | 'locale'>): Promise<boolean> {
+  if (nativeTheme.themeSource !== theme) nativeTheme.themeSource = theme
+  const wanted = languageFor(locale, app.getPreferredSystemLanguages())
+  if (wanted === chosenLanguage) return false
+  await setLanguage((chosenLanguage = wanted))
+  return true
+}
+
+function isBusy(service: Service): boolean {
+  const state = service.state()
+  return (
+    state !== undefined && (state.turns.running().length > 0 || state.core.terminal.sessions().some(({ end }) => !end))
+  )
+}
+
+function closeBeforeQuitting(service: Service): void {
+  app.on('window-all-closed', () => app.quit())
+  app.on('will-quit', (event) => {
+    event.preventDefault()
+    void service
+      .close()
+      // Node would write the cache on its way out, which `app.exit` cuts short.
+      .then(flushCompileCache)
+      .then(
+        () => app.exit(0),
+        () => app.exit(1),
+      )
+  })
+}
 
 /** Resolves once the page may load, with the function that takes what a later start asks for. */
-export async function attend(window: BrowserWindow, first: Launch): Promise<(launch: Launch) => void> {
-  let opening: Promise<Desk> | undefined
-  let opened: Desk | undefined
-  /** What a start asked for, until there is a desk to take it. */
-  const launches = [first]
+export async function connectMainWindow(window: BrowserWindow, first: Launch): Promise<(launch: Launch) => void> {
+  let screen: Promise<Screen> | undefined
+  const host: Host = {
+    ...fileDialogs(window),
+    push: send,
+    notify: createNotifier(window, ({ id }) => {
+      raise(window)
+      const state = service.state()
+      // The conversation may have been deleted since.
+      if (state?.core.conversation(id)) state.openConversation(id)
+    }),
+    openMemoryWindow,
+    enableCommands,
+    screen: {
+      async use(signal, action) {
+        screen ??= import('./screen').then(({ createScreen }) => createScreen(() => service.state()?.turns))
+        return (await screen).use(signal, action)
+      },
+    },
+  }
+  const service = createService(homeFolder(), join(app.getPath('userData'), 'place.json'), host)
 
   const showMenu = (): void =>
     installMenu(
@@ -38,7 +88,7 @@ export async function attend(window: BrowserWindow, first: Launch): Promise<(lau
 
   function send(push: Push): void {
     if ('overview' in push && !push.overview.isSettingsFileBroken)
-      void followAppearance(push.overview).then((isNew) => isNew && showNewLanguage())
+      void applyAppearance(push.overview).then((isNew) => isNew && showNewLanguage())
     if (push.type === 'stored') memoryWindow()?.webContents.send('push', push)
     if (window.isDestroyed()) return
     // These two may be asked for in the other window.
@@ -46,56 +96,26 @@ export async function attend(window: BrowserWindow, first: Launch): Promise<(lau
     window.webContents.send('push', push)
   }
 
-  const notify = createNotifier(window, ({ id }) => {
-    raise(window)
-    // It may have been deleted since.
-    if (opened?.core.conversation(id)) opened.openConversation(id)
-  })
-
-  async function loadDesk(): Promise<Desk> {
-    const [{ openCore }, { createDesk }] = await Promise.all([import('../app'), import('./desk')])
-    const core = await openCore(homeFolder(), {
-      screen: createScreen(() => opened),
-      exhibits: createExhibits(() => opened),
-    })
-    return (opened = createDesk(core, join(app.getPath('userData'), 'place.json'), { send, notify }))
-  }
-
-  /** After a failure the next call tries again. */
-  async function openDesk(): Promise<Desk> {
-    opening ??= loadDesk().catch((error: unknown) => {
-      opening = undefined
-      throw error
-    })
-    const desk = await opening
-    launches.splice(0).forEach(desk.launch)
-    return desk
-  }
-
-  /** The window asks again, and reports a core that does not open. */
-  const openQuietly = (): void => void openDesk().catch(() => {})
-
   // Electron's own handler would put a stack trace in a dialog.
   process.on('uncaughtException', (error) => {
     console.error(error)
     logError(homeFolder(), error)
     send({ type: 'notice', notice: { level: 'error', text: phraseOf(error) } })
   })
-  handleRequests(openDesk)
-  askBeforeClosing(window, () => opened)
-  closeBeforeQuitting(() => opening)
+  handleRequests(service, (sender) => ({ ...host, ...fileDialogs(sender) }))
+  askBeforeClosing(window, () => isBusy(service))
+  closeBeforeQuitting(service)
   window.on('closed', () => memoryWindow()?.close())
   // The settings file may have been edited meanwhile.
-  window.on('focus', () => opened?.refresh())
+  window.on('focus', () => service.state()?.refresh())
 
-  await followAppearance(loadSettings(homeFolder()).own)
+  await applyAppearance(loadSettings(homeFolder()).own)
   window.setBackgroundColor(surfaceColor())
   showMenu()
-  openQuietly()
+  service.launch(first)
 
   return (launch) => {
-    launches.push(launch)
     raise(window)
-    openQuietly()
+    service.launch(launch)
   }
 }

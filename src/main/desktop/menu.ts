@@ -1,5 +1,8 @@
-import { app, Menu, type MenuItemConstructorOptions as Item } from 'electron'
+// The native menus.
+import { dirname } from 'node:path'
+import { app, dialog, Menu, type MenuItemConstructorOptions as Item } from 'electron'
 import { appCommands, type CommandId } from '@shared/app-commands'
+import { messageOf, UserError } from '@shared/errors'
 import { t, type MessageKey } from '@shared/i18n'
 
 const separator: Item = { type: 'separator' }
@@ -61,7 +64,7 @@ export function installMenu(run: (command: CommandId) => void, quit: () => void)
           {
             id: 'putOnPath',
             label: t('menu.putOnPath'),
-            click: () => void import('./command-path').then(({ putOnPath }) => putOnPath()),
+            click: () => void putOnPath(),
           },
         ],
       },
@@ -74,4 +77,26 @@ export function enableCommands(enabled: string[]): void {
     const item = Menu.getApplicationMenu()?.getMenuItemById(id)
     if (item) item.enabled = enabled.includes(id)
   }
+}
+
+/** Puts the `outrigger` command on the user's PATH. */
+async function putOnPath(): Promise<void> {
+  const { launcherPath, writeLauncher } = await import('../cli/launcher')
+  const path = launcherPath()
+  try {
+    // From the disk image or from Downloads, macOS runs an app in a place that will not last.
+    if (process.platform === 'darwin' && app.isPackaged && !app.isInApplicationsFolder())
+      throw new UserError('package.moveFirst')
+    writeLauncher(path, app.getAppPath())
+  } catch (error) {
+    const detail =
+      error instanceof UserError ? error.message : t('package.pathUnwritable', { path, cause: messageOf(error) })
+    await dialog.showMessageBox({ type: 'error', message: t('package.notOnPath'), detail })
+    return
+  }
+  await dialog.showMessageBox({
+    type: 'info',
+    message: t('package.onPath', { path }),
+    detail: t('package.tryIt', { folder: dirname(path) }),
+  })
 }

@@ -1,5 +1,5 @@
 import { X } from 'lucide-react'
-import type { ShownExhibit } from '@shared/channels/exhibits'
+import type { ShownExhibit } from '@shared/channels/window'
 import { phrase, say, t } from '@shared/i18n'
 import { act } from '../state/app'
 import { Button, IconButton, singleClick } from '../ui/Button'

@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { ATTACHMENT_LIMIT } from '../attachments'
-import type { Entry } from '../conversation'
+import type { Conversation, Entry } from '../conversation'
 import { modes } from '../workflow'
-import { rules } from './project'
+import { rules } from './settings'
 import { id, projectId, takes } from './takes'
 
 const name = z.string().max(1000)
@@ -51,6 +51,10 @@ export const conversationChannels = {
       acceptsEdits: z.boolean().optional(),
     }),
   ).gives(),
+  /** Asks where to save it. */
+  'conversation.export': takes(z.strictObject({ conversationId: id })).gives(),
+  /** Those of every recent project. */
+  'conversation.all': takes(z.void()).gives<Conversation[]>(),
   /** Fails while it runs. */
   'conversation.delete': takes(z.strictObject({ conversationId })).gives(),
   /**

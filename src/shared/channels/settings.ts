@@ -1,10 +1,28 @@
 import { z } from 'zod'
+import type { Phrase } from '../i18n'
 import { presets } from '../presets'
-import { settingChange } from '../setting-changes'
-import { takes } from './takes'
+import { oneLine, settingChange } from '../setting-changes'
+import { id, projectId, takes } from './takes'
+
+export interface ProjectScript {
+  command: string
+  /** The script's own text as a string, or else a description. */
+  runs: Phrase
+}
+
+export const rules = z.array(z.strictObject({ kind: z.enum(['command', 'read', 'tool', 'host']), text: oneLine }))
 
 export const settingsChannels = {
   'settings.refresh': takes(z.void()).gives(),
   'settings.change': takes(settingChange).gives(),
   'settings.preset': takes(z.strictObject({ preset: z.enum(presets) })).gives(),
+
+  'project.pick': takes(z.void()).gives(),
+  'project.open': takes(z.strictObject({ projectId })).gives(),
+  'project.scripts': takes(z.strictObject({ projectId })).gives<ProjectScript[]>(),
+  /** Answers the offer of a first opening. */
+  'project.setUp': takes(z.strictObject({ projectId, preset: z.enum(presets).optional(), rules })).gives(),
+  /** Without a digest: takes the trust back. */
+  'project.trust': takes(z.strictObject({ projectId, digest: id.optional() })).gives(),
+  'rule.remove': takes(z.strictObject({ projectId, ruleId: z.int() })).gives(),
 }

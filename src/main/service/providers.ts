@@ -1,21 +1,25 @@
-// The model form's side in the main process. Keys come in here, and none goes out.
+// Lists, tests and saves model providers. Keys come in from the window, and none goes back to it.
+import type { ModelGroup } from '@shared/channels/models'
 import { UserError } from '@shared/errors'
+import { phrase } from '@shared/i18n'
 import type { Connection, ProviderChoice, Reply } from '@shared/ipc'
 import { providerSchema, type ProviderSettings } from '@shared/settings'
 import type { Core } from '../app/core'
-import { providersOf } from '../models'
+import { keysInEnvironment, providersOf } from '../models'
+import { builtinChoices } from '../models/builtin'
 import { providerPresets, testConnection } from '../models/connection'
 import { keySource, saveKey } from '../settings/keys'
 import { presetOf } from '../settings/presets'
 
 /** Long enough for a local server to load its model. */
 const testTimeout = 60_000
+const listTimeout = 10_000
 
 /** A name that is not set up yet, such as the form's "custom", has the defaults. */
-export const providerNamed = (core: Core, name: string): ProviderSettings =>
+const providerNamed = (core: Core, name: string): ProviderSettings =>
   providersOf(core.settings().settings).get(name) ?? providerSchema.parse({})
 
-/** Those that are reached at an address. The built-in one has a form of its own. */
+/** The providers that are reached at an address. The built-in one has a form of its own. */
 export function listProviders(core: Core): Promise<ProviderChoice[]> {
   const names = new Set([...Object.keys(core.settings().settings.providers), ...providerPresets.map(({ id }) => id)])
   return Promise.all(
@@ -42,7 +46,7 @@ function settingsOf(core: Core, { provider, type, baseUrl }: Connection): Provid
 }
 
 /** A key was given for one server. Only typing it again sends it to another. */
-async function assertKeyStaysHome(core: Core, connection: Connection): Promise<void> {
+async function assertKeyIsForServer(core: Core, connection: Connection): Promise<void> {
   const { provider, key } = connection
   const known = (await listProviders(core)).find(({ name }) => name === provider)
   const originOf = (settings: ProviderSettings): string | undefined =>
@@ -52,7 +56,7 @@ async function assertKeyStaysHome(core: Core, connection: Connection): Promise<v
 }
 
 export async function tryConnection(core: Core, connection: Connection): Promise<Reply<'models.test'>> {
-  await assertKeyStaysHome(core, connection)
+  await assertKeyIsForServer(core, connection)
   const { provider, key, model } = connection
   return testConnection(
     {
@@ -70,11 +74,37 @@ export async function saveConnection(core: Core, connection: Connection): Promis
   const { provider, key, model } = connection
   const { type, baseUrl } = settingsOf(core, connection)
   if (!model) throw new UserError('ui.models.needsModel')
-  await assertKeyStaysHome(core, connection)
+  await assertKeyIsForServer(core, connection)
   core.saveSettings([
     { path: ['providers', provider, 'type'], value: type },
     { path: ['providers', provider, 'baseUrl'], value: baseUrl },
     { path: ['model'], value: `${provider}/${model}` },
   ])
   return { keySavedIn: key ? await saveKey(core.home, provider, key) : undefined }
+}
+
+export async function modelGroups(core: Core): Promise<ModelGroup[]> {
+  const { providers, model } = core.settings().settings
+  const served = (await listProviders(core))
+    .filter(({ name, keySource }) => keySource || name in providers || model?.startsWith(`${name}/`))
+    .map(({ name, label, models }) => ({ provider: name, label, models }))
+  const downloaded = builtinChoices(core.home).flatMap(({ id, ready }) => (ready ? id : []))
+  const files = Object.entries(providers.builtin?.models ?? {}).flatMap(([id, { file }]) => (file ? id : []))
+  const models = [...downloaded, ...files]
+  return models.length > 0 ? [...served, { provider: 'builtin', label: phrase('local.title'), models }] : served
+}
+
+export async function listedModels(core: Core, provider: string): Promise<string[]> {
+  const settings = providerNamed(core, provider)
+  if (settings.type === 'builtin') return []
+  return (await testConnection({ provider, settings, home: core.home }, AbortSignal.timeout(listTimeout))).models
+}
+
+export async function foundKeys(core: Core): Promise<Reply<'models.foundKeys'>> {
+  const providers = await listProviders(core)
+  return keysInEnvironment().flatMap(({ provider, variable, model }) => {
+    // The settings may give that name to another server, which does not get the key.
+    const known = providers.find(({ name, keySource }) => name === provider && keySource === 'environment')
+    return known ? { label: known.label, variable, model: `${provider}/${model}` } : []
+  })
 }

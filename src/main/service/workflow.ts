@@ -1,8 +1,9 @@
+// The channels for designs, plans and reviews, and for the gates between them.
 import type { Gate, workflowChannels } from '@shared/channels/workflow'
 import { UserError } from '@shared/errors'
 import type { Handover } from '@shared/workflow'
 import type { Workflow } from '../workflow'
-import type { Handlers } from './handlers'
+import type { Handlers } from './window-state'
 
 function handoverAt(workflow: Workflow, root: string, path: string, gate: Gate): Handover {
   switch (gate.action) {
@@ -19,12 +20,12 @@ export const workflowHandlers: Handlers<keyof typeof workflowChannels> = {
   'workflow.documents': ({ core, rootOf }, { projectId }) => core.workflow.documents(rootOf(projectId)),
   'workflow.save': ({ core, rootOf, refresh }, { projectId, path, version, text }) =>
     core.workflow.save(rootOf(projectId), path, version, text).finally(refresh),
-  async 'workflow.pass'(desk, { projectId, conversationId, path, gate }) {
+  async 'workflow.pass'(state, { projectId, conversationId, path, gate }) {
     // Before the approval is recorded, since no turn could follow it.
-    if (conversationId && desk.conversationWith(conversationId).running)
+    if (conversationId && state.conversationWith(conversationId).running)
       throw new UserError('error.conversationRunning')
-    const { mode, text, todos } = handoverAt(desk.core.workflow, desk.rootOf(projectId), path, gate)
-    await desk.startTurn({ projectId, conversationId, message: { text }, mode }, todos)
+    const { mode, text, todos } = handoverAt(state.core.workflow, state.rootOf(projectId), path, gate)
+    await state.startTurn({ projectId, conversationId, message: { text }, mode }, todos)
   },
   'agent.entries': ({ core }, { conversationId }) => core.entries(conversationId),
 }

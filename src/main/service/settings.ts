@@ -1,4 +1,8 @@
-// The settings window's side in the main process.
+// The channels for settings, projects and MCP servers, and what a window is shown of the settings.
+import type { mcpChannels } from '@shared/channels/mcp'
+import type { settingsChannels } from '@shared/channels/settings'
+import { UserError } from '@shared/errors'
+import { t } from '@shared/i18n'
 import type { Input, Notice, SettingsView, ShownSettings } from '@shared/ipc'
 import { presetChanges, type Preset } from '@shared/presets'
 import type { ItemChange } from '@shared/setting-changes'
@@ -7,10 +11,12 @@ import type { ProjectOffer } from '@shared/trust'
 import { valueAt } from '@shared/value-at'
 import type { Tool } from '../api/tool'
 import type { Core } from '../app/core'
+import { projectScripts } from '../customization/scripts'
 import { readSettingsFile, type Json } from '../settings/file'
 import type { LoadedSettings, SettingEdit } from '../settings/load'
+import type { Handlers, WindowState } from './window-state'
 
-/** The rest, such as the shell's variables, may hold secrets. */
+/** A window gets only these settings, because others, such as the shell's variables, may hold secrets. */
 function shown(settings: Settings): ShownSettings {
   const { permissions, tools, commands, sandbox, additionalDirectories, secretFiles, undo } = settings
   const { reasoningEffort, maxCost, retrySeconds, subagents, computer, allowSecretFiles } = settings
@@ -74,7 +80,7 @@ function itemEdits(written: Json, { list, item, present }: ItemChange): SettingE
 }
 
 /** Works from the file as it is written, where an item's place may differ from that in the loaded list. */
-export function saveChanges(core: Core, changes: Input<'settings.change'>[]): void {
+function saveChanges(core: Core, changes: Input<'settings.change'>[]): void {
   const written = readSettingsFile(core.settings().file)
   const edits = changes.flatMap((change): SettingEdit[] => {
     if ('list' in change) return itemEdits(written, change)
@@ -83,5 +89,44 @@ export function saveChanges(core: Core, changes: Input<'settings.change'>[]): vo
   if (edits.length > 0) core.saveSettings(edits)
 }
 
-export const savePreset = (core: Core, preset: Preset): void =>
-  saveChanges(core, presetChanges(preset, core.settings().own))
+const savePreset = (core: Core, preset: Preset): void => saveChanges(core, presetChanges(preset, core.settings().own))
+
+export function setDefaultModel({ core, refresh, project }: WindowState, model: string): void {
+  core.saveSettings([{ path: ['model'], value: model }])
+  refresh()
+  if (core.settings(project()?.root).settings.model !== model) throw new UserError('picker.overridden')
+}
+
+export const settingsHandlers: Handlers<keyof typeof settingsChannels | keyof typeof mcpChannels> = {
+  'settings.refresh': (state) => state.refresh(),
+  'settings.change': (state, change) => state.change(() => saveChanges(state.core, [change])),
+  'settings.preset': (state, { preset }) => state.change(() => savePreset(state.core, preset)),
+
+  'project.pick': async (state, _input, host) => {
+    const folder = await host.pickFolder(t('ui.openFolder'))
+    if (folder) state.openFolder(folder)
+  },
+  'project.open': (state, { projectId }) => state.openFolder(state.rootOf(projectId)),
+  'project.scripts': (state, { projectId }) => projectScripts(state.rootOf(projectId)),
+  'project.setUp': (state, { projectId, preset, rules }) =>
+    state.change(() => {
+      const root = state.rootOf(projectId)
+      if (preset) savePreset(state.core, preset)
+      state.core.saveRules(root, rules)
+      state.markIntroduced(root)
+    }),
+  'project.trust': (state, { projectId, digest }) =>
+    state.change(() => {
+      const root = state.rootOf(projectId)
+      state.core.setTrust(root, digest)
+      state.core.mcp.follow(state.core.serverProject(root))
+    }),
+  'rule.remove': (state, { projectId, ruleId }) =>
+    state.change(() => state.core.removeRule(state.rootOf(projectId), ruleId)),
+
+  'mcp.status': ({ core, rootOf }, { projectId, name }) =>
+    core.mcp.statusOf(core.serverProject(rootOf(projectId))).find((status) => status.name === name),
+  'mcp.connect': async ({ core, rootOf }, { projectId, name }) => {
+    await core.mcp.connect(core.serverProject(rootOf(projectId)), name)
+  },
+}

@@ -1,45 +1,47 @@
-// Getting a built-in model. The download lives here, so a window can come and go.
+// Downloads or picks a built-in model. The download's state is kept here, so that it outlives a reload of the window.
 import { createReadStream } from 'node:fs'
 import { basename, extname } from 'node:path'
 import { text } from 'node:stream/consumers'
-import type { BrowserWindow } from 'electron'
 import type { Download } from '@shared/channels/models'
 import { causeOf, phraseOf, UserError } from '@shared/errors'
 import { phrase, t } from '@shared/i18n'
 import type { Reply } from '@shared/ipc'
 import { builtinChoices, downloadBuiltin } from '../models/builtin'
-import type { Desk } from './desk'
-import { pickPath } from './file-dialogs'
-import { chooseModel } from './settings-handlers'
+import type { Host } from './host'
+import { setDefaultModel } from './settings'
+import type { WindowState } from './window-state'
 
 const pushInterval = 200
 
 let download: Download | undefined
 let controller: AbortController | undefined
 
-export const listBuiltin = ({ core }: Desk): Reply<'builtin.list'> => ({ choices: builtinChoices(core.home), download })
+export const listBuiltin = ({ core }: WindowState): Reply<'builtin.list'> => ({
+  choices: builtinChoices(core.home),
+  download,
+})
 
 export const cancelDownload = (): void => controller?.abort()
 
-export function startDownload(desk: Desk, id: string): void {
-  const { core } = desk
+export function startDownload(state: WindowState, id: string): void {
+  const { core } = state
   const choice = builtinChoices(core.home).find((one) => one.id === id)
   if (!choice) throw new UserError('ui.badRequest')
   if (download?.running) throw new UserError('local.busy')
   const { signal } = (controller = new AbortController())
   const modelBefore = core.settings().own.model
   const model = `builtin/${id}`
-  let state: Download = (download = { id, running: true, done: choice.downloadedBytes, total: choice.bytes })
-  const push = () => desk.send({ type: 'download', download: state })
-  const update = (change: Partial<Download>) => void (download = state = { ...state, ...change })
+  let current: Download = (download = { id, running: true, done: choice.downloadedBytes, total: choice.bytes })
+  const push = () => state.send({ type: 'download', download: current })
+  const update = (change: Partial<Download>) => void (download = current = { ...current, ...change })
   const timer = setInterval(push, pushInterval)
   push()
 
   void downloadBuiltin(core.home, id, (done, total) => update({ done, total }), signal)
     .then(() => {
       // A model that was chosen during the wait stays.
-      if (core.settings().own.model === modelBefore) chooseModel(desk, model)
-      desk.send({ type: 'notice', notice: { level: 'info', text: phrase('local.ready', { model: choice.label }) } })
+      if (core.settings().own.model === modelBefore) setDefaultModel(state, model)
+      state.send({ type: 'notice', notice: { level: 'info', text: phrase('local.ready', { model: choice.label }) } })
     })
     .catch((error: unknown) => signal.aborted || update({ error: phraseOf(error) }))
     .finally(() => {
@@ -56,15 +58,12 @@ async function assertGguf(path: string): Promise<void> {
   if (magic !== 'GGUF') throw new UserError('local.notGguf', { path })
 }
 
-export async function pickModelFile(desk: Desk, window: BrowserWindow): Promise<void> {
-  const file = await pickPath(window, {
-    filters: [{ name: t('local.fileKind'), extensions: ['gguf'] }],
-    properties: ['openFile'],
-  })
+export async function pickModelFile(state: WindowState, host: Host): Promise<void> {
+  const file = await host.pickFile({ filters: [{ name: t('local.fileKind'), extensions: ['gguf'] }] })
   if (!file) return
   await assertGguf(file)
 
-  const { core } = desk
+  const { core } = state
   const saved = core.settings().own.providers.builtin?.models ?? {}
   const offered = builtinChoices(core.home).map(({ id }) => id)
   const isTaken = (name: string) => offered.includes(name) || (name in saved && saved[name]?.file !== file)
@@ -75,5 +74,5 @@ export async function pickModelFile(desk: Desk, window: BrowserWindow): Promise<
     { path: ['providers', 'builtin', 'type'], value: 'builtin' },
     { path: ['providers', 'builtin', 'models', name, 'file'], value: file },
   ])
-  chooseModel(desk, `builtin/${name}`)
+  setDefaultModel(state, `builtin/${name}`)
 }

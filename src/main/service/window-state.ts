@@ -1,25 +1,47 @@
-// What the window has open, with the turns and reviews that go on there.
+// Which project and conversation the window has open, and the actions that change that.
+import { readFileSync, writeFileSync } from 'node:fs'
+import { z } from 'zod'
 import type { Conversation, EntryBody, Message, Project } from '@shared/conversation'
-import { phraseOf, UserError } from '@shared/errors'
-import type { Input, Push } from '@shared/ipc'
+import { attempt, phraseOf, UserError } from '@shared/errors'
+import type { Channel, Input, Reply } from '@shared/ipc'
 import type { LiveEvent } from '@shared/live'
 import type { Todo } from '@shared/workflow'
 import type { Core } from '../app/core'
-import type { Launch } from './arguments'
-import { createFeed } from './feed'
-import { loadPlace, savePlace } from './place'
 import { createTurns } from '../conversation/manager'
+import type { OpenExhibits } from './exhibits'
+import type { Attention, Host } from './host'
+import { createPushes } from './pushes'
 
-interface Outlets {
-  send: (push: Push) => void
-  /** Hears of each turn's start, questions and end. */
-  notify: (conversation: Conversation, event: LiveEvent) => void
+export type WindowState = ReturnType<typeof createWindowState>
+
+export type Handlers<Channels extends Channel> = {
+  [C in Channels]: (state: WindowState, input: Input<C>, host: Host) => Reply<C> | Promise<Reply<C>>
 }
 
-export type Desk = ReturnType<typeof createDesk>
+/** What a start of the app asks for. */
+export interface Launch {
+  folder?: string
+  compose?: string
+}
 
-export function createDesk(core: Core, placeFile: string, { send, notify }: Outlets) {
-  const place = loadPlace(placeFile)
+/** Where the user was, so that the next start goes back there. Losing it costs a click, so no failure is reported. */
+const placeSchema = z.object({
+  root: z.string().optional(),
+  /** The open conversation of each project, by its id. */
+  conversations: z.record(z.string(), z.string().optional()).default({}),
+  /** The projects, by real path, whose first-opening offer was answered or dismissed. */
+  introduced: z.array(z.string()).default([]),
+})
+
+function attentionFor(event: LiveEvent): Attention | undefined {
+  if (event.type === 'questions') return event.questions.length > 0 ? 'waiting' : undefined
+  if (event.type !== 'turn_end' || event.reason === 'stopped') return undefined
+  return event.reason === 'done' ? 'done' : 'failed'
+}
+
+export function createWindowState(core: Core, host: Host, exhibits: OpenExhibits, placeFile: string) {
+  const place = attempt(() => placeSchema.parse(JSON.parse(readFileSync(placeFile, 'utf8')))) ?? placeSchema.parse({})
+  const savePlace = () => attempt(() => writeFileSync(placeFile, JSON.stringify(place)))
   let project: Project | undefined
   let closed = false
   const openId = () => project && place.conversations[project.id]
@@ -27,38 +49,50 @@ export function createDesk(core: Core, placeFile: string, { send, notify }: Outl
   const reviews = core.openReviews({
     tell,
     rewound,
-    changed: (id): void => void (id === openId() && feed.pushReviews()),
-    progress: (id, progress): void => feed.pushProgress(id, progress),
+    changed: (id): void => void (id === openId() && pushes.pushReviews()),
+    progress: (id, progress): void => pushes.pushProgress(id, progress),
   })
   const turns = createTurns(core, reviews, {
     event(conversation, event) {
       if (closed) return
       if (conversation.id === openId()) {
-        if (event.type === 'turn_end') feed.pushChangedTurns(conversation.id)
-        feed.send({ type: 'turn', conversationId: conversation.id, event })
+        if (event.type === 'turn_end') pushes.pushChangedTurns(conversation.id)
+        pushes.send({ type: 'turn', conversationId: conversation.id, event })
       }
-      if (event.type === 'entry') feed.pushStored()
+      if (event.type === 'entry') pushes.pushStored()
       if (!['turn_start', 'questions', 'turn_end'].includes(event.type)) return
-      feed.refresh()
-      notify(core.conversation(conversation.id) ?? conversation, event)
+      pushes.refresh()
+      const attention = attentionFor(event)
+      if (attention) host.notify(core.conversation(conversation.id) ?? conversation, attention)
     },
     leftOver(conversationId, messages, feedback) {
       for (const body of feedback) tell(conversationId, body)
-      if (messages.length > 0) feed.send({ type: 'unsent', conversationId, messages })
+      if (messages.length > 0) pushes.send({ type: 'unsent', conversationId, messages })
     },
   })
-  const feed = createFeed({ core, turns, reviews, place, project: () => project, openId }, send)
+  const pushes = createPushes(
+    {
+      core,
+      turns,
+      reviews,
+      exhibits,
+      project: () => project,
+      openId,
+      isIntroduced: (root) => place.introduced.includes(root),
+    },
+    (push) => host.push(push),
+  )
 
   /** At the running turn's next step, or else straight into the conversation. */
   function tell(conversationId: string, body: EntryBody): void {
     if (turns.tell(conversationId, body)) return
     core.history.append(conversationId, body)
-    if (conversationId === openId()) feed.refreshView()
+    if (conversationId === openId()) pushes.refreshView()
   }
 
   function rewound(conversationId: string, message?: Message): void {
-    if (conversationId === openId()) feed.refreshView()
-    if (message) feed.send({ type: 'unsent', conversationId, messages: [message] })
+    if (conversationId === openId()) pushes.refreshView()
+    if (message) pushes.send({ type: 'unsent', conversationId, messages: [message] })
   }
 
   function conversationWith(id: string): Conversation {
@@ -76,8 +110,8 @@ export function createDesk(core: Core, placeFile: string, { send, notify }: Outl
   function openFolder(folder: string): void {
     project = core.openProject(folder)
     place.root = project.root
-    savePlace(placeFile, place)
-    feed.refreshView()
+    savePlace()
+    pushes.refreshView()
   }
 
   function openConversation(id?: string): void {
@@ -85,14 +119,14 @@ export function createDesk(core: Core, placeFile: string, { send, notify }: Outl
     if (root && root !== project?.root) openFolder(root)
     if (!project) return
     place.conversations[project.id] = id
-    savePlace(placeFile, place)
-    feed.refreshView()
+    savePlace()
+    pushes.refreshView()
   }
 
   function deleteConversation(id: string): void {
     core.history.delete(id)
     if (id === openId()) openConversation()
-    else feed.refresh()
+    else pushes.refresh()
   }
 
   async function startTurn(
@@ -105,13 +139,13 @@ export function createDesk(core: Core, placeFile: string, { send, notify }: Outl
     const before = openId()
     try {
       const { id } = await turns.start({ in: target, ...message, replaces, compact, mode, todos })
-      if (replaces !== undefined) feed.refreshView()
+      if (replaces !== undefined) pushes.refreshView()
       // Unless the user has gone elsewhere meanwhile.
       if (!conversationId && project?.id === projectId && openId() === before) openConversation(id)
       return { conversationId: id }
     } catch (error) {
       // The cause may be a settings file that has changed since it was last read.
-      feed.refresh()
+      pushes.refresh()
       throw error
     }
   }
@@ -120,9 +154,9 @@ export function createDesk(core: Core, placeFile: string, { send, notify }: Outl
     const wanted = folder ?? (project ? undefined : place.root)
     try {
       if (wanted) openFolder(wanted)
-      if (compose) feed.deliver({ type: 'compose', text: compose })
+      if (compose) pushes.sendWhenReady({ type: 'compose', text: compose })
     } catch (error) {
-      feed.deliver({ type: 'notice', notice: { level: 'error', text: phraseOf(error) } })
+      pushes.sendWhenReady({ type: 'notice', notice: { level: 'error', text: phraseOf(error) } })
     }
   }
 
@@ -130,11 +164,11 @@ export function createDesk(core: Core, placeFile: string, { send, notify }: Outl
     core,
     turns,
     reviews,
-    terminalFeed: feed.terminal,
-    send: feed.send,
-    greet: feed.greet,
-    refresh: feed.refresh,
-    refreshView: feed.refreshView,
+    exhibits,
+    pushes,
+    send: pushes.send,
+    refresh: pushes.refresh,
+    refreshView: pushes.refreshView,
     project: () => project,
     rootOf: (id: number) => projectWith(id).root,
     conversationWith,
@@ -146,19 +180,19 @@ export function createDesk(core: Core, placeFile: string, { send, notify }: Outl
     rewound,
     markIntroduced(root: string): void {
       place.introduced.push(root)
-      savePlace(placeFile, place)
+      savePlace()
     },
     /** Shows the outcome even of a failure, whose cause is often a file that has changed. */
     change(action: () => void): void {
       try {
         action()
       } finally {
-        feed.refresh()
+        pushes.refresh()
       }
     },
     async close(): Promise<void> {
       closed = true
-      await Promise.all([feed.close(), core.close()])
+      await Promise.all([pushes.close(), core.close()])
     },
   }
 }

@@ -1,0 +1,74 @@
+// The system's file dialogs and notifications, and the question before quitting.
+import { basename, join } from 'node:path'
+import { app, dialog, Notification, type BrowserWindow, type OpenDialogOptions } from 'electron'
+import type { Conversation } from '@shared/conversation'
+import { t } from '@shared/i18n'
+import type { Host } from '../service/host'
+
+export function fileDialogs(parent: BrowserWindow): Pick<Host, 'pickFolder' | 'pickFile' | 'pickSavePath'> {
+  async function pickPath(options: OpenDialogOptions): Promise<string | undefined> {
+    const { canceled, filePaths } = await dialog.showOpenDialog(parent, options)
+    return canceled ? undefined : filePaths[0]
+  }
+  return {
+    pickFolder: (title) => pickPath({ title, properties: ['openDirectory', 'createDirectory'] }),
+    pickFile: (options) => pickPath({ ...options, properties: ['openFile'] }),
+    async pickSavePath({ name, ...options }) {
+      const { canceled, filePath } = await dialog.showSaveDialog(parent, {
+        ...options,
+        defaultPath: join(app.getPath('home'), name),
+        properties: ['createDirectory', 'showOverwriteConfirmation'],
+      })
+      return canceled ? undefined : filePath
+    },
+  }
+}
+
+/** Tells the user that a conversation wants them, unless the window is in front. */
+export function createNotifier(window: BrowserWindow, open: (conversation: Conversation) => void): Host['notify'] {
+  /** Each conversation's latest notification. One that nothing holds is garbage-collected, and its click is lost. */
+  const shown = new Map<string, Notification>()
+
+  return (conversation, attention) => {
+    shown.get(conversation.id)?.close()
+    shown.delete(conversation.id)
+    if (window.isDestroyed() || (window.isVisible() && window.isFocused())) return
+    if (!Notification.isSupported()) return
+    const notification = new Notification({
+      title: conversation.title || t('ui.newConversation'),
+      body: t(`attention.${attention}`, { project: basename(conversation.root) }),
+    })
+    notification.on('click', () => open(conversation))
+    shown.set(conversation.id, notification)
+    notification.show()
+  }
+}
+
+/** Only closing the window asks. A signal or a shutdown has nobody to answer, and comes as `before-quit`. */
+export function askBeforeClosing(window: BrowserWindow, isBusy: () => boolean): void {
+  const quitting = new AbortController()
+  let asking = false
+  app.on('before-quit', () => quitting.abort())
+
+  async function ask(): Promise<void> {
+    const { response } = await dialog.showMessageBox(window, {
+      type: 'warning',
+      message: t('quit.question'),
+      detail: t('quit.detail'),
+      buttons: [t('quit.confirm'), t('quit.cancel')],
+      defaultId: 1,
+      cancelId: 1,
+      noLink: true,
+      signal: quitting.signal,
+    })
+    if (response === 0) app.quit()
+  }
+
+  window.on('close', (event) => {
+    if (quitting.signal.aborted || !isBusy()) return
+    event.preventDefault()
+    if (asking) return
+    asking = true
+    void ask().finally(() => (asking = false))
+  })
+}

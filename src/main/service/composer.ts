@@ -1,0 +1,43 @@
+// The channels of the message box. Unsent text is kept in plain files, which can be erased with their conversation:
+// the page's IndexedDB would keep deleted text in its log.
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import type { composerChannels, Unsent } from '@shared/channels/composer'
+import { attempt } from '@shared/errors'
+import type { Core } from '../app/core'
+import { filesIn, unsentFolder } from '../store/conversation-files'
+import type { Handlers } from './window-state'
+
+export const readUnsent = (home: string): Unsent[] =>
+  filesIn(unsentFolder(home))
+    .filter((file) => file.endsWith('.json'))
+    .flatMap((file) => attempt(() => JSON.parse(readFileSync(file, 'utf8')) as Unsent) ?? [])
+
+export function keepUnsent(core: Core, unsent: Unsent): void {
+  const { key, part, value } = unsent
+  const folder = unsentFolder(core.home)
+  const file = join(folder, `${key}.${part}.json`)
+  const partial = `${file}.part`
+  const isDeleted = !key.startsWith('new-') && !core.conversation(key)
+  if (value.length === 0 || isDeleted) {
+    for (const spent of [file, partial]) rmSync(spent, { force: true })
+    return
+  }
+  mkdirSync(folder, { recursive: true, mode: 0o700 })
+  writeFileSync(partial, JSON.stringify(unsent), { mode: 0o600 })
+  renameSync(partial, file)
+}
+
+export const composerHandlers: Handlers<keyof typeof composerChannels> = {
+  'composer.unsent': ({ core }) => readUnsent(core.home),
+  'composer.keep': ({ core }, unsent) => keepUnsent(core, unsent),
+  'composer.paths': async (state, { projectId, query }) =>
+    (await import('../workspace/search/fuzzy')).matchPaths(state.rootOf(projectId), query),
+  'composer.prompts': async (state, { projectId }) =>
+    (await import('../customization/prompts')).loadPrompts(state.core, state.rootOf(projectId)),
+  'composer.expand': (state, { projectId, text }) => state.core.extensions.expand(state.rootOf(projectId), text),
+  'composer.decode': async (state, { projectId, bytes }) => {
+    const { decode } = await import('../workspace/text/codec')
+    return decode(Buffer.from(bytes), state.core.settings(state.rootOf(projectId)).settings.encoding)?.text
+  },
+}

@@ -1,0 +1,35 @@
+// The channels for conversations, their turns and their questions.
+import type { conversationChannels } from '@shared/channels/conversation'
+import { t } from '@shared/i18n'
+import { exportFile } from './host'
+import type { Handlers } from './window-state'
+
+export const conversationHandlers: Handlers<keyof typeof conversationChannels> = {
+  'conversation.open': (state, { conversationId }) => state.openConversation(conversationId),
+  'conversation.earlier': ({ core }, { conversationId, before }) => core.history.page(conversationId, before),
+  'conversation.find': ({ core }, { conversationId, query }) => core.history.find(conversationId, query),
+  'conversation.branch': (state, { conversationId, entryId }) => {
+    state.core.history.follow(conversationId, entryId)
+    state.refreshView()
+  },
+  'conversation.fork': (state, { conversationId, entryId }) =>
+    state.openConversation(state.core.history.fork(conversationId, entryId)),
+  'conversation.update': (state, { conversationId, ...change }) =>
+    state.change(() => state.core.history.update(conversationId, change)),
+  'conversation.delete': (state, { conversationId }) => state.deleteConversation(conversationId),
+  'conversation.export': async ({ core, conversationWith }, { conversationId }, host) => {
+    const conversation = conversationWith(conversationId)
+    const { exportName, toMarkdown } = await import('../conversation/export')
+    const filters = [{ name: t('export.format'), extensions: ['md'] }]
+    await exportFile(host, { title: t('export.title'), name: exportName(conversation), filters }, () =>
+      toMarkdown(conversation, core.entries(conversationId)),
+    )
+  },
+  'conversation.all': ({ core }) => core.recentProjects().flatMap(({ id }) => core.conversations(id)),
+
+  'turn.start': (state, input) => state.startTurn(input),
+  'turn.steer': ({ turns }, { conversationId, message }) => turns.steer(conversationId, message),
+  'turn.takeBack': ({ turns }, { conversationId, messageId }) => turns.takeBack(conversationId, messageId),
+  'turn.stop': ({ turns }, { conversationId }) => turns.stop(conversationId),
+  'question.answer': ({ turns }, { questionId, answer }) => turns.answer(questionId, answer),
+}

@@ -1,0 +1,136 @@
+// Opens a file in the user's editor. No shell sees the path, and being absolute it cannot pass for a flag.
+import { spawn } from 'node:child_process'
+import { existsSync, readdirSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { basename, delimiter, isAbsolute, join, resolve } from 'node:path'
+import { attempt, causeOf, UserError } from '@shared/errors'
+import { t } from '@shared/i18n'
+import type { Settings } from '@shared/settings'
+import { findProgram, isProgram } from '../terminal/find-program'
+
+const knownEditors = ['vscode', 'cursor', 'zed', 'jetbrains'] as const
+type KnownEditor = (typeof knownEditors)[number]
+
+const isWindows = process.platform === 'win32'
+const jetbrains = ['idea', 'webstorm', 'pycharm', 'goland', 'phpstorm', 'rubymine', 'clion', 'rider', 'rustrover']
+
+const childrenOf = (folder: string): string[] =>
+  attempt(() => readdirSync(folder))?.map((name) => join(folder, name)) ?? []
+
+const within = (folders: string[], names: string[]): string[] =>
+  names.flatMap((name) => folders.map((folder) => join(folder, name)))
+
+/**
+ * An app started from a launcher has a bare PATH, so the usual folders count too. Relative entries do not, since they
+ * could find a program that a project brings.
+ */
+function searchPath(): string[] {
+  const usual = ['/usr/local/bin', '/opt/homebrew/bin', '/snap/bin', join(homedir(), '.local/bin')]
+  return [...(process.env.PATH ?? '').split(delimiter), ...(isWindows ? [] : usual)].filter(isAbsolute)
+}
+
+/** The launchers on PATH are .cmd scripts, which need a shell, so these are the programs behind them. */
+function onWindows(editor: KnownEditor): string[] {
+  const { LOCALAPPDATA, ProgramFiles } = process.env
+  const roots = [LOCALAPPDATA && join(LOCALAPPDATA, 'Programs'), ProgramFiles].flatMap((root) => root || [])
+  switch (editor) {
+    case 'vscode':
+      return [...within(searchPath(), ['../Code.exe']), ...within(roots, ['Microsoft VS Code/Code.exe'])]
+    case 'cursor':
+      return [...within(searchPath(), ['../../../Cursor.exe']), ...within(roots, ['cursor/Cursor.exe'])]
+    case 'zed':
+      return [...within(searchPath(), ['zed.exe']), ...within(roots, ['Zed/bin/zed.exe'])]
+    case 'jetbrains': {
+      const installed = [...roots, ...within(roots, ['JetBrains'])].flatMap(childrenOf)
+      const names = jetbrains.map((name) => `${name}64.exe`)
+      return within([...searchPath(), ...within(installed, ['bin'])], names)
+    }
+  }
+}
+
+function inMacApps(editor: KnownEditor): string[] {
+  const roots = ['/Applications', join(homedir(), 'Applications')]
+  if (editor === 'jetbrains') return within(within(roots.flatMap(childrenOf), ['Contents/MacOS']), jetbrains)
+  const launchers = {
+    vscode: 'Visual Studio Code.app/Contents/Resources/app/bin/code',
+    cursor: 'Cursor.app/Contents/Resources/app/bin/cursor',
+    zed: 'Zed.app/Contents/MacOS/cli',
+  }
+  return within(roots, [launchers[editor]])
+}
+
+function findEditor(editor: KnownEditor): string | undefined {
+  if (isWindows) return onWindows(editor).find(isProgram)
+  const names = { vscode: ['code'], cursor: ['cursor'], zed: ['zeditor', 'zed'], jetbrains }[editor]
+  const folders = [...searchPath(), join(homedir(), '.local/share/JetBrains/Toolbox/scripts')]
+  // In an sbin folder, `zed` is the ZFS daemon.
+  const launchers = within(
+    folders.filter((folder) => !/\/sbin\/?$/.test(folder)),
+    names,
+  )
+  return [...launchers, ...(process.platform === 'darwin' ? inMacApps(editor) : [])].find(isProgram)
+}
+
+/** The user's own program: a name on PATH, or a path from their home. */
+const findOwnProgram = (name: string): string | undefined =>
+  findProgram(name.replace(/^~(?=[\\/])/, '.'), homedir(), searchPath().join(delimiter))
+
+/** A launcher that fails does so within this time. One that still runs is the editor itself, and the user's to end. */
+const WATCH_MS = 2000
+
+const templates: Record<KnownEditor, string[]> = {
+  vscode: ['--goto', '{path}:{line}'],
+  cursor: ['--goto', '{path}:{line}'],
+  zed: ['{path}:{line}'],
+  jetbrains: ['--line', '{line}', '{path}'],
+}
+
+interface Command {
+  program: string
+  template: string[]
+}
+
+function ownCommand([name = '', ...template]: string[]): Command {
+  const program = findOwnProgram(name)
+  if (!program) throw new UserError('editor.notFound', { name })
+  if (process.platform === 'win32' && /\.(cmd|bat)$/i.test(program)) throw new UserError('editor.needsShell', { name })
+  return { program, template: template.some((word) => word.includes('{path}')) ? template : [...template, '{path}'] }
+}
+
+function commandOf(editor: Settings['editor']): Command {
+  if (Array.isArray(editor)) return ownCommand(editor)
+  for (const known of editor === 'auto' ? knownEditors : [editor]) {
+    const program = findEditor(known)
+    if (program) return { program, template: templates[known] }
+  }
+  if (editor === 'auto') throw new UserError('editor.noneFound')
+  throw new UserError('editor.notFound', { name: t(`editor.${editor}`) })
+}
+
+/** Gives the cause if it fails. */
+function start(program: string, args: string[]): Promise<string | undefined> {
+  // An editor built on Electron would take these for its own.
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined, CHROME_DESKTOP: undefined }
+  const child = spawn(program, args, { cwd: homedir(), env, detached: true, stdio: 'ignore' })
+  child.unref()
+  return new Promise((settle) => {
+    setTimeout(settle, WATCH_MS, undefined).unref()
+    child.on('error', (error) => settle(causeOf(error)))
+    child.on('exit', (code) => settle(code ? t('ui.exitCode', { code }) : undefined))
+  })
+}
+
+export async function openInEditor(
+  editor: Settings['editor'],
+  { root, path, line = 1 }: { root: string; path: string; line?: number },
+): Promise<void> {
+  const file = /^~[\\/]/.test(path) ? resolve(homedir(), path.slice(2)) : resolve(root, path)
+  if (!existsSync(file)) throw new UserError('editor.noFile', { path })
+  const { program, template } = commandOf(editor)
+  // In one pass, so that `{line}` in a file's name stays as it is.
+  const args = template.map((word) =>
+    word.replace(/\{path\}|\{line\}/g, (mark) => (mark === '{path}' ? file : String(line))),
+  )
+  const cause = await start(program, args)
+  if (cause) throw new UserError('editor.failed', { name: basename(program), cause })
+}

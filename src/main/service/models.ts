@@ -1,0 +1,21 @@
+// The channels for models. Their code loads on first use, so that it does not delay the window.
+import type { modelChannels } from '@shared/channels/models'
+import type { Handlers } from './window-state'
+import { setDefaultModel } from './settings'
+
+const providers = () => import('./providers')
+const builtin = () => import('./builtin-models')
+
+export const modelHandlers: Handlers<keyof typeof modelChannels> = {
+  'models.list': async (state) => (await providers()).listProviders(state.core),
+  'models.test': async (state, input) => (await providers()).tryConnection(state.core, input),
+  'models.save': async (state, input) => (await providers()).saveConnection(state.core, input).finally(state.refresh),
+  'models.groups': async (state) => (await providers()).modelGroups(state.core),
+  'models.listed': async (state, { provider }) => (await providers()).listedModels(state.core, provider),
+  'models.choose': (state, { model }) => setDefaultModel(state, model),
+  'models.foundKeys': async (state) => (await providers()).foundKeys(state.core),
+  'builtin.list': async (state) => (await builtin()).listBuiltin(state),
+  'builtin.download': async (state, { id }) => (await builtin()).startDownload(state, id),
+  'builtin.cancel': async () => (await builtin()).cancelDownload(),
+  'builtin.pickFile': async (state, _input, host) => (await builtin()).pickModelFile(state, host),
+}

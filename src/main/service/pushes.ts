@@ -1,0 +1,196 @@
+// The pushes that keep the window up to date with what it has open, whoever changes that.
+import type { Conversation, Project } from '@shared/conversation'
+import type { Overview, Push, Transcript } from '@shared/ipc'
+import type { UndoProgress } from '@shared/undo'
+import type { Core } from '../app/core'
+import type { Reviews } from '../changes/review'
+import type { Turns } from '../conversation/manager'
+import { chosenModelName } from '../models'
+import type { OpenExhibits } from './exhibits'
+import { settingsProblems, settingsView } from './settings'
+import { createProjectWatch, createReviewWatch, watchStore } from './watchers'
+
+const STORED_DELAY_MS = 200
+/** The watchers and the login shell wait this long, so that they do not slow the first drawing. */
+const WATCH_DELAY_MS = 500
+
+interface Sources {
+  core: Core
+  turns: Turns
+  reviews: Reviews
+  exhibits: OpenExhibits
+  isIntroduced: (root: string) => boolean
+  project: () => Project | undefined
+  openId: () => string | undefined
+}
+
+function withActivity(turns: Turns, conversation: Conversation): Overview['conversations'][number] {
+  const runsElsewhere = conversation.running && !turns.live(conversation.id)
+  const activity = runsElsewhere ? 'running' : turns.activity(({ id }) => id === conversation.id)
+  return { ...conversation, activity, runsElsewhere }
+}
+
+/** `refresh` is called when extensions that were still loading have loaded. */
+function overviewOf(
+  { core, turns, exhibits, isIntroduced }: Sources,
+  project: Project | undefined,
+  refresh: () => void,
+): Overview {
+  const loaded = core.settings(project?.root)
+  const { settings, file } = loaded
+  const { tools, warnings } = core.extensions.current(project?.root, refresh)
+  loaded.warnings.push(...warnings)
+  return {
+    project,
+    projects: core
+      .recentProjects()
+      .map((recent) => ({ ...recent, activity: turns.activity(({ projectId }) => projectId === recent.id) })),
+    conversations: project ? core.conversations(project.id).map((one) => withActivity(turns, one)) : [],
+    model: chosenModelName(settings),
+    theme: settings.theme,
+    locale: loaded.own.locale,
+    editor: settings.editor,
+    settingsFile: file,
+    isSettingsFileBroken: loaded.unreadable && core.settings().unreadable,
+    settingsProblems: settingsProblems(loaded),
+    settings: settingsView(core, loaded, tools, project?.root),
+    exhibits: exhibits.list(),
+    firstOpening: project !== undefined && !isIntroduced(project.root),
+  }
+}
+
+function transcriptOf({ core, turns }: Sources, id?: string): Transcript | undefined {
+  const conversation = id && core.conversation(id)
+  if (!conversation) return undefined
+  return {
+    conversationId: id,
+    ...core.history.page(id),
+    changedTurns: core.history.changedTurns(id),
+    undoneTurns: core.undo.undoneTurns(conversation),
+    usage: core.history.usageByTurn(id),
+    ...core.workflow.stateOf(id),
+    live: turns.live(id),
+  }
+}
+
+export function createPushes(sources: Sources, post: (push: Push) => void) {
+  const { core, turns, reviews, project, openId } = sources
+  let phase: 'noWindow' | 'ready' | 'watching' | 'closed' = 'noWindow'
+  let shown: Overview | undefined
+  let storedTimer: NodeJS.Timeout | undefined
+  let watchTimer: NodeJS.Timeout | undefined
+  let stopTerminalOutput: (() => void) | undefined
+  const held = core.recovered.map((text): Push => ({ type: 'notice', notice: { level: 'info', text } }))
+
+  const hasWindow = () => phase === 'ready' || phase === 'watching'
+  const send = (push: Push): void => void (hasWindow() && post(push))
+  const runsHere = () => turns.live(openId() ?? '') !== undefined
+
+  core.terminal.subscribe(pushCommands)
+  const projectWatch = createProjectWatch({ settings: refresh, documents: pushStored })
+  const watchReviewed = createReviewWatch((path) => {
+    // The review may have closed meanwhile, and it looks at the disk again before it writes.
+    reviews.noticeSave(openId() ?? '', path).catch(() => {})
+  })
+  const stopWatchingStore = watchStore(
+    core,
+    () => shown?.conversations ?? [],
+    // While we run the open conversation, nobody else can write to it.
+    () => (runsHere() ? refresh() : refreshView()),
+  )
+  // A command may end long after its turn.
+  core.onCompared(() => runsHere() || refreshView())
+  const stopFollowingUndo = core.undo.onProgress(pushProgress)
+
+  /** Pushes once for a burst of writes, since each push makes the memory window search again. */
+  function pushStored(): void {
+    storedTimer ??= setTimeout(() => {
+      storedTimer = undefined
+      send({ type: 'stored' })
+    }, STORED_DELAY_MS)
+  }
+
+  function pushReviews(): void {
+    if (!hasWindow()) return
+    const conversationId = openId()
+    if (conversationId) send({ type: 'reviews', conversationId, reviews: reviews.list(conversationId) })
+    void watchReviewed(conversationId ? reviews.paths(conversationId) : [])
+  }
+
+  function pushProgress(conversationId: string, progress?: UndoProgress): void {
+    send({ type: 'undoProgress', conversationId, progress })
+  }
+
+  function pushChangedTurns(conversationId: string): void {
+    send({ type: 'changedTurns', conversationId, changedTurns: core.history.changedTurns(conversationId) })
+  }
+
+  function pushCommands(): void {
+    send({ type: 'commands', sessions: core.terminal.sessions() })
+  }
+
+  function detachTerminal(): void {
+    stopTerminalOutput?.()
+    stopTerminalOutput = undefined
+  }
+
+  function takeOverview(): Overview {
+    shown = overviewOf(sources, project(), refresh)
+    if (phase === 'watching') projectWatch.follow(shown.settingsFile, shown.project?.root)
+    pushStored()
+    return shown
+  }
+
+  function refresh(): void {
+    if (hasWindow()) send({ type: 'overview', overview: takeOverview() })
+  }
+
+  function refreshView(): void {
+    if (!hasWindow()) return
+    const transcript = transcriptOf(sources, openId())
+    send({ type: 'view', overview: takeOverview(), transcript })
+    pushReviews()
+  }
+
+  function startWatching(): void {
+    phase = 'watching'
+    core.terminal.prepare()
+    refresh()
+  }
+
+  return {
+    send,
+    /** Holds a push that must not be lost until a window listens. */
+    sendWhenReady: (push: Push): void => (phase === 'noWindow' ? void held.push(push) : send(push)),
+    refresh,
+    refreshView,
+    pushReviews,
+    pushProgress,
+    pushChangedTurns,
+    pushStored,
+    detachTerminal,
+    attachTerminal(id: string, screenId: string): void {
+      detachTerminal()
+      stopTerminalOutput = core.terminal.attach(id, (bytes) => send({ type: 'output', screenId, bytes }))
+    },
+    /** A window has loaded, for the first time or again. */
+    windowReady(): void {
+      if (phase === 'noWindow') {
+        phase = 'ready'
+        watchTimer = setTimeout(startWatching, WATCH_DELAY_MS)
+      }
+      refreshView()
+      held.splice(0).forEach(send)
+      // A page that has just loaded shows no terminal yet.
+      detachTerminal()
+      pushCommands()
+    },
+    close(): Promise<unknown> {
+      phase = 'closed'
+      clearTimeout(watchTimer)
+      stopWatchingStore()
+      stopFollowingUndo()
+      return Promise.all([projectWatch.close(), watchReviewed([])])
+    },
+  }
+}

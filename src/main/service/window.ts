@@ -1,0 +1,22 @@
+// The channels for the window itself, its terminal, the user's editor and exhibits.
+import type { windowChannels } from '@shared/channels/window'
+import { UserError } from '@shared/errors'
+import type { Handlers } from './window-state'
+
+export const windowHandlers: Handlers<keyof typeof windowChannels> = {
+  'window.ready': (state) => state.pushes.windowReady(),
+  'editor.open': async (state, { conversationId, path, line }) => {
+    const root = conversationId ? state.conversationWith(conversationId).root : state.project()?.root
+    if (!root) throw new UserError('ui.gone')
+    return (await import('./editor')).openInEditor(state.core.settings(root).settings.editor, { root, path, line })
+  },
+  'menu.update': (_state, { enabled }, host) => host.enableCommands(enabled),
+  'exhibit.act': ({ exhibits, refresh }, input) => exhibits.act(input).finally(refresh),
+
+  'command.attach': ({ pushes }, { id, screenId }) => pushes.attachTerminal(id, screenId),
+  'command.detach': ({ pushes }) => pushes.detachTerminal(),
+  'command.write': ({ core }, { id, keys }) => core.terminal.write(id, keys),
+  'command.resize': ({ core }, { id, ...size }) => core.terminal.resize(id, size),
+  'command.background': ({ core }, { id }) => core.terminal.sendToBackground(id),
+  'command.kill': ({ core }, { id }) => core.terminal.kill(id),
+}

@@ -1,0 +1,31 @@
+// The window itself, and what it shows beside a conversation: terminals, exhibits and the user's editor.
+import { z } from 'zod'
+import type { Phrase } from '../i18n'
+import { id, takes } from './takes'
+
+export interface ShownExhibit {
+  id: string
+  name: Phrase
+  /** The user has taken it over. */
+  isHeld: boolean
+}
+
+export const windowChannels = {
+  /** Asks for a `view`. Fails when the core cannot open; asking again tries again. */
+  'window.ready': takes(z.void()).gives(),
+  /** Opens a file in the user's editor. A relative path starts at the conversation's project, or else the open one. */
+  'editor.open': takes(
+    z.strictObject({ conversationId: id.optional(), path: z.string().min(1), line: z.int().min(1).optional() }),
+  ).gives(),
+  /** The commands that the menus offer now. */
+  'menu.update': takes(z.strictObject({ enabled: z.array(id) })).gives(),
+  'exhibit.act': takes(z.strictObject({ id, action: z.enum(['raise', 'takeOver', 'handBack', 'close']) })).gives(),
+
+  /** The window has one screen: attaching it to a command detaches it from the last. */
+  'command.attach': takes(z.strictObject({ id, screenId: id })).gives(),
+  'command.detach': takes(z.void()).gives(),
+  'command.write': takes(z.strictObject({ id, keys: z.string() })).gives(),
+  'command.resize': takes(z.strictObject({ id, cols: z.int(), rows: z.int() })).gives(),
+  'command.background': takes(z.strictObject({ id })).gives(),
+  'command.kill': takes(z.strictObject({ id })).gives(),
+}
