@@ -55,7 +55,23 @@ test('counts tokens and cost, switches model, waits out an overload, compacts, a
   await button('Retry').click()
   await expect(conversation.getByRole('button', { name: /Compacted into a summary/ })).toHaveCount(2)
 
+  // The choice stays with its conversation. One made before the first message survives a reload.
+  await send('/new')
+  await expect(button('Reasoning effort: Default')).toBeVisible()
+  await button('Model: local/model').click()
+  await option('swift').click()
+  await page.reload()
+  await expect(button('Model: other/swift')).toBeVisible()
+  other.push({ text: 'Swiftly done.' })
+  await send('Be quick.')
+  await expect(conversation).toContainText('Swiftly done.')
+  expect(other.requests.at(-1).model).toBe('swift')
+  await button('Model: other/swift').click()
+  await page.getByRole('menuitem', { name: 'Follow Settings (local/model)' }).click()
+  await expect(button('Model: local/model')).toBeVisible()
+
   await openSettings('Models')
+  await page.getByLabel('Default reasoning effort').selectOption('Low')
   const limit = page.getByLabel('Spending limit')
   await limit.fill('0')
   await limit.press('Enter')
@@ -63,7 +79,9 @@ test('counts tokens and cost, switches model, waits out an overload, compacts, a
   await limit.fill('2.50')
   await page.getByLabel('Retry time').fill('5')
   await page.getByLabel('Retry time').press('Enter')
-  await expect.poll(() => saved(world)).toMatchObject({ maxCost: 2.5, retrySeconds: 5, model: 'other/deep' })
+  await expect
+    .poll(() => saved(world))
+    .toMatchObject({ maxCost: 2.5, retrySeconds: 5, model: 'local/model', reasoningEffort: 'low' })
   await other.close()
 })
 
@@ -114,7 +132,7 @@ test('the first run offers a key from the environment, a download that resumes, 
   await expect(page.getByRole('alert')).toContainText('is not a GGUF model')
   writeFileSync(file, weights)
   await button('Use my own GGUF file…').click()
-  await expect(page.getByText('In use: builtin/mine-1.5b')).toBeVisible()
+  await expect(page.getByText('Default model: builtin/mine-1.5b')).toBeVisible()
   expect(saved(world).providers.builtin.models['mine-1.5b']).toEqual({ file })
   await hub.close()
 })

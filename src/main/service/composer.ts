@@ -35,7 +35,6 @@ export const composerHandlers: Handlers<keyof typeof composerChannels> = {
     (await import('../workspace/search/fuzzy')).matchPaths(state.rootOf(projectId), query),
   'composer.prompts': async (state, { projectId }) =>
     (await import('../customization/prompts')).loadPrompts(state.core, state.rootOf(projectId)),
-  'composer.expand': (state, { projectId, text }) => state.core.extensions.expand(state.rootOf(projectId), text),
   'composer.decode': async (state, { projectId, bytes }) => {
     const { decode } = await import('../workspace/text/codec')
     return decode(Buffer.from(bytes), state.core.settings(state.rootOf(projectId)).settings.encoding)?.text

@@ -17,6 +17,7 @@ import { useFileDrop } from './drop'
 import { EffortMenu } from './EffortMenu'
 import { focusComposer } from './focus'
 import { MessageBox } from './MessageBox'
+import { useModelChoice } from './model-choice'
 import { ModelMenu } from './ModelMenu'
 import { ModeMenu } from './ModeMenu'
 import { Queue } from './Queue'
@@ -28,7 +29,8 @@ interface Props {
   model?: string
 }
 
-export function Composer({ projectId, conversationId, model }: Props) {
+export function Composer({ projectId, conversationId, model: defaultModel }: Props) {
+  const model = useModelChoice({ projectId, conversationId }).model ?? defaultModel
   const key = draftKey(projectId, conversationId)
   const { text = '', attachments = [] } = useDrafts((state) => state.drafts[key]) ?? {}
   const unsaved = useDrafts((state) => state.unsaved)
@@ -122,8 +124,8 @@ export function Composer({ projectId, conversationId, model }: Props) {
           />
           <IconButton icon={Paperclip} label={t('composer.attach')} onClick={() => picker.current?.click()} />
           <ModeMenu draftKey={key} running={running} />
-          <ModelMenu model={model} />
-          {model && <EffortMenu />}
+          <ModelMenu target={{ projectId, conversationId }} defaultModel={defaultModel} />
+          {model && <EffortMenu target={{ projectId, conversationId }} />}
           {conversation?.acceptsEdits && (
             <button
               type="button"

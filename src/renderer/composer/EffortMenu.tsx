@@ -1,16 +1,18 @@
-import { Lightbulb } from 'lucide-react'
+import { Lightbulb, RotateCcw } from 'lucide-react'
 import { DropdownMenu as Menu } from 'radix-ui'
 import { t } from '@shared/i18n'
 import type { Effort } from '@shared/settings'
-import { act, useApp } from '../state/app'
+import { useApp } from '../state/app'
 import { FooterMenu, FooterOption } from './FooterMenu'
+import { changeModelChoice, useModelChoice, type ChoiceTarget } from './model-choice'
 
-/** Not imported, since the settings schema would slow the first paint. */
-const efforts: Effort[] = ['default', 'none', 'low', 'medium', 'high']
+/** The list is repeated here, since importing the settings schema would slow the first paint. */
+export const efforts: Effort[] = ['default', 'none', 'low', 'medium', 'high']
 
-export function EffortMenu() {
-  const effort = useApp(({ overview }) => overview?.settings.values.reasoningEffort ?? 'default')
-  const fromProject = useApp(({ overview }) => overview?.settings.sources.reasoningEffort === 'project')
+export function EffortMenu({ target }: { target: ChoiceTarget }) {
+  const defaultEffort = useApp(({ overview }) => overview?.settings.values.reasoningEffort ?? 'default')
+  const chosen = useModelChoice(target).effort
+  const effort = chosen ?? defaultEffort
   const name = t(`effort.${effort}`)
   return (
     <FooterMenu
@@ -23,13 +25,19 @@ export function EffortMenu() {
         </>
       }
       value={effort}
-      onChoose={(value) => act('settings.change', { path: ['reasoningEffort'], value })}
+      onChoose={(value) => changeModelChoice(target, { effort: value })}
     >
       <Menu.Label className="footer-heading muted small">{t('effort.title')}</Menu.Label>
       {efforts.map((one) => (
         <FooterOption key={one} value={one} text={t(`effort.${one}`)} />
       ))}
-      <p className="footer-heading muted small">{t(fromProject ? 'effort.fromProject' : 'effort.hint')}</p>
+      {chosen && (
+        <Menu.Item className="item" onSelect={() => changeModelChoice(target, { effort: null })}>
+          <RotateCcw aria-hidden />
+          {t('picker.useDefault', { name: t(`effort.${defaultEffort}`) })}
+        </Menu.Item>
+      )}
+      <p className="footer-heading muted small">{t('effort.hint')}</p>
     </FooterMenu>
   )
 }

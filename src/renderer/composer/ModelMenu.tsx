@@ -1,4 +1,4 @@
-import { Settings } from 'lucide-react'
+import { RotateCcw, Settings } from 'lucide-react'
 import { DropdownMenu as Menu } from 'radix-ui'
 import type { ModelGroup } from '@shared/channels/models'
 import { say, t } from '@shared/i18n'
@@ -8,6 +8,7 @@ import { setSettingsOpen } from '../state/layout'
 import { Failure } from '../ui/Callout'
 import { Spinner } from '../ui/Spinner'
 import { FooterMenu, FooterOption } from './FooterMenu'
+import { changeModelChoice, useModelChoice, type ChoiceTarget } from './model-choice'
 
 /** Each provider is asked on its own, so one that is down holds no other up. */
 function Group({ provider, label, models, inUse }: ModelGroup & { inUse?: string }) {
@@ -37,18 +38,31 @@ function Groups({ inUse }: { inUse?: string }) {
   return groups.value.map((group) => <Group key={group.provider} {...group} inUse={inUse} />)
 }
 
-export const ModelMenu = ({ model }: { model?: string }) => (
-  <FooterMenu
-    className="footer-model"
-    label={model ? t('picker.model', { model }) : t('ui.noModel')}
-    face={<span className="clip">{model?.slice(model.indexOf('/') + 1) ?? t('ui.noModel')}</span>}
-    value={model}
-    onChoose={(chosen) => act('models.choose', { model: chosen })}
-  >
-    <Groups inUse={model} />
-    <Menu.Item className="item" onSelect={() => setSettingsOpen(true)}>
-      <Settings aria-hidden />
-      {t('picker.more')}
-    </Menu.Item>
-  </FooterMenu>
-)
+export function ModelMenu({ target, defaultModel }: { target: ChoiceTarget; defaultModel?: string }) {
+  const chosen = useModelChoice(target).model
+  const model = chosen ?? defaultModel
+  return (
+    <FooterMenu
+      className="footer-model"
+      label={model ? t('picker.model', { model }) : t('ui.noModel')}
+      face={<span className="clip">{model?.slice(model.indexOf('/') + 1) ?? t('ui.noModel')}</span>}
+      value={model}
+      // With no model at all, the first choice becomes the default.
+      onChoose={(value) =>
+        model ? changeModelChoice(target, { model: value }) : act('models.choose', { model: value })
+      }
+    >
+      {chosen && defaultModel && (
+        <Menu.Item className="item" onSelect={() => changeModelChoice(target, { model: null })}>
+          <RotateCcw aria-hidden />
+          <span className="clip">{t('picker.useDefault', { name: defaultModel })}</span>
+        </Menu.Item>
+      )}
+      <Groups inUse={model} />
+      <Menu.Item className="item" onSelect={() => setSettingsOpen(true)}>
+        <Settings aria-hidden />
+        {t('picker.more')}
+      </Menu.Item>
+    </FooterMenu>
+  )
+}

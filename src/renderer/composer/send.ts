@@ -3,7 +3,8 @@ import type { Phrase } from '@shared/i18n'
 import { changeDraft, draftKey, draftOf, settleDraft } from '../state/drafts'
 import { chooseMode, chosenMode } from '../state/mode'
 import { problemWith } from './attach'
-import { builtInFor, expandPrompt } from './slash-commands'
+import { clearPendingChoice, pendingChoice } from './model-choice'
+import { builtInFor } from './slash-commands'
 import { steer, type Sendable } from './steering'
 
 interface Target {
@@ -25,7 +26,7 @@ export async function sendDraft({ projectId, conversationId, running }: Target):
   if (problem) return problem
 
   try {
-    const text = await expandPrompt(projectId, draft.text.trim())
+    const text = draft.text.trim()
     // The channel names the media types, and `fitImage` makes no others.
     const message = { text, ...(draft.attachments.length > 0 && { attachments: draft.attachments }) } as Sendable
     if (running && conversationId) {
@@ -38,9 +39,11 @@ export async function sendDraft({ projectId, conversationId, running }: Target):
       conversationId,
       message,
       mode: chosenMode(key),
+      ...(conversationId ? undefined : pendingChoice(projectId)),
     })
     if (!started.ok) return started.error
     chooseMode(key)
+    if (!conversationId) clearPendingChoice(projectId)
     settleDraft(key, draft, started.value.conversationId)
   } catch (error) {
     return phraseOf(error)

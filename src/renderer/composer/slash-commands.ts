@@ -45,7 +45,7 @@ async function promptsOf(projectId: number) {
   return outcome.value.filter(({ name }) => !Object.hasOwn(actions, name))
 }
 
-/** By the start of a word in the name, so that a path like /tmp offers nothing. */
+/** Matches by the start of a word in the name, so that a path like /tmp offers nothing. */
 export async function matchCommands(projectId: number, query: string) {
   const matches = ({ name }: { name: string }) => `-${name}`.toLowerCase().includes(`-${query.toLowerCase()}`)
   const commands = builtIn().filter(matches)
@@ -56,20 +56,4 @@ export async function matchCommands(projectId: number, query: string) {
   }
   commands.sort((a, b) => Number(b.name === query) - Number(a.name === query))
   return { commands, warnings }
-}
-
-/** Text that names no prompt stays as it is. */
-export async function expandPrompt(projectId: number, text: string): Promise<string> {
-  const [, name, rest = ''] = /^\/([^\s/]+)(?:\s+(.*))?$/s.exec(text) ?? []
-  const prompt = name ? (await promptsOf(projectId)).find((other) => other.name === name) : undefined
-  if (!prompt) return text
-  if ('warning' in prompt) {
-    notify({ level: 'warning', text: prompt.warning })
-    return text
-  }
-  const pieces = prompt.body.split('$ARGUMENTS')
-  const filled = (pieces.length > 1 ? pieces.join(rest) : `${prompt.body}\n\n${rest}`).trim() || text
-  const expanded = await window.outrigger.request('composer.expand', { projectId, text: filled })
-  if (!expanded.ok) throw new UserError('error.verbatim', { text: say(expanded.error) })
-  return expanded.value
 }

@@ -4,6 +4,7 @@ import type { Overview } from '@shared/ipc'
 import { presets } from '@shared/presets'
 import { pageLanguage } from '../ui/locale'
 import { BuiltinModels } from './BuiltinModels'
+import { DefaultEffort } from './DefaultEffort'
 import { EditorChoice, editors } from './EditorChoice'
 import { FoundKeys } from './FoundKeys'
 import { ModelForm } from './ModelForm'
@@ -63,6 +64,11 @@ export function sectionsOf(overview: Overview): Section[] {
       hint: t('local.hint'),
       bare: true,
       rows: [{ key: 'builtin', words: [t('local.pickFile')], node: <BuiltinModels model={model} /> }],
+    },
+    {
+      tab: 'models',
+      title: t('effort.title'),
+      rows: [{ key: 'reasoningEffort', words: [t('effort.setting')], node: <DefaultEffort view={view} /> }],
     },
     {
       tab: 'models',

@@ -29,8 +29,6 @@ export const composerChannels = {
   /** The best few. Without a query, the top of the project. */
   'composer.paths': takes(z.strictObject({ projectId, query: z.string().max(500) })).gives<PathMatch[]>(),
   'composer.prompts': takes(z.strictObject({ projectId })).gives<Prompt[]>(),
-  /** What an extension's slash command stands for. */
-  'composer.expand': takes(z.strictObject({ projectId, text: z.string() })).gives<string>(),
   /** Takes bytes and no path, so the window can read only what the user gave it. Undefined for a binary file. */
   'composer.decode': takes(z.strictObject({ projectId, bytes: z.instanceof(Uint8Array) })).gives<string | undefined>(),
 }

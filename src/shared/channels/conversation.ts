@@ -1,7 +1,9 @@
 import { z } from 'zod'
 import { ATTACHMENT_LIMIT } from '../attachments'
 import type { Conversation, Entry } from '../conversation'
+import { efforts } from '../settings'
 import { modes } from '../workflow'
+import { modelName } from './models'
 import { rules } from './settings'
 import { id, projectId, takes } from './takes'
 
@@ -49,6 +51,9 @@ export const conversationChannels = {
       pinned: z.boolean().optional(),
       archived: z.boolean().optional(),
       acceptsEdits: z.boolean().optional(),
+      /** With `null`, the conversation follows the default in the settings again. */
+      model: modelName.nullish(),
+      effort: z.enum(efforts).nullish(),
     }),
   ).gives(),
   /** Asks where to save it. */
@@ -69,6 +74,9 @@ export const conversationChannels = {
       replaces: entryId.optional(),
       compact: z.boolean().optional(),
       mode: z.enum(modes).optional(),
+      /** The model and the effort stay with the conversation. */
+      model: modelName.optional(),
+      effort: z.enum(efforts).optional(),
     }),
   ).gives<{ conversationId: string }>(),
   /** Queues a message for the running turn's next step. False if the turn has just ended: start one instead. */

@@ -32,6 +32,9 @@ export interface Download {
   error?: Phrase
 }
 
+/** A model's name, as PROVIDER/ID. */
+export const modelName = z.string().regex(/^[^/]+\/.+$/)
+
 const connection = z.strictObject({
   provider: id.regex(/^[^/]+$/),
   type: providerSchema.shape.type,
@@ -48,7 +51,8 @@ export const modelChannels = {
   'models.groups': takes(z.void()).gives<ModelGroup[]>(),
   /** Asks a provider that is set up for its models. */
   'models.listed': takes(z.strictObject({ provider: id })).gives<string[]>(),
-  'models.choose': takes(z.strictObject({ model: z.string().regex(/^[^/]+\/.+$/) })).gives(),
+  /** Sets the default model, which a conversation with no choice of its own follows. */
+  'models.choose': takes(z.strictObject({ model: modelName })).gives(),
   /** The names of the variables, never their values. */
   'models.foundKeys': takes(z.void()).gives<{ label: Phrase; variable: string; model: string }[]>(),
   'builtin.list': takes(z.void()).gives<{ choices: BuiltinChoice[]; download?: Download }>(),

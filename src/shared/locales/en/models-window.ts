@@ -1,11 +1,13 @@
 export const modelsWindow = {
   'picker.model': 'Model: {{model}}',
   'picker.none': 'It lists no models.',
+  'picker.useDefault': 'Follow Settings ({{name}})',
   'picker.more': 'Set up models…',
   'picker.overridden':
     'Your choice is saved, but this project names its own model; remove "model" from its .outrigger/settings.json to use yours.',
 
   'effort.title': 'Reasoning effort',
+  'effort.setting': 'Default reasoning effort',
   'effort.label': 'Reasoning effort: {{effort}}',
   'effort.hint': 'More is slower and costs more. Not every model can reason.',
   'effort.fromProject': 'This project’s settings decide it here.',

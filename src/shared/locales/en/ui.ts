@@ -116,7 +116,7 @@ export const ui = {
   'ui.models.modelHint': 'Type its id, or test to list them',
   'ui.models.test': 'Test connection',
   'ui.models.save': 'Use this model',
-  'ui.models.inUse': 'In use: {{model}}',
+  'ui.models.inUse': 'Default model: {{model}}',
   'ui.models.connected': 'Connected.',
   'ui.models.found_one': 'Connected. The server offers {{count}} model.',
   'ui.models.found_other': 'Connected. The server offers {{count}} models.',

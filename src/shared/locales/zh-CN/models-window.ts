@@ -1,11 +1,13 @@
 export const modelsWindow = {
   'picker.model': '模型：{{model}}',
   'picker.none': '未列出任何模型。',
+  'picker.useDefault': '跟随设置（{{name}}）',
   'picker.more': '设置模型…',
   'picker.overridden':
     '你的选择已保存，但此项目指定了自己的模型；要使用你的选择，请从项目的 .outrigger/settings.json 中移除 "model"。',
 
   'effort.title': '推理强度',
+  'effort.setting': '默认推理强度',
   'effort.label': '推理强度：{{effort}}',
   'effort.hint': '强度越高，速度越慢，费用越高。并非所有模型都支持推理。',
   'effort.fromProject': '此处由项目的设置决定。',

@@ -115,7 +115,7 @@ export const ui = {
   'ui.models.modelHint': '输入模型 ID，或测试连接以列出模型',
   'ui.models.test': '测试连接',
   'ui.models.save': '使用此模型',
-  'ui.models.inUse': '正在使用：{{model}}',
+  'ui.models.inUse': '默认模型：{{model}}',
   'ui.models.connected': '已连接。',
   'ui.models.found_other': '已连接。服务器提供 {{count}} 个模型。',
   'ui.models.saved': '已保存。',

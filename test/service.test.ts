@@ -1,0 +1,108 @@
+// The service as a window drives it, with a fake host in place of Electron.
+import fs from 'node:fs'
+import { join } from 'node:path'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { createService } from '../src/main/service'
+import { call, createWorld, write } from './support/world'
+
+function startService(world, home = world.home) {
+  const pushes = []
+  const host = { push: (push) => pushes.push(push), notify: vi.fn(), pickFolder: async () => world.root }
+  const service = createService(home, join(world.base, 'place.json'), host)
+  onTestFinished(() => service.close())
+  return { service, host, pushes }
+}
+
+async function openWindow(files = {}) {
+  const world = await createWorld(files)
+  const { service, host, pushes } = startService(world)
+  async function request(channel, input) {
+    const outcome = await service.request(channel, input)
+    expect(outcome, channel).toMatchObject({ ok: true })
+    return outcome.value
+  }
+  const overview = () => pushes.findLast((push) => push.overview).overview
+  const events = () => pushes.flatMap((push) => push.event ?? [])
+  const waitFor = (find) => vi.waitUntil(find, { timeout: 20_000 })
+  await request('window.ready')
+  await request('project.pick')
+  const projectId = overview().project.id
+
+  async function start(steps, { text = 'Do the task.', ...input } = {}) {
+    host.notify.mockClear()
+    world.server.push(...steps)
+    return (await request('turn.start', { projectId, message: { text }, ...input })).conversationId
+  }
+  const done = () => waitFor(() => host.notify.mock.calls.some(([, attention]) => attention === 'done'))
+  return { world, service, host, pushes, request, overview, events, waitFor, start, done }
+}
+
+test('opens a folder, pushes a turn, and takes the answer to a question by its id', async () => {
+  const { world, host, request, overview, events, waitFor, start, done } = await openWindow()
+  expect(overview().project.root).toBe(world.root)
+  const id = await start([call('ask_user', { question: 'Which colour?' }), { text: 'Teal it is.' }])
+  const asked = await waitFor(() => events().find((event) => event.questions?.length)?.questions[0])
+  expect(asked.question).toMatchObject({ kind: 'question', text: 'Which colour?' })
+  expect(overview().conversations).toMatchObject([{ id, activity: 'waiting' }])
+  expect(host.notify).toHaveBeenCalledWith(expect.objectContaining({ id }), 'waiting')
+
+  await request('question.answer', { questionId: asked.id, answer: { allow: true, text: 'Teal' } })
+  await done()
+  expect(world.server.results[0]).toContain('Teal')
+  expect(events().at(-1)).toMatchObject({ type: 'turn_end', reason: 'done' })
+  expect(overview().conversations).toMatchObject([{ id, activity: 'done' }])
+})
+
+test('writes a proposed file only when its review is finished', async () => {
+  const { world, pushes, request, waitFor, start, done } = await openWindow()
+  await start([write('a.txt', 'one\n'), { text: 'Written.' }])
+  const review = await waitFor(() => pushes.find((push) => push.reviews?.length)?.reviews[0])
+  expect(world.tree()).toEqual([])
+  await request('review.finish', { reviewId: review.id, rest: 'accepted' })
+  await done()
+  expect(world.text('a.txt')).toBe('one\n')
+  expect(pushes.findLast((push) => push.reviews).reviews).toEqual([])
+})
+
+test('keeps a chosen model with its conversation, and lets the others follow the default', async () => {
+  const { world, request, overview, start, done } = await openWindow()
+  async function runTurn(input) {
+    const id = await start([{ text: 'Done.' }], input)
+    await done()
+    return id
+  }
+  const conversationId = await runTurn({ model: 'test/chosen', effort: 'high' })
+  await runTurn()
+  await request('models.choose', { model: 'test/other' })
+  await runTurn({ conversationId })
+  expect(overview().conversations.find(({ id }) => id === conversationId)).toMatchObject({ effort: 'high' })
+  await request('conversation.update', { conversationId, model: null })
+  await runTurn({ conversationId })
+  expect(world.server.requests.map(({ model }) => model)).toEqual(['chosen', 'model', 'chosen', 'other'])
+})
+
+test('refuses a bad request', async () => {
+  const { service, overview } = await openWindow()
+  const projectId = overview().project.id
+  for (const [channel, input] of [
+    ['no.such.channel', {}],
+    ['turn.start', { projectId: 'one' }],
+    ['turn.start', { projectId, message: { text: ' ' } }],
+    ['turn.start', { projectId, message: { text: 'Hello.' }, model: 'no-provider' }],
+    ['project.open', { projectId, extra: true }],
+  ])
+    expect(await service.request(channel, input)).toMatchObject({ ok: false, error: { key: 'ui.badRequest' } })
+  expect(await service.request('project.open', { projectId: 99 })).toMatchObject({ error: { key: 'ui.gone' } })
+})
+
+test('runs the doctor when the core cannot open, and opens the core on a later request', async () => {
+  const world = await createWorld()
+  const home = join(world.base, 'blocked')
+  fs.writeFileSync(home, '')
+  const { service } = startService(world, home)
+  expect(await service.request('window.ready')).toMatchObject({ ok: false })
+  const { value: checks } = await service.request('doctor.run', {})
+  expect(checks.flatMap(({ findings }) => findings)).toContainEqual(expect.objectContaining({ level: 'error' }))
+  fs.rmSync(home)
+  expect(await service.request('window.ready')).toMatchObject({ ok: true })
+})
