@@ -81,6 +81,17 @@ test('keeps a chosen model with its conversation, and lets the others follow the
   expect(world.server.requests.map(({ model }) => model)).toEqual(['chosen', 'model', 'chosen', 'other'])
 })
 
+test('expands a prompt file in a first message and in a queued one', async () => {
+  const { world, request, start, done } = await openWindow({ '.outrigger/prompts/explain.md': 'Explain $ARGUMENTS.' })
+  const { promise: steered, resolve } = Promise.withResolvers()
+  const conversationId = await start([() => steered, { text: 'One.' }, { text: 'Two.' }], { text: '/explain a.ts' })
+  const queued = await request('turn.steer', { conversationId, message: { text: '/explain b.ts' } })
+  expect(queued).toEqual({ text: 'Explain b.ts.' })
+  resolve()
+  await done()
+  expect(JSON.stringify(world.server.requests.at(-1).messages)).toMatch(/Explain a\.ts\..*Explain b\.ts\./)
+})
+
 test('refuses a bad request', async () => {
   const { service, overview } = await openWindow()
   const projectId = overview().project.id

@@ -31,10 +31,8 @@ async function applyAppearance({ theme, locale }: Pick<Settings, 'theme' | 'loca
 }
 
 function isBusy(service: Service): boolean {
-  const state = service.state()
-  return (
-    state !== undefined && (state.turns.running().length > 0 || state.core.terminal.sessions().some(({ end }) => !end))
-  )
+  const core = service.state()?.core
+  return core !== undefined && (core.turns.running().length > 0 || core.terminal.sessions().some(({ end }) => !end))
 }
 
 function closeBeforeQuitting(service: Service): void {
@@ -68,7 +66,7 @@ export async function connectMainWindow(window: BrowserWindow, first: Launch): P
     enableCommands,
     screen: {
       async use(signal, action) {
-        screen ??= import('./screen').then(({ createScreen }) => createScreen(() => service.state()?.turns))
+        screen ??= import('./screen').then(({ createScreen }) => createScreen(() => service.state()?.core.turns))
         return (await screen).use(signal, action)
       },
     },

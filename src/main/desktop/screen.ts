@@ -4,7 +4,7 @@ import { app, BrowserWindow, desktopCapturer, globalShortcut, screen, systemPref
 import { t } from '@shared/i18n'
 import type { Display, Screen } from '../api/screen'
 import { ToolError } from '../api/tool'
-import type { Turns } from '../conversation/manager'
+import type { ConversationManager } from '../conversation/manager'
 
 const SHORTCUT = 'Ctrl+Alt+Shift+S'
 const SIZE = { width: 520, height: 30 }
@@ -99,7 +99,7 @@ function ignoreInput(banner: BrowserWindow): () => void {
   }
 }
 
-export function createScreen(turns: () => Turns | undefined): Screen {
+export function createScreen(turns: () => ConversationManager | undefined): Screen {
   let queue: Promise<unknown> = Promise.resolve()
   let banner: BrowserWindow | undefined
   /** The conversations that ran at the last action. One of them made it, and may make another. */

@@ -33,8 +33,7 @@ export const composerHandlers: Handlers<keyof typeof composerChannels> = {
   'composer.keep': ({ core }, unsent) => keepUnsent(core, unsent),
   'composer.paths': async (state, { projectId, query }) =>
     (await import('../workspace/search/fuzzy')).matchPaths(state.rootOf(projectId), query),
-  'composer.prompts': async (state, { projectId }) =>
-    (await import('../customization/prompts')).loadPrompts(state.core, state.rootOf(projectId)),
+  'composer.prompts': ({ core, rootOf }, { projectId }) => core.prompts(rootOf(projectId)),
   'composer.decode': async (state, { projectId, bytes }) => {
     const { decode } = await import('../workspace/text/codec')
     return decode(Buffer.from(bytes), state.core.settings(state.rootOf(projectId)).settings.encoding)?.text

@@ -28,8 +28,11 @@ export const conversationHandlers: Handlers<keyof typeof conversationChannels> =
   'conversation.all': ({ core }) => core.recentProjects().flatMap(({ id }) => core.conversations(id)),
 
   'turn.start': (state, input) => state.startTurn(input),
-  'turn.steer': ({ turns }, { conversationId, message }) => turns.steer(conversationId, message),
-  'turn.takeBack': ({ turns }, { conversationId, messageId }) => turns.takeBack(conversationId, messageId),
-  'turn.stop': ({ turns }, { conversationId }) => turns.stop(conversationId),
-  'question.answer': ({ turns }, { questionId, answer }) => turns.answer(questionId, answer),
+  async 'turn.steer'({ core }, { conversationId, message }) {
+    if (!(await core.turns.steer(conversationId, message))) return undefined
+    return { text: core.turns.live(conversationId)?.queued.at(-1)?.text ?? message.text }
+  },
+  'turn.takeBack': ({ core }, { conversationId, messageId }) => core.turns.takeBack(conversationId, messageId),
+  'turn.stop': ({ core }, { conversationId }) => core.turns.stop(conversationId),
+  'question.answer': ({ core }, { questionId, answer }) => core.turns.answer(questionId, answer),
 }

@@ -1,12 +1,12 @@
 // The pushes that keep the window up to date with what it has open, whoever changes that.
 import type { Conversation, Project } from '@shared/conversation'
 import type { Overview, Push, Transcript } from '@shared/ipc'
-import type { UndoProgress } from '@shared/undo'
+import type { LiveEvent } from '@shared/live'
 import type { Core } from '../app/core'
-import type { Reviews } from '../changes/review'
-import type { Turns } from '../conversation/manager'
+import type { ConversationEvent, ConversationManager } from '../conversation/manager'
 import { chosenModelName } from '../models'
 import type { OpenExhibits } from './exhibits'
+import type { Attention, Host } from './host'
 import { settingsProblems, settingsView } from './settings'
 import { createProjectWatch, createReviewWatch, watchStore } from './watchers'
 
@@ -16,15 +16,13 @@ const WATCH_DELAY_MS = 500
 
 interface Sources {
   core: Core
-  turns: Turns
-  reviews: Reviews
   exhibits: OpenExhibits
   isIntroduced: (root: string) => boolean
   project: () => Project | undefined
   openId: () => string | undefined
 }
 
-function withActivity(turns: Turns, conversation: Conversation): Overview['conversations'][number] {
+function withActivity(turns: ConversationManager, conversation: Conversation): Overview['conversations'][number] {
   const runsElsewhere = conversation.running && !turns.live(conversation.id)
   const activity = runsElsewhere ? 'running' : turns.activity(({ id }) => id === conversation.id)
   return { ...conversation, activity, runsElsewhere }
@@ -32,7 +30,7 @@ function withActivity(turns: Turns, conversation: Conversation): Overview['conve
 
 /** `refresh` is called when extensions that were still loading have loaded. */
 function overviewOf(
-  { core, turns, exhibits, isIntroduced }: Sources,
+  { core, exhibits, isIntroduced }: Sources,
   project: Project | undefined,
   refresh: () => void,
 ): Overview {
@@ -44,8 +42,8 @@ function overviewOf(
     project,
     projects: core
       .recentProjects()
-      .map((recent) => ({ ...recent, activity: turns.activity(({ projectId }) => projectId === recent.id) })),
-    conversations: project ? core.conversations(project.id).map((one) => withActivity(turns, one)) : [],
+      .map((recent) => ({ ...recent, activity: core.turns.activity(({ projectId }) => projectId === recent.id) })),
+    conversations: project ? core.conversations(project.id).map((one) => withActivity(core.turns, one)) : [],
     model: chosenModelName(settings),
     theme: settings.theme,
     locale: loaded.own.locale,
@@ -59,7 +57,7 @@ function overviewOf(
   }
 }
 
-function transcriptOf({ core, turns }: Sources, id?: string): Transcript | undefined {
+function transcriptOf({ core }: Sources, id?: string): Transcript | undefined {
   const conversation = id && core.conversation(id)
   if (!conversation) return undefined
   return {
@@ -69,12 +67,19 @@ function transcriptOf({ core, turns }: Sources, id?: string): Transcript | undef
     undoneTurns: core.undo.undoneTurns(conversation),
     usage: core.history.usageByTurn(id),
     ...core.workflow.stateOf(id),
-    live: turns.live(id),
+    live: core.turns.live(id),
   }
 }
 
-export function createPushes(sources: Sources, post: (push: Push) => void) {
-  const { core, turns, reviews, project, openId } = sources
+function attentionFor(event: LiveEvent): Attention | undefined {
+  if (event.type === 'questions') return event.questions.length > 0 ? 'waiting' : undefined
+  if (event.type !== 'turn_end' || event.reason === 'stopped') return undefined
+  return event.reason === 'done' ? 'done' : 'failed'
+}
+
+export function createPushes(sources: Sources, host: Host) {
+  const { core, project, openId } = sources
+  const { turns, reviews } = core
   let phase: 'noWindow' | 'ready' | 'watching' | 'closed' = 'noWindow'
   let shown: Overview | undefined
   let storedTimer: NodeJS.Timeout | undefined
@@ -83,7 +88,7 @@ export function createPushes(sources: Sources, post: (push: Push) => void) {
   const held = core.recovered.map((text): Push => ({ type: 'notice', notice: { level: 'info', text } }))
 
   const hasWindow = () => phase === 'ready' || phase === 'watching'
-  const send = (push: Push): void => void (hasWindow() && post(push))
+  const send = (push: Push): void => void (hasWindow() && host.push(push))
   const runsHere = () => turns.live(openId() ?? '') !== undefined
 
   core.terminal.subscribe(pushCommands)
@@ -100,7 +105,7 @@ export function createPushes(sources: Sources, post: (push: Push) => void) {
   )
   // A command may end long after its turn.
   core.onCompared(() => runsHere() || refreshView())
-  const stopFollowingUndo = core.undo.onProgress(pushProgress)
+  const unsubscribe = turns.subscribe(pushConversationEvent)
 
   /** Pushes once for a burst of writes, since each push makes the memory window search again. */
   function pushStored(): void {
@@ -117,12 +122,26 @@ export function createPushes(sources: Sources, post: (push: Push) => void) {
     void watchReviewed(conversationId ? reviews.paths(conversationId) : [])
   }
 
-  function pushProgress(conversationId: string, progress?: UndoProgress): void {
-    send({ type: 'undoProgress', conversationId, progress })
+  function pushTurnEvent(conversation: Conversation, event: LiveEvent): void {
+    const conversationId = conversation.id
+    if (conversationId === openId()) {
+      if (event.type === 'turn_end')
+        send({ type: 'changedTurns', conversationId, changedTurns: core.history.changedTurns(conversationId) })
+      send({ type: 'turn', conversationId, event })
+    }
+    if (event.type === 'entry') pushStored()
+    if (['turn_start', 'questions', 'turn_end'].includes(event.type)) refresh()
+    const attention = attentionFor(event)
+    if (attention) host.notify(core.conversation(conversationId) ?? conversation, attention)
   }
 
-  function pushChangedTurns(conversationId: string): void {
-    send({ type: 'changedTurns', conversationId, changedTurns: core.history.changedTurns(conversationId) })
+  function pushConversationEvent(event: ConversationEvent): void {
+    if (event.type === 'turn') return pushTurnEvent(event.conversation, event.event)
+    if (event.type === 'unsent') return send(event)
+    if (event.type === 'progress') return send({ ...event, type: 'undoProgress' })
+    if (event.conversationId !== openId()) return
+    if (event.type === 'reviews') pushReviews()
+    else refreshView()
   }
 
   function pushCommands(): void {
@@ -164,10 +183,6 @@ export function createPushes(sources: Sources, post: (push: Push) => void) {
     sendWhenReady: (push: Push): void => (phase === 'noWindow' ? void held.push(push) : send(push)),
     refresh,
     refreshView,
-    pushReviews,
-    pushProgress,
-    pushChangedTurns,
-    pushStored,
     detachTerminal,
     attachTerminal(id: string, screenId: string): void {
       detachTerminal()
@@ -189,7 +204,7 @@ export function createPushes(sources: Sources, post: (push: Push) => void) {
       phase = 'closed'
       clearTimeout(watchTimer)
       stopWatchingStore()
-      stopFollowingUndo()
+      unsubscribe()
       return Promise.all([projectWatch.close(), watchReviewed([])])
     },
   }

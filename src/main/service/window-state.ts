@@ -1,15 +1,13 @@
 // Which project and conversation the window has open, and the actions that change that.
 import { readFileSync, writeFileSync } from 'node:fs'
 import { z } from 'zod'
-import type { Conversation, EntryBody, Message, Project } from '@shared/conversation'
+import type { Conversation, Project } from '@shared/conversation'
 import { attempt, phraseOf, UserError } from '@shared/errors'
 import type { Channel, Input, Reply } from '@shared/ipc'
-import type { LiveEvent } from '@shared/live'
 import type { Todo } from '@shared/workflow'
 import type { Core } from '../app/core'
-import { createTurns } from '../conversation/manager'
 import type { OpenExhibits } from './exhibits'
-import type { Attention, Host } from './host'
+import type { Host } from './host'
 import { createPushes } from './pushes'
 
 export type WindowState = ReturnType<typeof createWindowState>
@@ -33,67 +31,14 @@ const placeSchema = z.object({
   introduced: z.array(z.string()).default([]),
 })
 
-function attentionFor(event: LiveEvent): Attention | undefined {
-  if (event.type === 'questions') return event.questions.length > 0 ? 'waiting' : undefined
-  if (event.type !== 'turn_end' || event.reason === 'stopped') return undefined
-  return event.reason === 'done' ? 'done' : 'failed'
-}
-
 export function createWindowState(core: Core, host: Host, exhibits: OpenExhibits, placeFile: string) {
   const place = attempt(() => placeSchema.parse(JSON.parse(readFileSync(placeFile, 'utf8')))) ?? placeSchema.parse({})
   const savePlace = () => attempt(() => writeFileSync(placeFile, JSON.stringify(place)))
   let project: Project | undefined
-  let closed = false
   const openId = () => project && place.conversations[project.id]
 
-  const reviews = core.openReviews({
-    tell,
-    rewound,
-    changed: (id): void => void (id === openId() && pushes.pushReviews()),
-    progress: (id, progress): void => pushes.pushProgress(id, progress),
-  })
-  const turns = createTurns(core, reviews, {
-    event(conversation, event) {
-      if (closed) return
-      if (conversation.id === openId()) {
-        if (event.type === 'turn_end') pushes.pushChangedTurns(conversation.id)
-        pushes.send({ type: 'turn', conversationId: conversation.id, event })
-      }
-      if (event.type === 'entry') pushes.pushStored()
-      if (!['turn_start', 'questions', 'turn_end'].includes(event.type)) return
-      pushes.refresh()
-      const attention = attentionFor(event)
-      if (attention) host.notify(core.conversation(conversation.id) ?? conversation, attention)
-    },
-    leftOver(conversationId, messages, feedback) {
-      for (const body of feedback) tell(conversationId, body)
-      if (messages.length > 0) pushes.send({ type: 'unsent', conversationId, messages })
-    },
-  })
-  const pushes = createPushes(
-    {
-      core,
-      turns,
-      reviews,
-      exhibits,
-      project: () => project,
-      openId,
-      isIntroduced: (root) => place.introduced.includes(root),
-    },
-    (push) => host.push(push),
-  )
-
-  /** At the running turn's next step, or else straight into the conversation. */
-  function tell(conversationId: string, body: EntryBody): void {
-    if (turns.tell(conversationId, body)) return
-    core.history.append(conversationId, body)
-    if (conversationId === openId()) pushes.refreshView()
-  }
-
-  function rewound(conversationId: string, message?: Message): void {
-    if (conversationId === openId()) pushes.refreshView()
-    if (message) pushes.send({ type: 'unsent', conversationId, messages: [message] })
-  }
+  const isIntroduced = (root: string) => place.introduced.includes(root)
+  const pushes = createPushes({ core, exhibits, project: () => project, openId, isIntroduced }, host)
 
   function conversationWith(id: string): Conversation {
     const conversation = core.conversation(id)
@@ -129,18 +74,17 @@ export function createWindowState(core: Core, host: Host, exhibits: OpenExhibits
     else pushes.refresh()
   }
 
-  async function startTurn(
-    { projectId, conversationId, message, replaces, compact, mode }: Input<'turn.start'>,
-    todos?: Todo[],
-  ) {
+  async function startTurn({ projectId, conversationId, message, ...options }: Input<'turn.start'>, todos?: Todo[]) {
+    const isReplacing = options.replaces !== undefined
     const target = conversationId ? conversationWith(conversationId) : projectWith(projectId)
-    if (message ? !message.text.trim() && !message.attachments?.length : !conversationId || replaces !== undefined)
+    if (message ? !message.text.trim() && !message.attachments?.length : !conversationId || isReplacing)
       throw new UserError('ui.badRequest')
     const before = openId()
     try {
-      const { id } = await turns.start({ in: target, ...message, replaces, compact, mode, todos })
-      if (replaces !== undefined) pushes.refreshView()
-      // Unless the user has gone elsewhere meanwhile.
+      const started = await core.turns.start({ ...message, ...options, in: target, todos, answers: 'reviews' })
+      const { id } = started.conversation
+      if (isReplacing) pushes.refreshView()
+      // A new conversation opens, unless the user has gone elsewhere meanwhile.
       if (!conversationId && project?.id === projectId && openId() === before) openConversation(id)
       return { conversationId: id }
     } catch (error) {
@@ -162,8 +106,6 @@ export function createWindowState(core: Core, host: Host, exhibits: OpenExhibits
 
   return {
     core,
-    turns,
-    reviews,
     exhibits,
     pushes,
     send: pushes.send,
@@ -177,7 +119,6 @@ export function createWindowState(core: Core, host: Host, exhibits: OpenExhibits
     openConversation,
     deleteConversation,
     startTurn,
-    rewound,
     markIntroduced(root: string): void {
       place.introduced.push(root)
       savePlace()
@@ -191,7 +132,6 @@ export function createWindowState(core: Core, host: Host, exhibits: OpenExhibits
       }
     },
     async close(): Promise<void> {
-      closed = true
       await Promise.all([pushes.close(), core.close()])
     },
   }

@@ -62,10 +62,14 @@ export async function steer(conversationId: string, message: Sendable): Promise<
   const after = (transcript?.conversationId === conversationId && transcript.entries.at(-1)?.id) || 0
   changeDraft(conversationId, { steered: [...draftOf(conversationId).steered, { message, after }] })
   const outcome = await window.outrigger.request('turn.steer', { conversationId, message })
-  if (!outcome.ok || !outcome.value) {
-    changeDraft(conversationId, { steered: draftOf(conversationId).steered.filter((copy) => copy.message !== message) })
-  }
-  return outcome
+  const queued = outcome.ok ? outcome.value : undefined
+  // The copy takes the expanded text of a slash command, or the stored entry would not match it.
+  const steered = draftOf(conversationId).steered.flatMap((copy) => {
+    if (copy.message !== message) return copy
+    return queued ? { ...copy, message: { ...message, text: queued.text } } : []
+  })
+  changeDraft(conversationId, { steered })
+  return outcome.ok ? { ok: true, value: queued !== undefined } : outcome
 }
 
 export async function takeBack(conversationId: string, { id: messageId, ...message }: QueuedMessage): Promise<void> {

@@ -79,8 +79,11 @@ export const conversationChannels = {
       effort: z.enum(efforts).optional(),
     }),
   ).gives<{ conversationId: string }>(),
-  /** Queues a message for the running turn's next step. False if the turn has just ended: start one instead. */
-  'turn.steer': takes(z.strictObject({ conversationId, message })).gives<boolean>(),
+  /**
+   * Queues a message for the running turn's next step, and gives its text with a slash command expanded. Gives nothing
+   * if the turn has just ended: start one instead.
+   */
+  'turn.steer': takes(z.strictObject({ conversationId, message })).gives<{ text: string } | undefined>(),
   /** False if the model has it already. */
   'turn.takeBack': takes(z.strictObject({ conversationId, messageId: id })).gives<boolean>(),
   'turn.stop': takes(z.strictObject({ conversationId })).gives(),
