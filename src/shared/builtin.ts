@@ -5,16 +5,16 @@ export interface BuiltinChoice {
   /** The model is named `builtin/ID`. */
   id: string
   label: string
-  /** About the size of the download. */
+  /** The approximate size of the download. */
   bytes: number
-  /** About what it takes to run, with its context. */
+  /** The approximate memory that the model takes to run, with its context. */
   memoryBytes: number
-  /** What it can and cannot do. */
+  /** What the model can and cannot do. */
   about: Phrase
   recommended: boolean
   /** The machine has the memory for it. */
   fits: boolean
-  /** Of a download that was finished or interrupted. */
+  /** The size so far of a download that was finished or interrupted. */
   downloadedBytes: number
   ready: boolean
 }

@@ -130,8 +130,8 @@ export type EntryBody =
   | ({ type: 'result' } & ToolResult)
   /** The mode from here on. The model learns of it from its system prompt. */
   | { type: 'mode'; mode: Mode }
-  /** For people only. */
-  | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: Phrase }
+  /** For people only. `failed` names what to retry, where that is not the reply. */
+  | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: Phrase; failed?: 'compaction' }
 
 export type Entry = EntryBody & {
   id: number
@@ -139,4 +139,18 @@ export type Entry = EntryBody & {
   createdAt: number
   /** Where the conversation branches: the ids of this entry and its alternatives, oldest first. */
   branches?: number[]
+}
+
+export const modeOf = (entries: readonly EntryBody[]): Mode =>
+  entries.findLast((entry) => entry.type === 'mode')?.mode ?? 'code'
+
+/** The whole list, if this entry sets it. */
+export function todosIn(entry: EntryBody): Todo[] | undefined {
+  if (entry.type === 'feedback') return entry.todos
+  return entry.type === 'result' && entry.view?.kind === 'checklist' ? entry.view.todos : undefined
+}
+
+export function todosOf(entries: readonly EntryBody[]): Todo[] {
+  const last = entries.findLast(todosIn)
+  return (last && todosIn(last)) ?? []
 }

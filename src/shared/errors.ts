@@ -22,7 +22,7 @@ export const codeOf = (error: unknown): string | undefined =>
 /** What the system said, for the `cause` of a message. */
 export const causeOf = (error: unknown): string => codeOf(error) ?? messageOf(error)
 
-/** For work whose failure means only that there is nothing to get, such as reading a file that may be gone. */
+/** Runs work whose failure means only that there is nothing to get, such as reading a file that may be gone. */
 export function attempt<Value>(work: () => Value): Value | undefined {
   try {
     return work()

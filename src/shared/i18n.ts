@@ -26,7 +26,7 @@ let language: Language = 'en'
 
 export const currentLanguage = (): Language => language
 
-/** For the window and the app's menus. The command line stays in English. */
+/** Sets the language of the window and the app's menus. The command line stays in English. */
 export async function setLanguage(wanted: Language): Promise<void> {
   if (!catalogue.hasResourceBundle(wanted, 'translation'))
     catalogue.addResourceBundle(wanted, 'translation', (await import('./locales/zh-CN')).zhCN)
@@ -49,6 +49,6 @@ export const phrase = (key: MessageKey, values?: MessageValues): Phrase => ({ ke
 
 export const say = (text: Phrase): string => (typeof text === 'string' ? text : t(text.key, text.values))
 
-/** For the model and the log, whatever people read. */
+/** The model and the log get English, whatever language people read. */
 export const inEnglish = (text: Phrase): string =>
   typeof text === 'string' ? text : translate('en', text.key, text.values)

@@ -28,7 +28,7 @@ export interface Snippet {
 export interface KnowledgeQuery {
   /** Plain words. With none, the newest come first. */
   text: string
-  /** Absent: every project. Global notes match any project. */
+  /** Without a project, every project is searched. Global notes match any project. */
   projectId?: number
   kind: 'all' | 'notes' | 'forgotten' | 'conversations'
   /** In milliseconds since 1970. */
@@ -38,7 +38,7 @@ export interface KnowledgeQuery {
 
 export interface NoteHit {
   note: Note
-  /** In the whole of its text. */
+  /** The ranges that match, in the whole of the note's text. */
   marks: Snippet['marks']
 }
 

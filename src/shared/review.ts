@@ -6,7 +6,7 @@ import type { FileDiff } from './views'
 export type Choice = 'accepted' | 'rejected'
 
 export interface LineComment {
-  /** Of the right-hand side, from 1. */
+  /** A line of the right-hand side, counted from 1. */
   line: number
   text: string
 }
@@ -27,7 +27,7 @@ export interface Tally {
 }
 
 export interface ReviewFile extends FileDiff {
-  /** Of the whole file: `mixed` once its hunks differ or only some are decided. */
+  /** The choice for the whole file, which is `mixed` once its hunks differ or only some are decided. */
   choice?: Choice | 'mixed'
   /** It, or a hunk of it, has no choice yet. */
   undecided: boolean

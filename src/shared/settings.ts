@@ -81,7 +81,7 @@ const shellSchema = z.strictObject({
 
 const variables = z.record(z.string(), z.string())
 
-/** Loose, so that an entry can be pasted from another MCP client's file. */
+/** The schema is loose, so that an entry can be pasted from another MCP client's file. */
 const mcpServerSchema = z.object({
   command: z.string().min(1).optional().describe('Starts a server that speaks on stdio.'),
   args: z.array(z.string()).default([]).describe('Of the command.'),
@@ -104,7 +104,7 @@ const languageServerSchema = z.strictObject({
   disabled: z.boolean().default(false).describe('Keeps it from starting.'),
 })
 
-/** Strict, so that the loader can name unknown keys; it warns of them and goes on. */
+/** The schema is strict, so that the loader can name unknown keys; it warns of them and goes on. */
 export const settingsSchema = z.strictObject({
   $schema: z.string().optional(),
   model: z

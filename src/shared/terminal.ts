@@ -18,7 +18,7 @@ export interface CommandSession extends TerminalSize {
   id: string
   conversationId: string
   command: string
-  /** Absolute. */
+  /** The absolute path of its folder. */
   cwd: string
   /** `Stop` leaves it running. */
   background: boolean

@@ -18,7 +18,7 @@ export interface OfferedServer {
 
 /** What a project would bring along if it were trusted. */
 export interface ProjectOffer {
-  /** Of all of the below. Trust is given to this digest, so a change asks again. */
+  /** A digest of all that is offered. Trust is given to this digest, so a change asks again. */
   digest: string
   trusted: boolean
   /** It was trusted once, and has changed since. */

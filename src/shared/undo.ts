@@ -35,7 +35,7 @@ export interface UndoPreview {
   rewindsTo?: number
 }
 
-/** Told only of work that is slow enough to be noticed. */
+/** Progress is reported only for work that is slow enough to be noticed. */
 export interface UndoProgress {
   stage: 'checking' | 'writing'
   done: number
@@ -55,7 +55,7 @@ export const KEEPING = { paths: 100_000, copyBytes: 1024 * 1024 * 1024, days: 14
 
 const BRIEF_COMMAND = 100
 
-/** Enough to recognise it by: a command may hold a whole script. */
+/** Shortens a command, which may hold a whole script, to enough to recognise it by. */
 export function briefCommand(command: string): string {
   const start = [...(command.trim().split('\n', 1)[0] ?? '')].slice(0, BRIEF_COMMAND).join('')
   return start === command.trim() ? start : `${start} …`

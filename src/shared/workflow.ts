@@ -1,5 +1,4 @@
 // Modes, the TODO list and the workflow's documents, as the window and the tools see them.
-import type { EntryBody } from './conversation'
 
 export const modes = ['code', 'ask', 'design', 'plan', 'review'] as const
 export type Mode = (typeof modes)[number]
@@ -12,21 +11,7 @@ export interface Todo {
   status: (typeof todoStatuses)[number]
 }
 
-export const modeOf = (entries: readonly EntryBody[]): Mode =>
-  entries.findLast((entry) => entry.type === 'mode')?.mode ?? 'code'
-
-/** The whole list, if this entry sets it. */
-export function todosIn(entry: EntryBody): Todo[] | undefined {
-  if (entry.type === 'feedback') return entry.todos
-  return entry.type === 'result' && entry.view?.kind === 'checklist' ? entry.view.todos : undefined
-}
-
-export function todosOf(entries: readonly EntryBody[]): Todo[] {
-  const last = entries.findLast(todosIn)
-  return (last && todosIn(last)) ?? []
-}
-
-/** As the model reads it. */
+/** The TODO list as the model reads it. */
 export const listOf = (todos: Todo[]): string =>
   todos.map(({ id, status, content }) => `${id} [${status}] ${content}`).join('\n')
 
@@ -61,15 +46,15 @@ export interface WorkDocument {
   title: string
   /** With LF line ends, and without the comment in which Outrigger keeps track of its own passages. */
   text: string
-  /** Of its bytes. An approval or a save names the version that the user saw. */
+  /** A hash of the file's bytes. An approval or a save names the version that the user saw. */
   version: string
   updatedAt: number
   approval: Approval
   /** The design or the review that a plan came from. */
   source?: { path: string; approval: Approval }
-  /** Of a plan. */
+  /** Only a plan has steps. */
   steps: PlanStep[]
-  /** Of a review. */
+  /** Only a review has findings. */
   findings: Finding[]
 }
 
@@ -77,6 +62,6 @@ export interface WorkDocument {
 export interface Handover {
   mode: Mode
   text: string
-  /** They take the place of the conversation's list. */
+  /** These TODOs take the place of the conversation's list. */
   todos?: Todo[]
 }

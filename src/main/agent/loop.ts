@@ -37,10 +37,15 @@ export function interruptedResults(entries: readonly EntryBody[], titleOf: (call
     }))
 }
 
-const ended = (reason: TurnEndReason, level?: 'info' | 'warning' | 'error', text: Phrase = ''): LoopEnd => ({
+const ended = (
+  reason: TurnEndReason,
+  level?: 'info' | 'warning' | 'error',
+  text: Phrase = '',
+  failed?: 'compaction',
+): LoopEnd => ({
   reason,
   answer: '',
-  notice: level && { type: 'notice', level, text },
+  notice: level && { type: 'notice', level, text, failed },
 })
 
 function failed(error: unknown, { aborted, reason }: AbortSignal): LoopEnd {
@@ -84,5 +89,5 @@ export const runCompaction = (loop: Loop): Promise<LoopEnd> =>
       (error: unknown) =>
         loop.signal.aborted
           ? failed(error, loop.signal)
-          : ended('error', 'error', phrase('turn.compactFailed', { cause: say(phraseOf(error)) })),
+          : ended('error', 'error', phrase('turn.compactFailed', { cause: say(phraseOf(error)) }), 'compaction'),
     )

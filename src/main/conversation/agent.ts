@@ -1,8 +1,8 @@
 // Gives one agent, the conversation's own or a sub-agent, its tools and its prompt.
 import { basename } from 'node:path'
-import type { Entry, EntryBody } from '@shared/conversation'
+import { todosOf, type Entry, type EntryBody } from '@shared/conversation'
 import type { TurnEvent } from '@shared/events'
-import { listOf, todosOf, type Mode } from '@shared/workflow'
+import { listOf, type Mode } from '@shared/workflow'
 import type { Loop } from '../agent/loop'
 import { systemPrompt } from '../agent/prompt'
 import type { Tool } from '../api/tool'

@@ -1,8 +1,8 @@
 // Plays a turn to its end.
-import type { EntryBody } from '@shared/conversation'
+import { modeOf, type EntryBody } from '@shared/conversation'
 import type { TurnEnd } from '@shared/events'
 import { phrase, say, type Phrase } from '@shared/i18n'
-import { listOf, modeOf, type Todo } from '@shared/workflow'
+import { listOf, type Todo } from '@shared/workflow'
 import { runCompaction, runLoop } from '../agent/loop'
 import type { Model } from '../models/model'
 import { closeOpenCalls } from './abandoned'

@@ -6,16 +6,16 @@ import { findAgent } from '@shared/live'
 import { ListContext, useListState } from '../conversation/context'
 import { MessageRow } from '../conversation/MessageRow'
 import { rowsOfEntries, rowsOfLiveTurn } from '../conversation/rows'
-import { useAnswer } from '../state/answer'
 import { useApp } from '../state/app'
 import { hideSide, showAgent, type AgentName } from '../state/layout'
+import { useAnswer } from '../state/requests'
 import { Failure } from '../ui/Callout'
-import { PaneFrame } from '../ui/PaneFrame'
+import { PaneFrame } from '../ui/frames'
 import { Loading } from '../ui/Spinner'
 
 interface Props {
   projectId: number
-  /** From the conversation's own sub-agent down to the one that is shown. */
+  /** The chain from the conversation's own sub-agent down to the one that is shown. */
   trail: AgentName[]
 }
 
@@ -23,7 +23,7 @@ function AgentTranscript({ projectId, trail, conversationId }: Props & { convers
   const agent = useApp(({ transcript }) => findAgent(transcript?.live, conversationId))
   const questions = useApp(({ transcript }) => transcript?.live?.questions)
   const answer = useAnswer('agent.entries', { conversationId }, agent?.stored)
-  // Never idle, so that no row offers to edit, retry or fork.
+  // The list is never idle, so that no row offers to edit, retry or fork.
   const state = useListState({ projectId, conversationId, trail, idle: false })
   const stored = useMemo(
     () => rowsOfEntries({ entries: answer?.ok ? answer.value : [], changedTurns: [], usage: {} }, false),
@@ -63,7 +63,7 @@ export function AgentPane({ projectId, trail }: Props) {
           <span className="clip">{t('agentPane.back', { name: parent.name })}</span>
         </button>
       )}
-      <AgentTranscript key={conversationId} {...{ projectId, trail, conversationId }} />
+      <AgentTranscript key={conversationId} projectId={projectId} trail={trail} conversationId={conversationId} />
     </PaneFrame>
   )
 }

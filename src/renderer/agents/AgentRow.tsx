@@ -4,7 +4,7 @@ import { say, t, type Phrase } from '@shared/i18n'
 import type { LiveAgent, LiveTurn } from '@shared/live'
 import { ListContext } from '../conversation/context'
 import { showAgent, type AgentName } from '../state/layout'
-import { Line } from '../ui/Line'
+import { Line } from '../ui/Button'
 import { Spinner } from '../ui/Spinner'
 
 interface Props {
@@ -14,7 +14,7 @@ interface Props {
   summary?: string
 }
 
-/** It opens the sub-agent's transcript beside the conversation. */
+/** A row that opens the sub-agent's transcript beside the conversation. */
 export function AgentRow({ agent: { conversationId, name }, icon, title, summary }: Props) {
   const { trail = [] } = use(ListContext)
   return (

@@ -1,12 +1,99 @@
+import './approvals.css'
 import { Hand } from 'lucide-react'
-import { useId } from 'react'
+import { Fragment, useId } from 'react'
 import { say, t, type Phrase } from '@shared/i18n'
-import type { Question, Subject } from '@shared/questions'
-import { From } from '../agents/From'
+import type { Answer, Question, Subject } from '@shared/questions'
+import { isOddRule, type Rule } from '@shared/trust'
+import { useUnsaved } from '../state/unsaved'
 import { CommandText } from '../terminal/CommandText'
+import { Button, singleClick } from '../ui/Button'
 import { Callout } from '../ui/Callout'
-import { visible } from '../ui/text'
-import { Decision } from './Decision'
+import { escapeInvisible } from '../ui/format'
+import { onEnter } from '../ui/keys'
+import { answerQuestion, AskingAgent, Reasons } from './question'
+
+interface AlwaysAllowProps {
+  questionId: string
+  offered: Rule[]
+  onAllow: (rules: Rule[]) => void
+}
+
+/** The rules are not in a form, so that pressing Enter in one saves nothing. */
+function AlwaysAllow({ questionId, offered, onAllow }: AlwaysAllowProps) {
+  const id = useId()
+  const [rules, setRules] = useUnsaved(`${questionId}:rules`, offered)
+  // Of several rules, a blank one is simply not saved.
+  const kept = rules.filter(({ text }) => text.trim())
+  const odd = kept.find(({ kind, text }) => kind === 'command' && isOddRule(text))
+  const problem = odd ? t('settings.oddRule', { rule: odd.text }) : kept.length === 0 && t('ui.rule.blank')
+  const mainKind = (rules.find(({ kind }) => kind === 'command') ?? rules[0])?.kind ?? 'read'
+  return (
+    <div className="always">
+      {rules.map(({ kind, text }, index) => (
+        <Fragment key={index}>
+          <label className="muted small" htmlFor={id + index}>
+            {t(`ui.rule.${kind}`)}
+          </label>
+          <input
+            id={id + index}
+            className="input code"
+            aria-invalid={kept.length === 0 || text === odd?.text}
+            readOnly={kind === 'tool'}
+            value={text}
+            onChange={({ target }) => setRules((current) => current.with(index, { kind, text: target.value }))}
+          />
+        </Fragment>
+      ))}
+      <Button disabled={Boolean(problem)} aria-describedby={`${id}hint`} onClick={singleClick(() => onAllow(kept))}>
+        {t('ui.alwaysAllow')}
+      </Button>
+      <p id={`${id}hint`} className={`small ${problem ? 'status-error' : 'muted'}`}>
+        {problem || t(`ui.rule.hint.${mainKind}`)}
+      </p>
+    </div>
+  )
+}
+
+interface DecisionProps {
+  questionId: string
+  reasons: Phrase[]
+  rules?: Rule[]
+}
+
+/** The foot of an approval. It never takes the focus, so a key meant for the composer cannot answer. */
+function Decision({ questionId, reasons, rules = [] }: DecisionProps) {
+  const [note, setNote] = useUnsaved(`${questionId}:note`, '')
+
+  const reply = (answer: Answer) => answerQuestion(questionId, answer)
+  const refuse = () => reply({ allow: false, note: note.trim() || undefined })
+
+  return (
+    <div className="decision">
+      <Reasons reasons={reasons} />
+      <div className="cluster">
+        <input
+          className="input"
+          aria-label={t('ui.note')}
+          placeholder={t('ui.note.hint')}
+          value={note}
+          onChange={({ target }) => setNote(() => target.value)}
+          onKeyDown={onEnter(() => note.trim() && refuse())}
+        />
+        <Button onClick={singleClick(refuse)}>{t('ui.deny')}</Button>
+        <Button look="primary" onClick={singleClick(() => reply({ allow: true }))}>
+          {t('ui.allowOnce')}
+        </Button>
+      </div>
+      {rules.length > 0 && (
+        <AlwaysAllow
+          questionId={questionId}
+          offered={rules}
+          onAllow={(edited) => reply({ allow: true, rules: edited })}
+        />
+      )}
+    </div>
+  )
+}
 
 /** The subject stands in full below the heading, so the heading does not repeat it. */
 function headingOf(title: Phrase, subject: Subject): string {
@@ -18,7 +105,7 @@ function headingOf(title: Phrase, subject: Subject): string {
   return repeated ? `${heading.slice(0, -repeated.length).trimEnd()}…` : heading
 }
 
-/** Not modal: the conversation, the other conversations and Stop all stay usable while it is open. */
+/** An approval is not modal: the conversation, the other conversations and Stop all stay usable while it is open. */
 export function Approval({
   questionId,
   question,
@@ -37,16 +124,16 @@ export function Approval({
           {headingOf(title, subject)}
         </h2>
       </div>
-      <From name={question.from} />
+      <AskingAgent name={question.from} />
       <pre id={`${id}subject`}>
         {isCommand ? (
           <CommandText command={subject.command} />
         ) : (
-          visible(subject.kind === 'text' ? subject.text : subject.paths.join('\n'))
+          escapeInvisible(subject.kind === 'text' ? subject.text : subject.paths.join('\n'))
         )}
       </pre>
       {isCommand && subject.cwd !== '.' && subject.cwd !== '' && (
-        <p className="muted small">{t('ui.approval.folder', { folder: visible(subject.cwd) })}</p>
+        <p className="muted small">{t('ui.approval.folder', { folder: escapeInvisible(subject.cwd) })}</p>
       )}
       {warning && <Callout level="warning" text={warning} />}
       <Decision questionId={questionId} reasons={reasons} rules={rules} />

@@ -2,8 +2,7 @@ import { MessageCircleQuestion } from 'lucide-react'
 import { useId } from 'react'
 import { t } from '@shared/i18n'
 import type { Answer, Question } from '@shared/questions'
-import { From } from '../agents/From'
-import { answerQuestion } from '../approvals/answer'
+import { answerQuestion, AskingAgent } from '../approvals/question'
 import { useUnsaved } from '../state/unsaved'
 import { Button, singleClick } from '../ui/Button'
 import { onEnter } from '../ui/keys'
@@ -25,7 +24,7 @@ export function AskedQuestion({
 
   return (
     <div className="composer-question" role="group" aria-labelledby={id}>
-      <From name={from} />
+      <AskingAgent name={from} />
       <div className="composer-question-text">
         <MessageCircleQuestion aria-hidden />
         <p id={id}>{text}</p>

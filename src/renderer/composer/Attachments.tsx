@@ -2,35 +2,34 @@ import { FileText, X } from 'lucide-react'
 import { useId, useState } from 'react'
 import type { Attachment } from '@shared/conversation'
 import { t } from '@shared/i18n'
-import { changeDraft, draftOf } from '../state/drafts'
+import { changeUnsent, getUnsent } from '../state/unsent'
 import { Button, IconButton } from '../ui/Button'
-import { sourceOf } from '../ui/image'
-import { Modal } from '../ui/Modal'
-import { baseName } from '../ui/text'
+import { baseName, dataUrlOf } from '../ui/format'
+import { Modal } from '../ui/frames'
+import { focusComposer } from '../ui/keys'
 import { countLines } from './attach'
-import { focusComposer } from './focus'
 
-/** The draft's chips. Their buttons go by number, so that a file's name cannot pass for another control's. */
-export function Attachments({ draftKey, attachments }: { draftKey: string; attachments: Attachment[] }) {
+/** The attachments of the unsent message, as chips. Their buttons go by number, so that a file's name cannot pass for another control's. */
+export function Attachments({ unsentKey, attachments }: { unsentKey: string; attachments: Attachment[] }) {
   const id = useId()
-  // Not by index: a message that comes back puts its attachments first.
+  // The open attachment is not kept by index, since a returned message puts its own attachments first.
   const [opened, setOpened] = useState<Attachment>()
 
   function edit(text: string) {
     if (opened?.kind !== 'text') return
     const edited = { ...opened, text }
-    changeDraft(draftKey, { attachments: attachments.map((other) => (other === opened ? edited : other)) })
+    changeUnsent(unsentKey, { attachments: attachments.map((other) => (other === opened ? edited : other)) })
     setOpened(edited)
   }
 
   function remove(attachment: Attachment) {
-    changeDraft(draftKey, { attachments: attachments.filter((other) => other !== attachment) })
+    changeUnsent(unsentKey, { attachments: attachments.filter((other) => other !== attachment) })
     setOpened(undefined)
     focusComposer()
   }
 
   function inline(attachment: Attachment & { kind: 'text' }) {
-    changeDraft(draftKey, { text: [draftOf(draftKey).text, attachment.text].filter(Boolean).join('\n') })
+    changeUnsent(unsentKey, { text: [getUnsent(unsentKey).text, attachment.text].filter(Boolean).join('\n') })
     remove(attachment)
   }
 
@@ -40,7 +39,7 @@ export function Attachments({ draftKey, attachments }: { draftKey: string; attac
         {attachments.map((attachment, index) => (
           <li key={index} className="composer-chip small">
             <div id={id + index} className="composer-chip-face">
-              {attachment.kind === 'image' ? <img src={sourceOf(attachment)} alt="" /> : <FileText aria-hidden />}
+              {attachment.kind === 'image' ? <img src={dataUrlOf(attachment)} alt="" /> : <FileText aria-hidden />}
               <span className="clip">{baseName(attachment.name)}</span>
               {attachment.kind === 'text' && (
                 <span className="muted">{t('composer.lines', { count: countLines(attachment.text) })}</span>
@@ -66,7 +65,7 @@ export function Attachments({ draftKey, attachments }: { draftKey: string; attac
       {opened && (
         <Modal title={opened.name} className="composer-preview" onClose={() => setOpened(undefined)}>
           {opened.kind === 'image' ? (
-            <img src={sourceOf(opened)} alt={opened.name} />
+            <img src={dataUrlOf(opened)} alt={opened.name} />
           ) : (
             <>
               <textarea

@@ -1,26 +1,132 @@
 import './composer.css'
 import './footer.css'
-import { ArrowUp, CheckCheck, Paperclip, Square, X } from 'lucide-react'
-import { useRef, useState, type ClipboardEvent } from 'react'
+import {
+  ArrowUp,
+  CheckCheck,
+  Code,
+  CornerDownRight,
+  DraftingCompass,
+  ListChecks,
+  MessageCircleQuestion,
+  Paperclip,
+  ScanSearch,
+  Square,
+  Undo2,
+  X,
+} from 'lucide-react'
+import { useEffect, useEffectEvent, useRef, useState, type ClipboardEvent } from 'react'
 import { phraseOf } from '@shared/errors'
 import { phrase, say, t, type Phrase } from '@shared/i18n'
+import { modes } from '@shared/workflow'
+import { withShortcut } from '../shell/keys'
 import { act, useApp } from '../state/app'
-import { draftKey, useDrafts } from '../state/drafts'
+import { chooseMode, useMode } from '../state/mode'
+import { unsentKey, useUnsent } from '../state/unsent'
 import { Button, IconButton, singleClick } from '../ui/Button'
 import { Callout } from '../ui/Callout'
+import { focusComposer } from '../ui/keys'
 import { Spinner } from '../ui/Spinner'
 import { AskedQuestion } from './AskedQuestion'
 import { attachFile, attachPaste, isLongPaste } from './attach'
 import { Attachments } from './Attachments'
 import { ContextMeter } from './ContextMeter'
-import { useFileDrop } from './drop'
 import { EffortMenu } from './EffortMenu'
-import { focusComposer } from './focus'
+import { FooterMenu, FooterOption } from './FooterMenu'
 import { MessageBox } from './MessageBox'
 import { ModelMenu } from './ModelMenu'
-import { ModeMenu } from './ModeMenu'
-import { Queue } from './Queue'
-import { sendDraft } from './send'
+import { sendUnsent } from './send'
+import { takeBack } from './steering'
+
+/** Takes files dropped anywhere in the window, which would otherwise open them. Returns true during a drag. */
+function useFileDrop(onFiles: (files: File[]) => void): boolean {
+  const [hovering, setHovering] = useState(false)
+  const onDrag = useEffectEvent((event: DragEvent) => {
+    if (!event.dataTransfer?.types.includes('Files')) return
+    event.preventDefault()
+    setHovering(event.type === 'dragover' || (event.type === 'dragleave' && event.relatedTarget !== null))
+    if (event.type === 'drop') onFiles([...event.dataTransfer.files])
+  })
+  useEffect(() => {
+    const listening = new AbortController()
+    for (const type of ['dragover', 'dragleave', 'drop'] as const) {
+      window.addEventListener(type, (event) => onDrag(event), { capture: true, signal: listening.signal })
+    }
+    return () => listening.abort()
+  }, [])
+  return hovering
+}
+
+const modeIcons = {
+  code: Code,
+  ask: MessageCircleQuestion,
+  design: DraftingCompass,
+  plan: ListChecks,
+  review: ScanSearch,
+}
+
+function ModeMenu({ unsentKey, running }: { unsentKey: string; running: boolean }) {
+  const mode = useMode(unsentKey)
+  const Icon = modeIcons[mode]
+  return (
+    <FooterMenu
+      className="footer-mode"
+      label={t('modeMenu.label', { mode: t(`mode.${mode}`) })}
+      face={
+        <>
+          <Icon aria-hidden />
+          <span className={mode === 'code' ? 'footer-extra' : undefined}>{t(`mode.${mode}`)}</span>
+        </>
+      }
+      value={mode}
+      onChoose={(chosen) => chooseMode(unsentKey, chosen)}
+    >
+      {modes.map((one) => (
+        <FooterOption key={one} value={one} text={t(`mode.${one}`)} hint={t(`modeMenu.${one}`)} disabled={running} />
+      ))}
+      <p className="footer-heading muted small">
+        {running ? t('modeMenu.running') : withShortcut(t('do.nextMode'), 'nextMode')}
+      </p>
+    </FooterMenu>
+  )
+}
+
+/** The steering messages that the model has not been given yet. */
+function Queue({ conversationId }: { conversationId: string }) {
+  const queued = useApp((state) => state.transcript?.live?.queued)
+  if (!queued?.length) return null
+  return (
+    <section className="composer-queue" aria-label={t('composer.queue')}>
+      <p className="muted small">{t('composer.queue')}</p>
+      <ul className="plain-list">
+        {queued.map((message) => (
+          <li key={message.id} className="cluster">
+            <CornerDownRight aria-hidden className="muted" />
+            <span id={`queued-${message.id}`} className="grow clip" title={message.text}>
+              {message.text || message.attachments?.map(({ name }) => name).join(', ')}
+            </span>
+            {Boolean(message.attachments?.length) && (
+              <span className="muted small">
+                {t('composer.attachments.count', { count: message.attachments?.length ?? 0 })}
+              </span>
+            )}
+            <Button
+              look="quiet"
+              className="small"
+              aria-describedby={`queued-${message.id}`}
+              onClick={singleClick(() => {
+                void takeBack(conversationId, message)
+                focusComposer()
+              })}
+            >
+              <Undo2 aria-hidden />
+              {t('composer.takeBack')}
+            </Button>
+          </li>
+        ))}
+      </ul>
+    </section>
+  )
+}
 
 interface Props {
   projectId: number
@@ -29,9 +135,9 @@ interface Props {
 }
 
 export function Composer({ projectId, conversationId, model }: Props) {
-  const key = draftKey(projectId, conversationId)
-  const { text = '', attachments = [] } = useDrafts((state) => state.drafts[key]) ?? {}
-  const unsaved = useDrafts((state) => state.unsaved)
+  const key = unsentKey(projectId, conversationId)
+  const { text = '', attachments = [] } = useUnsent((state) => state.byKey[key]) ?? {}
+  const unsaved = useUnsent((state) => state.unsaved)
   const running = useApp((state) => state.transcript?.live !== undefined)
   const asked = useApp((state) => state.transcript?.live?.questions.find((one) => one.question.kind === 'question'))
   const conversation = useApp((state) => state.overview?.conversations.find(({ id }) => id === conversationId))
@@ -52,7 +158,7 @@ export function Composer({ projectId, conversationId, model }: Props) {
     if (!canSend) return
     setSending(true)
     report(undefined)
-    report(await sendDraft({ projectId, conversationId, running }))
+    report(await sendUnsent({ projectId, conversationId, running }))
     setSending(false)
   }
 
@@ -99,10 +205,10 @@ export function Composer({ projectId, conversationId, model }: Props) {
       )}
       <div className="composer">
         {hovering && <p className="composer-drop">{t('composer.drop')}</p>}
-        {attachments.length > 0 && <Attachments key={key} draftKey={key} attachments={attachments} />}
+        {attachments.length > 0 && <Attachments key={key} unsentKey={key} attachments={attachments} />}
         <MessageBox
           projectId={projectId}
-          draftKey={key}
+          unsentKey={key}
           text={text}
           placeholder={t(running ? 'composer.hint.steer' : conversationId ? 'composer.hint.reply' : 'composer.hint')}
           onSend={() => void send()}
@@ -116,12 +222,12 @@ export function Composer({ projectId, conversationId, model }: Props) {
             hidden
             onChange={({ target }) => {
               void attach([...(target.files ?? [])])
-              // So that the same file can be picked again.
+              // The field is reset so that the same file can be picked again.
               target.value = ''
             }}
           />
           <IconButton icon={Paperclip} label={t('composer.attach')} onClick={() => picker.current?.click()} />
-          <ModeMenu draftKey={key} running={running} />
+          <ModeMenu unsentKey={key} running={running} />
           <ModelMenu model={model} />
           {model && <EffortMenu />}
           {conversation?.acceptsEdits && (

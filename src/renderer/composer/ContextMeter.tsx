@@ -5,7 +5,7 @@ import { t } from '@shared/i18n'
 import { addUsage, NO_USAGE, tokensIn } from '@shared/usage'
 import { useApp } from '../state/app'
 import { Button } from '../ui/Button'
-import { formatCost, formatTokens } from '../ui/usage'
+import { formatCost, formatTokens } from '../ui/format'
 import { compact } from './slash-commands'
 
 const parts = ['prompt', 'tools', 'messages', 'results'] as const

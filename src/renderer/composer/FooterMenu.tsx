@@ -4,7 +4,7 @@ import type { ReactNode } from 'react'
 import { Dropdown } from '../ui/Dropdown'
 
 interface Props<Value> {
-  /** Says what it chooses, and what is chosen. */
+  /** The accessible name, which says what the menu chooses and what is chosen. */
   label: string
   face: ReactNode
   className: string

@@ -1,14 +1,142 @@
+// The text box of the composer, with the menu of paths and commands for the word at the caret.
+import { File, Folder } from 'lucide-react'
 import { useEffect, useId, useRef, useState, type ClipboardEvent, type KeyboardEvent } from 'react'
-import { t } from '@shared/i18n'
-import { changeDraft } from '../state/drafts'
-import { isComposing } from '../ui/keys'
-import { composerId } from './focus'
-import { SuggestionMenu } from './SuggestionMenu'
-import { suggest, triggerAt, type Suggestion, type Suggestions } from './suggestions'
+import { phraseOf } from '@shared/errors'
+import { t, type Phrase } from '@shared/i18n'
+import { changeUnsent } from '../state/unsent'
+import { Callout } from '../ui/Callout'
+import { composerId, isComposing } from '../ui/keys'
+import { mentionOf } from './attach'
+import { matchCommands } from './slash-commands'
+
+// What the menu offers for the word at the caret.
+
+interface Trigger {
+  kind: 'paths' | 'commands'
+  query: string
+  /** The part of the text that a choice replaces. */
+  start: number
+  end: number
+}
+
+interface Suggestion {
+  label: string
+  /** Which characters of the label matched. */
+  indexes?: number[]
+  description?: string
+  insert: string
+  /** It takes no arguments, so choosing it runs it. */
+  runs?: boolean
+}
+
+interface Suggestions {
+  items: Suggestion[]
+  warnings: Phrase[]
+}
+
+function triggerAt(text: string, caret: number): Trigger | undefined {
+  const before = text.slice(0, caret)
+  const end = caret + (/^[\p{L}\p{N}_./-]*/u.exec(text.slice(caret))?.[0].length ?? 0)
+  if (/^\/[^\s/]*$/.test(before)) return { kind: 'commands', query: before.slice(1), start: 0, end }
+  // An @ inside a word belongs to an address, and opens nothing.
+  const query = /(?<![^\s([{"'])@(\S{0,200})$/.exec(before)?.[1]
+  return query === undefined ? undefined : { kind: 'paths', query, start: caret - query.length - 1, end }
+}
+
+async function suggest(projectId: number, kind: Trigger['kind'], query: string): Promise<Suggestions> {
+  if (kind === 'paths') {
+    const outcome = await window.outrigger.request('composer.paths', { projectId, query })
+    if (!outcome.ok) return { items: [], warnings: [outcome.error] }
+    const items = outcome.value.map(({ path, indexes }) => ({ label: path, indexes, insert: mentionOf(path) }))
+    return { items, warnings: [] }
+  }
+  try {
+    const { commands, warnings } = await matchCommands(projectId, query)
+    const items = commands.map(({ name, description, run }) => ({
+      label: `/${name}`,
+      description,
+      insert: `/${name}`,
+      runs: run !== undefined,
+    }))
+    return { items, warnings }
+  } catch (error) {
+    return { items: [], warnings: [phraseOf(error)] }
+  }
+}
+
+interface SuggestionMenuProps {
+  id: string
+  kind: Trigger['kind']
+  /** The suggestions are absent until the first answer. */
+  found?: Suggestions
+  active: number
+  onChoose: (item: Suggestion) => void
+}
+
+/** The name, then its folder, with the letters that matched in bold. */
+function Path({ label, indexes = [] }: Suggestion) {
+  const cut = label.lastIndexOf('/', label.length - 2) + 1
+  const marked = (from: number, to: number) =>
+    Array.from(label.slice(from, to).matchAll(/./gsu), ({ 0: letter, index }) =>
+      indexes.includes(from + index) ? <b key={index}>{letter}</b> : letter,
+    )
+  return (
+    <>
+      {label.endsWith('/') ? <Folder aria-hidden /> : <File aria-hidden />}
+      <span className="clip">{marked(cut, label.length)}</span>
+      <span className="grow clip muted small">{marked(0, cut)}</span>
+    </>
+  )
+}
+
+/** The focus stays in the box, which points at the active option. */
+function SuggestionMenu({ id, kind, found, active, onChoose }: SuggestionMenuProps) {
+  const { items = [], warnings = [] } = found ?? {}
+  useEffect(() => {
+    document.getElementById(`${id}-${active}`)?.scrollIntoView({ block: 'nearest' })
+  }, [id, active])
+
+  if (kind === 'commands' && items.length + warnings.length === 0) return null
+  return (
+    <div className="composer-menu" onMouseDown={(event) => event.preventDefault()}>
+      {items.length > 0 && (
+        <ul id={id} className="plain-list" role="listbox" aria-label={t(`composer.${kind}`)}>
+          {items.map((item, index) => (
+            <li
+              key={item.label}
+              id={`${id}-${index}`}
+              className="item"
+              role="option"
+              aria-selected={index === active}
+              onClick={() => onChoose(item)}
+            >
+              {kind === 'paths' ? (
+                <Path {...item} />
+              ) : (
+                <>
+                  <span className="composer-command clip">{item.label}</span>
+                  <span className="grow clip muted small">{item.description}</span>
+                </>
+              )}
+            </li>
+          ))}
+        </ul>
+      )}
+      {warnings.map((text, index) => (
+        <Callout key={index} level="warning" text={text} />
+      ))}
+      {items.length + warnings.length === 0 && (
+        <p className="muted" role="status">
+          {t(found ? 'composer.paths.none' : 'composer.paths.loading')}
+        </p>
+      )}
+    </div>
+  )
+}
 
 interface Props {
   projectId: number
-  draftKey: string
+  unsentKey: string
   text: string
   placeholder: string
   onSend: () => void
@@ -16,10 +144,10 @@ interface Props {
 }
 
 /** The text, and the menu that `@` and `/` open. */
-export function MessageBox({ projectId, draftKey, text, placeholder, onSend, onPaste }: Props) {
+export function MessageBox({ projectId, unsentKey, text, placeholder, onSend, onPaste }: Props) {
   const menuId = useId()
   const box = useRef<HTMLTextAreaElement>(null)
-  // Only typing opens the menu: not a draft that comes back, or a caret that passes by.
+  // Only typing opens the menu: not restored text, or a caret that passes by.
   const [typed, setTyped] = useState<{ text: string; caret: number }>()
   const [answer, setAnswer] = useState<Suggestions & { kind: string; query: string; active: number }>()
   const trigger = typed?.text === text ? triggerAt(text, typed.caret) : undefined
@@ -43,7 +171,7 @@ export function MessageBox({ projectId, draftKey, text, placeholder, onSend, onP
     if (!trigger || !box.current) return
     const isAlone = trigger.kind === 'commands' && text.slice(trigger.end).trim() === ''
     box.current.setSelectionRange(trigger.start, trigger.end + (text[trigger.end] === ' ' ? 1 : 0))
-    // The only way to edit that keeps the box's undo history.
+    // This is the only way to edit that keeps the box's undo history.
     document.execCommand('insertText', false, `${insert} `)
     close()
     if (mayRun && isAlone && (runs || text === insert)) onSend()
@@ -92,7 +220,7 @@ export function MessageBox({ projectId, draftKey, text, placeholder, onSend, onP
         placeholder={placeholder}
         value={text}
         onChange={({ target }) => {
-          changeDraft(draftKey, { text: target.value })
+          changeUnsent(unsentKey, { text: target.value })
           if (triggerAt(target.value, target.selectionEnd)) setTyped({ text: target.value, caret: target.selectionEnd })
           else close()
         }}

@@ -2,9 +2,46 @@
 import { ATTACHMENT_LIMIT } from '@shared/attachments'
 import type { Attachment } from '@shared/conversation'
 import { phrase, t, type Phrase } from '@shared/i18n'
+import type { Image } from '@shared/views'
 import { useApp } from '../state/app'
-import { appendToDraft, changeDraft, draftOf } from '../state/drafts'
-import { fitImage } from './image'
+import { appendToUnsent, changeUnsent, getUnsent } from '../state/unsent'
+
+/** Hosted models scale anything larger down themselves. */
+const MAX_EDGE = 1568
+const MAX_PNG_BYTES = 1024 * 1024
+
+const base64Of = (blob: Blob) =>
+  new Promise<string>((resolve, reject) => {
+    const reader = new FileReader()
+    reader.onload = () => resolve(String(reader.result).replace(/^[^,]*,/, ''))
+    reader.onerror = () => reject(reader.error)
+    reader.readAsDataURL(blob)
+  })
+
+/** Redraws an image, which also drops a photo's location. Returns undefined if the file is not a readable image. */
+async function fitImage(file: Blob): Promise<Image | undefined> {
+  const bitmap = await createImageBitmap(file).catch(() => undefined)
+  if (!bitmap) return undefined
+  const scale = Math.min(1, MAX_EDGE / Math.max(bitmap.width, bitmap.height))
+  const scaled = (edge: number) => Math.max(1, Math.round(edge * scale))
+  const canvas = new OffscreenCanvas(scaled(bitmap.width), scaled(bitmap.height))
+  const context = canvas.getContext('2d')
+  if (!context) return undefined
+  context.imageSmoothingQuality = 'high'
+  context.drawImage(bitmap, 0, 0, canvas.width, canvas.height)
+  bitmap.close()
+
+  let blob = await canvas.convertToBlob({ type: 'image/png' })
+  if (blob.size > MAX_PNG_BYTES) {
+    // JPEG would turn what is transparent black.
+    context.globalCompositeOperation = 'destination-over'
+    context.fillStyle = 'white'
+    context.fillRect(0, 0, canvas.width, canvas.height)
+    blob = await canvas.convertToBlob({ type: 'image/jpeg', quality: 0.85 })
+  }
+  const base64 = await base64Of(blob)
+  return base64.length <= ATTACHMENT_LIMIT.imageBase64Length ? { mediaType: blob.type, base64 } : undefined
+}
 
 /** A bigger file would crowd the model's context. It can read the parts that it needs. */
 const MAX_INLINE_BYTES = 100_000
@@ -20,7 +57,7 @@ export const mentionOf = (path: string): string => (/\s/.test(path) ? `\`${path}
 const tooLong = (name: string): Phrase =>
   phrase('composer.tooLong', { name, limit: ATTACHMENT_LIMIT.textLength.toLocaleString() })
 
-/** Why these cannot be sent. */
+/** Returns the reason if these attachments cannot be sent. */
 export function problemWith(attachments: Attachment[]): Phrase | undefined {
   if (attachments.length > ATTACHMENT_LIMIT.count) return phrase('composer.tooMany', { limit: ATTACHMENT_LIMIT.count })
   const long = attachments.find((one) => one.kind === 'text' && one.text.length > ATTACHMENT_LIMIT.textLength)
@@ -28,9 +65,9 @@ export function problemWith(attachments: Attachment[]): Phrase | undefined {
 }
 
 function add(key: string, attachment: Attachment): Phrase | undefined {
-  const attachments = [...draftOf(key).attachments, attachment]
+  const attachments = [...getUnsent(key).attachments, attachment]
   const problem = problemWith(attachments)
-  if (!problem) changeDraft(key, { attachments })
+  if (!problem) changeUnsent(key, { attachments })
   return problem
 }
 
@@ -52,7 +89,7 @@ async function textOf(projectId: number, file: File): Promise<string | undefined
   return outcome.ok ? outcome.value : undefined
 }
 
-/** Says why, if it was refused. */
+/** Returns the reason if the file was refused. */
 export async function attachFile(projectId: number, key: string, file: File): Promise<Phrase | undefined> {
   const path = window.outrigger.pathOf(file)
   const name = path ? fromRoot(path) : file.name
@@ -64,5 +101,5 @@ export async function attachFile(projectId: number, key: string, file: File): Pr
   const text = fits ? await textOf(projectId, file) : undefined
   if (text !== undefined) return add(key, { kind: 'text', name, text })
   if (!path) return fits ? phrase('composer.unreadable', { name }) : tooLong(name)
-  appendToDraft(key, mentionOf(name))
+  appendToUnsent(key, mentionOf(name))
 }

@@ -1,6 +1,6 @@
 import { phraseOf } from '@shared/errors'
 import type { Phrase } from '@shared/i18n'
-import { changeDraft, draftKey, draftOf, settleDraft } from '../state/drafts'
+import { changeUnsent, unsentKey, getUnsent, removeSent } from '../state/unsent'
 import { chooseMode, chosenMode } from '../state/mode'
 import { problemWith } from './attach'
 import { builtInFor, expandPrompt } from './slash-commands'
@@ -12,26 +12,26 @@ interface Target {
   running: boolean
 }
 
-/** Says why, if it failed. The draft goes only once the message is safe, so no failure can lose it. */
-export async function sendDraft({ projectId, conversationId, running }: Target): Promise<Phrase | undefined> {
-  const key = draftKey(projectId, conversationId)
-  const draft = draftOf(key)
-  const command = builtInFor(draft.text.trim())
+/** Returns the reason if sending failed. The box is cleared only once the message is safe, so no failure can lose it. */
+export async function sendUnsent({ projectId, conversationId, running }: Target): Promise<Phrase | undefined> {
+  const key = unsentKey(projectId, conversationId)
+  const unsent = getUnsent(key)
+  const command = builtInFor(unsent.text.trim())
   if (command) {
-    changeDraft(key, { text: '' })
+    changeUnsent(key, { text: '' })
     return void command.run?.(conversationId)
   }
-  const problem = problemWith(draft.attachments)
+  const problem = problemWith(unsent.attachments)
   if (problem) return problem
 
   try {
-    const text = await expandPrompt(projectId, draft.text.trim())
+    const text = await expandPrompt(projectId, unsent.text.trim())
     // The channel names the media types, and `fitImage` makes no others.
-    const message = { text, ...(draft.attachments.length > 0 && { attachments: draft.attachments }) } as Sendable
+    const message = { text, ...(unsent.attachments.length > 0 && { attachments: unsent.attachments }) } as Sendable
     if (running && conversationId) {
       const queued = await steer(conversationId, message)
       if (!queued.ok) return queued.error
-      if (queued.value) return void settleDraft(key, draft, conversationId)
+      if (queued.value) return void removeSent(key, unsent, conversationId)
     }
     const started = await window.outrigger.request('turn.start', {
       projectId,
@@ -41,7 +41,7 @@ export async function sendDraft({ projectId, conversationId, running }: Target):
     })
     if (!started.ok) return started.error
     chooseMode(key)
-    settleDraft(key, draft, started.value.conversationId)
+    removeSent(key, unsent, started.value.conversationId)
   } catch (error) {
     return phraseOf(error)
   }

@@ -4,7 +4,7 @@ import { phrase } from '@shared/i18n'
 import type { Input, Outcome, Push, Transcript } from '@shared/ipc'
 import type { QueuedMessage } from '@shared/live'
 import { notify, request, useApp } from '../state/app'
-import { changeDraft, draftOf, draftsLoaded, withReturned, type Steered } from '../state/drafts'
+import { changeUnsent, getUnsent, unsentLoaded, withReturned, type Steered } from '../state/unsent'
 
 export type Sendable = Input<'turn.steer'>['message']
 
@@ -16,24 +16,24 @@ function without(copies: Steered[], message: Message): Steered[] {
   return index < 0 ? copies : copies.toSpliced(index, 1)
 }
 
-function giveBack(conversationId: string, messages: Message[]): void {
-  const steered = messages.reduce(without, draftOf(conversationId).steered)
-  changeDraft(conversationId, { ...withReturned(conversationId, messages), steered })
+function returnToComposer(conversationId: string, messages: Message[]): void {
+  const steered = messages.reduce(without, getUnsent(conversationId).steered)
+  changeUnsent(conversationId, { ...withReturned(conversationId, messages), steered })
 }
 
 function noteDelivery(conversationId: string, entry: Entry): void {
   if (entry.type !== 'user') return
-  const { steered } = draftOf(conversationId)
+  const { steered } = getUnsent(conversationId)
   const index = steered.findIndex(({ message, after }) => entry.id > after && isSame(message, entry))
   if (index < 0) return
   // One entry cannot stand for two equal messages.
   const rest = steered.toSpliced(index, 1).map((copy) => ({ ...copy, after: Math.max(copy.after, entry.id) }))
-  changeDraft(conversationId, { steered: rest })
+  changeUnsent(conversationId, { steered: rest })
 }
 
 /** Catches up on what happened while the conversation was not shown, or the app not running. */
 async function reconcile({ conversationId, entries, hasEarlier, live }: Transcript): Promise<void> {
-  const copies = draftOf(conversationId).steered
+  const copies = getUnsent(conversationId).steered
   if (copies.length === 0) return
   const after = Math.min(...copies.map((copy) => copy.after))
   while (hasEarlier && entries[0] && entries[0].id > after) {
@@ -44,26 +44,28 @@ async function reconcile({ conversationId, entries, hasEarlier, live }: Transcri
   }
   for (const entry of entries) noteDelivery(conversationId, entry)
   if (live) return
-  const lost = draftOf(conversationId).steered.map(({ message }) => message)
-  giveBack(conversationId, lost)
+  const lost = getUnsent(conversationId).steered.map(({ message }) => message)
+  returnToComposer(conversationId, lost)
 }
 
 async function receive(push: Push): Promise<void> {
-  if (push.type === 'unsent') giveBack(push.conversationId, push.messages)
+  if (push.type === 'unsent') returnToComposer(push.conversationId, push.messages)
   else if (push.type === 'view' && push.transcript) await reconcile(push.transcript)
   else if (push.type === 'turn' && push.event.type === 'entry') noteDelivery(push.conversationId, push.event.entry)
 }
 
-window.outrigger.listen((push) => void draftsLoaded.then(() => receive(push)))
+window.outrigger.listen((push) => void unsentLoaded.then(() => receive(push)))
 
-/** False if the turn has just ended. */
+/** Queues a message in the running turn. The value is false if the turn has just ended. */
 export async function steer(conversationId: string, message: Sendable): Promise<Outcome<boolean>> {
   const { transcript } = useApp.getState()
   const after = (transcript?.conversationId === conversationId && transcript.entries.at(-1)?.id) || 0
-  changeDraft(conversationId, { steered: [...draftOf(conversationId).steered, { message, after }] })
+  changeUnsent(conversationId, { steered: [...getUnsent(conversationId).steered, { message, after }] })
   const outcome = await window.outrigger.request('turn.steer', { conversationId, message })
   if (!outcome.ok || !outcome.value) {
-    changeDraft(conversationId, { steered: draftOf(conversationId).steered.filter((copy) => copy.message !== message) })
+    changeUnsent(conversationId, {
+      steered: getUnsent(conversationId).steered.filter((copy) => copy.message !== message),
+    })
   }
   return outcome
 }
@@ -71,6 +73,6 @@ export async function steer(conversationId: string, message: Sendable): Promise<
 export async function takeBack(conversationId: string, { id: messageId, ...message }: QueuedMessage): Promise<void> {
   const outcome = await request('turn.takeBack', { conversationId, messageId })
   if (!outcome.ok) return
-  if (outcome.value) giveBack(conversationId, [message])
+  if (outcome.value) returnToComposer(conversationId, [message])
   else notify({ level: 'info', text: phrase('composer.takeBack.late') })
 }

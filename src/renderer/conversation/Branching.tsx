@@ -4,7 +4,7 @@ import { t } from '@shared/i18n'
 import { act, request } from '../state/app'
 import { IconButton, singleClick } from '../ui/Button'
 import { ListContext } from './context'
-import { reveal, useTarget } from './reveal'
+import { reveal, useTarget } from './find'
 
 export function ForkButton({ entryId }: { entryId: number }) {
   const { conversationId } = use(ListContext)

@@ -1,13 +1,12 @@
 import type { Project } from '@shared/conversation'
 import { t } from '@shared/i18n'
 import type { Overview } from '@shared/ipc'
-import { focusComposer } from '../composer/focus'
 import { FirstOpening } from '../settings/FirstOpening'
 import { notify } from '../state/app'
-import { appendToDraft, draftKey } from '../state/drafts'
+import { appendToUnsent, unsentKey } from '../state/unsent'
 import { Button } from '../ui/Button'
-import { Logo } from '../ui/Logo'
-import { ModelSetup } from '../welcome/ModelSetup'
+import { focusComposer } from '../ui/keys'
+import { Logo, ModelSetup } from '../welcome/Welcome'
 
 const starters = ['explain', 'tests', 'review'] as const
 
@@ -21,7 +20,7 @@ export function EmptyConversation({ project, overview }: { project: Project; ove
   }
 
   function start(text: string) {
-    appendToDraft(draftKey(project.id), text)
+    appendToUnsent(unsentKey(project.id), text)
     focusComposer()
   }
 

@@ -1,12 +1,10 @@
 import { ChevronDown, ChevronUp, Search, X } from 'lucide-react'
 import { useEffect, useRef, useState, type KeyboardEvent } from 'react'
 import { t } from '@shared/i18n'
-import { focusComposer } from '../composer/focus'
 import { notify, useApp } from '../state/app'
 import { IconButton } from '../ui/Button'
-import { isComposing } from '../ui/keys'
-import { closeFind, useFind } from './find'
-import { reveal } from './reveal'
+import { focusComposer, isComposing } from '../ui/keys'
+import { closeFind, reveal, useFind } from './find'
 
 /** A first letter matches nearly everything, so the search waits for a pause in the typing. */
 const PAUSE_MS = 150

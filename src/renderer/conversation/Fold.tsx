@@ -1,7 +1,7 @@
 import { use, useEffect, type ReactNode } from 'react'
-import { Line } from '../ui/Line'
+import { Line } from '../ui/Button'
 import { ListContext } from './context'
-import { useTarget, type Target } from './reveal'
+import { useTarget, type Target } from './find'
 
 /** A fold opens by itself when find arrives at something that it `holds`. */
 export function useFold(key: string, holds: (target: Target) => boolean): [boolean, () => void] {

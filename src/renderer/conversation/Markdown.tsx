@@ -1,14 +1,81 @@
 import './markdown.css'
-import { Image } from 'lucide-react'
-import { createContext, memo, use, useDeferredValue, type ReactNode } from 'react'
+import { Check, Copy, Image } from 'lucide-react'
+import { createContext, lazy, memo, Suspense, use, useDeferredValue, useState, type ReactNode } from 'react'
 import ReactMarkdown, { type Components, type ExtraProps } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
-import { t } from '@shared/i18n'
+import { phrase, t } from '@shared/i18n'
 import { isExternalLink } from '@shared/links'
-import { splitBlocks } from './blocks'
-import { CodeBlock } from './CodeBlock'
-import { PlaceLink } from './PlaceLink'
-import { placeOfLink, splitPlaces } from './places'
+import { notify } from '../state/app'
+import { IconButton } from '../ui/Button'
+import { LinkedText, PlaceLink, placeOfLink, splitPlaces } from './PlaceLink'
+
+const fenceLine = /^\s*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}|~{3,})(.*)$/s
+const listItem = /^(?:[-*+]|\d+[.)])(?:\s|$)/
+const definition = /^ {0,3}\[[^\]]+\]:\s/
+
+/** Cuts Markdown where its parts parse alone as they would together, so that a growing text reparses only its end. */
+function splitBlocks(text: string): string[] {
+  const blocks: string[] = []
+  let start = 0
+  let at = 0
+  let afterBlank = false
+  let inList = false
+  let fence: string | undefined
+  for (const line of text.split('\n')) {
+    const [, marks, rest = ''] = fenceLine.exec(line) ?? []
+    if (fence) {
+      if (marks?.startsWith(fence) && !rest.trim()) fence = undefined
+    } else {
+      // A footnote or a link's definition is used from other blocks.
+      if (definition.test(line)) return [text]
+      const isItem = listItem.test(line)
+      if (afterBlank && /^\S/.test(line) && !(inList && isItem)) {
+        blocks.push(text.slice(start, at))
+        start = at
+        inList = false
+      }
+      inList ||= isItem
+      if (marks && !rest.includes('`')) fence = marks
+    }
+    afterBlank = !line.trim()
+    at += line.length + 1
+  }
+  return [...blocks, text.slice(start)]
+}
+
+const Highlighted = lazy(() => import('./Highlighted'))
+
+/** Colouring more characters than this at once would hold up the window. */
+const LONGEST_COLOURED = 20_000
+
+function CodeBlock({ code, language }: { code: string; language?: string }) {
+  const [copied, setCopied] = useState(false)
+  const copy = () =>
+    void navigator.clipboard.writeText(code).then(
+      () => setCopied(true),
+      () => notify({ level: 'error', text: phrase('conversation.copyFailed') }),
+    )
+  return (
+    <div className="code-block" onPointerLeave={() => setCopied(false)} onBlur={() => setCopied(false)}>
+      <pre tabIndex={0}>
+        <code>
+          {language && language !== 'text' && code.length <= LONGEST_COLOURED ? (
+            <Suspense fallback={code}>
+              <Highlighted code={code} language={language} />
+            </Suspense>
+          ) : (
+            <LinkedText text={code} />
+          )}
+        </code>
+      </pre>
+      <IconButton
+        icon={copied ? Check : Copy}
+        label={t(copied ? 'conversation.copied' : 'conversation.copy')}
+        onClick={copy}
+      />
+    </div>
+  )
+}
 
 type Element = NonNullable<ExtraProps['node']>
 

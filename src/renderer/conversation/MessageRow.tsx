@@ -1,21 +1,55 @@
-import { FileText, FoldVertical, Hand, Lightbulb, MessageSquareText, RotateCw, Search } from 'lucide-react'
+import {
+  FileDiff,
+  FileText,
+  FoldVertical,
+  Hand,
+  Lightbulb,
+  MessageSquareText,
+  Redo2,
+  RotateCw,
+  Search,
+  Undo2,
+} from 'lucide-react'
 import { lazy, memo, Suspense, use } from 'react'
 import { say, t } from '@shared/i18n'
 import { tokensIn } from '@shared/usage'
 import { LiveAgentRow } from '../agents/AgentRow'
-import { act } from '../state/app'
+import { act, useApp } from '../state/app'
+import { openApplied } from '../state/reviews'
+import { openUndo } from '../state/undo'
 import { Button, singleClick } from '../ui/Button'
 import { Callout } from '../ui/Callout'
+import { formatTokens, usageInFull, usageInShort } from '../ui/format'
 import { Spinner } from '../ui/Spinner'
-import { formatTokens, usageInFull, usageInShort } from '../ui/usage'
 import { BranchSwitcher, ForkButton } from './Branching'
 import { ListContext } from './context'
+import type { Target } from './find'
 import { Fold, hasMatch } from './Fold'
 import { ResultRow } from './ResultRow'
-import type { Target } from './reveal'
 import { titleOfLookups, type Row } from './rows'
-import { TurnChanges } from './TurnChanges'
 import { UserMessage } from './UserMessage'
+
+/** The line under a turn that changed files. */
+function TurnChanges({ turn }: { turn: number }) {
+  const { conversationId, idle } = use(ListContext)
+  const undone = useApp(({ transcript }) => transcript?.undoneTurns.includes(turn))
+  const direction = undone ? 'redo' : 'undo'
+  return (
+    <div className="cluster turn-changes">
+      <button className="line" onClick={() => openApplied(conversationId, turn)}>
+        <FileDiff aria-hidden />
+        {t('conversation.changes')}
+      </button>
+      {idle && (
+        <button className="line" onClick={singleClick(() => openUndo(conversationId, turn, direction))}>
+          {undone ? <Redo2 aria-hidden /> : <Undo2 aria-hidden />}
+          {t(`do.${direction}Turn`)}
+        </button>
+      )}
+      {undone && <span className="muted small">{t('conversation.undone')}</span>}
+    </div>
+  )
+}
 
 const Markdown = lazy(() => import('./Markdown'))
 
@@ -26,9 +60,9 @@ function holds(row: Row, target: Target): boolean {
 
 interface Props {
   row: Row
-  /** Stays the same when what was streamed is stored. */
+  /** The id stays the same when what was streamed is stored. */
   id: string
-  /** It shows the conversation's last entry. */
+  /** Whether the row shows the conversation's last entry. */
   isLast?: boolean
 }
 
@@ -137,8 +171,7 @@ export const MessageRow = memo(function MessageRow({ row, id, isLast }: Props) {
         </div>
       )
     case 'notice': {
-      const { text } = row.notice
-      const compact = (typeof text !== 'string' && text.key === 'turn.compactFailed') || undefined
+      const compact = row.failed === 'compaction' || undefined
       return (
         <Callout {...row.notice}>
           {isLast && row.notice.level === 'error' && (

@@ -1,19 +1,85 @@
-import { Pencil, RotateCw } from 'lucide-react'
+import { FileText, History, Pencil, RotateCw } from 'lucide-react'
+import { DropdownMenu as Menu } from 'radix-ui'
 import { use, useRef, useState, type KeyboardEvent } from 'react'
 import { flushSync } from 'react-dom'
-import type { Message } from '@shared/conversation'
+import type { Attachment, Message } from '@shared/conversation'
 import { t } from '@shared/i18n'
 import type { Input } from '@shared/ipc'
-import { focusComposer } from '../composer/focus'
 import { request } from '../state/app'
 import { chosenMode } from '../state/mode'
+import { rewind } from '../state/undo'
 import { useUnsaved } from '../state/unsaved'
 import { Button, IconButton, singleClick } from '../ui/Button'
-import { isComposing } from '../ui/keys'
-import { Attachments } from './Attachments'
+import { Dropdown } from '../ui/Dropdown'
+import { dataUrlOf } from '../ui/format'
+import { focusComposer, isComposing } from '../ui/keys'
 import { ForkButton } from './Branching'
 import { ListContext } from './context'
-import { RewindButton } from './Rewind'
+import { hasMatch, useFold } from './Fold'
+
+function Attached({ entryId, index, attachment }: { entryId: number; index: number; attachment: Attachment }) {
+  const [open, toggle] = useFold(
+    `attachment:${entryId}:${index}`,
+    (target) => target.entryId === entryId && attachment.kind === 'text' && hasMatch(attachment.text, target),
+  )
+  const button = { 'aria-expanded': open, title: attachment.name, onClick: toggle }
+  if (attachment.kind === 'image') {
+    return (
+      <button className="sent-image" {...button}>
+        <img alt={attachment.name} src={dataUrlOf(attachment)} />
+      </button>
+    )
+  }
+  return (
+    <>
+      <button className="sent-text" {...button}>
+        <FileText aria-hidden />
+        <span className="clip">{attachment.name}</span>
+      </button>
+      {open && (
+        <pre className="output" tabIndex={0}>
+          {attachment.text}
+        </pre>
+      )}
+    </>
+  )
+}
+
+function Attachments({ entryId, attachments = [] }: { entryId: number; attachments?: Attachment[] }) {
+  if (attachments.length === 0) return null
+  return (
+    <div className="sent-attachments">
+      {attachments.map((attachment, index) => (
+        <Attached key={index} entryId={entryId} index={index} attachment={attachment} />
+      ))}
+    </div>
+  )
+}
+
+function RewindButton({ entryId }: { entryId: number }) {
+  const { conversationId } = use(ListContext)
+  return (
+    <Menu.Root modal={false}>
+      <Menu.Trigger asChild>
+        <IconButton icon={History} label={t('rewind.here')} />
+      </Menu.Trigger>
+      <Dropdown className="rewind-menu" align="end">
+        {(['both', 'files', 'conversation'] as const).map((what) => (
+          <Menu.Item
+            key={what}
+            className="item"
+            onSelect={() => void rewind({ conversationId, entryId, what }).then((done) => done && focusComposer())}
+          >
+            <div>
+              <div>{t(`rewind.${what}`)}</div>
+              <div className="muted small">{t(`rewind.${what}.hint`)}</div>
+            </div>
+          </Menu.Item>
+        ))}
+      </Dropdown>
+    </Menu.Root>
+  )
+}
 
 export function UserMessage({ entryId, message }: { entryId: number; message: Message }) {
   const { projectId, conversationId, idle } = use(ListContext)

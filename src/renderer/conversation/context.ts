@@ -7,9 +7,9 @@ interface ListState {
   conversationId: string
   /** In a sub-agent's transcript: the sub-agents that lead to it, itself last. */
   trail?: AgentName[]
-  /** No turn runs in it, here or elsewhere. */
+  /** No turn runs in the conversation, in this process or another. */
   idle: boolean
-  /** Kept by the list, because a row that scrolls out of view is unmounted. */
+  /** The list remembers which folds are open, because a row that scrolls out of view is unmounted. */
   opened: Record<string, boolean>
   setOpen: (key: string, open: boolean) => void
 }

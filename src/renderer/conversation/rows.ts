@@ -1,4 +1,4 @@
-// What the conversation shows, one row a thing.
+// Turns stored entries and the running turn into the rows of the conversation.
 import type { Compaction, Entry, Message, ToolResult, Usage } from '@shared/conversation'
 import { phrase, type Phrase } from '@shared/i18n'
 import type { Notice, Transcript } from '@shared/ipc'
@@ -22,7 +22,7 @@ type RowBody =
   | { kind: 'progress'; title: Phrase; waiting?: boolean }
   /** What the turn waits for. Never clipped, since a countdown comes last. */
   | { kind: 'status'; text: Phrase }
-  | { kind: 'notice'; notice: Notice }
+  | { kind: 'notice'; notice: Notice; failed?: 'compaction' }
 
 /** `entryId` is the last entry that the row shows, and never falls along the list. */
 export type Row = RowBody & { entryId: number }
@@ -51,11 +51,11 @@ function bodiesOf(entry: Entry): RowBody[] {
     case 'mode':
       return [{ kind: 'mode', mode: entry.mode }]
     case 'notice':
-      return [{ kind: 'notice', notice: { level: entry.level, text: entry.text } }]
+      return [{ kind: 'notice', notice: { level: entry.level, text: entry.text }, failed: entry.failed }]
   }
 }
 
-/** A failure stays in sight. */
+/** Only successful reads and searches are grouped, so that a failure stays in sight. */
 const isLookup = (row?: Row): row is Row =>
   row?.kind === 'lookups' ||
   (row?.kind === 'result' && row.result.status === 'ok' && ['code', 'locations'].includes(row.result.view?.kind ?? ''))

@@ -7,7 +7,7 @@ import { say, t } from '@shared/i18n'
 import type { Outcome } from '@shared/ipc'
 import { Button } from '../ui/Button'
 import { Failure } from '../ui/Callout'
-import { Modal } from '../ui/Modal'
+import { Modal } from '../ui/frames'
 import { Loading } from '../ui/Spinner'
 
 const icons = { ok: CircleCheck, info: Info, warning: TriangleAlert, error: CircleAlert }

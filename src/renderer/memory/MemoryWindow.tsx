@@ -1,19 +1,27 @@
 import { Download, Plus, Sunrise, Upload, X } from 'lucide-react'
 import { useState } from 'react'
+import type { Project } from '@shared/conversation'
 import { phrase, t } from '@shared/i18n'
 import type { Reply } from '@shared/ipc'
-import { useAnswer } from '../state/answer'
-import { useStoredVersion } from '../state/stored'
+import { useAnswer, useStoredVersion } from '../state/requests'
 import { Button, IconButton } from '../ui/Button'
 import { Callout, Failure } from '../ui/Callout'
 import { useWindowKeys } from '../ui/keys'
 import { Loading } from '../ui/Spinner'
-import { Filters, type Filter } from './Filters'
-import { focusSearch, onKeyDown } from './keys'
-import { NewNote } from './NewNote'
-import { Results } from './Results'
-import { attempt, report, useStatus } from './status'
-import { Waking } from './Waking'
+import { attempt, focusSearch, onKeyDown, report, useStatus } from './actions'
+import { NewNote } from './NoteForm'
+import { Filters, Results, type Filter } from './Results'
+
+function WakePreview({ project }: { project: Project }) {
+  const answer = useAnswer('memory.waking', { projectId: project.id }, `${project.id} ${useStoredVersion()}`)
+  return (
+    <section className="waking" aria-label={t('memoryWindow.waking')}>
+      <h2 className="muted small">{t('memoryWindow.wakesWith', { project: project.name })}</h2>
+      {answer?.ok && <pre tabIndex={0}>{answer.value || t('memoryWindow.wakesEmpty')}</pre>}
+      {answer?.ok === false && <Failure error={answer.error} />}
+    </section>
+  )
+}
 
 async function exportNotes(projectId?: number): Promise<void> {
   const outcome = await attempt('memory.export', { projectId })
@@ -85,7 +93,7 @@ function Browser({ projects, openId }: Reply<'memory.projects'>) {
         {adding && (
           <NewNote
             project={project}
-            // So that the new note is in sight.
+            // The filter is cleared so that the new note is in sight.
             onSaved={() => narrow({ text: '', kind: filter.kind === 'notes' ? 'notes' : 'all' })}
             onClose={() => {
               setAdding(false)
@@ -98,7 +106,7 @@ function Browser({ projects, openId }: Reply<'memory.projects'>) {
         <Results filter={filter} projects={projects} project={project} />
       </div>
       <Status />
-      {showsWaking && project && <Waking project={project} />}
+      {showsWaking && project && <WakePreview project={project} />}
     </main>
   )
 }

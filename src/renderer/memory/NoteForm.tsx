@@ -1,4 +1,5 @@
 import { useState, type KeyboardEvent, type ReactNode } from 'react'
+import type { Project } from '@shared/conversation'
 import { t, type Phrase } from '@shared/i18n'
 import type { Outcome } from '@shared/ipc'
 import { Button } from '../ui/Button'
@@ -9,7 +10,7 @@ interface Props {
   initial?: string
   save: (text: string) => Promise<Outcome<void>>
   onClose: () => void
-  /** Beside the buttons. */
+  /** Extra controls, shown beside the buttons. */
   children?: ReactNode
 }
 
@@ -55,5 +56,36 @@ export function NoteForm({ initial = '', save, onClose, children }: Props) {
         </Button>
       </div>
     </div>
+  )
+}
+
+export function NewNote({
+  project,
+  onSaved,
+  onClose,
+}: {
+  project?: Project
+  onSaved: () => void
+  onClose: () => void
+}) {
+  const [scope, setScope] = useState('project')
+  async function save(text: string) {
+    const projectId = scope === 'project' ? project?.id : undefined
+    const outcome = await window.outrigger.request('note.add', { text, projectId })
+    if (outcome.ok) onSaved()
+    return outcome
+  }
+  return (
+    <NoteForm save={save} onClose={onClose}>
+      <select
+        className="input"
+        aria-label={t('memoryWindow.scope')}
+        value={scope}
+        onChange={({ target }) => setScope(target.value)}
+      >
+        {project && <option value="project">{project.name}</option>}
+        <option value="global">{t('memoryWindow.global')}</option>
+      </select>
+    </NoteForm>
   )
 }

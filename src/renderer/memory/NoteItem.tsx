@@ -1,14 +1,35 @@
 import { FolderInput, Globe, MessageSquareText, Pencil, Pin, PinOff, Trash2 } from 'lucide-react'
-import { useRef, useState } from 'react'
+import { Fragment, useRef, useState } from 'react'
 import type { Project } from '@shared/conversation'
 import { phrase, t } from '@shared/i18n'
-import type { NoteChange, NoteHit } from '@shared/memory'
+import type { NoteChange, NoteHit, Snippet } from '@shared/memory'
 import { Button, IconButton, singleClick } from '../ui/Button'
-import { focusSearch } from './keys'
-import { formatDate, projectName } from './labels'
-import { Marked } from './Marked'
+import { formats } from '../ui/format'
+import { attempt, focusSearch, report } from './actions'
 import { NoteForm } from './NoteForm'
-import { attempt, report } from './status'
+
+const dates = new Intl.DateTimeFormat(formats, { dateStyle: 'medium', timeStyle: 'short' })
+
+export const formatDate = (time: number): string => dates.format(time)
+
+export function projectName(projects: Project[], id?: number): string {
+  if (id === undefined) return t('memoryWindow.global')
+  const project = projects.find((known) => known.id === id)
+  if (!project) return t('memoryWindow.otherProject')
+  return projects.some((other) => other !== project && other.name === project.name) ? project.root : project.name
+}
+
+export const MarkedText = ({ text, marks }: Snippet) => (
+  <>
+    {marks.map(([start, end], index) => (
+      <Fragment key={start}>
+        {text.slice(marks[index - 1]?.[1] ?? 0, start)}
+        <mark>{text.slice(start, end)}</mark>
+      </Fragment>
+    ))}
+    {text.slice(marks.at(-1)?.[1] ?? 0)}
+  </>
+)
 
 interface Props extends NoteHit {
   projects: Project[]
@@ -50,7 +71,7 @@ export function NoteItem({ note, marks, projects, project }: Props) {
       ) : (
         <>
           <p className="note-text" dir="auto">
-            <Marked text={text} marks={marks} />
+            <MarkedText text={text} marks={marks} />
           </p>
           <div className="note-facts">
             <span className="grow clip muted small">{facts.filter(Boolean).join(' · ')}</span>

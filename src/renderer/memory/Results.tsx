@@ -1,17 +1,73 @@
 import { useEffect, useState } from 'react'
 import type { Project } from '@shared/conversation'
 import { t } from '@shared/i18n'
-import type { MessageHit } from '@shared/memory'
-import { useAnswer } from '../state/answer'
-import { useStoredVersion } from '../state/stored'
+import type { KnowledgeQuery, MessageHit } from '@shared/memory'
+import { useAnswer, useStoredVersion } from '../state/requests'
 import { Button } from '../ui/Button'
 import { Failure } from '../ui/Callout'
 import { Loading } from '../ui/Spinner'
-import type { Filter } from './Filters'
-import { formatDate, projectName } from './labels'
-import { Marked } from './Marked'
-import { NoteItem } from './NoteItem'
-import { attempt } from './status'
+import { attempt } from './actions'
+import { formatDate, MarkedText, NoteItem, projectName } from './NoteItem'
+
+const kinds = ['all', 'notes', 'conversations', 'forgotten'] as const
+const spans = [1, 7, 30, 365]
+const DAY = 86_400_000
+
+export type Filter = Omit<KnowledgeQuery, 'limit'> & { days?: number }
+
+const numberIn = (value: string) => (value ? Number(value) : undefined)
+
+interface FiltersProps {
+  filter: Filter
+  projects: Project[]
+  onChange: (change: Partial<Filter>) => void
+}
+
+export const Filters = ({ filter, projects, onChange }: FiltersProps) => (
+  <>
+    <select
+      className="input"
+      aria-label={t('memoryWindow.project')}
+      value={filter.projectId ?? ''}
+      onChange={({ target }) => onChange({ projectId: numberIn(target.value) })}
+    >
+      <option value="">{t('memoryWindow.allProjects')}</option>
+      {projects.map(({ id }) => (
+        <option key={id} value={id}>
+          {projectName(projects, id)}
+        </option>
+      ))}
+    </select>
+    <select
+      className="input"
+      aria-label={t('memoryWindow.kind')}
+      value={filter.kind}
+      onChange={({ target }) => onChange({ kind: kinds[target.selectedIndex] })}
+    >
+      {kinds.map((kind) => (
+        <option key={kind} value={kind}>
+          {t(`memoryWindow.kind.${kind}`)}
+        </option>
+      ))}
+    </select>
+    <select
+      className="input"
+      aria-label={t('memoryWindow.date')}
+      value={filter.days ?? ''}
+      onChange={({ target }) => {
+        const days = numberIn(target.value)
+        onChange({ days, since: days && Date.now() - days * DAY })
+      }}
+    >
+      <option value="">{t('memoryWindow.anyTime')}</option>
+      {spans.map((count) => (
+        <option key={count} value={count}>
+          {t('memoryWindow.days', { count })}
+        </option>
+      ))}
+    </select>
+  </>
+)
 
 const PAGE = 30
 const TYPING_PAUSE_MS = 80
@@ -28,7 +84,7 @@ function MessageItem({ hit, projects }: { hit: MessageHit; projects: Project[] }
           <span className="clip muted small">{facts.join(' · ')}</span>
         </span>
         <span className="hit-text" dir="auto">
-          <Marked {...snippet} />
+          <MarkedText {...snippet} />
         </span>
       </button>
     </li>

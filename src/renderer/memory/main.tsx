@@ -2,18 +2,17 @@ import '../ui/tokens.css'
 import '../ui/base.css'
 import './memory.css'
 import { setLanguage, t } from '@shared/i18n'
-import { noticeStored } from '../state/stored'
-import { Boundary } from '../ui/Boundary'
-import { pageLanguage } from '../ui/locale'
-import { mount } from '../ui/mount'
+import { bumpStoredVersion } from '../state/requests'
+import { pageLanguage } from '../ui/format'
+import { ErrorBoundary, mount } from '../ui/page'
 import { MemoryWindow } from './MemoryWindow'
 
 await setLanguage(pageLanguage)
 document.title = t('do.memory')
-window.outrigger.listen(noticeStored)
+window.outrigger.listen(bumpStoredVersion)
 
 mount(
-  <Boundary>
+  <ErrorBoundary>
     <MemoryWindow />
-  </Boundary>,
+  </ErrorBoundary>,
 )

@@ -1,10 +1,11 @@
 import './controls.css'
 import './review.css'
 import { FileDiff as FileChanged, FileMinus, FilePlus, FileSymlink, Folder, MessageSquare } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { useState, type ReactNode } from 'react'
 import { Virtuoso } from 'react-virtuoso'
 import { t } from '@shared/i18n'
-import { withStrayBytes } from '../ui/text'
+import type { FileDiff } from '@shared/views'
+import { escapeStrayBytes } from '../ui/format'
 import { describeForm, isFolder, isUndo, kindOf, type ListedFile, type Wording } from './files'
 
 const icons = { changed: FileChanged, created: FilePlus, removed: FileMinus, moved: FileSymlink }
@@ -27,7 +28,7 @@ export function FileList({ files, kind: reviewKind = 'proposed', headings, confl
   function button(file: ListedFile) {
     const kind = kindOf(file)
     const Icon = isFolder(file.before) || isFolder(file.after) ? Folder : icons[kind]
-    const path = withStrayBytes(file.path)
+    const path = escapeStrayBytes(file.path)
     const form = file.gitData ? t('review.gitData') : describeForm(file)
     return (
       <button className="item" aria-current={file.path === selected} title={path} onClick={() => onSelect(file.path)}>
@@ -37,7 +38,7 @@ export function FileList({ files, kind: reviewKind = 'proposed', headings, confl
           {kind === 'changed'
             ? form
             : t(`${isUndo(reviewKind) ? 'preview' : 'review'}.file.${kind}`, {
-                from: withStrayBytes(file.movedFrom ?? ''),
+                from: escapeStrayBytes(file.movedFrom ?? ''),
               })}
         </span>
         {file.comments && file.comments.length > 0 && (
@@ -77,4 +78,20 @@ export function FileList({ files, kind: reviewKind = 'proposed', headings, confl
       ))}
     </ul>
   )
+}
+
+/** The file that a pane shows, out of those in its list. */
+export function useSelectedFile<File extends FileDiff>(files: File[], initial?: string) {
+  const [path, select] = useState(initial)
+  // New folders come before the files in them, and have nothing to show.
+  const file =
+    files.find((one) => one.path === path) ??
+    files.find(({ before, after }) => before.kind === 'file' || after.kind === 'file') ??
+    files[0]
+
+  function step(by: number) {
+    const next = file && files[files.indexOf(file) + by]
+    if (next) select(next.path)
+  }
+  return { file, select, step }
 }

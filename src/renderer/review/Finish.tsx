@@ -1,12 +1,28 @@
 import '../approvals/approvals.css'
 import { useState } from 'react'
 import { t } from '@shared/i18n'
-import type { Review } from '@shared/review'
-import { Reasons } from '../approvals/Reasons'
-import { actOn } from '../state/reviews'
-import { useUnsaved } from '../state/unsaved'
+import type { Choice, Review } from '@shared/review'
+import { Reasons } from '../approvals/question'
+import { actOn, declineReview, finishReview } from '../state/reviews'
+import { forgetUnsaved, useUnsaved } from '../state/unsaved'
 import { Button, singleClick } from '../ui/Button'
-import { useFinishing } from './finishing'
+import { focusComposer } from '../ui/keys'
+
+/** `busy` stays set once the review has closed, so that its buttons cannot be pressed again while it goes. */
+export function useFinishing(reviewId: string) {
+  const [busy, setBusy] = useState(false)
+  async function close(closing: Promise<boolean>): Promise<void> {
+    setBusy(true)
+    if (!(await closing)) return setBusy(false)
+    forgetUnsaved(reviewId)
+    focusComposer()
+  }
+  return {
+    busy,
+    finish: (rest: Choice, acceptEdits = false) => void close(finishReview(reviewId, rest, acceptEdits)),
+    decline: () => void close(declineReview(reviewId)),
+  }
+}
 
 interface Props {
   review: Review

@@ -1,8 +1,10 @@
+import './undo.css'
 import { useState } from 'react'
 import { phrase, t } from '@shared/i18n'
 import type { Review } from '@shared/review'
-import { From } from '../agents/From'
+import { AskingAgent } from '../approvals/question'
 import { discardReview, openReview, useOpenReviews, useShownChange } from '../state/reviews'
+import { useUndoProgress } from '../state/undo'
 import { Button, singleClick } from '../ui/Button'
 import { Callout } from '../ui/Callout'
 import { countFiles, isUntouched, wordingOf } from './files'
@@ -13,7 +15,7 @@ function Reminder({ review }: { review: Review }) {
   const count = countFiles(files)
   return waits ? (
     <Callout level="warning" text={phrase('review.waiting', { count })}>
-      <From name={review.from} />
+      <AskingAgent name={review.from} />
       <Button onClick={() => openReview(id)}>{t('review.show')}</Button>
     </Callout>
   ) : (
@@ -35,4 +37,18 @@ export function ReviewReminders() {
   return useOpenReviews()
     .filter((review) => review !== shown)
     .map((review) => <Reminder key={review.id} review={review} />)
+}
+
+/** The line that shows how far a long undo, redo or revert has got. */
+export function UndoProgress({ conversationId }: { conversationId: string }) {
+  const progress = useUndoProgress((state) => state[conversationId])
+  if (!progress) return null
+  const { stage, done, total } = progress
+  const text = t(`undoProgress.${stage}`, { done: done.toLocaleString(), total: total.toLocaleString() })
+  return (
+    <p className="cluster undo-progress muted small">
+      {text}
+      <progress aria-label={text} value={done} max={total} />
+    </p>
+  )
 }

@@ -1,15 +1,49 @@
 import { t } from '@shared/i18n'
 import type { Review } from '@shared/review'
-import { showReview, type Inspected } from '../state/layout'
-import { Boundary } from '../ui/Boundary'
-import { PaneFrame } from '../ui/PaneFrame'
-import { FileBar } from './FileBar'
-import { FileChange } from './FileChange'
-import { FileList } from './FileList'
-import { countFiles } from './files'
-import { OpenReview } from './OpenReview'
-import { useSelectedFile } from './selection'
+import { AskingAgent } from '../approvals/question'
+import { hideReview, showReview, type Inspected } from '../state/layout'
+import { discardReview } from '../state/reviews'
+import { PaneFrame } from '../ui/frames'
+import { ErrorBoundary } from '../ui/page'
+import { useGroupedFiles } from './file-groups'
+import { FileBar, FileChange } from './FileChange'
+import { FileList, useSelectedFile } from './FileList'
+import { FileReview } from './FileReview'
+import { countFiles, isUntouched } from './files'
+import { Finish } from './Finish'
+import { KeyHints } from './keyboard'
+import { DoubtfulChanges, Omissions, RemovalWarning } from './ReviewWarnings'
 import { UndoPreview } from './UndoPreview'
+
+function OpenReview({ review }: { review: Review }) {
+  const { id, kind } = review
+  const { files, headings } = useGroupedFiles(review)
+  const { file, select, step } = useSelectedFile(files)
+
+  function close() {
+    hideReview()
+    // An untouched review of applied changes holds nothing to come back to.
+    if (kind === 'applied' && isUntouched(review)) discardReview(id)
+  }
+
+  return (
+    <PaneFrame
+      title={t(`review.${kind}.title`)}
+      detail={t('review.count', { count: countFiles(files) })}
+      closeLabel={t('review.hide')}
+      onClose={close}
+    >
+      <AskingAgent name={review.from} />
+      {kind === 'proposed' && <RemovalWarning files={files} />}
+      <DoubtfulChanges review={review} />
+      <FileList files={files} kind={kind} headings={headings} selected={file?.path} onSelect={select} />
+      <Omissions review={review} />
+      {file && <FileReview key={file.path} review={review} file={file} onStep={step} />}
+      <KeyHints kind={kind} />
+      <Finish review={review} />
+    </PaneFrame>
+  )
+}
 
 function InspectedChange({ files, path }: Inspected) {
   const { file, select } = useSelectedFile(files, path)
@@ -23,7 +57,7 @@ function InspectedChange({ files, path }: Inspected) {
       <FileList files={files} selected={file?.path} onSelect={select} />
       {file && <FileBar file={file} />}
       <div className="pane-body">
-        <Boundary key={file?.path}>{file && <FileChange file={file} />}</Boundary>
+        <ErrorBoundary key={file?.path}>{file && <FileChange file={file} />}</ErrorBoundary>
       </div>
     </PaneFrame>
   )

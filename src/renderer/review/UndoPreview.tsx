@@ -5,23 +5,19 @@ import { useId } from 'react'
 import { t } from '@shared/i18n'
 import type { Review } from '@shared/review'
 import type { UndoPreview as Preview } from '@shared/undo'
-import { focusComposer } from '../composer/focus'
 import { hideReview } from '../state/layout'
 import { discardReview } from '../state/reviews'
 import { Button, singleClick } from '../ui/Button'
-import { PaneFrame } from '../ui/PaneFrame'
-import { withStrayBytes } from '../ui/text'
-import { Doubtful } from './Doubtful'
-import { FileList } from './FileList'
+import { escapeStrayBytes } from '../ui/format'
+import { PaneFrame } from '../ui/frames'
+import { focusComposer } from '../ui/keys'
+import { useGroupedFiles } from './file-groups'
+import { FileList, useSelectedFile } from './FileList'
 import { FileReview } from './FileReview'
 import { countFiles, isUntouched } from './files'
-import { useFinishing } from './finishing'
-import { useGroupedFiles } from './GroupHeading'
-import { focusReview } from './keyboard'
-import { KeyHints } from './KeyHints'
-import { Loss } from './Loss'
-import { Omissions } from './Omissions'
-import { useSelectedFile } from './selection'
+import { useFinishing } from './Finish'
+import { focusReview, KeyHints } from './keyboard'
+import { DoubtfulChanges, Omissions, RemovalWarning } from './ReviewWarnings'
 
 interface Props {
   review: Review
@@ -62,7 +58,7 @@ function UndoFinish({ review: { id, files }, undo, onShow }: Props & { onShow: (
 
   function status(): string {
     if (busy) return t('ui.working')
-    if (first) return t('preview.unresolved', { count: unresolved.length, path: withStrayBytes(first.path) })
+    if (first) return t('preview.unresolved', { count: unresolved.length, path: escapeStrayBytes(first.path) })
     if (hasDoubt) return t('doubt.first')
     return t(allLeftOut ? 'preview.allLeftOut' : 'preview.unwritten')
   }
@@ -120,8 +116,8 @@ export function UndoPreview({ review, undo }: Props) {
       onClose={close}
     >
       <Turns undo={undo} />
-      <Loss files={files} isUndo />
-      <Doubtful review={review} />
+      <RemovalWarning files={files} isUndo />
+      <DoubtfulChanges review={review} />
       <FileList
         files={files}
         kind={direction}

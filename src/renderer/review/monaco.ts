@@ -1,14 +1,13 @@
 // Monaco with its diff editor and syntax colours. A grammar loads when a file needs it; no language service does.
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker'
-import { pageLanguage } from '../ui/locale'
-import { dark } from '../ui/media'
-import { baseName } from '../ui/text'
+import { darkQuery } from '../state/layout'
+import { baseName, pageLanguage } from '../ui/format'
 
 export type { editor as Editor } from 'monaco-editor/editor'
 
 if (pageLanguage === 'zh-CN') await import('monaco-editor/nls/lang/zh-cn')
 
-// One after another, so that each part is evaluated in a task of its own. All at once would freeze the window.
+// The parts load one after another, so that each is evaluated in a task of its own. All at once would freeze the window.
 await import('monaco-editor/features/codicon/register')
 await import('monaco-editor/features/wordOperations/register')
 await import('monaco-editor/features/clipboard/register')
@@ -54,8 +53,8 @@ for (const [name, { base, surface, fill, muted, added, removed }] of Object.entr
   })
 }
 
-const applyTheme = () => editor.setTheme(dark.matches ? 'dark' : 'light')
-dark.addEventListener('change', applyTheme)
+const applyTheme = () => editor.setTheme(darkQuery.matches ? 'dark' : 'light')
+darkQuery.addEventListener('change', applyTheme)
 applyTheme()
 
 export function languageOf(path: string): string | undefined {

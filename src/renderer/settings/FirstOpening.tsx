@@ -3,12 +3,11 @@ import { useId, useState } from 'react'
 import { say, t } from '@shared/i18n'
 import type { Input, SettingsView } from '@shared/ipc'
 import type { Preset } from '@shared/presets'
-import { focusComposer } from '../composer/focus'
-import { useAnswer } from '../state/answer'
-import { useRequest } from '../state/request'
+import { useAnswer, useRequest } from '../state/requests'
 import { Button } from '../ui/Button'
 import { Failure } from '../ui/Callout'
-import { visible } from '../ui/text'
+import { escapeInvisible } from '../ui/format'
+import { focusComposer } from '../ui/keys'
 import { PresetChoice } from './Presets'
 
 /** Offers the presets and rules for the project's scripts. It never takes the focus from the composer. */
@@ -39,7 +38,7 @@ export function FirstOpening({ projectId, view }: { projectId: number; view: Set
               <input type="checkbox" checked={ticked.includes(command)} onChange={() => toggle(command)} />
               <code>{command}</code>
               {typeof runs === 'string' ? (
-                <code className="muted">{visible(runs)}</code>
+                <code className="muted">{escapeInvisible(runs)}</code>
               ) : (
                 <span className="muted small">{say(runs)}</span>
               )}

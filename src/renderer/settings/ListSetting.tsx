@@ -4,16 +4,16 @@ import { t } from '@shared/i18n'
 import type { SettingsView } from '@shared/ipc'
 import type { ItemChange } from '@shared/setting-changes'
 import { valueAt } from '@shared/value-at'
-import { useRequest } from '../state/request'
+import { useRequest } from '../state/requests'
 import { Button, IconButton, singleClick } from '../ui/Button'
 import { Failure } from '../ui/Callout'
-import { visible } from '../ui/text'
+import { escapeInvisible } from '../ui/format'
 import { hintOf, labelOf } from './names'
 
 /** A line of a list, which can be removed if it is the user's. */
 export const ListItem = ({ text, note, onRemove }: { text: string; note: string; onRemove?: () => void }) => (
   <li className="cluster">
-    <code className="grow">{visible(text)}</code>
+    <code className="grow">{escapeInvisible(text)}</code>
     <span className="muted small">{note}</span>
     {onRemove && (
       <IconButton icon={X} label={t('ui.settings.remove', { item: text })} onClick={singleClick(onRemove)} />
@@ -23,7 +23,7 @@ export const ListItem = ({ text, note, onRemove }: { text: string; note: string;
 
 export function ListSetting({ view, list }: { view: SettingsView; list: ItemChange['list'] }) {
   const id = useId()
-  const [draft, setDraft] = useState('')
+  const [typed, setTyped] = useState('')
   const { error, request } = useRequest()
   const own = valueAt(view.own, list.split('.')) as string[]
   const sourceOf = (item: string) => (own.includes(item) ? 'user' : (view.sources[`${list}[${item}]`] ?? 'project'))
@@ -55,17 +55,17 @@ export function ListSetting({ view, list }: { view: SettingsView; list: ItemChan
         className="cluster"
         onSubmit={async (event) => {
           event.preventDefault()
-          if (await save(draft, true)) setDraft((current) => (current === draft ? '' : current))
+          if (await save(typed, true)) setTyped((current) => (current === typed ? '' : current))
         }}
       >
         <input
           className="input code"
           aria-labelledby={id}
           placeholder={t(`ui.example.${list}`)}
-          value={draft}
-          onChange={({ target }) => setDraft(target.value)}
+          value={typed}
+          onChange={({ target }) => setTyped(target.value)}
         />
-        <Button type="submit" disabled={!draft.trim()}>
+        <Button type="submit" disabled={!typed.trim()}>
           {t('ui.settings.add')}
         </Button>
       </form>

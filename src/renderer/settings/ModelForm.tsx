@@ -1,12 +1,39 @@
 import './settings.css'
+import { KeyRound } from 'lucide-react'
 import { useId, useState } from 'react'
 import { phrase, say, t } from '@shared/i18n'
 import type { Connection, Notice, Outcome, ProviderChoice } from '@shared/ipc'
-import { useAnswer } from '../state/answer'
+import { act } from '../state/app'
+import { useAnswer } from '../state/requests'
 import { useUnsaved } from '../state/unsaved'
 import { Button } from '../ui/Button'
 import { Callout, Failure } from '../ui/Callout'
 import { Loading, Spinner } from '../ui/Spinner'
+
+/** The keys in the environment, by the names of their variables. */
+export function FoundKeys({ model }: { model?: string }) {
+  const found = useAnswer('models.foundKeys', undefined)
+  if (!found?.ok || found.value.length === 0) return null
+  return (
+    <ul className="plain-list stack" aria-label={t('found.title')}>
+      {found.value.map(({ label, variable, model: offered }) => (
+        <li key={variable} className="callout">
+          <KeyRound aria-hidden />
+          <p className="grow">
+            {t('found.key', { variable })} <span className="muted small">{offered}</span>
+          </p>
+          {model === offered ? (
+            <span className="muted small">{t('local.inUse')}</span>
+          ) : (
+            <Button onClick={() => act('models.choose', { model: offered })}>
+              {t('found.use', { provider: say(label) })}
+            </Button>
+          )}
+        </li>
+      ))}
+    </ul>
+  )
+}
 
 interface Props {
   /** The model in use, as PROVIDER/ID. */

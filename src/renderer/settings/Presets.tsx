@@ -3,12 +3,12 @@ import { useId } from 'react'
 import { phrase, t } from '@shared/i18n'
 import type { SettingsView } from '@shared/ipc'
 import { presetOf, presets, type Preset } from '@shared/presets'
-import { useRequest } from '../state/request'
+import { useRequest } from '../state/requests'
 import { Callout, Failure } from '../ui/Callout'
 
 interface Props {
   view: SettingsView
-  /** Picked, and not saved yet. */
+  /** The preset that is picked and not saved yet. */
   chosen?: Preset
   onChoose: (preset: Preset) => void
 }

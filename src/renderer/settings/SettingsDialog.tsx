@@ -7,8 +7,8 @@ import type { Overview } from '@shared/ipc'
 import { act } from '../state/app'
 import { setSettingsOpen } from '../state/layout'
 import { Callout } from '../ui/Callout'
-import { Modal } from '../ui/Modal'
-import { narrow, sectionsOf, type Section } from './sections'
+import { Modal } from '../ui/frames'
+import { filterSections, sectionsOf, type Section } from './sections'
 
 const tabs = [
   { tab: 'models', Icon: Cpu },
@@ -43,7 +43,7 @@ export default function SettingsDialog({ overview }: { overview: Overview }) {
   const [query, setQuery] = useState('')
   // A running turn may have saved a rule since the last push.
   useEffect(() => act('settings.refresh', undefined), [])
-  const sections = narrow(sectionsOf(overview), query)
+  const sections = filterSections(sectionsOf(overview), query)
   const searching = query.trim() !== ''
 
   function open(tab: string) {

@@ -1,19 +1,93 @@
 // The kinds of row that the settings window is made of.
-import { Monitor, Moon, Sun } from 'lucide-react'
-import type { ComponentProps, ReactNode } from 'react'
+import { Monitor, Moon, Sun, type LucideIcon } from 'lucide-react'
+import { RadioGroup } from 'radix-ui'
+import { useId, type ComponentProps, type ReactNode } from 'react'
 import { say, t } from '@shared/i18n'
 import type { Overview, SettingsView, ToolDeclaration } from '@shared/ipc'
-import type { ItemChange } from '@shared/setting-changes'
-import { verdicts, type PermissionKey } from '@shared/settings'
+import type { ItemChange, ValueChange } from '@shared/setting-changes'
+import { verdicts, type PermissionKey, type Source } from '@shared/settings'
 import { valueAt } from '@shared/value-at'
-import { FILE_KEYS, fallbackOf } from './fallback'
+import { useRequest } from '../state/requests'
+import { Failure } from '../ui/Callout'
 import { ListSetting } from './ListSetting'
 import { McpServer } from './McpServer'
 import { hintOf, labelOf } from './names'
 import { NumberSetting } from './NumberSetting'
-import { Origin } from './Origin'
-import { Setting, type SettingProps } from './Setting'
-import { TileChoice } from './TileChoice'
+import { fallbackOf, FILE_KEYS, Setting, type SettingProps } from './Setting'
+
+/** The source of a value that has a form of its own. */
+export const SettingSource = ({ source }: { source?: Source }) =>
+  source === 'project' ? (
+    <p className="setting-warning small">{t('ui.source.projectSets')}</p>
+  ) : (
+    <p className="muted small">{t('ui.source.from', { source: t(`ui.source.${source ?? 'default'}`) })}</p>
+  )
+
+interface Tile {
+  value: string
+  text: string
+  Icon?: LucideIcon
+}
+
+interface TileChoiceProps {
+  name: 'theme' | 'locale'
+  label: string
+  tiles: Tile[]
+  chosen: string
+}
+
+/** A setting whose few values are all in sight. */
+function TileChoice({ name, label, tiles, chosen }: TileChoiceProps) {
+  const { error, request } = useRequest()
+  // The tiles are the values of this setting, and the channel's schema checks the pair again.
+  const choose = (value: string) => void request('settings.change', { path: [name], value } as ValueChange)
+  return (
+    <>
+      <RadioGroup.Root className="tiles" aria-label={label} value={chosen} onValueChange={choose}>
+        {tiles.map(({ value, text, Icon }) => (
+          <RadioGroup.Item key={value} value={value}>
+            {Icon && <Icon aria-hidden />}
+            {text}
+          </RadioGroup.Item>
+        ))}
+      </RadioGroup.Root>
+      <Failure error={error} />
+    </>
+  )
+}
+
+export const editors = ['auto', 'vscode', 'cursor', 'zed', 'jetbrains'] as const
+
+export function EditorChoice({ overview: { editor, settings } }: { overview: Overview }) {
+  const id = useId()
+  const { error, request } = useRequest()
+  const choose = (value: string) =>
+    void request('settings.change', { path: ['editor'], value: editors.find((known) => known === value) })
+
+  return (
+    <div className="setting">
+      <div>
+        <label htmlFor={id}>{t('editor.label')}</label>
+        <p className="muted small">{Array.isArray(editor) ? <code>{editor.join(' ')}</code> : t('editor.hint')}</p>
+      </div>
+      <p className="setting-source muted small">{t(`ui.source.${settings.sources.editor ?? 'default'}`)}</p>
+      <select
+        id={id}
+        className="input editor-choice"
+        value={Array.isArray(editor) ? 'own' : editor}
+        onChange={({ target }) => choose(target.value)}
+      >
+        {editors.map((known) => (
+          <option key={known} value={known}>
+            {t(`editor.${known}`)}
+          </option>
+        ))}
+        {Array.isArray(editor) && <option value="own">{t('editor.own')}</option>}
+      </select>
+      <Failure error={error} />
+    </div>
+  )
+}
 
 export interface Row {
   key: string
@@ -108,7 +182,7 @@ export function themeRow({ theme, settings }: Overview): Row {
     node: (
       <>
         <TileChoice name="theme" label={t('ui.section.theme')} tiles={tiles} chosen={theme} />
-        <Origin source={settings.sources.theme} />
+        <SettingSource source={settings.sources.theme} />
       </>
     ),
   }

@@ -2,26 +2,26 @@
 import { say, t } from '@shared/i18n'
 import type { Overview } from '@shared/ipc'
 import { presets } from '@shared/presets'
-import { pageLanguage } from '../ui/locale'
+import { pageLanguage } from '../ui/format'
 import { BuiltinModels } from './BuiltinModels'
-import { EditorChoice, editors } from './EditorChoice'
-import { FoundKeys } from './FoundKeys'
-import { ModelForm } from './ModelForm'
-import { Origin } from './Origin'
+import { FoundKeys, ModelForm } from './ModelForm'
+import { StoreLimit } from './NumberSetting'
 import { Presets } from './Presets'
 import { SavedRules, TrustState } from './ProjectGrants'
 import {
+  EditorChoice,
+  editors,
   languageRow,
   listRow,
   numberRow,
   permissionRows,
   serverRows,
+  SettingSource,
   themeRow,
   toolRow,
   valueRow,
   type Row,
 } from './rows'
-import { StoreLimit } from './StoreLimit'
 
 type Tab = 'models' | 'auto' | 'tools' | 'mcp' | 'permissions' | 'appearance'
 
@@ -51,7 +51,7 @@ export function sectionsOf(overview: Overview): Section[] {
             <>
               <FoundKeys model={model} />
               <ModelForm model={model} />
-              {view.sources.model === 'project' && <Origin source="project" />}
+              {view.sources.model === 'project' && <SettingSource source="project" />}
             </>
           ),
         },
@@ -181,7 +181,7 @@ export function sectionsOf(overview: Overview): Section[] {
 }
 
 /** Keeps the rows that have every word of `query`, and the sections that still have a row. */
-export function narrow(sections: Section[], query: string): Section[] {
+export function filterSections(sections: Section[], query: string): Section[] {
   const wanted = query.toLowerCase().split(/\s+/)
   const matches = ({ tab, title }: Section, { key, words }: Row) => {
     const text = [t(`ui.tab.${tab}`), title, key, ...words].join(' ').toLowerCase()

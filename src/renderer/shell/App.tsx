@@ -2,18 +2,16 @@ import './shell.css'
 import { lazy, Suspense } from 'react'
 import { t } from '@shared/i18n'
 import { connect, useApp } from '../state/app'
-import { useLayout } from '../state/layout'
-import { Boundary } from '../ui/Boundary'
+import { useLayout, useOverlays } from '../state/layout'
 import { Button } from '../ui/Button'
 import { Failure } from '../ui/Callout'
-import { Logo } from '../ui/Logo'
+import { ErrorBoundary } from '../ui/page'
 import { Loading } from '../ui/Spinner'
-import { Welcome } from '../welcome/Welcome'
+import { Logo, Welcome } from '../welcome/Welcome'
+import { useShortcuts } from './commands'
 import { ConversationDialogs } from './ConversationDialogs'
-import { useOverlays } from './overlays'
-// Not lazy: what is typed while it loads would go to the composer.
+// The palette is not lazy, because what is typed while it loads would go to the composer.
 import { Palette } from './Palette'
-import { useShortcuts } from './shortcuts'
 import { Workbench } from './Workbench'
 
 const DoctorDialog = lazy(() => import('../doctor/DoctorDialog'))
@@ -50,7 +48,7 @@ export function App() {
   }
   if (!overview) return <Loading />
   return (
-    <Boundary>
+    <ErrorBoundary>
       {overview.project ? (
         <Workbench overview={overview} project={overview.project} />
       ) : (
@@ -65,6 +63,6 @@ export function App() {
           <TrustDialog key={overview.project.id} project={overview.project} view={overview.settings} />
         )}
       </Suspense>
-    </Boundary>
+    </ErrorBoundary>
   )
 }

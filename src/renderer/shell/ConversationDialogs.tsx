@@ -2,14 +2,14 @@ import './conversation-dialogs.css'
 import { useId, useState, type SyntheticEvent } from 'react'
 import type { Conversation } from '@shared/conversation'
 import { t } from '@shared/i18n'
-import { changeDraft } from '../state/drafts'
+import { useOverlays } from '../state/layout'
 import { chooseMode } from '../state/mode'
-import { useRequest } from '../state/request'
+import { useRequest } from '../state/requests'
+import { changeUnsent } from '../state/unsent'
 import { Button } from '../ui/Button'
 import { Failure } from '../ui/Callout'
-import { Modal } from '../ui/Modal'
+import { Modal } from '../ui/frames'
 import { titleOf } from './conversations'
-import { useOverlays } from './overlays'
 
 const close = () => useOverlays.setState({ renaming: undefined, deleting: undefined })
 
@@ -57,7 +57,7 @@ function Delete({ conversation }: { conversation: Conversation }) {
   const { error, request } = useRequest()
   async function remove(): Promise<boolean> {
     if (!(await request('conversation.delete', { conversationId: conversation.id }))) return false
-    changeDraft(conversation.id, { text: '', attachments: [], steered: [] })
+    changeUnsent(conversation.id, { text: '', attachments: [], steered: [] })
     chooseMode(conversation.id)
     return true
   }

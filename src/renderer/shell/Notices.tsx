@@ -1,11 +1,42 @@
 import { X } from 'lucide-react'
-import { say, t } from '@shared/i18n'
+import type { ShownExhibit } from '@shared/channels/exhibits'
+import { phrase, say, t } from '@shared/i18n'
 import type { Overview } from '@shared/ipc'
-import { dismiss, useApp } from '../state/app'
-import { TrustBanner } from '../trust/TrustBanner'
-import { IconButton } from '../ui/Button'
+import type { ProjectOffer } from '@shared/trust'
+import { act, dismiss, useApp } from '../state/app'
+import { setTrustOpen } from '../state/layout'
+import { Button, IconButton, singleClick } from '../ui/Button'
 import { Callout } from '../ui/Callout'
-import { Exhibits } from './Exhibits'
+
+function TrustBanner({ offer }: { offer?: ProjectOffer }) {
+  if (!offer || offer.trusted) return null
+  return (
+    <Callout level="warning" text={phrase(offer.changed ? 'ui.trust.changed' : 'ui.trust.untrusted')}>
+      <Button onClick={() => setTrustOpen(true)}>{t('ui.trust.look')}</Button>
+    </Callout>
+  )
+}
+
+/** What tools have open outside this window. */
+function Exhibits({ exhibits }: { exhibits: ShownExhibit[] }) {
+  return exhibits.map(({ id, name, isHeld }) => (
+    <Callout
+      key={id}
+      level={isHeld ? 'warning' : 'info'}
+      text={phrase(isHeld ? 'ui.exhibit.held' : 'ui.exhibit.open', { name: say(name) })}
+    >
+      <Button onClick={() => act('exhibit.act', { id, action: 'raise' })}>{t('ui.exhibit.raise')}</Button>
+      <Button onClick={singleClick(() => act('exhibit.act', { id, action: isHeld ? 'handBack' : 'takeOver' }))}>
+        {t(isHeld ? 'ui.exhibit.handBack' : 'ui.exhibit.takeOver')}
+      </Button>
+      <IconButton
+        icon={X}
+        label={t('ui.exhibit.close', { name: say(name) })}
+        onClick={() => act('exhibit.act', { id, action: 'close' })}
+      />
+    </Callout>
+  ))
+}
 
 /** A problem in the settings stays until it is fixed; anything else can be dismissed. */
 export function Notices({ overview }: { overview: Overview }) {

@@ -1,14 +1,114 @@
 import '../ui/modal.css'
 import './palette.css'
-import { Search } from 'lucide-react'
+import fuzzysort from 'fuzzysort'
+import {
+  Archive,
+  ArrowDown,
+  ArrowUp,
+  BookMarked,
+  Command,
+  Download,
+  FileDiff,
+  Folder,
+  FolderOpen,
+  MessageSquare,
+  NotebookText,
+  PanelLeft,
+  Pencil,
+  Pin,
+  Redo2,
+  Repeat,
+  Search,
+  Settings,
+  Square,
+  SquarePen,
+  SquareTerminal,
+  Stethoscope,
+  TextCursor,
+  Trash2,
+  Undo2,
+  type LucideIcon,
+} from 'lucide-react'
 import { Dialog } from 'radix-ui'
 import { useEffect, useId, useRef, useState, type KeyboardEvent } from 'react'
+import type { CommandId } from '@shared/app-commands'
 import type { Conversation } from '@shared/conversation'
 import { t } from '@shared/i18n'
 import type { Overview } from '@shared/ipc'
+import { act } from '../state/app'
+import { useOverlays } from '../state/layout'
 import { isComposing } from '../ui/keys'
-import { useOverlays } from './overlays'
-import { choicesFor, type Choice } from './palette-choices'
+import { availableCommands, runCommand } from './commands'
+import { openConversation, titleOf } from './conversations'
+import { shortcutOf } from './keys'
+
+const LIMIT = 50
+
+const icons: Record<CommandId, LucideIcon> = {
+  newConversation: SquarePen,
+  openFolder: FolderOpen,
+  settings: Settings,
+  palette: Command,
+  memory: BookMarked,
+  sidebar: PanelLeft,
+  terminal: SquareTerminal,
+  changes: FileDiff,
+  plan: NotebookText,
+  nextMode: Repeat,
+  composer: TextCursor,
+  find: Search,
+  stop: Square,
+  undoTurn: Undo2,
+  redoTurn: Redo2,
+  next: ArrowDown,
+  previous: ArrowUp,
+  rename: Pencil,
+  pin: Pin,
+  archive: Archive,
+  export: Download,
+  doctor: Stethoscope,
+  delete: Trash2,
+}
+
+interface Choice {
+  key: string
+  icon: LucideIcon
+  label: string
+  detail?: string
+  run: () => void
+}
+
+function choicesFor(query: string, { project, projects }: Overview, conversations: Conversation[]): Choice[] {
+  const choices: Choice[] = [
+    ...availableCommands()
+      .filter((id) => id !== 'palette')
+      .map((id) => ({
+        key: id,
+        icon: icons[id],
+        label: t(`do.${id}`),
+        detail: shortcutOf(id),
+        run: () => runCommand(id),
+      })),
+    ...projects
+      .filter(({ id }) => id !== project?.id)
+      .map(({ id, name, root }) => ({
+        key: root,
+        icon: Folder,
+        label: name,
+        detail: root,
+        run: () => act('project.open', { projectId: id }),
+      })),
+    ...conversations.map((conversation) => ({
+      key: conversation.id,
+      icon: conversation.archived ? Archive : MessageSquare,
+      label: titleOf(conversation),
+      detail: projects.find(({ id }) => id === conversation.projectId)?.name,
+      run: () => openConversation(conversation.id),
+    })),
+  ]
+  if (query.trim() === '') return choices.slice(0, LIMIT)
+  return fuzzysort.go(query, choices, { key: 'label', limit: LIMIT, threshold: 0 }).map(({ obj }) => obj)
+}
 
 const close = () => useOverlays.setState({ palette: false })
 
@@ -37,7 +137,7 @@ export function Palette({ overview }: { overview: Overview }) {
     close()
   }
 
-  /** Only once the dialog has let go of the focus, which many commands move. */
+  /** The choice runs only once the dialog has let go of the focus, which many commands move. */
   function afterClosing(event: Event): void {
     event.preventDefault()
     if (cameFrom instanceof HTMLElement) cameFrom.focus()

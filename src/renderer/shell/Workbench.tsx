@@ -1,6 +1,6 @@
-import '../workflow/opening'
-import { lazy, Suspense, useEffect } from 'react'
-import type { Project } from '@shared/conversation'
+import { Command, FileDiff, NotebookText, PanelLeft, SquareTerminal } from 'lucide-react'
+import { lazy, Suspense, useEffect, useLayoutEffect, useRef, type KeyboardEvent, type PointerEvent } from 'react'
+import type { Conversation, Project } from '@shared/conversation'
 import { t } from '@shared/i18n'
 import type { Overview } from '@shared/ipc'
 import { AgentPane } from '../agents/AgentPane'
@@ -8,21 +8,97 @@ import { Approval } from '../approvals/Approval'
 import { Composer } from '../composer/Composer'
 import { EmptyConversation } from '../conversation/EmptyConversation'
 import { Messages } from '../conversation/Messages'
-import { ReviewReminders } from '../review/Reminders'
+import { ReviewReminders, UndoProgress } from '../review/Reminders'
 import { ReviewPane } from '../review/ReviewPane'
-import { UndoProgress } from '../review/UndoProgress'
 import { useApp, useApproval } from '../state/app'
-import { setSidebarOpen, useArrangement, useLayout } from '../state/layout'
+import { paneShares, setPaneShare, setSidebarOpen, useLayout, useSavedLayout, useSidebarShown } from '../state/layout'
 import { useShownChange } from '../state/reviews'
-import { useTerminalOffer } from '../terminal/offer'
-import { PromptReminder } from '../terminal/PromptReminder'
-import { TerminalPane } from '../terminal/TerminalPane'
-import { LiveChecklist } from '../workflow/LiveChecklist'
-import { Offer } from '../workflow/Offer'
-import { Header } from './Header'
+import { nextTurn } from '../state/undo'
+import { PromptReminder, TerminalPane, useTerminalOffer } from '../terminal/TerminalPane'
+import { LiveChecklist, NextModeOffer } from '../workflow/Checklist'
+import { CommandButton } from './commands'
+import { ActivityMark } from './ConversationList'
+import { titleOf } from './conversations'
 import { Notices } from './Notices'
 import { Sidebar } from './Sidebar'
-import { Splitter } from './Splitter'
+
+interface HeaderProps {
+  conversation?: Conversation
+  showsTerminal: boolean
+  showsPlan: boolean
+}
+
+function Header({ conversation, showsTerminal, showsPlan }: HeaderProps) {
+  const sidebarShown = useSidebarShown()
+  const sidebarLabel = t(sidebarShown ? 'layout.hideSidebar' : 'ui.showSidebar')
+  const hasChanges = useApp(({ transcript }) => transcript && nextTurn(transcript, 'undo') !== undefined)
+  const anotherWaits = useApp(
+    ({ overview }) =>
+      overview?.conversations.some(({ id, activity }) => activity === 'waiting' && id !== conversation?.id) ||
+      overview?.projects.some(({ id, activity }) => activity === 'waiting' && id !== overview.project?.id),
+  )
+
+  return (
+    <div className="bar">
+      <CommandButton command="sidebar" className="sidebar-toggle" icon={PanelLeft} label={sidebarLabel} />
+      {anotherWaits && !sidebarShown && <ActivityMark activity="waiting" />}
+      <h1 className="grow clip">{titleOf(conversation)}</h1>
+      {hasChanges && <CommandButton command="changes" icon={FileDiff} label={t('do.changes')} />}
+      <CommandButton command="plan" icon={NotebookText} label={t('plan.open')} aria-pressed={showsPlan} />
+      <CommandButton command="terminal" icon={SquareTerminal} label={t('ui.terminal')} aria-pressed={showsTerminal} />
+      <CommandButton command="palette" icon={Command} label={t('do.palette')} />
+    </div>
+  )
+}
+
+const STEP = 2
+
+/** The edge between the conversation and the pane. It sizes the grid that it stands in. */
+function Splitter() {
+  const share = useSavedLayout((state) => state.paneShare)
+  const edge = useRef<HTMLDivElement>(null)
+  // The width is set directly, so that a drag does not render the conversation again.
+  useLayoutEffect(() => edge.current?.parentElement?.style.setProperty('--pane-share', `${share}%`), [share])
+
+  function grab(event: PointerEvent): void {
+    // The default action would select text during the drag.
+    event.preventDefault()
+    event.currentTarget.setPointerCapture(event.pointerId)
+  }
+
+  function drag({ currentTarget, pointerId, clientX }: PointerEvent): void {
+    const grid = currentTarget.hasPointerCapture(pointerId) && currentTarget.parentElement?.getBoundingClientRect()
+    if (grid) setPaneShare(((grid.right - clientX) / grid.width) * 100)
+  }
+
+  function press(event: KeyboardEvent): void {
+    const { least, usual, most } = paneShares
+    const wanted = { ArrowLeft: share + STEP, ArrowRight: share - STEP, Home: least, End: most, Enter: usual }[
+      event.key
+    ]
+    if (wanted === undefined) return
+    event.preventDefault()
+    setPaneShare(wanted)
+  }
+
+  return (
+    <div
+      ref={edge}
+      className="splitter"
+      role="separator"
+      tabIndex={0}
+      aria-label={t('layout.splitter')}
+      aria-orientation="vertical"
+      aria-valuemin={paneShares.least}
+      aria-valuemax={paneShares.most}
+      aria-valuenow={Math.round(share)}
+      onPointerDown={grab}
+      onPointerMove={drag}
+      onDoubleClick={() => setPaneShare(paneShares.usual)}
+      onKeyDown={press}
+    />
+  )
+}
 
 const PlanPane = lazy(() => import('../workflow/PlanPane'))
 
@@ -34,7 +110,7 @@ export function Workbench({ overview, project }: { overview: Overview; project: 
   const side = useLayout((state) => (change ? undefined : state.side))
   const showsTerminal = useLayout((state) => state.terminal !== undefined) && !change && !side
   const hasPane = change !== undefined || side !== undefined || showsTerminal
-  const collapsed = useArrangement((state) => state.sidebarCollapsed)
+  const collapsed = useSavedLayout((state) => state.sidebarCollapsed)
   useTerminalOffer(conversationId)
   const conversation = overview.conversations.find(({ id }) => id === conversationId)
 
@@ -69,7 +145,9 @@ export function Workbench({ overview, project }: { overview: Overview; project: 
         {side?.kind === 'agent' && <AgentPane projectId={project.id} trail={side.trail} />}
         {showsTerminal && <TerminalPane />}
         <div className="work-dock column">
-          {conversation?.activity === 'done' && <Offer projectId={project.id} conversationId={conversation.id} />}
+          {conversation?.activity === 'done' && (
+            <NextModeOffer projectId={project.id} conversationId={conversation.id} />
+          )}
           <LiveChecklist />
           {conversationId && <UndoProgress conversationId={conversationId} />}
           <div aria-live="polite">

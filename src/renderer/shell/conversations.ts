@@ -1,18 +1,17 @@
 // What can be done to a conversation, from the list's menu or as a command.
 import type { Conversation } from '@shared/conversation'
 import { t } from '@shared/i18n'
-import { focusComposer } from '../composer/focus'
 import { act } from '../state/app'
-import { setSidebarOpen } from '../state/layout'
-import { useOverlays } from './overlays'
+import { setSidebarOpen, useOverlays } from '../state/layout'
+import { focusComposer } from '../ui/keys'
 
 export const titleOf = (conversation?: Conversation): string => conversation?.title || t('ui.newConversation')
 
-/** Those that are not archived, pinned ones first. */
+/** The conversations that are not archived, pinned ones first. */
 export const inListOrder = <Listed extends Conversation>(conversations: Listed[]): Listed[] =>
   conversations.filter(({ archived }) => !archived).sort((a, b) => Number(b.pinned) - Number(a.pinned))
 
-/** Without an id: a new one. */
+/** Opens a conversation, or without an id a new one. */
 export function openConversation(conversationId?: string): void {
   act('conversation.open', { conversationId })
   setSidebarOpen(false)

@@ -23,14 +23,14 @@ export async function connect(): Promise<void> {
   useApp.setState({ failure: outcome.ok ? undefined : outcome.error })
 }
 
-/** A failure also becomes a notice. */
+/** Sends a request, and shows its failure as a notice. */
 export async function request<C extends Channel>(channel: C, input: Input<C>): Promise<Outcome<Reply<C>>> {
   const outcome = await window.outrigger.request(channel, input)
   if (!outcome.ok) notify({ level: 'error', text: outcome.error })
   return outcome
 }
 
-/** For requests whose effect comes back as a push. */
+/** Sends a request whose effect comes back as a push. */
 export const act = <C extends Channel>(channel: C, input: Input<C>): void => void request(channel, input)
 
 export function notify(notice: Notice): void {

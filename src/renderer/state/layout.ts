@@ -1,7 +1,16 @@
+// Which panes and dialogs are open, and how the window's width changes that.
+import { useSyncExternalStore } from 'react'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
+import type { Conversation } from '@shared/conversation'
 import type { FileDiff } from '@shared/views'
-import { paneCovers } from '../ui/media'
+
+// The widths are also in the style sheets, since a media query cannot read a variable.
+
+/** The pane covers the conversation, instead of standing beside it. */
+export const paneCoversQuery = matchMedia('(width < 1100px)')
+const sidebarCoversQuery = matchMedia('(width < 840px)')
+export const darkQuery = matchMedia('(prefers-color-scheme: dark)')
 
 export interface AgentName {
   conversationId: string
@@ -40,7 +49,7 @@ export const useLayout = create<Layout>(() => ({
   terminalDismissed: false,
 }))
 
-interface Arrangement {
+interface SavedLayout {
   sidebarCollapsed: boolean
   todosFolded: boolean
   /** The pane's width, in percent of what the sidebar leaves. */
@@ -50,14 +59,14 @@ interface Arrangement {
 export const paneShares = { least: 30, usual: 56, most: 70 }
 
 /** The part of the layout that outlives a restart. */
-export const useArrangement = create<Arrangement>()(
-  persist((): Arrangement => ({ sidebarCollapsed: false, todosFolded: false, paneShare: paneShares.usual }), {
+export const useSavedLayout = create<SavedLayout>()(
+  persist((): SavedLayout => ({ sidebarCollapsed: false, todosFolded: false, paneShare: paneShares.usual }), {
     name: 'arrangement',
   }),
 )
 
 export const setPaneShare = (share: number) =>
-  useArrangement.setState({ paneShare: Math.min(paneShares.most, Math.max(paneShares.least, share)) })
+  useSavedLayout.setState({ paneShare: Math.min(paneShares.most, Math.max(paneShares.least, share)) })
 
 export const setSidebarOpen = (sidebarOpen: boolean) => useLayout.setState({ sidebarOpen })
 export const setSettingsOpen = (settingsOpen: boolean) => useLayout.setState({ settingsOpen, sidebarOpen: false })
@@ -86,7 +95,7 @@ export const hideTerminal = () =>
   useLayout.setState({ terminal: undefined, terminalDismissed: true, reviewHidden: false })
 /** In a narrow window any pane covers the conversation. */
 export const uncoverConversation = () =>
-  paneCovers.matches &&
+  paneCoversQuery.matches &&
   useLayout.setState({ terminal: undefined, side: undefined, reviewHidden: true, inspected: undefined })
 export const offerTerminal = () =>
   useLayout.setState(({ terminal, terminalDismissed }) => ({
@@ -102,3 +111,33 @@ export const closePanels = () =>
     terminal: undefined,
     side: undefined,
   })
+
+// A narrow window opens the sidebar over the conversation. A wide one remembers whether it is collapsed.
+
+function onWidth(listener: () => void): () => void {
+  sidebarCoversQuery.addEventListener('change', listener)
+  return () => sidebarCoversQuery.removeEventListener('change', listener)
+}
+
+export function useSidebarShown(): boolean {
+  const isNarrow = useSyncExternalStore(onWidth, () => sidebarCoversQuery.matches)
+  const open = useLayout((state) => state.sidebarOpen)
+  const collapsed = useSavedLayout((state) => state.sidebarCollapsed)
+  return isNarrow ? open : !collapsed
+}
+
+export function toggleSidebar(): void {
+  if (sidebarCoversQuery.matches) setSidebarOpen(!useLayout.getState().sidebarOpen)
+  else useSavedLayout.setState(({ sidebarCollapsed }) => ({ sidebarCollapsed: !sidebarCollapsed }))
+}
+
+// Which of the shell's own dialogs are open.
+
+export const useOverlays = create<{
+  palette: boolean
+  doctor?: boolean
+  renaming?: Conversation
+  deleting?: Conversation
+}>(() => ({
+  palette: false,
+}))

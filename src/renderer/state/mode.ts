@@ -1,11 +1,11 @@
-// The mode that the user has chosen for a draft. It takes effect with the next message.
+// The mode that the user has chosen for an unsent message. It takes effect with the next message.
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import type { Transcript } from '@shared/ipc'
 import { modes, type Mode } from '@shared/workflow'
 import { useApp } from './app'
-import { draftKey } from './drafts'
-import { withKey } from './record'
+import { withKey } from './unsaved'
+import { unsentKey } from './unsent'
 
 type Choices = Record<string, Mode>
 
@@ -26,7 +26,7 @@ export function useMode(key: string): Mode {
 
 export function chooseNextMode(): void {
   const { overview, transcript } = useApp.getState()
-  const key = draftKey(overview?.project?.id, transcript?.conversationId)
+  const key = unsentKey(overview?.project?.id, transcript?.conversationId)
   chooseMode(key, modes[(modes.indexOf(inForce(chosenMode(key), transcript)) + 1) % modes.length])
 }
 

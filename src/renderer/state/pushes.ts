@@ -1,13 +1,42 @@
 // Puts each push into the store that it belongs to.
-import type { Push } from '@shared/ipc'
-import { innermost, type LiveEvent } from '@shared/live'
+import { todosIn, type Entry } from '@shared/conversation'
+import type { Push, Transcript } from '@shared/ipc'
+import { advance, innermost, type LiveEvent } from '@shared/live'
+import { addUsage, NO_USAGE } from '@shared/usage'
 import { notify, useApp } from './app'
 import { receiveOutput, receiveSessions } from './commands'
-import { appendToDraft, draftKey } from './drafts'
-import { closePanels } from './layout'
-import { noticeStored } from './stored'
-import { withEarlier, withEvent } from './transcript'
+import { closePanels, useLayout } from './layout'
+import { bumpStoredVersion } from './requests'
 import { receiveUndoProgress } from './undo'
+import { appendToUnsent, unsentKey } from './unsent'
+
+// How a push changes the open conversation.
+
+function withEvent(transcript: Transcript, event: LiveEvent): Transcript {
+  const { entries } = transcript
+  const next = { ...transcript, live: advance(transcript.live, event) }
+  if (event.type === 'entry') {
+    const { entry } = event
+    if (entries.some(({ id }) => id === entry.id)) return next
+    next.entries = [...entries, entry]
+    next.todos = todosIn(entry) ?? next.todos
+    if (entry.type === 'mode') next.mode = entry.mode
+  }
+  const turn = next.entries.at(-1)?.turn
+  // What a sub-agent uses belongs to the turn that runs it.
+  const inner = innermost(event)
+  if (inner.type === 'entry' && 'usage' in inner.entry && inner.entry.usage && turn !== undefined)
+    next.usage = { ...next.usage, [turn]: addUsage(next.usage[turn] ?? NO_USAGE, inner.entry.usage) }
+  return next
+}
+
+/** A snapshot holds only the latest entries. The earlier ones that lead up to it stay, and so does the reader's place. */
+function withEarlier(next: Transcript | undefined, shown: Transcript | undefined): Transcript | undefined {
+  if (!next?.hasEarlier || next.conversationId !== shown?.conversationId) return next
+  const overlap = shown.entries.findIndex(({ id }) => id === next.entries[0]?.id)
+  if (overlap < 0) return next
+  return { ...next, entries: [...shown.entries.slice(0, overlap), ...next.entries], hasEarlier: shown.hasEarlier }
+}
 
 /** An error about one folder is stale once another has opened. */
 function leaveProject(): void {
@@ -50,7 +79,7 @@ export function receive(push: Push): void {
     case 'notice':
       return notify(push.notice)
     case 'stored':
-      return noticeStored()
+      return bumpStoredVersion()
     case 'download':
       return useApp.setState({ download: push.download })
     case 'commands':
@@ -58,6 +87,29 @@ export function receive(push: Push): void {
     case 'output':
       return receiveOutput(push.screenId, push.bytes)
     case 'compose':
-      return appendToDraft(draftKey(overview?.project?.id, transcript?.conversationId), push.text)
+      return appendToUnsent(unsentKey(overview?.project?.id, transcript?.conversationId), push.text)
   }
 }
+
+// Opens the Plan pane on the document that a turn has written.
+
+const documentPath = /^\.outrigger\/(designs|plans|reviews)\/[^/]+\.md$/
+
+const pathsWrittenBy = (entry: Entry): string[] =>
+  entry.type === 'result' && entry.status === 'ok' && entry.view?.kind === 'diff'
+    ? entry.view.files.flatMap(({ path, after }) => (after.kind === 'file' ? [path] : []))
+    : []
+
+window.outrigger.listen((push) => {
+  const { transcript } = useApp.getState()
+  if (push.type !== 'turn' || push.event.type !== 'turn_end' || push.conversationId !== transcript?.conversationId)
+    return
+  const { entries } = transcript
+  const path = entries
+    .filter(({ turn }) => turn === entries.at(-1)?.turn)
+    .flatMap(pathsWrittenBy)
+    .findLast((written) => documentPath.test(written))
+  // The pane does not change while the user types in it.
+  const isTyping = document.activeElement?.matches('.pane textarea')
+  if (path && !isTyping) useLayout.setState({ side: { kind: 'plan', path } })
+})

@@ -1,4 +1,5 @@
 // The open reviews of the open conversation, and the requests that change them.
+import pLimit from 'p-limit'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import type { ReviewAction } from '@shared/channels/review'
@@ -8,9 +9,9 @@ import { showReview, useLayout, type Inspected } from './layout'
 
 interface Reviews {
   reviews: Review[]
-  /** The one that the user asked for. Without it, the pane shows the one that a turn waits for. */
+  /** The review that the user asked for. Without it, the pane shows the one that a turn waits for. */
   openId?: string
-  /** Rises when hunks may differ though no version has changed. */
+  /** This counter rises when hunks may differ though no version has changed. */
   revision: number
 }
 
@@ -55,19 +56,13 @@ export function openReview(openId: string | undefined): void {
   showReview()
 }
 
-let queue: Promise<unknown> = Promise.resolve()
-
-/** One at a time, so that a decision never overtakes the typing before it. */
-export function inOrder<Value>(task: () => Promise<Value>): Promise<Value> {
-  const done = queue.then(task)
-  queue = done.catch(() => undefined)
-  return done
-}
+/** Requests go one at a time, so that a decision never overtakes the typing before it. */
+export const reviewQueue = pLimit(1)
 
 export const refetchHunks = (): void => useReviews.setState(({ revision }) => ({ revision: revision + 1 }))
 
 export async function actOn(reviewId: string, action: ReviewAction): Promise<void> {
-  await inOrder(() => request('review.act', { reviewId, action }))
+  await reviewQueue(() => request('review.act', { reviewId, action }))
   if (action.type === 'choose' || action.type === 'chooseDoubtful') refetchHunks()
 }
 
@@ -82,16 +77,16 @@ export async function sendEdit(reviewId: string, path: string, version: number, 
 /** Says whether the review has closed. It stays open if an edit that was on its way did not arrive. */
 export function finishReview(reviewId: string, rest: Choice, acceptEdits: boolean): Promise<boolean> {
   const failed = failedEdits
-  return inOrder(
+  return reviewQueue(
     async () => failed === failedEdits && (await request('review.finish', { reviewId, rest, acceptEdits })).ok,
   )
 }
 
 /** Says whether the review has closed. */
 export const declineReview = (reviewId: string): Promise<boolean> =>
-  inOrder(async () => (await request('review.decline', { reviewId })).ok)
+  reviewQueue(async () => (await request('review.decline', { reviewId })).ok)
 
-export const discardReview = (reviewId: string): void => void inOrder(() => request('review.discard', { reviewId }))
+export const discardReview = (reviewId: string): void => void reviewQueue(() => request('review.discard', { reviewId }))
 
 /** Opens what one turn, or the whole conversation, has changed. */
 export function openApplied(conversationId: string, turn?: number): void {

@@ -5,7 +5,7 @@ import type { Direction, UndoProgress } from '@shared/undo'
 import { request } from './app'
 import { openReview } from './reviews'
 
-/** By conversation. */
+/** The progress of a slow undo, by conversation. */
 export const useUndoProgress = create<Record<string, UndoProgress | undefined>>(() => ({}))
 
 export const receiveUndoProgress = (conversationId: string, progress?: UndoProgress): void =>

@@ -5,7 +5,7 @@ import type { CommandSession } from '@shared/terminal'
 import { act } from '../state/app'
 import { showTerminal } from '../state/layout'
 import { IconButton } from '../ui/Button'
-import { formatDuration } from '../ui/duration'
+import { formatDuration } from '../ui/format'
 import { Spinner } from '../ui/Spinner'
 import { CommandText } from './CommandText'
 

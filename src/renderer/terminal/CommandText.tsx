@@ -1,12 +1,12 @@
 import './terminal.css'
-import { visible } from '../ui/text'
+import { escapeInvisible } from '../ui/format'
 
 const PIECE =
   /(?<string>"(?:\\.|[^"\\])*"?|'[^']*'?)|(?<variable>\$\{?\w+\}?)|(?<operator>\$\(|\d*>&\d|[|&;<>()\n]+)|[^\s"'$|&;<>()]+|[^]/g
 
 function piecesOf(command: string): { text: string; kind?: string }[] {
   let expectsProgram = true
-  return [...visible(command).matchAll(PIECE)].map(({ 0: text, groups = {} }) => {
+  return [...escapeInvisible(command).matchAll(PIECE)].map(({ 0: text, groups = {} }) => {
     const kind = Object.keys(groups).find((name) => groups[name] !== undefined)
     if (kind === 'operator') expectsProgram = !/[<>)]/.test(text)
     if (kind || text.trim() === '') return { text, kind }

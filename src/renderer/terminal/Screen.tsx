@@ -5,8 +5,7 @@ import { useEffect, useRef } from 'react'
 import { t } from '@shared/i18n'
 import { act } from '../state/app'
 import { followOutput, useCommands } from '../state/commands'
-import { pinTerminal, useLayout } from '../state/layout'
-import { dark } from '../ui/media'
+import { darkQuery, pinTerminal, useLayout } from '../state/layout'
 
 const HIDE_CURSOR = '\x1b[?25l'
 /** Past this much unparsed output the screen skips ahead, so that a flood cannot fill the window's memory. */
@@ -68,7 +67,7 @@ export default function Screen({ id, isOver }: { id: string; isOver: boolean }) 
     }
     const observer = new ResizeObserver(resize)
     const retheme = () => (terminal.options.theme = themeOf(element))
-    dark.addEventListener('change', retheme)
+    darkQuery.addEventListener('change', retheme)
 
     let backlog = 0
     let skipped: Uint8Array | undefined
@@ -85,7 +84,7 @@ export default function Screen({ id, isOver }: { id: string; isOver: boolean }) 
     return () => {
       stop()
       observer.disconnect()
-      dark.removeEventListener('change', retheme)
+      darkQuery.removeEventListener('change', retheme)
       terminal.dispose()
     }
   }, [id])

@@ -1,13 +1,14 @@
 import { SquareTerminal } from 'lucide-react'
 import { lazy, Suspense, useEffect, useRef } from 'react'
-import { t } from '@shared/i18n'
+import { phrase, t } from '@shared/i18n'
 import type { CommandSession } from '@shared/terminal'
 import { act, useApp } from '../state/app'
 import { useCommands } from '../state/commands'
-import { hideTerminal, useLayout } from '../state/layout'
-import { Boundary } from '../ui/Boundary'
+import { hideTerminal, offerTerminal, paneCoversQuery, showTerminal, useLayout } from '../state/layout'
 import { Button } from '../ui/Button'
-import { PaneFrame } from '../ui/PaneFrame'
+import { Callout } from '../ui/Callout'
+import { PaneFrame } from '../ui/frames'
+import { ErrorBoundary } from '../ui/page'
 import { Loading } from '../ui/Spinner'
 import { CommandRow, stateOf } from './CommandRow'
 import { CommandText } from './CommandText'
@@ -34,11 +35,11 @@ function Command({ session }: { session: CommandSession }) {
         </div>
       </div>
       <div className="pane-body">
-        <Boundary>
+        <ErrorBoundary>
           <Suspense fallback={<Loading />}>
             <Screen key={id} id={id} isOver={end !== undefined} />
           </Suspense>
-        </Boundary>
+        </ErrorBoundary>
       </div>
     </>
   )
@@ -74,5 +75,36 @@ export function TerminalPane() {
         </div>
       )}
     </PaneFrame>
+  )
+}
+
+/** A command that is over sooner is not worth moving the conversation aside for. */
+const OFFER_AFTER_MS = 1000
+
+/** Opens the pane for a command that takes a while, where it can stand beside the conversation. */
+export function useTerminalOffer(conversationId?: string): void {
+  const id = useCommands(
+    ({ sessions }) => sessions.findLast((other) => other.conversationId === conversationId && !other.end)?.id,
+  )
+  useEffect(() => {
+    if (!id || paneCoversQuery.matches) return
+    const timer = setTimeout(offerTerminal, OFFER_AFTER_MS)
+    return () => clearTimeout(timer)
+  }, [id])
+}
+
+/** Says that a command of the open conversation waits for input. */
+export function PromptReminder() {
+  const conversationId = useApp((state) => state.transcript?.conversationId)
+  const session = useCommands(({ sessions }) =>
+    sessions.findLast((other) => other.conversationId === conversationId && other.waiting && !other.end),
+  )
+  if (!session) return null
+  return (
+    <div className="prompt-reminder">
+      <Callout level="warning" text={phrase('ui.command.waiting', { command: session.command.slice(0, 60) })}>
+        <Button onClick={() => showTerminal(session.id)}>{t('ui.command.answer')}</Button>
+      </Callout>
+    </div>
   )
 }

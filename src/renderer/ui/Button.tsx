@@ -1,5 +1,5 @@
-import type { LucideIcon } from 'lucide-react'
-import type { ComponentProps, MouseEvent } from 'react'
+import { ChevronRight, type LucideIcon } from 'lucide-react'
+import type { ComponentProps, MouseEvent, ReactNode } from 'react'
 
 type ButtonProps = ComponentProps<'button'> & { look?: 'primary' | 'quiet' }
 
@@ -20,7 +20,19 @@ export function IconButton({
   )
 }
 
-/** For a button that appears where another just was: the second half of a double click was not meant for it. */
+/** Ignores the second half of a double click, which was not meant for a button that has just appeared. */
 export const singleClick = (action: () => void) => (event: MouseEvent) => {
   if (event.detail < 2) action()
 }
+
+type LineProps = ComponentProps<'button'> & { icon: ReactNode; text: string; summary?: string }
+
+/** A one-line button that opens details. */
+export const Line = ({ icon, text, summary, ...props }: LineProps) => (
+  <button className="line" {...props}>
+    {icon}
+    <span className="clip">{text}</span>
+    {summary && <span className="clip line-summary">{summary}</span>}
+    <ChevronRight aria-hidden className="line-chevron" />
+  </button>
+)

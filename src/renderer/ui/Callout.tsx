@@ -2,7 +2,7 @@ import { CircleAlert, Info, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { say, type Phrase } from '@shared/i18n'
 import type { Notice } from '@shared/ipc'
-import { withStrayBytes } from './text'
+import { escapeStrayBytes } from './format'
 
 const icons = { info: Info, warning: TriangleAlert, error: CircleAlert }
 
@@ -13,12 +13,12 @@ export function Callout({ level, text, children }: Notice & { children?: ReactNo
     <div className={`callout ${level}`}>
       <Icon aria-hidden />
       <p className="grow" role={level === 'error' ? 'alert' : 'status'}>
-        {withStrayBytes(say(text))}
+        {escapeStrayBytes(say(text))}
       </p>
       {children}
     </div>
   )
 }
 
-/** Nothing, unless there is an error. */
+/** Shows an error, if there is one. */
 export const Failure = ({ error }: { error?: Phrase }) => error && <Callout level="error" text={error} />

@@ -12,7 +12,7 @@ export const onEnter = (action: () => void) => (event: KeyboardEvent) => {
   action()
 }
 
-/** Hears every key in the window for as long as the component is shown. */
+/** Listens to every key in the window for as long as the component is shown. */
 export function useWindowKeys(onKeyDown: (event: globalThis.KeyboardEvent) => void): void {
   const latest = useEffectEvent(onKeyDown)
   useEffect(() => {
@@ -21,3 +21,7 @@ export function useWindowKeys(onKeyDown: (event: globalThis.KeyboardEvent) => vo
     return () => window.removeEventListener('keydown', listener)
   }, [])
 }
+
+export const composerId = 'composer'
+
+export const focusComposer = (): void => document.getElementById(composerId)?.focus()

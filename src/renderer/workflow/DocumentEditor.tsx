@@ -1,11 +1,52 @@
+import { createStore, del, set, values, type UseStore } from 'idb-keyval'
 import { useState, type KeyboardEvent } from 'react'
+import { create } from 'zustand'
 import { phrase, t } from '@shared/i18n'
 import type { WorkDocument } from '@shared/workflow'
-import { useRequest } from '../state/request'
-import { noticeStored } from '../state/stored'
+import { bumpStoredVersion, useRequest } from '../state/requests'
 import { Button, singleClick } from '../ui/Button'
 import { Callout, Failure } from '../ui/Callout'
-import { dropEdit, keepEdit, useEdits, type Edit } from './edits'
+
+// What the user has typed into a document and not saved. It outlives the pane, a restart and a crash.
+
+interface Edit {
+  projectId: number
+  path: string
+  /** The version that the typing began on. */
+  version: string
+  text: string
+}
+
+export const useEdits = create<{ edits: Edit[]; unsaved: boolean }>(() => ({ edits: [], unsaved: false }))
+
+// Edits are kept in IndexedDB, because localStorage reaches the disk only seconds later.
+const database = createStore('document-edits', 'records')
+
+/** Commits a write at once, so that it completes even if the page closes now. */
+const committing: UseStore = (mode, write) =>
+  database(mode, (records) => {
+    const written = write(records)
+    records.transaction.commit()
+    return written
+  })
+
+const markUnsaved = () => useEdits.setState({ unsaved: true })
+
+export const editsLoaded: Promise<void> = values<Edit>(database).then(
+  (edits) => useEdits.setState({ edits }),
+  markUnsaved,
+)
+
+function store({ projectId, path }: Edit, next?: Edit): void {
+  const others = useEdits.getState().edits.filter((other) => other.projectId !== projectId || other.path !== path)
+  useEdits.setState({ edits: next ? [...others, next] : others })
+  const key = [projectId, path]
+  const written = next ? set(key, next, committing) : del(key, committing)
+  written.catch(markUnsaved)
+}
+
+export const saveEdit = (edit: Edit): void => store(edit, edit)
+const deleteEdit = (edit: Edit): void => store(edit)
 
 export function DocumentEditor({ edit, document }: { edit: Edit; document?: WorkDocument }) {
   const { error, request } = useRequest()
@@ -17,11 +58,11 @@ export function DocumentEditor({ edit, document }: { edit: Edit; document?: Work
   async function save(version: string) {
     if (saving) return
     setSaving(true)
-    if (await request('workflow.save', { ...edit, version })) dropEdit(edit)
-    noticeStored()
+    if (await request('workflow.save', { ...edit, version })) deleteEdit(edit)
+    bumpStoredVersion()
     setSaving(false)
   }
-  const cancel = () => (discarding || edit.text === document?.text ? dropEdit(edit) : setDiscarding(true))
+  const cancel = () => (discarding || edit.text === document?.text ? deleteEdit(edit) : setDiscarding(true))
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.key !== 's' || !(event.ctrlKey || event.metaKey)) return
@@ -40,7 +81,7 @@ export function DocumentEditor({ edit, document }: { edit: Edit; document?: Work
         value={edit.text}
         onChange={({ target }) => {
           setDiscarding(false)
-          keepEdit({ ...edit, text: target.value })
+          saveEdit({ ...edit, text: target.value })
         }}
         onKeyDown={onKeyDown}
       />

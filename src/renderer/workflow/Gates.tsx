@@ -1,17 +1,50 @@
 import { useState } from 'react'
 import type { Gate } from '@shared/channels/workflow'
 import { phrase, t } from '@shared/i18n'
-import type { WorkDocument } from '@shared/workflow'
-import { focusComposer } from '../composer/focus'
+import type { Finding, WorkDocument } from '@shared/workflow'
+import { PlaceLink } from '../conversation/PlaceLink'
 import { useApp } from '../state/app'
-import { changeDraft, draftOf, useDrafts } from '../state/drafts'
 import { uncoverConversation } from '../state/layout'
-import { useRequest } from '../state/request'
+import { useRequest } from '../state/requests'
 import { useUnsaved } from '../state/unsaved'
+import { changeUnsent, getUnsent, useUnsent } from '../state/unsent'
 import { Button, singleClick } from '../ui/Button'
 import { Callout, Failure } from '../ui/Callout'
-import { onEnter } from '../ui/keys'
-import { Findings } from './Findings'
+import { focusComposer, onEnter } from '../ui/keys'
+
+interface FindingsProps {
+  findings: Finding[]
+  chosen: string[]
+  onChoose: (ids: string[]) => void
+}
+
+const Findings = ({ findings, chosen, onChoose }: FindingsProps) => (
+  <ul className="plain-list findings" aria-label={t('plan.findings')}>
+    {findings.map(({ id, title, severity, path, line, status }, index) => (
+      <li key={index}>
+        <label className="cluster">
+          <input
+            type="checkbox"
+            disabled={status !== 'open'}
+            checked={chosen.includes(id)}
+            onChange={({ target }) => onChoose(target.checked ? [...chosen, id] : chosen.filter((one) => one !== id))}
+          />
+          <span className="muted">{id}</span> <span>{title}</span>
+        </label>
+        {status === 'open' ? (
+          severity && <span className={`small severity-${severity}`}>{t(`finding.${severity}`)}</span>
+        ) : (
+          <span className={`small ${status === 'fixed' ? 'status-ok' : 'muted'}`}>{t(`finding.${status}`)}</span>
+        )}
+        {path && (
+          <span className="small">
+            <PlaceLink place={{ path, line }} />
+          </span>
+        )}
+      </li>
+    ))}
+  </ul>
+)
 
 /** What the user can do with a document. Each choice starts a turn. */
 export function Gates({ projectId, document }: { projectId: number; document: WorkDocument }) {
@@ -22,7 +55,7 @@ export function Gates({ projectId, document }: { projectId: number; document: Wo
   )
   const { error, request } = useRequest()
   const key = `revise:${projectId}:${path}`
-  const wish = useDrafts((state) => state.drafts[key]?.text ?? '')
+  const revision = useUnsent((state) => state.byKey[key]?.text ?? '')
   const [ticked, setTicked] = useUnsaved<string[]>(`findings:${projectId}:${path}`, [])
   const [passing, setPassing] = useState(false)
   const [confirmingFor, setConfirmingFor] = useState<string>()
@@ -39,13 +72,13 @@ export function Gates({ projectId, document }: { projectId: number; document: Wo
     setPassing(false)
     setConfirmingFor(undefined)
     if (!passed) return
-    if (gate.action === 'revise' && draftOf(key).text === gate.request) changeDraft(key, { text: '' })
+    if (gate.action === 'revise' && getUnsent(key).text === gate.request) changeUnsent(key, { text: '' })
     if (gate.action === 'fix') setTicked(() => [])
     uncoverConversation()
     focusComposer()
   }
   const approve = () => void pass({ action: 'approve', version })
-  const revise = () => void (wish.trim() && pass({ action: 'revise', request: wish }))
+  const revise = () => void (revision.trim() && pass({ action: 'revise', request: revision }))
 
   return (
     <div className="plan-gates">
@@ -58,8 +91,8 @@ export function Gates({ projectId, document }: { projectId: number; document: Wo
         className="input plan-request"
         aria-label={t('plan.request')}
         placeholder={t('plan.request')}
-        value={wish}
-        onChange={({ target }) => changeDraft(key, { text: target.value })}
+        value={revision}
+        onChange={({ target }) => changeUnsent(key, { text: target.value })}
         onKeyDown={onEnter(revise)}
       />
       <div className="cluster plan-actions">
@@ -69,7 +102,7 @@ export function Gates({ projectId, document }: { projectId: number; document: Wo
         {confirming ? (
           <Button onClick={() => setConfirmingFor(undefined)}>{t('plan.confirm.no')}</Button>
         ) : (
-          <Button disabled={busy || !wish.trim()} onClick={singleClick(revise)}>
+          <Button disabled={busy || !revision.trim()} onClick={singleClick(revise)}>
             {t('plan.revise')}
           </Button>
         )}

@@ -4,15 +4,13 @@ import { t } from '@shared/i18n'
 import type { DocumentKind, WorkDocument } from '@shared/workflow'
 import Markdown, { LinkBase } from '../conversation/Markdown'
 import { PlaceLink } from '../conversation/PlaceLink'
-import { useAnswer } from '../state/answer'
 import { hideSide, showPlan, useLayout } from '../state/layout'
-import { useStoredVersion } from '../state/stored'
+import { useAnswer, useStoredVersion } from '../state/requests'
 import { Button } from '../ui/Button'
 import { Failure } from '../ui/Callout'
-import { PaneFrame } from '../ui/PaneFrame'
+import { PaneFrame } from '../ui/frames'
 import { Loading } from '../ui/Spinner'
-import { DocumentEditor } from './DocumentEditor'
-import { editsLoaded, keepEdit, useEdits } from './edits'
+import { DocumentEditor, editsLoaded, saveEdit, useEdits } from './DocumentEditor'
 import { Gates } from './Gates'
 
 interface Props {
@@ -26,7 +24,7 @@ function labelOf(kind: DocumentKind, title: string): string {
   return title.split(':')[0] === name ? title : t('plan.option', { kind: name, title })
 }
 
-function Reading({ projectId, document }: { projectId: number; document: WorkDocument }) {
+function DocumentView({ projectId, document }: { projectId: number; document: WorkDocument }) {
   const { path, text, approval, source } = document
   return (
     <>
@@ -55,7 +53,7 @@ function Documents({ projectId, path, documents }: Props & { documents: WorkDocu
   const shown = path !== undefined && options.has(path) ? path : (edits.at(-1)?.path ?? documents[0]?.path)
   const document = documents.find((one) => one.path === shown)
   const edit = edits.find((one) => one.path === shown)
-  // Otherwise a save of another document would put that one in front.
+  // The shown document is pinned, or a save of another would put that one in front.
   useEffect(() => {
     if (path === undefined && shown) useLayout.setState({ side: { kind: 'plan', path: shown } })
   }, [path, shown])
@@ -84,7 +82,7 @@ function Documents({ projectId, path, documents }: Props & { documents: WorkDocu
           ))}
         </select>
         {document && !edit && (
-          <Button onClick={() => keepEdit({ projectId, path: shown, version: document.version, text: document.text })}>
+          <Button onClick={() => saveEdit({ projectId, path: shown, version: document.version, text: document.text })}>
             <Pencil aria-hidden />
             {t('plan.edit')}
           </Button>
@@ -93,7 +91,7 @@ function Documents({ projectId, path, documents }: Props & { documents: WorkDocu
       {edit ? (
         <DocumentEditor key={shown} edit={edit} document={document} />
       ) : (
-        document && <Reading key={shown} projectId={projectId} document={document} />
+        document && <DocumentView key={shown} projectId={projectId} document={document} />
       )}
     </>
   )

@@ -1,12 +1,11 @@
 // A turn's events, or a stored conversation, as session updates.
 import { randomUUID } from 'node:crypto'
 import type { AgentContext, ContentBlock, SessionUpdate, ToolKind } from '@agentclientprotocol/sdk'
-import type { Attachment, Entry, ToolCall, ToolResult } from '@shared/conversation'
+import { todosIn, type Attachment, type Entry, type ToolCall, type ToolResult } from '@shared/conversation'
 import { messageOf } from '@shared/errors'
 import type { TurnEvent } from '@shared/events'
 import { phrase, say, t, type Phrase } from '@shared/i18n'
 import { tokensIn } from '@shared/usage'
-import { todosIn } from '@shared/workflow'
 import type { Need } from '../../api/tool'
 import type { Core } from '../../app/core'
 import { parseJson } from '../../runtime/repair'

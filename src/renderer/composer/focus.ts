@@ -1,3 +1,0 @@
-export const composerId = 'composer'
-
-export const focusComposer = (): void => document.getElementById(composerId)?.focus()

@@ -1,0 +1,134 @@
+// What each of the app's commands does.
+import { useEffect, type ComponentProps } from 'react'
+import { useShallow } from 'zustand/react/shallow'
+import { appCommands, type CommandId } from '@shared/app-commands'
+import type { Conversation } from '@shared/conversation'
+import type { Direction } from '@shared/undo'
+import { openFind } from '../conversation/find'
+import { act, useApp } from '../state/app'
+import {
+  hideSide,
+  hideTerminal,
+  setSettingsOpen,
+  setSidebarOpen,
+  showPlan,
+  showTerminal,
+  toggleSidebar,
+  uncoverConversation,
+  useLayout,
+  useOverlays,
+} from '../state/layout'
+import { chooseNextMode } from '../state/mode'
+import { isChangeShown, openApplied } from '../state/reviews'
+import { nextTurn, openUndo } from '../state/undo'
+import { IconButton } from '../ui/Button'
+import { focusComposer, useWindowKeys } from '../ui/keys'
+import { conversationActions, inListOrder, openConversation } from './conversations'
+import { commandOf, withShortcut } from './keys'
+
+type Action = (() => void) | undefined
+
+/** A command that makes no sense just now has no action. */
+function currentActions(): Record<CommandId, Action> {
+  const { overview, transcript, failure } = useApp.getState()
+  const conversations = overview?.conversations ?? []
+  const open = conversations.find(({ id }) => id === transcript?.conversationId)
+  const when = (condition: unknown, action: Action): Action => (condition ? action : undefined)
+  const onOpen = (action: (conversation: Conversation) => unknown): Action => open && (() => void action(open))
+
+  function step(by: 1 | -1): Action {
+    const listed = inListOrder(conversations)
+    const place = listed.findIndex((conversation) => conversation === open)
+    const target = listed.at(place < 0 ? Math.min(by, 0) : (place + by) % listed.length)
+    return when(target && target !== open, () => openConversation(target?.id))
+  }
+
+  function onTurn(direction: Direction): Action {
+    const turn = transcript && !transcript.live && !open?.runsElsewhere ? nextTurn(transcript, direction) : undefined
+    return turn === undefined ? undefined : onOpen(({ id }) => openUndo(id, turn, direction))
+  }
+
+  return {
+    newConversation: when(overview?.project, () => openConversation()),
+    openFolder: when(overview, () => act('project.pick', undefined)),
+    settings: when(overview, () => setSettingsOpen(true)),
+    memory: when(overview, () => act('memory.open', undefined)),
+    doctor: when(overview ?? failure, () => useOverlays.setState({ doctor: true })),
+    palette: when(overview, () => useOverlays.setState(({ palette }) => ({ palette: !palette }))),
+    sidebar: when(overview?.project, toggleSidebar),
+    terminal: when(overview?.project, () =>
+      useLayout.getState().terminal && !useLayout.getState().side && !isChangeShown() ? hideTerminal() : showTerminal(),
+    ),
+    plan: when(overview?.project, () =>
+      useLayout.getState().side?.kind === 'plan' && !isChangeShown() ? hideSide() : showPlan(),
+    ),
+    nextMode: when(overview?.project && !transcript?.live, chooseNextMode),
+    changes: when(
+      transcript && nextTurn(transcript, 'undo') !== undefined,
+      onOpen(({ id }) => openApplied(id)),
+    ),
+    composer: when(overview?.project, focusComposer),
+    find: onOpen(() => {
+      uncoverConversation()
+      openFind()
+    }),
+    stop: when(
+      transcript?.live,
+      onOpen(({ id }) => act('turn.stop', { conversationId: id })),
+    ),
+    undoTurn: onTurn('undo'),
+    redoTurn: onTurn('redo'),
+    next: step(1),
+    previous: step(-1),
+    rename: onOpen(conversationActions.rename),
+    pin: onOpen(conversationActions.pin),
+    archive: onOpen(conversationActions.archive),
+    export: onOpen(conversationActions.export),
+    delete: when(open?.activity === 'done', onOpen(conversationActions.delete)),
+  }
+}
+
+export function availableCommands(): CommandId[] {
+  const actions = currentActions()
+  return appCommands.map(({ id }) => id).filter((id) => actions[id])
+}
+
+export const runCommand = (id: CommandId): void => currentActions()[id]?.()
+
+/** Does what the palette and the command's keys do, and names those keys. */
+export const CommandButton = ({ command, ...props }: ComponentProps<typeof IconButton> & { command: CommandId }) => (
+  <IconButton title={withShortcut(props.label, command)} onClick={() => runCommand(command)} {...props} />
+)
+
+// Runs commands from the keyboard and from the native menus, and tells the menus which ones apply.
+
+/** Nothing happens behind a dialog. The palette's own keys close it. */
+function runUnlessModal(id: CommandId): void {
+  const closesPalette = id === 'palette' && useOverlays.getState().palette
+  if (closesPalette || !document.querySelector('.modal')) runCommand(id)
+}
+
+function onKeyDown(event: KeyboardEvent): void {
+  if (event.defaultPrevented || event.isComposing) return
+  if (event.key === 'Escape') return setSidebarOpen(false)
+  const id = commandOf(event)
+  if (!id) return
+  const inTerminal = event.target instanceof Element && event.target.closest('.xterm') !== null
+  if (inTerminal && event.ctrlKey && id !== 'terminal') return
+  event.preventDefault()
+  if (!event.repeat) runUnlessModal(id)
+}
+
+// This listener is added once and not in an effect, because the bridge cannot remove one.
+window.outrigger.listen((push) => {
+  if (push.type === 'run') runUnlessModal(push.command)
+})
+
+export function useShortcuts(): void {
+  const enabled = useApp(useShallow(availableCommands))
+  useEffect(() => {
+    if (enabled.length > 0) void window.outrigger.request('menu.update', { enabled })
+  }, [enabled])
+
+  useWindowKeys(onKeyDown)
+}

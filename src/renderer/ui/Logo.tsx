@@ -1,3 +1,0 @@
-import icon from './logo.svg'
-
-export const Logo = () => <img className="logo" src={icon} alt="" />
