@@ -18,11 +18,10 @@ import type { Conversation, Entry, Message, Project, Usage } from './conversatio
 import type { Phrase } from './i18n'
 import type { LiveEvent, LiveTurn } from './live'
 import type { Review } from './review'
-import type { Settings, Source } from './settings'
+import type { Settings, Source, Use } from './settings'
 import type { CommandSession } from './terminal'
 import type { ProjectOffer, SavedRule } from './trust'
 import type { UndoProgress } from './undo'
-import type { Use } from './uses'
 import type { Mode, Todo } from './workflow'
 
 export type { Connection, KeySource, ProviderChoice } from './channels/models'

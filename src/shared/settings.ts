@@ -183,3 +183,19 @@ export type ModelSettings = z.output<typeof modelSchema>
 /** Where a value comes from. One with no source is a default. */
 export type Source = 'user' | 'project' | 'saved' | 'flags'
 export type PermissionKey = keyof Settings['permissions']
+
+/** The kinds of thing that a call can need. `Need` in the tool API says what each means. */
+export type Use =
+  | 'read'
+  | 'write'
+  | 'removeFile'
+  | 'removeDir'
+  | 'command'
+  | 'code'
+  | 'input'
+  | 'lookup'
+  | 'record'
+  | 'document'
+  | 'agent'
+  | 'action'
+  | 'host'

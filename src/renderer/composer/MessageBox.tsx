@@ -9,8 +9,6 @@ import { composerId, isComposing } from '../ui/keys'
 import { mentionOf } from './attach'
 import { matchCommands } from './slash-commands'
 
-// What the menu offers for the word at the caret.
-
 interface Trigger {
   kind: 'paths' | 'commands'
   query: string

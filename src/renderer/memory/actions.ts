@@ -3,9 +3,7 @@ import { create } from 'zustand'
 import type { Channel, Input, Notice, Outcome, Reply } from '@shared/ipc'
 import { commandOf } from '../shell/keys'
 
-// The one line that says how the last action went.
-
-/** `forgotten` is the id of a note that the line offers to restore. */
+/** The status line. `forgotten` is the id of a note that the line offers to restore. */
 export const useStatus = create<{ status?: Notice & { forgotten?: string } }>(() => ({}))
 
 export const report = (status?: Notice & { forgotten?: string }): void => useStatus.setState({ status })

@@ -15,8 +15,7 @@ import { FileBar, FileChange, WithoutText } from './FileChange'
 import { hasSameBytes, wordingOf, type Wording } from './files'
 import { focusReview, useReviewKeys } from './keyboard'
 
-// Keeps the editor's right-hand side and the main process's copy of it in step.
-
+/** Keeps the editor's right-hand side and the main process's copy of it in step. */
 function useReviewText(reviewId: string, { path, version }: ReviewFile) {
   const revision = useReviews((state) => state.revision)
   const [loaded, setLoaded] = useState<Outcome<ReviewText | undefined>>()

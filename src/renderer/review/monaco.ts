@@ -7,7 +7,7 @@ export type { editor as Editor } from 'monaco-editor/editor'
 
 if (pageLanguage === 'zh-CN') await import('monaco-editor/nls/lang/zh-cn')
 
-// The parts load one after another, so that each is evaluated in a task of its own. All at once would freeze the window.
+// Each part is loaded and evaluated in a task of its own, because all at once would freeze the window.
 await import('monaco-editor/features/codicon/register')
 await import('monaco-editor/features/wordOperations/register')
 await import('monaco-editor/features/clipboard/register')

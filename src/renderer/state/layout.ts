@@ -131,8 +131,7 @@ export function toggleSidebar(): void {
   else useSavedLayout.setState(({ sidebarCollapsed }) => ({ sidebarCollapsed: !sidebarCollapsed }))
 }
 
-// Which of the shell's own dialogs are open.
-
+/** Which of the shell's own dialogs are open. */
 export const useOverlays = create<{
   palette: boolean
   doctor?: boolean

@@ -10,8 +10,6 @@ import { bumpStoredVersion } from './requests'
 import { receiveUndoProgress } from './undo'
 import { appendToUnsent, unsentKey } from './unsent'
 
-// How a push changes the open conversation.
-
 function withEvent(transcript: Transcript, event: LiveEvent): Transcript {
   const { entries } = transcript
   const next = { ...transcript, live: advance(transcript.live, event) }

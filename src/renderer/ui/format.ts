@@ -4,7 +4,6 @@ import { t, type Language } from '@shared/i18n'
 import type { Image } from '@shared/views'
 
 // The main process writes the language into the page, and reloads it on a change.
-
 export const pageLanguage = document.documentElement.lang as Language
 
 /** The locale of dates and numbers. In English they follow the system's region. */

@@ -24,4 +24,10 @@ export const memory = {
   'memory.changedSince': 'The note has changed since. Edit or forget it in Memory and history.',
   'memory.importUnreadable': 'That is not a file of notes. Choose a JSON file that Export has written.',
   'memory.importNeedsProject': 'The file holds notes of a project. Choose the project that they are for, then import.',
+
+  'tool.history_search.label': 'Search history',
+  'tool.history_search': 'Search history for {{query}}',
+  'tool.history_read.label': 'Read history',
+  'tool.history_read': 'Read a conversation',
+  'history.none': 'no matches',
 }

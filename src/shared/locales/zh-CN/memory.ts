@@ -22,4 +22,10 @@ export const memory = {
   'memory.changedSince': '该笔记后来有更改。请在“记忆和历史记录”中编辑或遗忘它。',
   'memory.importUnreadable': '这不是笔记文件。请选择由“导出笔记”生成的 JSON 文件。',
   'memory.importNeedsProject': '该文件包含项目笔记。请先选择所属项目，再导入。',
+
+  'tool.history_search.label': '搜索历史记录',
+  'tool.history_search': '在历史记录中搜索 {{query}}',
+  'tool.history_read.label': '读取历史记录',
+  'tool.history_read': '读取对话',
+  'history.none': '无匹配项',
 }
