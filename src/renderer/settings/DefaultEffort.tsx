@@ -2,7 +2,7 @@ import { useId } from 'react'
 import { t } from '@shared/i18n'
 import type { SettingsView } from '@shared/ipc'
 import { efforts } from '../composer/EffortMenu'
-import { useRequest } from '../state/request'
+import { useRequest } from '../state/requests'
 import { Failure } from '../ui/Callout'
 
 export function DefaultEffort({ view }: { view: SettingsView }) {
