@@ -81,7 +81,7 @@ const shellSchema = z.strictObject({
 
 const variables = z.record(z.string(), z.string())
 
-/** Loose, so that an entry can be pasted from another MCP client's file. */
+/** The schema is loose, so that an entry can be pasted from another MCP client's file. */
 const mcpServerSchema = z.object({
   command: z.string().min(1).optional().describe('Starts a server that speaks on stdio.'),
   args: z.array(z.string()).default([]).describe('Of the command.'),
@@ -104,7 +104,7 @@ const languageServerSchema = z.strictObject({
   disabled: z.boolean().default(false).describe('Keeps it from starting.'),
 })
 
-/** Strict, so that the loader can name unknown keys; it warns of them and goes on. */
+/** The schema is strict, so that the loader can name unknown keys; it warns of them and goes on. */
 export const settingsSchema = z.strictObject({
   $schema: z.string().optional(),
   model: z
@@ -183,3 +183,19 @@ export type ModelSettings = z.output<typeof modelSchema>
 /** Where a value comes from. One with no source is a default. */
 export type Source = 'user' | 'project' | 'saved' | 'flags'
 export type PermissionKey = keyof Settings['permissions']
+
+/** The kinds of thing that a call can need. `Need` in the tool API says what each means. */
+export type Use =
+  | 'read'
+  | 'write'
+  | 'removeFile'
+  | 'removeDir'
+  | 'command'
+  | 'code'
+  | 'input'
+  | 'lookup'
+  | 'record'
+  | 'document'
+  | 'agent'
+  | 'action'
+  | 'host'

@@ -1,12 +1,12 @@
 // Connects an agent to its stored conversation and to the loop. A sub-agent is the same loop in a conversation of its
 // own, inside its parent's turn.
 import pLimit from 'p-limit'
-import type { Conversation, EntryBody } from '@shared/conversation'
+import { todosOf, type Conversation, type EntryBody } from '@shared/conversation'
 import { UserError } from '@shared/errors'
 import type { TurnEvent } from '@shared/events'
 import { inEnglish } from '@shared/i18n'
 import { addUsage, NO_USAGE } from '@shared/usage'
-import { listOf, todosOf } from '@shared/workflow'
+import { listOf } from '@shared/workflow'
 import { runLoop, type Loop } from '../agent/loop'
 import { systemPrompt } from '../agent/prompt'
 import type { AgentKind, Delegated, Delegation } from '../api/agents'

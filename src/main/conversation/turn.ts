@@ -1,11 +1,11 @@
 // One turn from start to end: it claims the conversation, stores the message, runs the loop and gives the conversation back.
-import type { Attachment, Conversation, EntryBody, Project } from '@shared/conversation'
+import { modeOf, type Attachment, type Conversation, type EntryBody, type Project } from '@shared/conversation'
 import { messageOf, phraseOf, UserError } from '@shared/errors'
 import type { TurnEnd, TurnEvent } from '@shared/events'
 import { phrase, say, type Phrase } from '@shared/i18n'
 import type { Effort } from '@shared/settings'
 import { NO_USAGE } from '@shared/usage'
-import { listOf, modeOf, type Mode, type Todo } from '@shared/workflow'
+import { listOf, type Mode, type Todo } from '@shared/workflow'
 import { runCompaction, runLoop } from '../agent/loop'
 import { self } from '../base/process-identity'
 import { openModel } from '../models'

@@ -1,10 +1,9 @@
 // Opens a workspace, begins a turn in it, and gives an agent its tools.
 import pLimit from 'p-limit'
-import type { Conversation, EntryBody, ToolResult } from '@shared/conversation'
+import { todosOf, type Conversation, type EntryBody, type ToolResult } from '@shared/conversation'
 import { phrase } from '@shared/i18n'
 import type { Ask } from '@shared/questions'
 import type { Settings } from '@shared/settings'
-import { todosOf } from '@shared/workflow'
 import { reasonOf, type Tool } from '../api/tool'
 import { loadAgentKinds } from '../customization/agent-kinds'
 import { createInstructions, type Instructions } from '../customization/instructions'

@@ -1,8 +1,10 @@
 import { z } from 'zod'
 import { ATTACHMENT_LIMIT } from '../attachments'
-import type { Entry } from '../conversation'
+import type { Conversation, Entry } from '../conversation'
+import { efforts } from '../settings'
 import { modes } from '../workflow'
-import { rules } from './project'
+import { modelName } from './models'
+import { rules } from './settings'
 import { id, projectId, takes } from './takes'
 
 const name = z.string().max(1000)
@@ -49,8 +51,15 @@ export const conversationChannels = {
       pinned: z.boolean().optional(),
       archived: z.boolean().optional(),
       acceptsEdits: z.boolean().optional(),
+      /** With `null`, the conversation follows the default in the settings again. */
+      model: modelName.nullish(),
+      effort: z.enum(efforts).nullish(),
     }),
   ).gives(),
+  /** Asks where to save it. */
+  'conversation.export': takes(z.strictObject({ conversationId: id })).gives(),
+  /** Those of every recent project. */
+  'conversation.all': takes(z.void()).gives<Conversation[]>(),
   /** Fails while it runs. */
   'conversation.delete': takes(z.strictObject({ conversationId })).gives(),
   /**
@@ -65,10 +74,16 @@ export const conversationChannels = {
       replaces: entryId.optional(),
       compact: z.boolean().optional(),
       mode: z.enum(modes).optional(),
+      /** The model and the effort stay with the conversation. */
+      model: modelName.optional(),
+      effort: z.enum(efforts).optional(),
     }),
   ).gives<{ conversationId: string }>(),
-  /** Queues a message for the running turn's next step. False if the turn has just ended: start one instead. */
-  'turn.steer': takes(z.strictObject({ conversationId, message })).gives<boolean>(),
+  /**
+   * Queues a message for the running turn's next step, and gives its text with a slash command expanded. Gives nothing
+   * if the turn has just ended: start one instead.
+   */
+  'turn.steer': takes(z.strictObject({ conversationId, message })).gives<{ text: string } | undefined>(),
   /** False if the model has it already. */
   'turn.takeBack': takes(z.strictObject({ conversationId, messageId: id })).gives<boolean>(),
   'turn.stop': takes(z.strictObject({ conversationId })).gives(),

@@ -1,0 +1,211 @@
+// The pushes that keep the window up to date with what it has open, whoever changes that.
+import type { Conversation, Project } from '@shared/conversation'
+import type { Overview, Push, Transcript } from '@shared/ipc'
+import type { LiveEvent } from '@shared/live'
+import type { Core } from '../app/core'
+import type { ConversationEvent, ConversationManager } from '../conversation/manager'
+import { chosenModelName } from '../models'
+import type { OpenExhibits } from './exhibits'
+import type { Attention, Host } from './host'
+import { settingsProblems, settingsView } from './settings'
+import { createProjectWatch, createReviewWatch, watchStore } from './watchers'
+
+const STORED_DELAY_MS = 200
+/** The watchers and the login shell wait this long, so that they do not slow the first drawing. */
+const WATCH_DELAY_MS = 500
+
+interface Sources {
+  core: Core
+  exhibits: OpenExhibits
+  isIntroduced: (root: string) => boolean
+  project: () => Project | undefined
+  openId: () => string | undefined
+}
+
+function withActivity(turns: ConversationManager, conversation: Conversation): Overview['conversations'][number] {
+  const runsElsewhere = conversation.running && !turns.live(conversation.id)
+  const activity = runsElsewhere ? 'running' : turns.activity(({ id }) => id === conversation.id)
+  return { ...conversation, activity, runsElsewhere }
+}
+
+/** `refresh` is called when extensions that were still loading have loaded. */
+function overviewOf(
+  { core, exhibits, isIntroduced }: Sources,
+  project: Project | undefined,
+  refresh: () => void,
+): Overview {
+  const loaded = core.settings(project?.root)
+  const { settings, file } = loaded
+  const { tools, warnings } = core.extensions.current(project?.root, refresh)
+  loaded.warnings.push(...warnings)
+  return {
+    project,
+    projects: core
+      .recentProjects()
+      .map((recent) => ({ ...recent, activity: core.turns.activity(({ projectId }) => projectId === recent.id) })),
+    conversations: project ? core.conversations(project.id).map((one) => withActivity(core.turns, one)) : [],
+    model: chosenModelName(settings),
+    theme: settings.theme,
+    locale: loaded.own.locale,
+    editor: settings.editor,
+    settingsFile: file,
+    isSettingsFileBroken: loaded.unreadable && core.settings().unreadable,
+    settingsProblems: settingsProblems(loaded),
+    settings: settingsView(core, loaded, tools, project?.root),
+    exhibits: exhibits.list(),
+    firstOpening: project !== undefined && !isIntroduced(project.root),
+  }
+}
+
+function transcriptOf({ core }: Sources, id?: string): Transcript | undefined {
+  const conversation = id && core.conversation(id)
+  if (!conversation) return undefined
+  return {
+    conversationId: id,
+    ...core.history.page(id),
+    changedTurns: core.history.changedTurns(id),
+    undoneTurns: core.undo.undoneTurns(conversation),
+    usage: core.history.usageByTurn(id),
+    ...core.workflow.stateOf(id),
+    live: core.turns.live(id),
+  }
+}
+
+function attentionFor(event: LiveEvent): Attention | undefined {
+  if (event.type === 'questions') return event.questions.length > 0 ? 'waiting' : undefined
+  if (event.type !== 'turn_end' || event.reason === 'stopped') return undefined
+  return event.reason === 'done' ? 'done' : 'failed'
+}
+
+export function createPushes(sources: Sources, host: Host) {
+  const { core, project, openId } = sources
+  const { turns, reviews } = core
+  let phase: 'noWindow' | 'ready' | 'watching' | 'closed' = 'noWindow'
+  let shown: Overview | undefined
+  let storedTimer: NodeJS.Timeout | undefined
+  let watchTimer: NodeJS.Timeout | undefined
+  let stopTerminalOutput: (() => void) | undefined
+  const held = core.recovered.map((text): Push => ({ type: 'notice', notice: { level: 'info', text } }))
+
+  const hasWindow = () => phase === 'ready' || phase === 'watching'
+  const send = (push: Push): void => void (hasWindow() && host.push(push))
+  const runsHere = () => turns.live(openId() ?? '') !== undefined
+
+  core.terminal.subscribe(pushCommands)
+  const projectWatch = createProjectWatch({ settings: refresh, documents: pushStored })
+  const watchReviewed = createReviewWatch((path) => {
+    // The review may have closed meanwhile, and it looks at the disk again before it writes.
+    reviews.noticeSave(openId() ?? '', path).catch(() => {})
+  })
+  const stopWatchingStore = watchStore(
+    core,
+    () => shown?.conversations ?? [],
+    // While we run the open conversation, nobody else can write to it.
+    () => (runsHere() ? refresh() : refreshView()),
+  )
+  // A command may end long after its turn.
+  core.onCompared(() => runsHere() || refreshView())
+  const unsubscribe = turns.subscribe(pushConversationEvent)
+
+  /** Pushes once for a burst of writes, since each push makes the memory window search again. */
+  function pushStored(): void {
+    storedTimer ??= setTimeout(() => {
+      storedTimer = undefined
+      send({ type: 'stored' })
+    }, STORED_DELAY_MS)
+  }
+
+  function pushReviews(): void {
+    if (!hasWindow()) return
+    const conversationId = openId()
+    if (conversationId) send({ type: 'reviews', conversationId, reviews: reviews.list(conversationId) })
+    void watchReviewed(conversationId ? reviews.paths(conversationId) : [])
+  }
+
+  function pushTurnEvent(conversation: Conversation, event: LiveEvent): void {
+    const conversationId = conversation.id
+    if (conversationId === openId()) {
+      if (event.type === 'turn_end')
+        send({ type: 'changedTurns', conversationId, changedTurns: core.history.changedTurns(conversationId) })
+      send({ type: 'turn', conversationId, event })
+    }
+    if (event.type === 'entry') pushStored()
+    if (['turn_start', 'questions', 'turn_end'].includes(event.type)) refresh()
+    const attention = attentionFor(event)
+    if (attention) host.notify(core.conversation(conversationId) ?? conversation, attention)
+  }
+
+  function pushConversationEvent(event: ConversationEvent): void {
+    if (event.type === 'turn') return pushTurnEvent(event.conversation, event.event)
+    if (event.type === 'unsent') return send(event)
+    if (event.type === 'progress') return send({ ...event, type: 'undoProgress' })
+    if (event.conversationId !== openId()) return
+    if (event.type === 'reviews') pushReviews()
+    else refreshView()
+  }
+
+  function pushCommands(): void {
+    send({ type: 'commands', sessions: core.terminal.sessions() })
+  }
+
+  function detachTerminal(): void {
+    stopTerminalOutput?.()
+    stopTerminalOutput = undefined
+  }
+
+  function takeOverview(): Overview {
+    shown = overviewOf(sources, project(), refresh)
+    if (phase === 'watching') projectWatch.follow(shown.settingsFile, shown.project?.root)
+    pushStored()
+    return shown
+  }
+
+  function refresh(): void {
+    if (hasWindow()) send({ type: 'overview', overview: takeOverview() })
+  }
+
+  function refreshView(): void {
+    if (!hasWindow()) return
+    const transcript = transcriptOf(sources, openId())
+    send({ type: 'view', overview: takeOverview(), transcript })
+    pushReviews()
+  }
+
+  function startWatching(): void {
+    phase = 'watching'
+    core.terminal.prepare()
+    refresh()
+  }
+
+  return {
+    send,
+    /** Holds a push that must not be lost until a window listens. */
+    sendWhenReady: (push: Push): void => (phase === 'noWindow' ? void held.push(push) : send(push)),
+    refresh,
+    refreshView,
+    detachTerminal,
+    attachTerminal(id: string, screenId: string): void {
+      detachTerminal()
+      stopTerminalOutput = core.terminal.attach(id, (bytes) => send({ type: 'output', screenId, bytes }))
+    },
+    /** A window has loaded, for the first time or again. */
+    windowReady(): void {
+      if (phase === 'noWindow') {
+        phase = 'ready'
+        watchTimer = setTimeout(startWatching, WATCH_DELAY_MS)
+      }
+      refreshView()
+      held.splice(0).forEach(send)
+      // A page that has just loaded shows no terminal yet.
+      detachTerminal()
+      pushCommands()
+    },
+    close(): Promise<unknown> {
+      phase = 'closed'
+      clearTimeout(watchTimer)
+      stopWatchingStore()
+      unsubscribe()
+      return Promise.all([projectWatch.close(), watchReviewed([])])
+    },
+  }
+}

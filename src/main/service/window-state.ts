@@ -1,0 +1,138 @@
+// Which project and conversation the window has open, and the actions that change that.
+import { readFileSync, writeFileSync } from 'node:fs'
+import { z } from 'zod'
+import type { Conversation, Project } from '@shared/conversation'
+import { attempt, phraseOf, UserError } from '@shared/errors'
+import type { Channel, Input, Reply } from '@shared/ipc'
+import type { Todo } from '@shared/workflow'
+import type { Core } from '../app/core'
+import type { OpenExhibits } from './exhibits'
+import type { Host } from './host'
+import { createPushes } from './pushes'
+
+export type WindowState = ReturnType<typeof createWindowState>
+
+export type Handlers<Channels extends Channel> = {
+  [C in Channels]: (state: WindowState, input: Input<C>, host: Host) => Reply<C> | Promise<Reply<C>>
+}
+
+/** What a start of the app asks for. */
+export interface Launch {
+  folder?: string
+  compose?: string
+}
+
+/** Where the user was, so that the next start goes back there. Losing it costs a click, so no failure is reported. */
+const placeSchema = z.object({
+  root: z.string().optional(),
+  /** The open conversation of each project, by its id. */
+  conversations: z.record(z.string(), z.string().optional()).default({}),
+  /** The projects, by real path, whose first-opening offer was answered or dismissed. */
+  introduced: z.array(z.string()).default([]),
+})
+
+export function createWindowState(core: Core, host: Host, exhibits: OpenExhibits, placeFile: string) {
+  const place = attempt(() => placeSchema.parse(JSON.parse(readFileSync(placeFile, 'utf8')))) ?? placeSchema.parse({})
+  const savePlace = () => attempt(() => writeFileSync(placeFile, JSON.stringify(place)))
+  let project: Project | undefined
+  const openId = () => project && place.conversations[project.id]
+
+  const isIntroduced = (root: string) => place.introduced.includes(root)
+  const pushes = createPushes({ core, exhibits, project: () => project, openId, isIntroduced }, host)
+
+  function conversationWith(id: string): Conversation {
+    const conversation = core.conversation(id)
+    if (!conversation) throw new UserError('ui.gone')
+    return conversation
+  }
+
+  function projectWith(id: number): Project {
+    const found = project?.id === id ? project : core.recentProjects().find((recent) => recent.id === id)
+    if (!found) throw new UserError('ui.gone')
+    return found
+  }
+
+  function openFolder(folder: string): void {
+    project = core.openProject(folder)
+    place.root = project.root
+    savePlace()
+    pushes.refreshView()
+  }
+
+  function openConversation(id?: string): void {
+    const root = id && conversationWith(id).root
+    if (root && root !== project?.root) openFolder(root)
+    if (!project) return
+    place.conversations[project.id] = id
+    savePlace()
+    pushes.refreshView()
+  }
+
+  function deleteConversation(id: string): void {
+    core.history.delete(id)
+    if (id === openId()) openConversation()
+    else pushes.refresh()
+  }
+
+  async function startTurn({ projectId, conversationId, message, ...options }: Input<'turn.start'>, todos?: Todo[]) {
+    const isReplacing = options.replaces !== undefined
+    const target = conversationId ? conversationWith(conversationId) : projectWith(projectId)
+    if (message ? !message.text.trim() && !message.attachments?.length : !conversationId || isReplacing)
+      throw new UserError('ui.badRequest')
+    const before = openId()
+    try {
+      const started = await core.turns.start({ ...message, ...options, in: target, todos, answers: 'reviews' })
+      const { id } = started.conversation
+      if (isReplacing) pushes.refreshView()
+      // A new conversation opens, unless the user has gone elsewhere meanwhile.
+      if (!conversationId && project?.id === projectId && openId() === before) openConversation(id)
+      return { conversationId: id }
+    } catch (error) {
+      // The cause may be a settings file that has changed since it was last read.
+      pushes.refresh()
+      throw error
+    }
+  }
+
+  function launch({ folder, compose }: Launch): void {
+    const wanted = folder ?? (project ? undefined : place.root)
+    try {
+      if (wanted) openFolder(wanted)
+      if (compose) pushes.sendWhenReady({ type: 'compose', text: compose })
+    } catch (error) {
+      pushes.sendWhenReady({ type: 'notice', notice: { level: 'error', text: phraseOf(error) } })
+    }
+  }
+
+  return {
+    core,
+    exhibits,
+    pushes,
+    send: pushes.send,
+    refresh: pushes.refresh,
+    refreshView: pushes.refreshView,
+    project: () => project,
+    rootOf: (id: number) => projectWith(id).root,
+    conversationWith,
+    launch,
+    openFolder,
+    openConversation,
+    deleteConversation,
+    startTurn,
+    markIntroduced(root: string): void {
+      place.introduced.push(root)
+      savePlace()
+    },
+    /** Shows the outcome even of a failure, whose cause is often a file that has changed. */
+    change(action: () => void): void {
+      try {
+        action()
+      } finally {
+        pushes.refresh()
+      }
+    },
+    async close(): Promise<void> {
+      await Promise.all([pushes.close(), core.close()])
+    },
+  }
+}
