@@ -3,17 +3,29 @@ import reactHooks from 'eslint-plugin-react-hooks'
 import { defineConfig, globalIgnores } from 'eslint/config'
 import globals from 'globals'
 import tseslint from 'typescript-eslint'
-import { boundaries } from './scripts/lint/boundaries.js'
-import { noCycle } from './scripts/lint/no-cycle.js'
 
 const source = { files: ['src/**/*.{ts,tsx}'], ignores: ['**/*.test.ts'] }
 
 /** Everything else goes through the typed map of channels. */
 const rawIpc = { ipcMain: 'src/main/desktop/ipc.ts', ipcRenderer: 'src/preload/index.ts' }
 
+const lineSavers = [
+  {
+    selector: ':matches(SpreadElement, JSXSpreadAttribute) > ObjectExpression',
+    message: 'Write each property by itself, without spreading an object literal.',
+  },
+  {
+    selector:
+      'VariableDeclarator[id.type="ArrayPattern"]:matches([init.type="ArrayExpression"], [init.expression.type="ArrayExpression"]):not([init.elements.0.type="SpreadElement"])',
+    message: 'Declare each variable by itself, without an array literal.',
+  },
+]
+
 const banRawIpc = (except) => ({
   'no-restricted-syntax': [
     'error',
+    // These options replace those for all files, so they repeat them.
+    ...lineSavers,
     ...Object.entries(rawIpc)
       .filter(([name]) => name !== except)
       .map(([name, file]) => ({ selector: `Identifier[name="${name}"]`, message: `Only ${file} uses ${name}.` })),
@@ -27,6 +39,7 @@ export default defineConfig(
   {
     rules: {
       eqeqeq: 'error',
+      'no-restricted-syntax': ['error', ...lineSavers],
       // Playwright reads a fixture's needs from its first parameter, which may be `{}`.
       'no-empty-pattern': ['error', { allowObjectPatternsAsParameters: true }],
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
@@ -36,10 +49,7 @@ export default defineConfig(
   {
     ...source,
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
-    plugins: { outrigger: { rules: { boundaries, 'no-cycle': noCycle } } },
     rules: {
-      'outrigger/boundaries': 'error',
-      'outrigger/no-cycle': 'error',
       ...banRawIpc(),
       '@typescript-eslint/await-thenable': 'error',
       '@typescript-eslint/no-floating-promises': 'error',

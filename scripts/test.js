@@ -1,4 +1,5 @@
-// npm test, and the scripts that run a part of it. `test.js PART ARGS` passes ARGS to that part's tool.
+// npm test, and the scripts that run a part of it. `test.js PART ARGS` passes ARGS to that part's tool;
+// for lint, they name the checks to run.
 import { NO_KEYS } from '../test/support/no-keys.js'
 import { ensureBuild } from './setup/build.js'
 import { ensureElectron } from './setup/electron.js'
@@ -8,13 +9,23 @@ import { ensureTestPackages, ensureSystemPackages, withDisplay } from './setup/s
 
 const isolated = () => ({ env: { ...toolEnvironment(), ...NO_KEYS } })
 
-const parts = {
-  lint() {
-    step('Formatting', [...tool('prettier'), '--check', '--log-level', 'warn', '.'])
-    step('Lint', [...tool('eslint'), '--max-warnings', '0', '.'])
+const checks = {
+  format: () => step('Formatting', [...tool('prettier'), '--check', '--log-level', 'warn', '.']),
+  imports: () => step('The check of imports', [...tool('dependency-cruiser'), 'src']),
+  unused: () => step('The search for dead code', tool('knip')),
+  eslint: () => step('Lint', [...tool('eslint'), '--max-warnings', '0', '.']),
+  types() {
     for (const project of ['tsconfig.node.json', 'tsconfig.web.json']) {
       step(`The type check of ${project}`, [...tool('typescript', 'tsc'), '-p', project])
     }
+  },
+}
+
+const parts = {
+  lint(names) {
+    const unknown = names.find((name) => !Object.hasOwn(checks, name))
+    if (unknown) throw new SetupError(`There is no check "${unknown}"; name some of ${Object.keys(checks).join(', ')}.`)
+    for (const name of names.length > 0 ? names : Object.keys(checks)) checks[name]()
   },
   unit(args) {
     ensureBuild()

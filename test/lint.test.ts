@@ -1,34 +1,81 @@
-import { resolve } from 'node:path'
+import { spawnSync } from 'node:child_process'
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join, resolve } from 'node:path'
 import { Linter } from 'eslint'
-import { expect, test } from 'vitest'
-import { boundaries } from '../scripts/lint/boundaries.js'
-import { noCycle } from '../scripts/lint/no-cycle.js'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import eslintConfig from '../eslint.config.js'
+import { tool } from '../scripts/setup/run.js'
 
-function problems(file: string, code: string): string {
-  const config = {
-    files: ['**/*.ts'],
-    plugins: { own: { rules: { boundaries, noCycle } } },
-    rules: { 'own/boundaries': 2, 'own/noCycle': 2 },
-  } as Linter.Config
-  const messages = new Linter().verify(code, config, resolve(import.meta.dirname, '../src', file))
-  return messages.map(({ message }) => message).join()
+const root = resolve(import.meta.dirname, '..')
+const folder = realpathSync(mkdtempSync(join(tmpdir(), 'outrigger-lint-')))
+afterAll(() => rmSync(folder, { recursive: true }))
+
+function write(files: Record<string, string>): void {
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true })
+    writeFileSync(join(folder, path), text)
+  }
 }
 
-test.each([
-  ['main/store/a.ts', '../agent/a', /lies below/],
-  ['main/tools/read/a.ts', '../../workspace/a', /only api/],
-  ['main/tools/a.ts', 'node:fs/promises', /its context/],
-  ['main/agent/a.ts', '../extensions/a', /Only app/],
-  ['main/cli/a.ts', 'electron', /Only desktop/],
-  ['shared/a.ts', 'path', /without Node/],
-  ['renderer/a.ts', '../main/api/tool', /cannot import/],
-  ['main/new/a.ts', 'zod', /LAYERS/],
-  ['shared/i18n.ts', './errors', /A cycle/],
-])('%s may not import %s', (file, target, problem) => {
-  expect(problems(file, `import '${target}'`)).toMatch(problem)
+describe('the import rules', () => {
+  const cases = [
+    ['main/store/up.ts', "import '../agent/a'", 'imports-point-down'],
+    ['main/api/lazy.ts', "import('../agent/a')", 'imports-point-down'],
+    ['main/api/typed.ts', "import type { A } from '../agent/a'", 'imports-point-down'],
+    ['main/tools/read/own.ts', "import '../../workspace/a'", 'tools-import-only-api'],
+    ['main/tools/files.ts', "import 'node:fs/promises'", 'tools-use-their-context'],
+    ['main/extensions/pty.ts', "import 'node-pty'", 'tools-use-their-context'],
+    ['main/app/extension.ts', "import '../extensions/a'", 'only-runtime-imports-extensions'],
+    ['main/cli/window.ts', "import 'electron'", 'only-desktop-and-preload-import-electron'],
+    ['shared/node.ts', "import 'path'", 'only-main-imports-node'],
+    ['renderer/main.ts', "import '../main/agent/a'", 'own-code-or-shared-only'],
+    ['main/new/a.ts', '', 'folder-missing-from-LAYERS'],
+    ['main/app/typo.ts', "import './missing'", 'not-found'],
+    ['shared/cycle-a.ts', "import type { A } from './cycle-b'", 'no-cycle'],
+    ['main/runtime/down.ts', "import '../extensions/a'; import '@shared/a'; import 'node:fs'", undefined],
+    ['main/desktop/window.ts', "import 'electron'", undefined],
+    ['shared/lazy-a.ts', "import('./lazy-b')", undefined],
+  ]
+  let violations: { from: string; rule: { name: string; severity: string } }[]
+
+  beforeAll(() => {
+    write({
+      ...Object.fromEntries(cases.map(([file, code]) => [`src/${file}`, code])),
+      'src/main/agent/a.ts': '',
+      'src/main/workspace/a.ts': '',
+      'src/main/extensions/a.ts': '',
+      'src/shared/a.ts': '',
+      'src/shared/cycle-b.ts': "import type { B } from './cycle-a'",
+      'src/shared/lazy-b.ts': "import './lazy-a'",
+      'node_modules/electron/index.js': '',
+      'node_modules/node-pty/index.js': '',
+      'tsconfig.node.json': JSON.stringify({ compilerOptions: { paths: { '@shared/*': ['./src/shared/*'] } } }),
+    })
+    const [node, program] = tool('dependency-cruiser')
+    const args = [program, 'src', '--config', join(root, '.dependency-cruiser.js'), '--output-type', 'json']
+    violations = JSON.parse(spawnSync(node, args, { cwd: folder, encoding: 'utf8' }).stdout).summary.violations
+  }, 120_000)
+
+  test.each(cases)('%s with "%s" breaks %s', (file, _, name) => {
+    const broken = violations.filter(({ from }) => from === `src/${file}`).map(({ rule }) => rule)
+    expect(broken).toEqual(name ? [{ name, severity: 'error' }] : [])
+  })
 })
 
-test('imports may point down, and lazy ones follow the same order', () => {
-  expect(problems('main/app/a.ts', "import '../extensions/a'; import '@shared/errors'; import 'node:fs'")).toBe('')
-  expect(problems('main/api/a.ts', "import('../app/a')")).toMatch(/lies below/)
+test.each([
+  ['f({ ...{ a, b } })', 1],
+  ['f(<A {...{ a, b }} />)', 1],
+  ['const [a, b] = [x, y]', 1],
+  ['f({ ...(x && { a }), ...b })', 0],
+  ['const [a] = [...x]', 0],
+  ['[a, b] = [b, a]', 0],
+])('ESLint finds in %s %i problems, whichever file it is in', (code, count) => {
+  const settings = eslintConfig.map(({ rules }) => rules?.['no-restricted-syntax']).filter(Boolean)
+  expect(settings).not.toEqual([])
+  for (const setting of settings) {
+    const languageOptions = { parserOptions: { ecmaFeatures: { jsx: true } } }
+    const messages = new Linter().verify(code, { languageOptions, rules: { 'no-restricted-syntax': setting } })
+    expect(messages.map(({ ruleId }) => ruleId)).toEqual(Array(count).fill('no-restricted-syntax'))
+  }
 })

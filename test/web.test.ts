@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { isPrivate, needOf, webAddress } from '../src/main/extensions/web/address'
-import { routedFetch } from '../src/main/models/http'
+import { routedFetch } from '../src/main/models/network'
 import { listen, readJson, sendJson } from './support/http'
 import { call, createWorld } from './support/world'
 

@@ -1,6 +1,6 @@
 // Where to cut a context that is too full, and the summary that stands for what is cut. Pure functions.
 import { startOf } from '../api/limits'
-import type { ModelRequest, Said } from '../models/model'
+import type { ModelRequest, ModelEntry } from '../models/model'
 import { applyCut, BYTES_A_TOKEN, hasScreenshot, tokensOf, type Cut, type Placed } from './context'
 
 /** Shares of the room that the prompt and the tools leave. They add up to well under all, so cuts are far apart. */
@@ -86,7 +86,7 @@ export function planScreenshotCut(placed: Placed[]): Cut | undefined {
   return firstKept && { upTo: firstKept.at, onlyScreenshots: true }
 }
 
-function lineOf(said: Said): string {
+function lineOf(said: ModelEntry): string {
   if (said.type === 'instructions') return ''
   if (said.type === 'result') return `Result: ${startOf(said.text, 600)}`
   if (said.type !== 'reply') return `User: ${said.text}`

@@ -1,7 +1,7 @@
 // What the model sees of a conversation, and how much room that takes.
 import type { Compaction, ContextUse, EntryBody } from '@shared/conversation'
 import { startOf } from '../api/limits'
-import type { ModelRequest, Said } from '../models/model'
+import type { ModelRequest, ModelEntry } from '../models/model'
 
 export const BYTES_A_TOKEN = 4
 const IMAGE_TOKENS = 1500
@@ -11,11 +11,11 @@ const OLD_RESULT_BYTES = 200
 /** An entry as the model sees it, and where on the path it comes from. */
 export interface Placed {
   at: number
-  said: Said
+  said: ModelEntry
 }
 
 /** Its files no longer count as shown, so the model must read one again before it replaces it. */
-function clip(result: Extract<Said, { type: 'result' }>, bytes: number, advice: string): Said {
+function clip(result: Extract<ModelEntry, { type: 'result' }>, bytes: number, advice: string): ModelEntry {
   const start = startOf(result.text, bytes)
   if (start === result.text && !result.images?.length) return result
   const seen = result.seen?.map(({ path, hash, encoding }) => ({ path, hash, encoding }))
@@ -24,10 +24,10 @@ function clip(result: Extract<Said, { type: 'result' }>, bytes: number, advice: 
 
 export type Cut = Pick<Compaction, 'upTo' | 'summary' | 'recentBytes' | 'onlyScreenshots'>
 
-export const hasScreenshot = (said: Said): said is Extract<Said, { type: 'result' }> =>
+export const hasScreenshot = (said: ModelEntry): said is Extract<ModelEntry, { type: 'result' }> =>
   said.type === 'result' && Boolean(said.isScreenshot && said.images?.length)
 
-const withoutScreenshot = (said: Said): Said =>
+const withoutScreenshot = (said: ModelEntry): ModelEntry =>
   hasScreenshot(said) ? { ...said, text: `${said.text}\n[Old screenshot dropped.]`, images: undefined } : said
 
 export function applyCut(placed: Placed[], { upTo, summary, recentBytes = Infinity, onlyScreenshots }: Cut): Placed[] {
@@ -64,7 +64,7 @@ export function followContext(entries: readonly EntryBody[]): () => Placed[] {
 
 export const tokensOfText = (text: string): number => Math.ceil(Buffer.byteLength(text) / BYTES_A_TOKEN)
 
-function estimate(said: Said): number {
+function estimate(said: ModelEntry): number {
   const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b, ENVELOPE_TOKENS)
   if (said.type === 'reply')
     return sum(said.parts.map((part) => tokensOfText(part.type === 'call' ? part.name + part.input : part.text)))
@@ -84,7 +84,7 @@ function remembered<Key extends object>(key: Key, compute: (key: Key) => number)
   return tokens
 }
 
-export const tokensOf = (said: Said): number => remembered(said, estimate)
+export const tokensOf = (said: ModelEntry): number => remembered(said, estimate)
 
 /** An estimate from bytes. `scale` corrects it by what the provider has counted. */
 export function measure({ system, tools, entries }: ModelRequest, window: number, scale = 1): ContextUse {

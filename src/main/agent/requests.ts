@@ -4,7 +4,7 @@ import { phrase } from '@shared/i18n'
 import type { Effort } from '@shared/settings'
 import { NO_USAGE, tokensIn } from '@shared/usage'
 import { startOf } from '../api/limits'
-import { ModelFailure, type Delta, type Model, type ModelRequest, type Reply, type Said } from '../models/model'
+import { ModelFailure, type Delta, type Model, type ModelRequest, type Reply, type ModelEntry } from '../models/model'
 import { planCut, planScreenshotCut, summaryOf, summaryRequest } from './compaction'
 import { applyCut, followContext, measure, type Cut, type Placed } from './context'
 import { withRetries, type Patience } from './retry'
@@ -27,7 +27,7 @@ export interface Requester extends Patience {
   /** What a summary must keep, whatever the model writes. */
   facts(): string[]
   /** Hears what the model knows, at the start and after each compaction. */
-  onContext(context: readonly Said[]): void
+  onContext(context: readonly ModelEntry[]): void
   pay(usage: Usage): void
 }
 
@@ -37,7 +37,7 @@ export const textOf = ({ parts }: Reply): string =>
 export function createRequests(requester: Requester) {
   const { model, entries, append, emit, signal, effort } = requester
   const context = followContext(entries)
-  const saidIn = (placed: Placed[]): Said[] => placed.map(({ said }) => said)
+  const saidIn = (placed: Placed[]): ModelEntry[] => placed.map(({ said }) => said)
   requester.onContext(saidIn(context()))
   let window = model.contextWindow
   /** The provider's count over our estimate. Never below 1: some servers cut a prompt, then count what is left. */
@@ -119,7 +119,7 @@ export function createRequests(requester: Requester) {
       const reply = await send(request, onDelta, () => (streamed = ''))
       const { parts, usage } = reply
       scale = Math.max(1, usage.inputTokens / tokensIn(measure(request, window)))
-      const said: Said = { type: 'reply', model: model.name, parts, usage }
+      const said: ModelEntry = { type: 'reply', model: model.name, parts, usage }
       append({ ...said, context: measure({ ...request, entries: [...request.entries, said] }, window, scale) })
       return reply
     } catch (error) {

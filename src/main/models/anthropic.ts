@@ -1,14 +1,13 @@
 import { createAnthropic } from '@ai-sdk/anthropic'
-import { reasoningOf } from './effort'
 import { fitId } from './prompt'
-import type { Protocol } from './protocol'
+import { reasoningOf, type Protocol } from './protocol'
 
 const CACHED = { anthropic: { cacheControl: { type: 'ephemeral' } } }
 
 /** Anthropic's own clients take the address without its version, so people write it both ways. */
 const versioned = (baseUrl: string) => (/\/v\d+$/.test(baseUrl) ? baseUrl : `${baseUrl}/v1`)
 
-/** These bind their thinking to all that came before it, which a compaction or a new tool changes. */
+/** These models bind their thinking to all that came before it, which a compaction or a new tool changes. */
 const BINDS_THINKING = /claude-(fable-5-[1-9]|(opus|sonnet)-5-[5-9])\b/
 
 export const protocol: Protocol = {
@@ -30,11 +29,11 @@ export const protocol: Protocol = {
     if (!BINDS_THINKING.test(modelId)) return { reasoning }
     const blockBinding = { prefixMismatchBehavior: 'drop_block' }
     const thinking = reasoning ? { type: 'adaptive', display: 'summarized', blockBinding } : { blockBinding }
-    // They cannot stop thinking, and their lowest mode does not allow dropping blocks.
+    // These models cannot stop thinking, and their lowest mode does not allow dropping blocks.
     return { reasoning: reasoning === 'none' ? 'low' : reasoning, providerOptions: { anthropic: { thinking } } }
   },
 
-  // The system prompt, this request's end, and the last one's end: the server looks only 20 blocks back for it.
+  // The marks are the system prompt and the ends of this request and the last, as the server looks only 20 blocks back.
   markForCache(prompt) {
     const marks = [0, prompt.length - 1, prompt.findLastIndex(({ role }) => role === 'assistant') - 1]
     return prompt.map((message, index) => (marks.includes(index) ? { ...message, providerOptions: CACHED } : message))

@@ -20,7 +20,7 @@ export const providerPresets: Pick<Preset, 'id' | 'label' | 'baseUrl'>[] = [
 export interface ConnectionRequest {
   provider: string
   settings: ProviderSettings
-  /** Absent: the stored one. */
+  /** Without a key here, the stored one is used. */
   key?: string
   home: string
   /** An id without the provider. It is asked for a few tokens, since some servers list their models for any key. */

@@ -2,7 +2,7 @@ import { UsageError, UserError } from '@shared/errors'
 import type { ProviderSettings } from '@shared/settings'
 import { keyVariable, readKey, type Key } from '../settings/keys'
 import { presetOf } from '../settings/presets'
-import { httpFetch } from './http'
+import { httpFetch } from './network'
 
 /** Where requests go, and with which key. */
 export interface Endpoint {
@@ -14,7 +14,7 @@ export interface Endpoint {
 export const bearerOf = (key?: Key): Record<string, string> => (key ? { authorization: `Bearer ${key.value}` } : {})
 
 /** A redirect could carry the key to another host. */
-const fetchInPlace: typeof fetch = (input, init) => httpFetch(input, { ...init, redirect: 'manual' })
+const fetchWithoutRedirects: typeof fetch = (input, init) => httpFetch(input, { ...init, redirect: 'manual' })
 
 export async function resolveEndpoint(
   home: string,
@@ -29,7 +29,7 @@ export async function resolveEndpoint(
   const variable = keyVariable(provider, settings)
   if (!key && variable && (settings.apiKeyEnv || preset?.model))
     throw new UserError('models.noKey', { provider, variable })
-  // `fetch` would refuse it with a message that quotes it.
+  // `fetch` would refuse such a key with a message that quotes it.
   if (key && /[^ -~]/.test(key.value)) throw new UserError('models.malformedKey', { provider })
-  return { baseUrl: baseUrl.replace(/\/+$/, ''), key, fetch: fetchInPlace }
+  return { baseUrl: baseUrl.replace(/\/+$/, ''), key, fetch: fetchWithoutRedirects }
 }

@@ -84,7 +84,7 @@ export function explain(error: unknown, endpoint: Endpoint, model = ''): ModelFa
     address: origin + pathname.replace(/\/$/, ''),
     model,
     variable: endpoint.key?.variable ?? '',
-    detail: clause(detail, endpoint),
+    detail: formatDetail(detail, endpoint),
   }
   return new ModelFailure(key, values, remedyFor(key, thrown))
 }
@@ -92,17 +92,17 @@ export function explain(error: unknown, endpoint: Endpoint, model = ''): ModelFa
 /** What the server said if it found the request itself wrong, or else nothing. */
 export function refusalIn(error: unknown): string {
   const thrown = thrownSchema.parse(error)
-  return [400, 422].includes(thrown.statusCode ?? 0) && !TOO_LONG.test(wordsOf(thrown)) ? wordsOf(thrown) : ''
+  return [400, 422].includes(thrown.statusCode ?? 0) && !TOO_LONG.test(textOf(thrown)) ? textOf(thrown) : ''
 }
 
 const bodyOf = ({ responseBody, data, value }: Thrown): string => responseBody ?? JSON.stringify(data ?? value ?? null)
 
-const wordsOf = (thrown: Thrown): string => [bodyOf(thrown), thrown.message, thrown.code, thrown.type].join(' ')
+const textOf = (thrown: Thrown): string => [bodyOf(thrown), thrown.message, thrown.code, thrown.type].join(' ')
 
 /** `Retry-After` holds seconds or a date. Gemini, and any server in mid-stream, names the time in the error. */
 function retryAfterMs(thrown: Thrown): number | undefined {
   const { 'retry-after-ms': exact, 'retry-after': after = '' } = thrown.responseHeaders ?? {}
-  const [, amount, unit] = /(?:"retryDelay":\s*"|(?:retry|try again) in )([\d.]+)(m?s)/.exec(wordsOf(thrown)) ?? []
+  const [, amount, unit] = /(?:"retryDelay":\s*"|(?:retry|try again) in )([\d.]+)(m?s)/.exec(textOf(thrown)) ?? []
   const named = Number(amount) * (unit === 's' ? 1000 : 1)
   const header = /^[\d.]+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now()
   return [Number(exact), header, named].find((ms) => ms > 0)
@@ -112,27 +112,27 @@ function remedyFor(key: MessageKey, thrown: Thrown): Remedy | undefined {
   if (key === 'models.busy' || key === 'models.dropped') return { kind: 'wait', afterMs: retryAfterMs(thrown) }
   if (key === 'models.unreachable') return { kind: 'wait', unreachable: true }
   if (key !== 'models.contextFull') return undefined
-  const said = wordsOf(thrown)
-  return { kind: 'compact', window: WINDOWS.map((pattern) => Number(pattern.exec(said)?.[1])).find(Boolean) }
+  const text = textOf(thrown)
+  return { kind: 'compact', window: WINDOWS.map((pattern) => Number(pattern.exec(text)?.[1])).find(Boolean) }
 }
 
 function classify(thrown: Thrown, root: Thrown, { key }: Endpoint): MessageKey {
   const status = thrown.statusCode ?? (/^[45]\d\d$/.test(thrown.code ?? '') ? Number(thrown.code) : 0)
-  const said = wordsOf(thrown)
-  if (BROKEN.test(root.code ?? '') || /without a finish reason/.test(said)) return 'models.dropped'
-  if (!status && thrown.cause && /fetch failed|cannot connect/i.test(said)) return 'models.unreachable'
-  if (status === 429 && LASTING_LIMIT.test(said)) return 'models.quota'
-  if (status === 429 && SHORT_LIMIT.test(said)) return 'models.busy'
-  if (status === 402 || NO_CREDIT.test(said)) return 'models.quota'
-  if (status === 401 || BAD_KEY.test(said) || (status === 403 && !key)) {
+  const text = textOf(thrown)
+  if (BROKEN.test(root.code ?? '') || /without a finish reason/.test(text)) return 'models.dropped'
+  if (!status && thrown.cause && /fetch failed|cannot connect/i.test(text)) return 'models.unreachable'
+  if (status === 429 && LASTING_LIMIT.test(text)) return 'models.quota'
+  if (status === 429 && SHORT_LIMIT.test(text)) return 'models.busy'
+  if (status === 402 || NO_CREDIT.test(text)) return 'models.quota'
+  if (status === 401 || BAD_KEY.test(text) || (status === 403 && !key)) {
     return !key ? 'models.keyRequired' : key.variable ? 'models.wrongKeyInVariable' : 'models.wrongKey'
   }
   if (status === 403) return 'models.forbidden'
-  // Before the status counts, because local servers report a full context as their own error.
-  if (status === 413 || (status === 429 ? /request too large/i : TOO_LONG).test(said)) return 'models.contextFull'
+  // This check precedes those of the status, because local servers report a full context as their own error.
+  if (status === 413 || (status === 429 ? /request too large/i : TOO_LONG).test(text)) return 'models.contextFull'
   if (status === 408 || status === 429 || (status >= 500 && status !== 501)) return 'models.busy'
-  if (status < 400 && BUSY.test(said)) return 'models.busy'
-  if (NO_MODEL.test(said)) return 'models.unknownModel'
+  if (status < 400 && BUSY.test(text)) return 'models.busy'
+  if (NO_MODEL.test(text)) return 'models.unknownModel'
   if ([404, 405, 501].includes(status) || (status >= 300 && status < 400)) return 'models.wrongAddress'
   return 'models.failed'
 }
@@ -150,7 +150,7 @@ function serverMessage(thrown: Thrown): string | undefined {
 }
 
 /** The server's words, fit to stand in brackets. Some servers quote the key. */
-function clause(detail: string, { key, baseUrl }: Endpoint): string {
+function formatDetail(detail: string, { key, baseUrl }: Endpoint): string {
   const secrets = [key?.value, new URL(baseUrl).password].filter((secret) => !!secret)
   const safe = secrets.reduce((text: string, secret = '') => text.replaceAll(secret, '…'), detail)
   const line = safe.replace(/[\s\p{Cc}]+/gu, ' ').replace(/^ |[. ]+$/g, '')

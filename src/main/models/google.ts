@@ -1,9 +1,8 @@
 // The Gemini API. The SDK gives a call without a thought signature the placeholder that Google documents.
 import { createGoogle } from '@ai-sdk/google'
 import { z } from 'zod'
-import { reasoningOf, thinks } from './effort'
 import { fitId } from './prompt'
-import type { Protocol } from './protocol'
+import { reasoningOf, thinks, type Protocol } from './protocol'
 
 export const versioned = (baseUrl: string) => (/\/v\d\w*$/.test(baseUrl) ? baseUrl : `${baseUrl}/v1beta`)
 
@@ -35,6 +34,6 @@ export const protocol: Protocol = {
     providerOptions: thinks(effort) ? { google: { thinkingConfig: { includeThoughts: true } } } : undefined,
   }),
 
-  // It is not among the keywords that Gemini lists.
+  // `$schema` is not among the keywords that Gemini lists.
   toolSchema: (schema) => ({ ...schema, $schema: undefined }),
 }

@@ -1,4 +1,4 @@
-import { expect, test, vi } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { UsageError } from '@shared/errors'
 import { providerSchema, settingsSchema } from '@shared/settings'
 import { listen, sendJson } from '../../../test/support/http'
@@ -6,8 +6,9 @@ import { startModelServer } from '../../../test/support/model-server'
 import { ask, closedAfterTest, emptyHome, modelAt } from '../../../test/support/models'
 import { NO_KEYS } from '../../../test/support/no-keys.js'
 import { chosenModelName, keysInEnvironment, keyVariables, openModel } from '.'
+import { presets } from '../settings/presets'
 import { resolveEndpoint } from './endpoint'
-import { costOf, knownModel } from './known'
+import { costAt, findInCatalogue } from './prices'
 
 const open = (settings: object) => openModel(settingsSchema.parse(settings), emptyHome())
 
@@ -125,13 +126,35 @@ test.each([
 
 test('a reply costs what the settings say, and a local one is otherwise unpriced', async () => {
   const baseUrl = closedAfterTest(await startModelServer()).url
-  const costAt = async (price?: object) =>
+  const costWith = async (price?: object) =>
     (await ask(await modelAt({ baseUrl, models: { [id]: { price } } }))).usage.costUsd
-  expect(await costAt({ input: 1000, output: 10_000 })).toBeCloseTo(0.3)
-  expect(await costAt({ input: 0, output: 0 })).toBe(0)
-  expect(await costAt()).toBeUndefined()
+  expect(await costWith({ input: 1000, output: 10_000 })).toBeCloseTo(0.3)
+  expect(await costWith({ input: 0, output: 0 })).toBe(0)
+  expect(await costWith()).toBeUndefined()
   const usage = { inputTokens: 6e6, outputTokens: 1e6, cachedTokens: 3e6 }
-  expect(costOf(usage, 2e6, { input: 1, cacheRead: 10, cacheWrite: 100, output: 1000 })).toBe(1231)
-  expect(knownModel('https://api.anthropic.com/v1', 'claude-sonnet-5-5')?.price).toBeDefined()
-  expect(knownModel(baseUrl, 'claude-sonnet-5-5')).toBeUndefined()
+  const price = { input: 1, cacheRead: 10, cacheWrite: 100, output: 1000 }
+  expect(costAt(price, { usage, cacheWriteTokens: 2e6 })).toBe(1231)
+})
+
+test("the catalogue knows each hosted preset's model, at that address only and without the network", async () => {
+  const fetch = vi.spyOn(globalThis, 'fetch').mockRejectedValue(new Error('offline'))
+  const warn = vi.spyOn(console, 'warn')
+  onTestFinished(() => void vi.restoreAllMocks())
+  const counts = { usage: { inputTokens: 6000, outputTokens: 1000, cachedTokens: 3000 }, cacheWriteTokens: 2000 }
+  for (const { baseUrl, model } of presets.filter(({ model }) => model)) {
+    const listed = await findInCatalogue(baseUrl, model)
+    expect(listed?.contextWindow, model).toBeGreaterThan(128_000)
+    expect(listed?.costOf(counts), model).toBeGreaterThan(0)
+    expect(listed?.costOf({ ...counts, cacheWriteTokens: 9000 }), model).toBeGreaterThan(0)
+    expect(await findInCatalogue(baseUrl, 'unheard-of')).toBeUndefined()
+    expect(await findInCatalogue('http://127.0.0.1:8000/v1', model)).toBeUndefined()
+  }
+  const opus = await findInCatalogue('https://api.anthropic.com/v1', 'claude-opus-5')
+  expect(opus?.costOf(counts)).toBeCloseTo(
+    costAt({ input: 5, output: 25, cacheRead: 0.5, cacheWrite: 6.25 }, counts),
+    9,
+  )
+  expect((await findInCatalogue('https://api.openai.com/v1', 'gpt-6.1-sol'))?.contextWindow).toBe(272_000)
+  expect(fetch).not.toHaveBeenCalled()
+  expect(warn).not.toHaveBeenCalled()
 })

@@ -2,12 +2,11 @@ import type { JSONSchema7, LanguageModelV4FunctionTool } from '@ai-sdk/provider'
 import { UsageError } from '@shared/errors'
 import type { ProviderSettings, Settings } from '@shared/settings'
 import { presetOf, presets, variableSetFor } from '../settings/presets'
-import { createEncoder } from './encoded'
 import { resolveEndpoint } from './endpoint'
 import { explain, Fault } from './failure'
-import { costOf, knownModel } from './known'
 import { createReplyMeter } from './limits'
 import type { Model, ToolSpec } from './model'
+import { costAt, findInCatalogue } from './prices'
 import { toPrompt } from './prompt'
 import { loadProtocol, type Protocol } from './protocol'
 import { servedWindow } from './served-window'
@@ -15,7 +14,7 @@ import { readReply } from './stream'
 
 const ASSUMED_WINDOW = 128_000
 
-/** Those in the settings, the presets and the built-in one. */
+/** Returns every provider: those in the settings, the presets and the built-in one. */
 export function providersOf(settings: Settings): Map<string, ProviderSettings> {
   const providers = new Map(Object.entries(settings.providers))
   for (const { id, type } of [...presets, { id: 'builtin', type: 'builtin' } as const]) {
@@ -62,20 +61,19 @@ export async function openModel(settings: Settings, home: string): Promise<Model
 
   const endpoint = await resolveEndpoint(home, provider, chosen)
   const protocol = await loadProtocol(chosen.type)
-  const { standIn, fetch } = createEncoder(endpoint.fetch)
   const { vision = protocol.vision, maxOutputTokens } = own ?? {}
-  const known = knownModel(endpoint.baseUrl, id)
+  const listed = await findInCatalogue(endpoint.baseUrl, id)
   const mayAsk = chosen.type === 'openai-compatible' && !own?.contextWindow
   const served = mayAsk ? await servedWindow(home, endpoint, id) : undefined
-  const contextWindow = own?.contextWindow ?? served ?? known?.contextWindow ?? ASSUMED_WINDOW
+  const contextWindow = own?.contextWindow ?? served ?? listed?.contextWindow ?? ASSUMED_WINDOW
 
   return {
     name,
     vision,
     contextWindow,
     async reply({ system, entries, tools, effort }, onDelta, signal) {
-      const prompt = toPrompt(system, entries.map(standIn), { ...protocol, vision, model: name })
-      const meter = createReplyMeter(fetch, contextWindow)
+      const prompt = toPrompt(system, entries, { ...protocol, vision, model: name })
+      const meter = createReplyMeter(endpoint.fetch, contextWindow)
       const client = protocol.connect({ ...endpoint, fetch: meter.fetch }, id)
       const failed = new AbortController()
       try {
@@ -91,8 +89,9 @@ export async function openModel(settings: Settings, home: string): Promise<Model
           throw new Fault('models.wrongAddress')
         }
         const { cacheWriteTokens, ...reply } = await readReply(stream, entries, onDelta, meter)
-        const price = own?.price ?? (reply.usage.costUsd === undefined ? known?.price : undefined)
-        if (price) reply.usage.costUsd = costOf(reply.usage, cacheWriteTokens ?? 0, price)
+        const counts = { usage: reply.usage, cacheWriteTokens }
+        const costUsd = own?.price ? costAt(own.price, counts) : (reply.usage.costUsd ?? listed?.costOf(counts))
+        if (costUsd !== undefined) reply.usage.costUsd = costUsd
         return reply
       } catch (error) {
         // A server would go on writing, and charging, for as long as the connection is open.

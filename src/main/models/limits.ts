@@ -4,22 +4,22 @@ import { Fault } from './failure'
 const MEGABYTE = 1024 * 1024
 
 export const ANSWER_LIMIT = {
-  /** Of one reply's text, reasoning and arguments together. */
+  /** This counts one reply's text, reasoning and arguments together. */
   characters: 5_000_000,
   calls: 1000,
-  /** Without a new piece of a reply: one line, keep-alive events, an error or a list of models. */
+  /** This counts what arrives without a new piece of a reply: one line, keep-alive events, an error or a list of models. */
   bytes: 16 * MEGABYTE,
   imageBytes: 128 * MEGABYTE,
   streamBytes: 512 * MEGABYTE,
 }
 
 /** A piece holds at least one token, and no reply outgrows its window. The floor is for a window that is set too low. */
-const mostPiecesIn = (contextWindow: number): number => Math.max(250_000, 2 * contextWindow)
+const maxPiecesFor = (contextWindow: number): number => Math.max(250_000, 2 * contextWindow)
 
 const tooLarge = (bytes: number): Fault => new Fault('models.endlessAnswer', { megabytes: bytes / MEGABYTE })
 
-/** `count` hears the size of each chunk of a body, and ends the download by throwing. */
-const counting =
+/** `count` is called with the size of each chunk of a body, and ends the download by throwing. */
+const withByteCounter =
   (send: typeof fetch, count: (bytes: number) => void): typeof fetch =>
   async (input, init) => {
     const response = await send(input, init)
@@ -34,12 +34,12 @@ const counting =
     return new Response(response.body.pipeThrough(counter), { status, statusText, headers: [...headers] })
   }
 
-/** For an answer that is read as a whole. */
+/** Limits the size of an answer that is read as a whole. */
 export const limitedFetch =
   (send: typeof fetch, limit = ANSWER_LIMIT.bytes): typeof fetch =>
   (input, init) => {
     let size = 0
-    return counting(send, (bytes) => {
+    return withByteCounter(send, (bytes) => {
       size += bytes
       if (size > limit) throw tooLarge(limit)
     })(input, init)
@@ -55,7 +55,7 @@ export interface ReplyMeter {
 export function createReplyMeter(send: typeof fetch, contextWindow = 0): ReplyMeter {
   const seen = { characters: 0, pieces: 0, calls: 0, bytes: 0, bytesSincePiece: 0 }
   return {
-    fetch: counting(send, (bytes) => {
+    fetch: withByteCounter(send, (bytes) => {
       seen.bytes += bytes
       seen.bytesSincePiece += bytes
       if (seen.bytesSincePiece > ANSWER_LIMIT.bytes) throw tooLarge(ANSWER_LIMIT.bytes)
@@ -66,7 +66,7 @@ export function createReplyMeter(send: typeof fetch, contextWindow = 0): ReplyMe
       seen.bytesSincePiece = 0
       seen.characters += text.length
       seen.pieces++
-      if (seen.characters > ANSWER_LIMIT.characters || seen.pieces > mostPiecesIn(contextWindow))
+      if (seen.characters > ANSWER_LIMIT.characters || seen.pieces > maxPiecesFor(contextWindow))
         throw new Fault('models.endlessReply', { characters: Math.min(seen.characters, ANSWER_LIMIT.characters) })
     },
     countCall() {

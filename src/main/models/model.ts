@@ -3,8 +3,8 @@ import { UserError } from '@shared/errors'
 import type { MessageKey, MessageValues } from '@shared/i18n'
 import type { Effort } from '@shared/settings'
 
-/** What a model is sent: a conversation with its compactions applied. */
-export type Said = Exclude<EntryBody, { type: 'compaction' | 'mode' | 'notice' }>
+/** An entry that a model is sent. Compactions have been applied by then, and modes and notices are for people. */
+export type ModelEntry = Exclude<EntryBody, { type: 'compaction' | 'mode' | 'notice' }>
 
 export interface ToolSpec {
   name: string
@@ -15,8 +15,8 @@ export interface ToolSpec {
 
 export interface ModelRequest {
   system: string
-  /** Every call in them has its result. */
-  entries: readonly Said[]
+  /** Every call in these entries has its result. */
+  entries: readonly ModelEntry[]
   tools: readonly ToolSpec[]
   effort?: Effort
 }

@@ -1,6 +1,86 @@
+// The app's way onto the network: proxy variables, extra and system certificates, and no timeout on a slow answer.
+import { readFileSync } from 'node:fs'
+import type { LookupFunction } from 'node:net'
+import type { SecureContext } from 'node:tls'
+import type { Dispatcher } from 'undici'
 import type { Settings } from '@shared/settings'
-import type { Network } from '../api/network'
-import { httpFetch, routedFetch } from './http'
+import type { Network, Route } from '../api/network'
+
+export const isLoopback = (address: string | URL): boolean =>
+  /^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/.test(new URL(address).hostname)
+
+/** Electron may ignore the variable, so we read the file ourselves. As in Node, an unreadable file is skipped. */
+function extraCertificates(): string[] {
+  try {
+    return [readFileSync(process.env.NODE_EXTRA_CA_CERTS ?? '', 'utf8')]
+  } catch {
+    return []
+  }
+}
+
+async function trustedCertificates(): Promise<SecureContext> {
+  const tls = await import('node:tls')
+  const ca = [...tls.rootCertificates, ...(tls.getCACertificates?.('system') ?? []), ...extraCertificates()]
+  return tls.createSecureContext({ ca: [...new Set(ca)] })
+}
+
+/** A bare `host:port` means an HTTP proxy, as it does for curl. */
+function proxyIn(name: string): string {
+  const value = (process.env[name] || process.env[name.toUpperCase()] || '').trim()
+  return !value || value.includes('://') ? value : `http://${value}`
+}
+
+async function createDispatcher(isLocal: boolean, isSecure: boolean, lookup?: LookupFunction): Promise<Dispatcher> {
+  const undici = await import('undici')
+  // Reading the certificates is slow, and a local server in plain HTTP needs none.
+  const tls = isSecure || !isLocal ? { secureContext: await trustedCertificates() } : {}
+  // A local model may read a long prompt for many minutes before its first byte.
+  const options = { headersTimeout: 0, bodyTimeout: 0, connect: { ...tls, lookup } }
+  if (isLocal) return new undici.Agent(options)
+  const proxies = { httpProxy: proxyIn('http_proxy'), httpsProxy: proxyIn('https_proxy') }
+  return new undici.EnvHttpProxyAgent({ ...options, ...proxies, requestTls: tls, proxyTls: tls })
+}
+
+async function fetchThrough(dispatcher: Dispatcher, url: URL, init?: RequestInit): Promise<Response> {
+  const undici = await import('undici')
+  // The package and Node declare the same standard types twice.
+  const options = { ...init, dispatcher } as Parameters<typeof undici.fetch>[1]
+  return undici.fetch(url, options) as unknown as Promise<Response>
+}
+
+const dispatchers = new Map<string, Promise<Dispatcher>>()
+
+/** The input is an address, not a `Request`. Loopback bypasses the proxy, for which it would mean the proxy's machine. */
+export const httpFetch: typeof fetch = async (input, init) => {
+  const url = new URL(input as string | URL)
+  const isLocal = isLoopback(url)
+  const route = isLocal ? url.protocol : 'remote'
+  const dispatcher = dispatchers.get(route) ?? createDispatcher(isLocal, url.protocol === 'https:')
+  dispatchers.set(route, dispatcher)
+  return fetchThrough(await dispatcher, url, init)
+}
+
+const lookupAmong =
+  (addresses: string[]): LookupFunction =>
+  (hostname, { all }, answer) => {
+    const found = addresses.map((address) => ({ address, family: address.includes(':') ? 6 : 4 }))
+    const [first] = found
+    process.nextTick(() => {
+      if (first) answer(null, all ? found : first.address, first.family)
+      else answer(new Error(`the name ${hostname} was not found`), [])
+    })
+  }
+
+/** Each request gets a connection of its own, since a pooled one may lead to an address that was not checked. */
+export async function routedFetch(url: URL, init: RequestInit, { addresses, isDirect }: Route): Promise<Response> {
+  const dispatcher = await createDispatcher(isDirect, url.protocol === 'https:', lookupAmong(addresses))
+  try {
+    return await fetchThrough(dispatcher, url, init)
+  } finally {
+    // The dispatcher closes once the body has been read.
+    void dispatcher.close()
+  }
+}
 
 export const networkFor = (settings: Settings): Network => ({
   async lookUp(hostname) {

@@ -1,9 +1,8 @@
 import { createOpenAICompatible, type MetadataExtractor } from '@ai-sdk/openai-compatible'
 import { z } from 'zod'
-import { reasoningOf } from './effort'
 import { bearerOf } from './endpoint'
 import { fitId } from './prompt'
-import type { Protocol } from './protocol'
+import { reasoningOf, type Protocol } from './protocol'
 
 const detailSchema = z.record(z.string(), z.json())
 const chunkSchema = z.object({

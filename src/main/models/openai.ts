@@ -1,9 +1,8 @@
 // OpenAI's Responses API, without state on the server: reasoning comes and goes back encrypted.
 import { createOpenAI } from '@ai-sdk/openai'
 import { z } from 'zod'
-import { reasoningOf, thinks } from './effort'
 import { fitId } from './prompt'
-import type { Protocol } from './protocol'
+import { reasoningOf, thinks, type Protocol } from './protocol'
 
 const listSchema = z.object({ data: z.array(z.object({ id: z.string() })) })
 

@@ -1,17 +1,17 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import type { ReplyPart } from '@shared/conversation'
-import type { Said } from './model'
+import type { ModelEntry } from './model'
 import { toPrompt, type Target } from './prompt'
 
 const target: Target = { vision: true, imagesInResults: false, callId: (id) => id, model: 'a/b' }
-const user = (text: string): Said => ({ type: 'user', text })
-const rules = (text: string): Said => ({ type: 'instructions', path: 'AGENTS.md', text })
+const user = (text: string): ModelEntry => ({ type: 'user', text })
+const rules = (text: string): ModelEntry => ({ type: 'instructions', path: 'AGENTS.md', text })
 const call = (id: string, input = '{}'): ReplyPart => ({ type: 'call', id, name: 'look', input })
 const usage = { inputTokens: 0, outputTokens: 0 }
-const reply = (...parts: ReplyPart[]): Said => ({ type: 'reply', model: 'a/b', parts, usage })
+const reply = (...parts: ReplyPart[]): ModelEntry => ({ type: 'reply', model: 'a/b', parts, usage })
 const images = [{ mediaType: 'image/png', base64: 'AAAA' }]
-const result = (callId: string, more = {}): Said => ({
+const result = (callId: string, more = {}): ModelEntry => ({
   type: 'result',
   callId,
   name: 'look',
@@ -20,7 +20,7 @@ const result = (callId: string, more = {}): Said => ({
   title: '',
   ...more,
 })
-const convert = (...entries: Said[]) => toPrompt('', entries, target)
+const convert = (...entries: ModelEntry[]) => toPrompt('', entries, target)
 
 test('instructions join the message after them', () => {
   expect(convert(rules('Rule'), user('Hello'))).toEqual([

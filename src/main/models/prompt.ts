@@ -9,10 +9,10 @@ import type {
 } from '@ai-sdk/provider'
 import type { Message, ReplyPart, ToolResult } from '@shared/conversation'
 import type { Image } from '@shared/views'
-import type { Said } from './model'
+import type { ModelEntry } from './model'
 
 export interface Dialect {
-  /** Otherwise images follow the results, in a user message. */
+  /** Whether a result may hold images. If not, they follow the results in a user message. */
   imagesInResults: boolean
   /** The id of a call that another model made, in a form that this server accepts. */
   callId(id: string): string
@@ -23,7 +23,7 @@ export type Target = Dialect & { vision: boolean; model: string }
 
 type AssistantPart = Extract<LanguageModelV4Message, { role: 'assistant' }>['content'][number]
 
-/** A hash, so that two ids stay two. */
+/** An id that does not fit is hashed, so that different ids stay different. */
 export const fitId = (id: string, longest: number): string =>
   /^[\w-]+$/.test(id) && id.length <= longest
     ? id
@@ -44,20 +44,20 @@ const file = ({ mediaType, base64 }: Image): LanguageModelV4FilePart => ({
   data: { type: 'data', data: base64 },
 })
 
-export function toPrompt(system: string, entries: readonly Said[], target: Target): LanguageModelV4Prompt {
+export function toPrompt(system: string, entries: readonly ModelEntry[], target: Target): LanguageModelV4Prompt {
   const prompt: LanguageModelV4Prompt = system ? [{ role: 'system', content: system.toWellFormed() }] : []
   // What lies between two replies is gathered, because the results must come first.
   let results: ToolResult[] = []
-  let said: Message[] = []
+  let messages: Message[] = []
   let joinsNext = false
   let own = true
   const dialect: Target = { ...target, callId: (id) => (own ? id : target.callId(id)) }
 
   function flush(): void {
     if (results.length > 0) prompt.push(...resultMessages(results, dialect))
-    for (const message of said) prompt.push(userMessage(message, target))
+    for (const message of messages) prompt.push(userMessage(message, target))
     results = []
-    said = []
+    messages = []
     joinsNext = false
   }
 
@@ -68,7 +68,7 @@ export function toPrompt(system: string, entries: readonly Said[], target: Targe
       own = entry.model === target.model
       if (!isEmpty(entry.parts)) prompt.push(assistantMessage(entry.parts, own, dialect))
     } else {
-      said.push(joinsNext ? { ...entry, text: `${said.pop()?.text}\n\n${entry.text}` } : entry)
+      messages.push(joinsNext ? { ...entry, text: `${messages.pop()?.text}\n\n${entry.text}` } : entry)
       // Instructions that came with results were sent before the user could write again.
       joinsNext = entry.type === 'instructions' && results.length === 0
     }
@@ -100,7 +100,7 @@ export const isEmpty = (parts: ReplyPart[]) => parts.every((part) => part.type =
 /** Reasoning and signatures go back only to the model that made them (`own`): others refuse them. */
 function assistantMessage(parts: ReplyPart[], own: boolean, target: Target): LanguageModelV4Message {
   const sent = parts.filter((part) => !isBlank(part) && (own || part.type !== 'reasoning'))
-  // It is the SDK's own JSON, which we only stored.
+  // The data is the SDK's own JSON, which we only stored.
   const dataOf = (part: ReplyPart) => (own ? (part.providerData as SharedV4ProviderOptions | undefined) : undefined)
   const content = sent.map((part): AssistantPart => {
     const providerOptions = dataOf(part)

@@ -4,7 +4,7 @@ import { startHosted, type Hosted } from '../../../test/support/hosted'
 import { startModelServer } from '../../../test/support/model-server'
 import { answered, ask, closedAfterTest, emptyHome, hello, modelAt } from '../../../test/support/models'
 import { openModel } from '.'
-import type { Said } from './model'
+import type { ModelEntry } from './model'
 import { loadProtocol } from './protocol'
 
 const MODELS = { anthropic: 'claude-sonnet-5-5', openai: 'gpt-5', google: 'gemini-3-pro-preview' }
@@ -23,7 +23,7 @@ async function hosted(type: Hosted, id = MODELS[type]) {
   }
   const model = await openModel(settingsSchema.parse(settings), emptyHome())
   /** Adds the reply and its results to `entries`. */
-  async function step(entries: Said[], effort?: Effort) {
+  async function step(entries: ModelEntry[], effort?: Effort) {
     const request = { system: 'Be brief.', entries, tools, effort }
     const reply = await model.reply(request, () => {}, new AbortController().signal)
     const added = answered(reply, { images })

@@ -1,7 +1,7 @@
 import type { JSONSchema7, LanguageModelV4, LanguageModelV4CallOptions, LanguageModelV4Prompt } from '@ai-sdk/provider'
 import type { Effort, ProviderSettings } from '@shared/settings'
 import type { Endpoint } from './endpoint'
-import { withFallbacks } from './fallback'
+import { refusalIn } from './failure'
 import type { Dialect } from './prompt'
 
 /** All that differs between two kinds of provider. */
@@ -21,7 +21,13 @@ export interface Protocol extends Dialect {
   markForCache?(prompt: LanguageModelV4Prompt): LanguageModelV4Prompt
 }
 
-export type ProtocolType = Exclude<ProviderSettings['type'], 'builtin'>
+/** The SDKs turn an effort into the nearest level or budget that the model has. */
+export const reasoningOf = (effort: Effort = 'default'): Pick<LanguageModelV4CallOptions, 'reasoning'> =>
+  effort === 'default' ? {} : { reasoning: effort }
+
+export const thinks = (effort: Effort = 'default'): boolean => effort !== 'default' && effort !== 'none'
+
+type ProtocolType = Exclude<ProviderSettings['type'], 'builtin'>
 
 const loaders: Record<ProtocolType, () => Promise<{ protocol: Protocol }>> = {
   anthropic: () => import('./anthropic'),
@@ -30,7 +36,7 @@ const loaders: Record<ProtocolType, () => Promise<{ protocol: Protocol }>> = {
   'openai-compatible': () => import('./openai-compatible'),
 }
 
-/** Each SDK is loaded on first use. The result serves one model, since it remembers what that has refused. */
+/** Each SDK is loaded on first use. The result serves one model, since it remembers the efforts that the model refused. */
 export async function loadProtocol(type: ProtocolType): Promise<Protocol> {
   const { protocol } = await loaders[type]()
   const refusedEfforts = new Set<LanguageModelV4CallOptions['reasoning']>()
@@ -38,5 +44,48 @@ export async function loadProtocol(type: ProtocolType): Promise<Protocol> {
     ...protocol,
     connect: (endpoint, id) =>
       withFallbacks(protocol.connect(endpoint, id), protocol.callOptions(id, undefined), refusedEfforts),
+  }
+}
+
+type Client = Pick<LanguageModelV4, 'doStream'>
+type Options = LanguageModelV4CallOptions
+
+/** A signature holds only for the account, and sometimes the history, that it was made with. */
+const STALE_SIGNATURE =
+  /(invalid|corrupted)\W+(thought.)?signature|signature is not valid|encrypted.content|bound to a different/i
+const EFFORT_REFUSED = /reasoning|thinking|effort/i
+
+const withoutSignatures = (prompt: LanguageModelV4Prompt): LanguageModelV4Prompt =>
+  prompt.map((message) => {
+    if (message.role !== 'assistant') return message
+    const content = message.content.filter(({ type }) => type !== 'reasoning')
+    return { role: 'assistant', content: content.map((part) => ({ ...part, providerOptions: undefined })) }
+  })
+
+/**
+ * No list of models foresees a stale signature or a refused effort, so the request is sent once more without it.
+ * `plain` holds the options of a request with no effort. `refusedEfforts` is added to, and outlasts the client.
+ */
+function withFallbacks(client: Client, plain: Partial<Options>, refusedEfforts: Set<Options['reasoning']>): Client {
+  const withoutEffort = (options: Options): Options => ({
+    ...options,
+    reasoning: undefined,
+    providerOptions: plain.providerOptions,
+  })
+  return {
+    async doStream(wanted) {
+      const options = refusedEfforts.has(wanted.reasoning) ? withoutEffort(wanted) : wanted
+      try {
+        return await client.doStream(options)
+      } catch (error) {
+        const refusal = refusalIn(error)
+        if (STALE_SIGNATURE.test(refusal))
+          return client.doStream({ ...options, prompt: withoutSignatures(options.prompt) })
+        if (!options.reasoning || !EFFORT_REFUSED.test(refusal)) throw error
+        const result = await client.doStream(withoutEffort(options))
+        refusedEfforts.add(options.reasoning)
+        return result
+      }
+    },
   }
 }

@@ -6,9 +6,9 @@ import { z } from 'zod'
 import { attempt } from '@shared/errors'
 import { bearerOf, type Endpoint } from './endpoint'
 import { limitedFetch } from './limits'
-import { isLoopback } from './http'
+import { isLoopback } from './network'
 
-const PATIENCE_MS = 2000
+const TIMEOUT_MS = 2000
 /** A local server is often restarted with another size. */
 const FRESH_MS = { local: 60_000, remote: 86_400_000 }
 
@@ -33,8 +33,8 @@ const answerSchema = z.object({
 })
 const cachedSchema = z.object({ at: z.number(), window: tokens })
 
-async function ask({ baseUrl, key, fetch }: Endpoint, id: string): Promise<number | undefined> {
-  const signal = AbortSignal.timeout(PATIENCE_MS)
+async function fetchWindow({ baseUrl, key, fetch }: Endpoint, id: string): Promise<number | undefined> {
+  const signal = AbortSignal.timeout(TIMEOUT_MS)
   const headers = bearerOf(key)
   const get = (url: string) =>
     limitedFetch(fetch)(url, { headers, signal })
@@ -65,7 +65,7 @@ export async function servedWindow(home: string, endpoint: Endpoint, id: string)
   const isLasting = cached?.window && !isLoopback(endpoint.baseUrl)
   if (cached && Math.abs(Date.now() - cached.at) < FRESH_MS[isLasting ? 'remote' : 'local']) return cached.window
   // A server that has unloaded the model says nothing, and will most likely load it as before.
-  const window = (await ask(endpoint, id)) ?? cached?.window
+  const window = (await fetchWindow(endpoint, id)) ?? cached?.window
   try {
     mkdirSync(dirname(path), { recursive: true })
     writeFileSync(path, JSON.stringify({ at: Date.now(), window }))

@@ -7,7 +7,7 @@ import type { ReplyMeter } from './limits'
 import type { Delta, Reply } from './model'
 import { isEmpty } from './prompt'
 
-type Prose = Exclude<ReplyPart, { type: 'call' }>
+type TextPart = Exclude<ReplyPart, { type: 'call' }>
 
 /** Finish reasons of OpenRouter, vLLM and DeepSeek that the SDK takes for a normal end. */
 const BROKE_OFF = /^(error|abort|insufficient_system_resource)$/
@@ -19,15 +19,15 @@ export async function readReply(
   meter: ReplyMeter,
 ): Promise<Reply> {
   const parts: ReplyPart[] = []
-  const open = new Map<string, Prose>()
+  const open = new Map<string, TextPart>()
   /** Calls that have begun, by id. Some protocols never complete one that the output limit cuts off. */
   const begun = new Map<string, { name: string; input: string }>()
   let reply: Reply | undefined
 
-  function prose(type: Prose['type'], id: string): Prose {
+  function openPart(type: TextPart['type'], id: string): TextPart {
     const known = open.get(`${type} ${id}`)
     if (known) return known
-    const part: Prose = { type, text: '' }
+    const part: TextPart = { type, text: '' }
     open.set(`${type} ${id}`, part)
     parts.push(part)
     return part
@@ -42,8 +42,8 @@ export async function readReply(
       case 'reasoning-delta':
       case 'reasoning-end': {
         const type = event.type.startsWith('text') ? 'text' : 'reasoning'
-        const part = prose(type, event.id)
-        keep(part, event.providerMetadata)
+        const part = openPart(type, event.id)
+        addProviderData(part, event.providerMetadata)
         if (event.type.endsWith('end')) open.delete(`${type} ${event.id}`)
         if (!('delta' in event) || !event.delta) break
         meter.countPiece(event.delta)
@@ -69,7 +69,7 @@ export async function readReply(
         begun.delete(event.toolCallId)
         const id = unusedId(event.toolCallId, history, parts)
         const part: ReplyPart = { type: 'call', id, name: event.toolName, input: event.input }
-        keep(part, event.providerMetadata)
+        addProviderData(part, event.providerMetadata)
         parts.push(part)
         break
       }
@@ -83,11 +83,11 @@ export async function readReply(
         if (reason === 'content-filter' && (call || isEmpty(parts))) throw new Fault('models.filtered')
         // Fields of the whole message are stored with its first call.
         const message = event.providerMetadata?.message
-        if (call && message) keep(call, { message })
+        if (call && message) addProviderData(call, { message })
         const cutOff = reason === 'length'
         if (cutOff)
           for (const [id, rest] of begun) parts.push({ type: 'call', id: unusedId(id, history, parts), ...rest })
-        reply = { parts, cutOff, ...counted(event.usage) }
+        reply = { parts, cutOff, ...readUsage(event.usage) }
       }
     }
   }
@@ -95,14 +95,18 @@ export async function readReply(
   return reply
 }
 
-function counted({ inputTokens, outputTokens, raw }: LanguageModelV4Usage): Pick<Reply, 'usage' | 'cacheWriteTokens'> {
+function readUsage({
+  inputTokens,
+  outputTokens,
+  raw,
+}: LanguageModelV4Usage): Pick<Reply, 'usage' | 'cacheWriteTokens'> {
   const usage: Reply['usage'] = { inputTokens: inputTokens.total ?? 0, outputTokens: outputTokens.total ?? 0 }
   if (inputTokens.cacheRead) usage.cachedTokens = inputTokens.cacheRead
   if (typeof raw?.cost === 'number') usage.costUsd = raw.cost
   return inputTokens.cacheWrite ? { usage, cacheWriteTokens: inputTokens.cacheWrite } : { usage }
 }
 
-function keep(part: ReplyPart, metadata: SharedV4ProviderMetadata | undefined): void {
+function addProviderData(part: ReplyPart, metadata: SharedV4ProviderMetadata | undefined): void {
   for (const [provider, data] of Object.entries(metadata ?? {})) {
     part.providerData = { ...part.providerData, [provider]: { ...part.providerData?.[provider], ...data } }
   }

@@ -1,6 +1,6 @@
 // Updates a document that people edit too. A comment at its end lists a short hash of each passage that Outrigger
 // wrote, so any other passage is the user's, in any clone and after any undo.
-import { levelOf, LIST_MARK, nameOf, passagesOf, sectionsOf } from './outline'
+import { LIST_MARK, nameOf, passagesOf, sectionsOf } from './outline'
 
 const LEDGER = /\n?^<!-- outrigger: ([0-9a-z ]*)-->[ \t]*$\n*/m
 
@@ -51,7 +51,7 @@ const joined = (passages: string[]): string =>
     '',
   )
 
-export interface Updated {
+interface Updated {
   text: string
   /** Passages of the user's that stay. */
   kept: number
@@ -65,8 +65,8 @@ export type Contents = Record<string, string[] | undefined>
 export function updateDocument(stored: string, contents: Contents): Updated {
   const ledger = new Set(LEDGER.exec(stored)?.[1]?.split(' ').filter(Boolean))
   const sections = sectionsOf(withoutLedger(stored).trimEnd())
-  // It may read like a heading.
-  const title = sections.find((section) => levelOf(section) === 1)
+  // The title may have the same words as a heading.
+  const title = sections.find((section) => section.level === 1)
   const everywhere = sections.flatMap(passagesOf)
   const counts = { kept: 0, leftOut: 0 }
 
@@ -106,7 +106,7 @@ export function updateDocument(stored: string, contents: Contents): Updated {
       // The user has renamed or removed it, or it never had anything.
       if (merged.length === 0) continue
       if (sections.at(-1)?.lines.at(-1) !== '') sections.at(-1)?.lines.push('')
-      sections.push((section = { name, lines: [`## ${heading}`] }))
+      sections.push((section = { name, level: 2, lines: [`## ${heading}`] }))
     }
     section.lines = [section.lines[0] ?? '', '', ...(merged.length > 0 ? [joined(merged), ''] : [])]
   }

@@ -6,7 +6,7 @@ import { dirname } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { codeOf, messageOf, UserError } from '@shared/errors'
 import { isAlive, self } from '../../base/process-identity'
-import { httpFetch } from '../http'
+import { httpFetch } from '../network'
 import { fileOf, gigabytes, hubAddress, offerOf, partOf, sizeOf } from './choices'
 
 type Progress = (done: number, total: number) => void

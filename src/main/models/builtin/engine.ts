@@ -1,7 +1,32 @@
 // The engine's own process: a crash in native code, or a lack of memory, ends only this.
-import type { Llama, LlamaChat } from 'node-llama-cpp'
+import type { ChatHistoryItem, ChatModelFunctions, Llama, LlamaChat } from 'node-llama-cpp'
+import type { Usage } from '@shared/conversation'
 import type { Delta } from '../model'
-import type { Answer, Job, Order, Outcome, Problem, Report } from './messages'
+
+export interface Job {
+  file: string
+  contextWindow: number
+  maxOutputTokens: number
+  /** The budget of a model that reasons. */
+  thoughtTokens: number
+  history: ChatHistoryItem[]
+  functions?: ChatModelFunctions
+}
+
+interface Answer {
+  calls: { name: string; params: unknown }[]
+  /** The call that the output limit ended. */
+  unfinished?: { name: string; input: string }
+  cutOff: boolean
+  usage: Usage
+}
+
+type Problem = 'noEngine' | 'loadFailed' | 'failed' | 'full' | 'crashed'
+export type Outcome = { answer: Answer } | { problem: Problem; cause: string }
+
+/** A request without a job cancels the job of that id. */
+export type EngineRequest = { id: number; job?: Job }
+export type EngineReply = { id: number } & ({ delta: Delta } | { outcome: Outcome })
 
 /** With less room than this, no useful reply fits. */
 const LEAST_REPLY_TOKENS = 256
@@ -14,7 +39,7 @@ let loaded: { key: string; chat: LlamaChat } | undefined
 async function startEngine(): Promise<Llama> {
   const { getLlama, LlamaLogLevel } = await import('node-llama-cpp')
   const maxThreads = Number(process.env.OUTRIGGER_THREADS) || undefined
-  // It must never fetch or compile anything by itself.
+  // The engine must never fetch or compile anything by itself.
   return getLlama({ build: 'never', skipDownload: true, logLevel: LlamaLogLevel.error, maxThreads })
 }
 
@@ -77,7 +102,7 @@ async function generate(chat: LlamaChat, job: Job, onDelta: (delta: Delta) => vo
   } satisfies Answer
 }
 
-async function perform(job: Job, onDelta: (delta: Delta) => void, signal: AbortSignal): Promise<Outcome> {
+async function runJob(job: Job, onDelta: (delta: Delta) => void, signal: AbortSignal): Promise<Outcome> {
   let problem: Problem = 'noEngine'
   try {
     signal.throwIfAborted()
@@ -92,16 +117,16 @@ async function perform(job: Job, onDelta: (delta: Delta) => void, signal: AbortS
   }
 }
 
-const report = (message: Report) => void process.send?.(message)
+const report = (message: EngineReply) => void process.send?.(message)
 const jobs = new Map<number, AbortController>()
 let queue = Promise.resolve()
 
-process.on('message', ({ id, job }: Order) => {
+process.on('message', ({ id, job }: EngineRequest) => {
   if (!job) return jobs.get(id)?.abort()
   const stop = new AbortController()
   jobs.set(id, stop)
   queue = queue.then(async () => {
-    report({ id, outcome: await perform(job, (delta) => report({ id, delta }), stop.signal) })
+    report({ id, outcome: await runJob(job, (delta) => report({ id, delta }), stop.signal) })
     jobs.delete(id)
   })
 })

@@ -2,7 +2,7 @@
 import { fork, type ChildProcess } from 'node:child_process'
 import type { Delta } from '../model'
 import enginePath from './engine?modulePath'
-import type { Job, Order, Outcome, Report } from './messages'
+import type { Job, EngineRequest, Outcome, EngineReply } from './engine'
 
 /** A loaded model holds gigabytes. */
 const IDLE_MS = 5 * 60_000
@@ -24,16 +24,16 @@ function start(): Engine {
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   })
   const waiting: Engine['waiting'] = new Map()
-  let complaint = ''
-  child.stderr?.setEncoding('utf8').on('data', (text: string) => (complaint = (complaint + text).slice(-4000)))
-  child.on('message', (report: Report) => {
+  let stderr = ''
+  child.stderr?.setEncoding('utf8').on('data', (text: string) => (stderr = (stderr + text).slice(-4000)))
+  child.on('message', (report: EngineReply) => {
     if ('delta' in report) waiting.get(report.id)?.onDelta(report.delta)
     else waiting.get(report.id)?.settle(report.outcome)
   })
   const ended = new Promise<string>((resolve) => {
     child.on('error', ({ message }) => resolve(message))
     child.on('exit', (code, signal) =>
-      resolve(/^.*(error|assert).*/im.exec(complaint)?.[0] ?? signal ?? `exit code ${code}`),
+      resolve(/^.*(error|assert).*/im.exec(stderr)?.[0] ?? signal ?? `exit code ${code}`),
     )
   }).then((cause) => {
     if (current?.child === child) current = undefined
@@ -56,7 +56,7 @@ export async function runJob(job: Job, onDelta: (delta: Delta) => void, signal: 
   clearTimeout(engine.idle)
   const id = ++lastId
   // A send fails only when the process has ended, which is reported by itself.
-  const send = (order: Order) => void engine.child.send(order, () => undefined)
+  const send = (request: EngineRequest) => void engine.child.send(request, () => undefined)
   const { promise, resolve, reject } = Promise.withResolvers<Outcome>()
   const cancel = () => {
     send({ id })

@@ -61,7 +61,7 @@ export async function open(
         (tool) => [tool.name, { description: tool.description, params: toGrammarSchema(tool.parameters) }] as const,
       )
       const parts: ReplyPart[] = []
-      function gather(event: Delta): void {
+      function appendDelta(event: Delta): void {
         const last = parts.at(-1)
         if (last?.type === event.type) last.text += event.delta
         else parts.push({ type: event.type, text: event.delta })
@@ -75,7 +75,7 @@ export async function open(
         history: toHistory(request, name),
         functions: tools.length > 0 ? Object.fromEntries(functions) : undefined,
       }
-      const outcome = await runJob(job, gather, signal)
+      const outcome = await runJob(job, appendDelta, signal)
       if ('problem' in outcome) {
         const { problem, cause } = outcome
         const remedy = problem === 'full' ? ({ kind: 'compact', window: contextWindow } as const) : undefined

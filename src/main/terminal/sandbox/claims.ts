@@ -24,15 +24,17 @@ function claimsIn(records: string): Claim[] {
     .flatMap((name) => attempt(() => JSON.parse(fs.readFileSync(join(records, name), 'utf8')) as Claim) ?? [])
 }
 
-/** Folders, since git lists no empty one and looks past an empty `.git`. */
+const claimedPlaceholders = (records: string): string[] => claimsIn(records).flatMap(({ placeholders }) => placeholders)
+
+/** Placeholders are folders, since git lists no empty one and looks past an empty `.git`. */
 export function makeClaim(home: string, places: string[]): Claim {
   const records = join(home, 'running')
   const random = randomBytes(6).toString('hex')
-  const shared = claimsIn(records).flatMap(({ placeholders }) => placeholders)
+  const shared = claimedPlaceholders(records)
   const claim = {
     records,
     name: `sandbox-${self.replace(':', '-')}-${random}`,
-    // Short, because a socket's path holds about a hundred bytes.
+    // The name is short, because a socket's path holds about a hundred bytes.
     scratch: join(fs.realpathSync(process.platform === 'darwin' ? '/tmp' : tmpdir()), `outrigger-${random}`),
     placeholders: places.filter((place) => shared.includes(place) || !attempt(() => fs.lstatSync(place))),
   }
@@ -42,34 +44,21 @@ export function makeClaim(home: string, places: string[]): Claim {
   return claim
 }
 
-/**
- * A placeholder stays while another sandbox names it, as removing it would lift that one's mount. The host process
- * runs this function from its source text, so it may use nothing but its parameters.
- */
-export function release(files: typeof fs, { records, name, scratch, placeholders }: Claim): void {
-  const quietly = <Value>(act: () => Value): Value | undefined => {
-    try {
-      return act()
-    } catch {
-      // It is gone already, or someone has put it to use.
-      return undefined
-    }
-  }
-  if (!files.existsSync(`${records}/${name}`) && !files.existsSync(scratch)) return
-  // First, or two sandboxes that end together would each leave the placeholders to the other.
-  quietly(() => files.unlinkSync(`${records}/${name}`))
-  const others = (quietly(() => files.readdirSync(records)) ?? [])
-    .filter((other) => other.startsWith('sandbox-'))
-    .map((other) => quietly(() => files.readFileSync(`${records}/${other}`, 'utf8')))
-    .join()
-  for (const place of placeholders) if (!others.includes(JSON.stringify(place))) quietly(() => files.rmdirSync(place))
-  quietly(() => files.rmSync(scratch, { recursive: true, force: true }))
+/** A placeholder stays while another sandbox names it, as removing it would lift that one's mount. */
+export function releaseClaim({ records, name, scratch, placeholders }: Claim): void {
+  if (!fs.existsSync(join(records, name)) && !fs.existsSync(scratch)) return
+  // The record goes first, or two sandboxes that end together would each leave the placeholders to the other.
+  attempt(() => fs.unlinkSync(join(records, name)))
+  const shared = claimedPlaceholders(records)
+  // A step fails if its path is gone already, or if someone has put it to use.
+  for (const place of placeholders) if (!shared.includes(place)) attempt(() => fs.rmdirSync(place))
+  attempt(() => fs.rmSync(scratch, { recursive: true, force: true }))
 }
 
 /** Releases what dead owners left. */
 export function recoverClaims(home: string): void {
   for (const claim of claimsIn(join(home, 'running'))) {
     const [, pid, start] = RECORD_NAME.exec(claim.name) ?? []
-    if (pid && !isAlive(`${pid}:${start}`)) release(fs, claim)
+    if (pid && !isAlive(`${pid}:${start}`)) releaseClaim(claim)
   }
 }

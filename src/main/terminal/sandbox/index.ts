@@ -9,13 +9,12 @@ import { MARK_VARIABLE, type Variables } from '../environment'
 import { startSession, type Session, type SessionOptions } from '../session'
 import { within } from '../../base/waiting'
 import { whatWasBlocked } from './blocked'
-import { makeClaim, release } from './claims'
+import { makeClaim, releaseClaim } from './claims'
 import { runtimePath, startHost, type Host } from './host'
-import { filesystemOf, guardedPlaces, rulesOf, type Rules } from './rules'
-import { survey } from './survey'
+import { filesystemOf, findSensitivePaths, guardedPlaces, rulesOf, type Rules } from './rules'
 import { canResetSignals, innerLine, outerLaunch, probe, trustedPath } from './system'
 
-interface Start {
+interface StartOptions {
   request: CommandRequest
   confinement: Confinement
   /** Where the bundled ripgrep lies. */
@@ -25,8 +24,8 @@ interface Start {
 
 export interface Sandbox {
   /** Rejects with `SandboxUnavailable` before anything of the command has run. */
-  start(options: SessionOptions, start: Start): Promise<Session>
-  /** Resolves when all is tidied. End the commands first. */
+  start(options: SessionOptions, start: StartOptions): Promise<Session>
+  /** Resolves when every sandbox is cleaned up. End the commands first. */
   close(): Promise<void>
 }
 
@@ -54,15 +53,15 @@ function unavailable(error: unknown): SandboxUnavailable {
   return new SandboxUnavailable(phrase(`sandbox.unavailable.${kind}`, { cause }))
 }
 
-/** Its report of the command's end waits for the tidying, and says what was blocked. */
-function watched(
+/** The session's last report waits for the clean-up, and says what was blocked. */
+function withBlockedReport(
   session: Session,
   request: CommandRequest,
   rules: Rules,
   host: Host,
   violations: Promise<string[]>,
 ): Session {
-  let told = false
+  let hasReported = false
   return {
     ...session,
     blocked: async (output) =>
@@ -70,8 +69,8 @@ function watched(
     async report() {
       const report = await session.report()
       const { state, output } = report
-      if (told || ['running', 'background', 'waiting'].includes(state.reason)) return report
-      told = true
+      if (hasReported || ['running', 'background', 'waiting'].includes(state.reason)) return report
+      hasReported = true
       const seen = await violations
       // From 129 on, a signal has ended it, such as Ctrl-C.
       const exited = state.reason === 'exit' && (state.exitCode < 129 || state.exitCode > 143)
@@ -84,25 +83,28 @@ function watched(
 export function createSandbox(home: string): Sandbox {
   const open = new Set<Promise<void>>()
 
-  async function start(options: SessionOptions, { request, confinement, toolFolder, signal }: Start): Promise<Session> {
+  async function start(
+    options: SessionOptions,
+    { request, confinement, toolFolder, signal }: StartOptions,
+  ): Promise<Session> {
     const { launch, ledger, id } = options
     const path = launch.env.PATH ?? ''
     // The host stays outside the sandbox, and may need the password of the user's proxy.
     const hostEnv = { ...launch.env, PATH: trustedPath(path, [...confinement.project, ...confinement.writable]) }
     const hidden = secretVariables(launch.env, ['PATH', MARK_VARIABLE, ...confinement.allowedVariables], isPath)
     const env = Object.fromEntries(Object.entries(hostEnv).filter(([name]) => !hidden.includes(name)))
-    const [found, withSignals] = await Promise.all([survey(confinement, signal), canResetSignals()])
+    const [found, withSignals] = await Promise.all([findSensitivePaths(confinement, signal), canResetSignals()])
     signal.throwIfAborted()
 
     const claim = makeClaim(home, process.platform === 'linux' ? guardedPlaces(confinement) : [])
-    const tidied = Promise.withResolvers<void>()
-    open.add(tidied.promise)
+    const cleanedUp = Promise.withResolvers<void>()
+    open.add(cleanedUp.promise)
     let host: Host | undefined
-    async function tidy(): Promise<string[]> {
+    async function cleanUp(): Promise<string[]> {
       const violations = await host?.close()
-      release(fs, claim)
-      open.delete(tidied.promise)
-      tidied.resolve()
+      releaseClaim(claim)
+      open.delete(cleanedUp.promise)
+      cleanedUp.resolve()
       return violations ?? []
     }
 
@@ -110,7 +112,7 @@ export function createSandbox(home: string): Sandbox {
       const { scratch } = claim
       const temporary = join(scratch, 'tmp')
       for (const folder of [scratch, temporary]) fs.mkdirSync(folder, { mode: 0o700 })
-      // A mark of its own: the ledger ends it, but not along with the command.
+      // The host has a mark of its own, so that it is ended after a crash but not along with the command.
       host = startHost(claim, { ...hostEnv, [MARK_VARIABLE]: ledger.markFor(`${id}-host`) })
       const programs = [
         ...path.split(delimiter).filter(isAbsolute),
@@ -123,7 +125,7 @@ export function createSandbox(home: string): Sandbox {
           filesystem: filesystemOf(rules, confinement),
           network: { allowedDomains: confinement.hosts, deniedDomains: [], allowLocalBinding: true },
           allowPty: true,
-          // The runtime needs one, to search the host's own empty folder.
+          // The runtime needs ripgrep, to search the host's own empty folder.
           ripgrep: { command: toolFolder ? join(toolFolder, 'rg') : 'rg' },
         },
         lines: [':', innerLine(launch, variablesFor(path, temporary, confinement.hosts), withSignals)],
@@ -137,9 +139,9 @@ export function createSandbox(home: string): Sandbox {
         sandboxed: true,
         launch: outerLaunch(wrapped, launch.cwd, env, withSignals),
       })
-      return watched(session, request, rules, host, session.ended.then(tidy))
+      return withBlockedReport(session, request, rules, host, session.ended.then(cleanUp))
     } catch (error) {
-      await tidy()
+      await cleanUp()
       signal.throwIfAborted()
       throw unavailable(error)
     }

@@ -1,12 +1,14 @@
-// From what a command may touch to the lists that the sandbox runtime takes.
-import { existsSync, readdirSync, realpathSync } from 'node:fs'
+// Turns what a command may touch into the lists that the sandbox runtime takes.
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs'
+import { readdir } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
+import { setImmediate as yieldTurn } from 'node:timers/promises'
 import type { FilesystemConfig } from '@anthropic-ai/sandbox-runtime'
 import { attempt } from '@shared/errors'
 import type { Confinement } from '../../api/commands'
 import { isWithin } from '../../workspace/paths'
-import { GUARDED_NAMES, type Survey } from './survey'
+import { PROTECTED_IN_PROJECT } from '../../policy/sensitive'
 
 export interface Rules {
   project: string[]
@@ -20,12 +22,74 @@ export interface Rules {
   shown: string[]
 }
 
-export interface Places {
+interface Places {
   home: string
   scratch: string
   temporary: string
   /** The folders of programs that a command needs wherever they lie. */
   programs: string[]
+}
+
+interface SensitivePaths {
+  secrets: string[]
+  guarded: string[]
+}
+
+/** All of `.outrigger` is read-only, so that no placeholder ever stands for a settings file. */
+const GUARDED_NAMES = [...new Set(PROTECTED_IN_PROJECT.map((name) => name.replace(/\/.*/, '')))]
+/** Published packages: most of a project's files, whose `.pem` files are certificates that programs need. */
+const PACKAGE_FOLDERS = ['node_modules', 'site-packages']
+const FILES_AT_A_TIME = 200
+
+/** Finds the secrets and protected paths that exist now, because a mount takes a path and never a pattern. */
+export async function findSensitivePaths(confinement: Confinement, signal: AbortSignal): Promise<SensitivePaths> {
+  const secrets = new Set<string>()
+  const guarded = new Set<string>()
+
+  /** Says whether the file is one that a command may read. */
+  function inspect(path: string, isPlainFile: boolean): boolean {
+    const file = isPlainFile ? path : attempt(() => statSync(path).isFile() && realpathSync.native(path))
+    if (!file) return false
+    // A link's own name counts too: a `.env` is secret wherever it points.
+    const isSecret = confinement.isSecret(file) || (file !== path && confinement.isSecret(path))
+    if (isSecret) secrets.add(file)
+    return !isSecret
+  }
+
+  /** Says whether it met a file that a command may read. */
+  async function walk(folder: string, { deep }: { deep: boolean }): Promise<boolean> {
+    signal.throwIfAborted()
+    const entries = await readdir(folder, { withFileTypes: true }).catch(() => [])
+    let hasReadable = false
+    for (const [index, entry] of entries.entries()) {
+      if (index % FILES_AT_A_TIME === FILES_AT_A_TIME - 1) await yieldTurn()
+      const path = join(folder, entry.name)
+      const name = entry.name.toLowerCase()
+      if (GUARDED_NAMES.includes(name)) guarded.add(path)
+      const isReadable = entry.isDirectory()
+        ? deep && name !== '.git' && !PACKAGE_FOLDERS.includes(name) && (await walk(path, { deep }))
+        : inspect(path, entry.isFile())
+      hasReadable ||= isReadable
+    }
+    return hasReadable
+  }
+
+  const real = (path: string): string => attempt(() => realpathSync.native(path)) ?? path
+  for (const folder of confinement.project) await walk(folder, { deep: true })
+  const dockerFolders = [join(homedir(), '.docker'), join(homedir(), '.config/containers'), process.env.DOCKER_CONFIG]
+  for (const folder of [homedir(), ...dockerFolders, ...confinement.writable]) {
+    if (folder && !confinement.project.includes(real(folder))) await walk(real(folder), { deep: false })
+  }
+  await walk(real(join(homedir(), '.ssh')), { deep: true })
+  for (const place of confinement.credentialPlaces) {
+    inspect(place, false)
+    if (!attempt(() => statSync(place).isDirectory())) continue
+    if ((await walk(place, { deep: true })) || !confinement.isSecret(place)) continue
+    // One mount hides the whole folder, and what is saved there while the command runs.
+    for (const path of secrets) if (isWithin(place, path)) secrets.delete(path)
+    secrets.add(place)
+  }
+  return { secrets: [...secrets], guarded: [...guarded] }
 }
 
 /** Where people keep files. The rest of the disk is the system, without which nothing runs. */
@@ -42,7 +106,7 @@ export const guardedPlaces = ({ project, writable }: Confinement): string[] =>
 
 export function rulesOf(
   confinement: Confinement,
-  found: Survey,
+  found: SensitivePaths,
   variables: string[],
   { scratch, temporary, ...places }: Places,
 ): Rules {
@@ -54,7 +118,7 @@ export function rulesOf(
   const shown = [scratch]
 
   if (![...project, ...writable].some((folder) => isWithin(home, folder))) {
-    // As a whole, since a key file that is saved while the command runs would lie above any mask of its own.
+    // The home is hidden as a whole, since a key file that is saved while the command runs would lie above any mask of its own.
     hidden.push(home)
     const entries = readdirSync(home).map((name) => join(home, name))
     if (mayReadOutside) shown.push(...entries.filter((path) => !confinement.isSecret(path)))
@@ -76,7 +140,7 @@ export function rulesOf(
 }
 
 export function filesystemOf(rules: Rules, { secretGlobs }: Confinement): FilesystemConfig {
-  // Or a folder named `[id]` would be read as a pattern.
+  // Paths are marked literal, or a folder named `[id]` would be read as a pattern.
   const literal = (paths: string[]) => [...new Set(paths)].map((path) => ({ path, literal: true as const }))
   // A pattern with no folder to start from would have the whole disk searched.
   const outsideGlobs = secretGlobs.filter((glob) => /^(~\/|\/[^*?[/]+\/)/.test(glob))

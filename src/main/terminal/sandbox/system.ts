@@ -21,7 +21,7 @@ const PROBE_MS = 30_000
 const run = promisify(execFile)
 let resetsSignals: Promise<boolean> | undefined
 
-/** GNU's `env` can since version 8.31. */
+/** GNU's `env` can reset signals since version 8.31. */
 export const canResetSignals = (): Promise<boolean> =>
   (resetsSignals ??= run('/usr/bin/env', [RESET_SIGNALS, '/bin/sh', '-c', ':']).then(
     () => process.platform === 'linux',
@@ -55,7 +55,7 @@ export function innerLine({ program, args }: Launch, variables: Variables, withS
     ...[program, ...args],
   ]
   const line = `/usr/bin/env ${words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ')}`
-  // In a foreground group of its own, or the sandbox's processes would each pass Ctrl-C on to it again.
+  // The command gets a foreground group of its own, or the sandbox's processes would each pass Ctrl-C on to it again.
   return process.platform === 'linux' ? `set -m; ${line}; ${UNTIL_ENDED}` : `exec ${line}`
 }
 

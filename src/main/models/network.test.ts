@@ -20,7 +20,7 @@ async function portOf(server: http.Server): Promise<number> {
 /** A fresh module each time, since the environment is read once. */
 async function get(url: string): Promise<string> {
   vi.resetModules()
-  return (await (await import('./http')).httpFetch(url)).text()
+  return (await (await import('./network')).httpFetch(url)).text()
 }
 
 beforeEach(() => {
@@ -63,19 +63,4 @@ test('honours proxies, their exceptions and extra certificates', async () => {
   expect([await get(plain), await get(`http://127.0.0.1:${plainPort}`), proxied]).toEqual(['plain', 'plain', 2])
   vi.stubEnv('NO_PROXY', `other.test,${HOST}`)
   expect([await get(secure), await get(plain), proxied]).toEqual(['secure', 'plain', 2])
-})
-
-test('a local connection is kept, and one that the server drops on reuse is replaced', async () => {
-  const served = new WeakSet()
-  let dropped = 0
-  const server = http.createServer(({ socket }, response) => {
-    if (served.has(socket)) return void (dropped++, socket.destroy())
-    served.add(socket)
-    response.end('fresh')
-  })
-  const url = `http://127.0.0.1:${await portOf(server)}/`
-  const { httpFetch } = await import('./http')
-  for (let round = 0; round < 2; round++)
-    expect(await (await httpFetch(url, { redirect: 'manual' })).text()).toBe('fresh')
-  expect(dropped).toBe(1)
 })

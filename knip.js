@@ -1,0 +1,22 @@
+// What is started by its path. knip finds the rest through imports, package.json and the tools' own configuration.
+export default {
+  entry: [
+    'src/main/{desktop,cli}/index.ts',
+    'src/main/api/{index,package}.ts',
+    'src/preload/index.ts',
+    'src/renderer/main.tsx',
+    'src/renderer/memory/main.tsx',
+    '{src,test}/**/*.test.ts',
+    'bench/*.bench.mjs',
+    'bench/support/bare-loop.mjs',
+    'test/fixtures/make-home.js',
+    'test/support/{kill-at,mcp-server}.js',
+    'build/electron-builder.js',
+  ],
+  project: ['{src,test,e2e,bench,scripts,bin,build}/**/*.{ts,tsx,js,mjs,cjs}'],
+  paths: { '@shared/*': ['./src/shared/*'] },
+  // These are started by their path too.
+  ignoreDependencies: ['dependency-cruiser', 'electron-builder', 'typescript-7'],
+  // Tests run the system's programs, which no package provides.
+  exclude: ['binaries'],
+}
