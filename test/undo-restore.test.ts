@@ -5,9 +5,9 @@ import { openDatabase } from '../src/main/store/database'
 import { describeChanges } from '../src/main/changes/describe'
 import { linkTarget, listFolder, nativePath } from '../src/main/base/file-names'
 import { realPath } from '../src/main/workspace/paths'
-import { createDraft } from '../src/main/changes/review/state'
-import { catchUp, choose, edit, openFile, textOf } from '../src/main/changes/review/file'
-import { netChanges } from '../src/main/changes/review/net'
+import { createReviewState } from '../src/main/changes/review/state'
+import { rebaseFile, choose, edit, openFile, textOf } from '../src/main/changes/review/file'
+import { netChanges } from '../src/main/workspace/write/merge'
 import { outcomeOf } from '../src/main/changes/review/outcome'
 import { movePath, removePath } from '../src/main/workspace/tree'
 import { reverse } from '../src/main/changes/undo/reverse'
@@ -294,12 +294,12 @@ describe('bytes', () => {
     const { root, blobs, steps, land } = world
     const { changes } = await reverse(blobs, [steps], 'auto')
     const diffs = await describeChanges({ root, blobs, encoding: 'auto' }, changes)
-    const draft = createDraft({ kind: 'proposed', root, changes, undo: { conflicts: [] } }, diffs)
-    const reviewing = { blobs, encoding: 'auto', draft }
-    const [file] = draft.files
-    await openFile(reviewing, file)
-    const finish = async () => land((await outcomeOf(reviewing, 'accepted')).changes)
-    return { ...world, reviewing, file, finish }
+    const review = createReviewState({ kind: 'proposed', root, changes, undo: { conflicts: [] } }, diffs)
+    const context = { blobs, encoding: 'auto', review }
+    const [file] = review.files
+    await openFile(context, file)
+    const finish = async () => land((await outcomeOf(context, 'accepted')).changes)
+    return { ...world, context, file, finish }
   }
 
   test('come back beside a save before the plan, and one after it', async () => {
@@ -328,17 +328,17 @@ describe('bytes', () => {
   })
 
   test('come back for the chosen hunks, on top of a save', async () => {
-    const { reviewing, file, finish, save, content } = await previewed(OLD, NEW)
-    choose(reviewing.draft, file, 'rejected', 0)
+    const { context, file, finish, save, content } = await previewed(OLD, NEW)
+    choose(context.review, file, 'rejected', 0)
     save(`top\r\n${NEW}`)
-    await catchUp(reviewing, file, () => undefined)
+    await rebaseFile(context, file, () => undefined)
     await finish()
     expect(content()).toBe('top\r\na\r\nc\r\nd\ne\r\nf\r\n')
   })
 
   test('come back beside a line that is typed in the preview', async () => {
-    const { reviewing, file, finish, content } = await previewed(OLD, NEW)
-    await edit(reviewing, file, (await textOf(reviewing, file)).modified.replace('c\n', 'typed\nc\n'))
+    const { context, file, finish, content } = await previewed(OLD, NEW)
+    await edit(context, file, (await textOf(context, file)).modified.replace('c\n', 'typed\nc\n'))
     await finish()
     expect(content()).toBe(OLD.replace('c\r\n', 'typed\r\nc\r\n'))
   })
@@ -351,9 +351,9 @@ describe('bytes', () => {
   })
 
   test('do not go into a file that was converted during the preview', async () => {
-    const { reviewing, file, save } = await previewed('a\nb\nc\n', 'a\nc\n')
+    const { context, file, save } = await previewed('a\nb\nc\n', 'a\nc\n')
     save('a\r\nc\r\n')
-    await catchUp(reviewing, file, () => undefined)
+    await rebaseFile(context, file, () => undefined)
     expect(file.blocked).toBe(true)
   })
 })

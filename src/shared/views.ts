@@ -21,6 +21,11 @@ export type PathState =
       owner?: FileOwner
       accessList?: string
       encoding?: string
+      /**
+       * Set on a file that a command's checkpoint did not read, whose `hash` is then only a stand-in that matches no
+       * content. A removed file was kept at `keptAt` in the store. A large one is still in place while it has `stamp`.
+       */
+      unread?: { keptAt: string } | { stamp: string }
     }
   /**
    * A file, or a folder with all in it, whose content was never read: a `.git`, an ignored folder, a large file.

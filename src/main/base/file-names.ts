@@ -42,3 +42,6 @@ export function canonicalName(name: string): string {
 }
 
 export const linkTarget = (path: string): string => decodeName(readlinkSync(nativePath(path), 'buffer'))
+
+/** Maps a path in a packaged app's archive to the folder beside it, where programs lie so that they can be run. */
+export const unpacked = (path: string): string => path.replace(/\.asar(?=[\\/])/, '.asar.unpacked')

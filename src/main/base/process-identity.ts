@@ -24,7 +24,7 @@ function startOf(pid: number): number {
   return Math.round(Date.parse(execFileSync(program, args, { encoding: 'utf8', env, windowsHide: true }).trim()) / 1000)
 }
 
-/** Undefined if the process has ended. */
+/** Returns undefined if the process has ended. */
 export function ownerOf(pid: number): Owner | undefined {
   try {
     process.kill(pid, 0)

@@ -39,6 +39,6 @@ export function createThread<Remote extends object>(file: string, workerData: un
   }
 }
 
-/** For the file that the thread runs. */
+/** Answers calls from the main thread. The file that a thread runs calls this. */
 export const serve = <Remote extends object>(functions: object): BirpcReturn<Remote, object> =>
   createBirpc<Remote, object>(functions, channelOf(parentPort))

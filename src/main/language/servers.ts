@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module'
 import { dirname, extname, join } from 'node:path'
 import type { Settings } from '@shared/settings'
-import { unpacked } from '../base/unpacked'
+import { unpacked } from '../base/file-names'
 import type { Shelter } from '../terminal/shelter'
 
 export interface Server {

@@ -1,5 +1,5 @@
 import { delimiter, dirname } from 'node:path'
-import { unpacked } from '../base/unpacked'
+import { unpacked } from '../base/file-names'
 
 export type Variables = Record<string, string>
 

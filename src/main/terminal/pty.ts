@@ -7,7 +7,7 @@ import { ReadStream } from 'node:tty'
 import type * as NodePty from 'node-pty'
 import { codeOf } from '@shared/errors'
 import type { TerminalSize } from '@shared/terminal'
-import { unpacked } from '../base/unpacked'
+import { unpacked } from '../base/file-names'
 import { hasStreamOn } from './processes'
 import { kindOf, type Launch } from './shell'
 

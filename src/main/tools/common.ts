@@ -3,13 +3,13 @@ import { z } from 'zod'
 import { phrase } from '@shared/i18n'
 import type { Edited } from '../api/files'
 import type { LeftOut } from '../api/search'
-import type { Need, ToolOutput } from '../api/tool'
+import type { Need, ToolGroup, ToolOutput } from '../api/tool'
 import { withheldNotes } from '../api/withheld'
 
 export const filePath = z.string().min(1)
 export const lineNumber = z.int().min(1)
 
-/** Without a path, the project. */
+/** A call without a path needs to read the whole project. */
 export const readNeeds = ({ path }: { path?: string }): Need[] => [{ kind: 'read', path: path || '.' }]
 
 /** A glob that starts at `~` says where to look, unless `path` does. It is split so that the folder is judged. */
@@ -54,3 +54,16 @@ export function leftOutNotes(
       : []),
   ]
 }
+
+export const memoryGroup: ToolGroup = {
+  name: 'memory',
+  description: 'wake, forget, zoom and compress notes; read an earlier conversation',
+}
+
+export const documentsGroup: ToolGroup = {
+  name: 'documents',
+  description: 'write a design, plan or review; record progress; git_diff',
+  isLoaded: ({ mode }) => ['design', 'plan', 'review'].includes(mode),
+}
+
+export const languageGroup: ToolGroup = { name: 'language', description: 'get_diagnostics, rename_symbol' }

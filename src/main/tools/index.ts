@@ -36,7 +36,7 @@ import { subagent } from './subagent'
 import { todoUpdate } from './todo-update'
 import { writeFile } from './write-file'
 
-/** These are also given to other agents, by `outrigger mcp`. */
+/** The tools that `outrigger mcp` also gives to other agents. */
 export const servedTools: Tool[] = [
   readFile,
   listFiles,

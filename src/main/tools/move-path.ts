@@ -17,7 +17,8 @@ export const movePath = defineTool({
   ],
 
   async run({ from, to }, { files }) {
-    const [source, target] = [from, to].map((path) => files.stat(path, { link: true }).shown)
+    const source = files.stat(from, { link: true }).shown
+    const target = files.stat(to, { link: true }).shown
     return { text: `Moved ${source} to ${target}.`, ...(await files.move(from, to)) }
   },
 })

@@ -26,7 +26,7 @@ export const readSkill = defineTool({
     if (!skill) {
       const advice =
         skills.length > 0 ? `Use one of: ${skills.map((other) => other.name).join(', ')}.` : 'Go on without one.'
-      throw new ToolError(`There is no skill named ${JSON.stringify(name)}`, { advice: advice })
+      throw new ToolError(`There is no skill named ${JSON.stringify(name)}`, { advice })
     }
     if (file) {
       const path = skill.locate(file)

@@ -1,19 +1,22 @@
+// Turns a tool's edit into a change set, merged with whatever changed since the model read the file. Nothing is
+// written here: write/commit.ts does that once the change is allowed.
 import { readFileSync } from 'node:fs'
-import { FILE_LIMIT, type EditBasis, type Edited, type PathInfo } from '../api/files'
+import { FILE_LIMIT, type EditBasis, type Edited, type LineSplice, type PathInfo } from '../api/files'
 import type { TextDocument } from '../api/text'
 import { ToolError } from '../api/tool'
-import { checkContent } from './content-checks'
-import { assertMayCreate, assertNotRemovedByOthers } from './new-path'
 import { assertNotebookOpens, editCells, isNotebook } from './notebook/edit'
-import { UNKNOWN_VERSION } from './seen'
-import { assertFile, documentAt, fileChange, locate, missingFolders, tooLargeToEdit, type Stage } from './stage'
 import { documentOf, encode, guessLike, toLf } from './text/codec'
 import { splitLines } from './text/lines'
-import { merge } from './text/merge'
-import { isSameEdit } from './text/reformatted'
+import { isSameEdit, merge } from './text/merge'
 import { hashOf } from './write/blobs'
 import { Conflict } from './write/plan'
 import { ABSENT, storedDocument } from './write/state'
+import { counted } from '../api/limits'
+import { spliceLines } from './text/edit'
+import { assertNoPlaceholder, checkContent, findPlainPlaceholder } from './content-checks'
+import { assertMayCreate, assertNotRemovedByOthers } from './new-path'
+import { UNKNOWN_VERSION } from './seen'
+import { assertFile, documentAt, fileChange, locate, missingFolders, tooLargeToEdit, type Stage } from './stage'
 
 type Edit = (document: TextDocument) => TextDocument
 
@@ -43,14 +46,14 @@ function outcome(
   return { changes, seen: [{ path, ...seen }], merged: base !== current }
 }
 
-/** For an edit made on the file as it is. The model's picture gains that edit, and nothing that it has not seen. */
+/** Records an edit of the file as it is now. The model's known version gains that edit, and nothing it has not seen. */
 async function outcomeAsIs(stage: Stage, path: string, current: TextDocument, result: TextDocument): Promise<Edited> {
   const base = await knownVersion(stage, path, current)
   const ours = base === current ? result : base && attempt(() => merge(current.text, result.text, base))
   return outcome(stage, path, current, result, base, ours)
 }
 
-/** For text that the model wrote, put into the file as it is. */
+/** Checks and records text that the model wrote into the file as it is now. */
 export async function editedAsIs(
   stage: Stage,
   path: string,
@@ -102,7 +105,7 @@ function carryInto(base: TextDocument, { before, after }: Step, shown: string): 
 }
 
 /** `edit` gets the version that the model knew before its reply, since that is what its line numbers count in. */
-export async function editByLine(stage: Stage, given: string, edit: (numbered: TextDocument) => Step): Promise<Edited> {
+async function editByLine(stage: Stage, given: string, edit: (numbered: TextDocument) => Step): Promise<Edited> {
   const { path, shown, current } = await openForEdit(stage, given)
   if (isNotebook(path, current.text)) {
     throw new ToolError(`${shown} is a notebook, whose lines a read and a search number differently`, {
@@ -197,4 +200,49 @@ export function createFile(stage: Stage, given: string, content: string): Edited
     seen: [{ path, hash: stored.hash, encoding, lines: { from: 1, to: total, total } }],
     merged: false,
   }
+}
+
+// Edits by line number. All those of one reply count in the same version, so they are applied to it together.
+
+const overlap = (a: LineSplice, b: LineSplice): boolean => a.line < b.line + b.count && b.line < a.line + a.count
+
+/** Applies splices from the bottom up, so that none moves another's lines. Insertions at one line keep their order. */
+const applyAll = (document: TextDocument, splices: LineSplice[]): TextDocument =>
+  splices
+    .toSorted((a, b) => a.line - b.line || a.count - b.count)
+    .reduceRight((soFar, { line, count, content }) => spliceLines(soFar, line, count, content), document)
+
+function assertInRange(shown: string, { text }: TextDocument, { line, count }: LineSplice): void {
+  const total = splitLines(text).length
+  const last = line + count - 1
+  if (last <= total) return
+  const size = `${shown} has ${counted(total, 'line')}`
+  throw new ToolError(
+    count === 0
+      ? `line is ${line}, but ${size}. To append, use ${total + 1}.`
+      : `end_line is ${last}, but ${size}. Read it again and correct the range.`,
+  )
+}
+
+export async function spliceFile(stage: Stage, given: string, splice: LineSplice): Promise<Edited> {
+  const { path, shown } = locate(stage, given)
+  const earlier = stage.beforeReply?.get(path)?.splices ?? []
+  const edited = await editByLine(stage, given, (numbered) => {
+    assertInRange(shown, numbered, splice)
+    if (earlier.some((other) => overlap(other, splice))) {
+      throw new ToolError(`An earlier call of this reply changed those lines of ${shown}`, {
+        advice:
+          'This call wrote nothing. Line numbers in one reply all mean the file as it was before the reply. Read it again.',
+      })
+    }
+    const after = applyAll(numbered, [...earlier, splice])
+    if (earlier.length > 0) {
+      const advice = 'This call wrote nothing, but the earlier ones stand. Read the file, and write that text out.'
+      assertNoPlaceholder(numbered.text, after.text, advice)
+    }
+    return { before: applyAll(numbered, earlier), after }
+  })
+  stage.beforeReply?.get(path)?.splices.push(splice)
+  // An earlier or later reply may delete the lines that it is meant to stand for.
+  return { ...edited, placeholder: findPlainPlaceholder(splice.content) }
 }

@@ -1,16 +1,28 @@
+// The `files` object that a tool is given. It reads the staged project and describes changes, and never writes.
 import type { SeenFile } from '@shared/conversation'
-import { FILE_LIMIT, type FileContent, type Files, type LineRange } from '../api/files'
+import { FILE_LIMIT, type ChangeSet, type FileContent, type Files, type LineRange } from '../api/files'
 import { ToolError } from '../api/tool'
-import { putBytes, readBytes } from './bytes'
-import { createFile, editFile, textFileAt } from './edit-file'
-import { spliceFile } from './line-edit'
-import { readNotebook } from './notebook/read'
-import { readContent } from './read/file'
+import { readContent, readNotebook } from './read/file'
 import { listFolder } from './read/list'
-import { learn } from './seen'
-import { addToStage, bytesAt, canStage, locate, namesIn, stagedChanges, type Stage } from './stage'
-import { movePath, removePath } from './tree'
 import { hashOf } from './write/blobs'
+import { formatSize } from '../api/limits'
+import { sameContent } from './write/state'
+import { createFile, editFile, spliceFile, textFileAt } from './edit-file'
+import { learn } from './seen'
+import {
+  addToStage,
+  assertFile,
+  bytesAt,
+  canStage,
+  locate,
+  missingFolders,
+  namesIn,
+  stagedChanges,
+  stateAt,
+  type Stage,
+} from './stage'
+import { movePath, removePath } from './tree'
+import { assertMayCreate } from './new-path'
 
 async function read(stage: Stage, given: string, range: LineRange, signal: AbortSignal): Promise<FileContent> {
   const content = (await readNotebook(stage, given, range)) ?? (await readContent(stage, given, range, signal))
@@ -19,6 +31,26 @@ async function read(stage: Stage, given: string, range: LineRange, signal: Abort
   return size > FILE_LIMIT.editBytes
     ? content
     : { ...content, seen: { path, hash: hashOf(await bytesAt(stage, path)) } }
+}
+
+async function readBytes(stage: Stage, given: string): Promise<Buffer> {
+  const info = locate(stage, given)
+  assertFile(info)
+  if (info.size > FILE_LIMIT.readBytes)
+    throw new ToolError(`${info.shown} is over the limit of ${formatSize(FILE_LIMIT.readBytes)}`, {
+      advice: 'Use a command.',
+    })
+  return bytesAt(stage, info.path)
+}
+
+async function putBytes(stage: Stage, given: string, bytes: Uint8Array): Promise<ChangeSet> {
+  const info = locate(stage, given)
+  if (info.kind === 'absent') assertMayCreate(stage, info)
+  else assertFile(info)
+  const before = await stateAt(stage, info.path)
+  const mode = before.kind === 'file' ? before.mode : undefined
+  const after = { kind: 'file' as const, ...stage.blobs.put(Buffer.from(bytes)), mode }
+  return sameContent(before, after) ? [] : [...missingFolders(stage, info.path), { path: info.path, before, after }]
 }
 
 export function createFiles(stage: Stage, signal: AbortSignal): Files {
@@ -34,7 +66,8 @@ export function createFiles(stage: Stage, signal: AbortSignal): Files {
     bytes: (path) => readBytes(stage, path),
     put: (path, bytes) => putBytes(stage, path, bytes),
     async compose(steps) {
-      const draft = {
+      // The steps build on each other in a copy of the stage, so a step that fails leaves nothing behind.
+      const scratch = {
         ...stage,
         pending: new Map(stage.pending),
         known: new Map(stage.known),
@@ -43,16 +76,16 @@ export function createFiles(stage: Stage, signal: AbortSignal): Files {
       const own: Stage = { ...stage, pending: new Map() }
       const seen: SeenFile[] = []
       for (const step of steps) {
-        const made = await step(createFiles(draft, signal))
+        const made = await step(createFiles(scratch, signal))
         if (!canStage(own, made.changes))
           throw new ToolError('This would turn a file into a folder, or a folder into a file', {
             advice: 'Do that in two calls.',
           })
-        for (const one of [draft, own]) addToStage(one, made.changes)
-        learn(draft.known, made.seen)
+        for (const one of [scratch, own]) addToStage(one, made.changes)
+        learn(scratch.known, made.seen)
         seen.push(...(made.seen ?? []))
       }
-      stage.beforeReply = draft.beforeReply
+      stage.beforeReply = scratch.beforeReply
       return { changes: stagedChanges(own), seen }
     },
     remove: (path) => removePath(stage, path),

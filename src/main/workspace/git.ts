@@ -55,13 +55,13 @@ export function git(folder: string, args: string[], signal: AbortSignal, input =
 
 export interface Repository {
   top: string
-  /** What it and its submodules set themselves, includes followed. */
+  /** The config keys that the repository and its submodules set themselves, with includes followed. */
   keys: string[]
-  /** One of them has the hook that git fires when it refreshes its index. */
+  /** The repository or a submodule has the hook that git fires when it refreshes its index. */
   hasIndexHook: boolean
 }
 
-/** Undefined where git finds no repository. Throws for one that cannot be examined, such as a bare one. */
+/** Returns undefined where git finds no repository. Throws for one that cannot be examined, such as a bare one. */
 export async function repositoryAt(folder: string, signal: AbortSignal, depth = 0): Promise<Repository | undefined> {
   const ask = (...args: string[]): Promise<string> => git(folder, args, signal)
   const where = await ask('rev-parse', '--is-inside-work-tree', '--show-toplevel', '--git-path', 'hooks').catch(

@@ -30,7 +30,7 @@ function assertNotForShell(stage: Stage, path: string): void {
   )
 }
 
-/** For a path where nothing is. The error records that the model has been told, so it is raised only once. */
+/** Throws if someone else removed the file at this path. The error records that the model knows, so it comes once. */
 export function assertNotRemovedByOthers(stage: Stage, { path, shown }: PathInfo): void {
   if (!stage.known.has(path) || stage.pending.has(path)) return
   throw new ToolError(

@@ -8,7 +8,7 @@ import { canonicalName, linkTarget, listFolder, nativePath, systemPath } from '.
 const MAX_LINKS = 40
 const separators = sep === '/' ? /\/+/ : /[\\/]+/
 
-/** Undefined when nothing is there, also because a file stands where a folder of the path should. */
+/** Returns undefined when nothing is there, also when a file stands where a folder of the path should. */
 export function lstatIfPresent(path: string): Stats | undefined {
   try {
     return lstatSync(nativePath(path), { throwIfNoEntry: false })
@@ -18,7 +18,7 @@ export function lstatIfPresent(path: string): Stats | undefined {
   }
 }
 
-/** Undefined also where a folder on the way is closed to this user. */
+/** As `lstatIfPresent`, but it also returns undefined where a folder on the way is closed to this user. */
 export const lstatIfReachable = (path: string): Stats | undefined => attempt(() => lstatIfPresent(path))
 
 const lookOf = (name: string): string => name.normalize('NFC').replace(/\p{Zs}/gu, ' ')
@@ -72,7 +72,7 @@ export function realPath(base: string, path: string, { link = false } = {}): str
   return current
 }
 
-/** Undefined for a path that leads nowhere, such as into a loop of links. */
+/** Returns undefined for a path that leads nowhere, such as into a loop of links. */
 export function realPathIfAny(...args: Parameters<typeof realPath>): string | undefined {
   try {
     return realPath(...args)
@@ -81,7 +81,7 @@ export function realPathIfAny(...args: Parameters<typeof realPath>): string | un
   }
 }
 
-/** True for the folder itself too. */
+/** Whether `path` is `folder` or lies under it. */
 export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep)
 }
@@ -93,13 +93,13 @@ export function showPath(root: string, path: string): string {
 
 const LISTED_PATHS = 20
 
-/** For a sentence, so a long list is cut. */
+/** Lists paths for use in a sentence, so a long list is cut. */
 export function listPaths(root: string, paths: string[]): string {
   const shown = paths.slice(0, LISTED_PATHS).map((path) => showPath(root, path))
   return [...shown, ...(paths.length > LISTED_PATHS ? ['…'] : [])].join(', ')
 }
 
-/** `path`, then each folder above it. */
+/** Lists `path`, then each folder above it. */
 export function upwards(path: string): string[] {
   const paths = [path]
   if (!isAbsolute(path)) return paths

@@ -4,14 +4,14 @@ import type { SeenFile } from '@shared/conversation'
 export interface KnownVersion {
   hash: string
   encoding?: string
-  /** The ranges of lines that it was shown. */
+  /** The ranges of lines that the model was shown. */
   ranges: { from: number; to: number }[]
   whole: boolean
 }
 
 export type Known = Map<string, KnownVersion>
 
-/** For a file whose lines the model can no longer count on. It names no stored version. */
+/** Stands in for the hash of a file whose lines the model can no longer count on. It names no stored version. */
 export const UNKNOWN_VERSION = 'unknown'
 
 const NO_FILE = 'absent'

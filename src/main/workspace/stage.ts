@@ -7,12 +7,11 @@ import type { TextDocument } from '../api/text'
 import { ToolError } from '../api/tool'
 import { listFolder } from '../base/file-names'
 import { lstatIfPresent, realPath, showPath, upwards } from './paths'
-import { readWhole } from './read/whole'
+import { hashOf, readWhole, type Blobs } from './write/blobs'
 import { absence, type Known } from './seen'
 import { documentOf } from './text/codec'
 import { assertEncodingKnown, detect, type Detected } from './text/encoding'
 import { modeOf } from './write/access'
-import { hashOf, type Blobs } from './write/blobs'
 import { ABSENT, captureState, sameContent, specialFile } from './write/state'
 
 export interface Stage {
@@ -26,7 +25,7 @@ export interface Stage {
   beforeReply?: Map<string, { version?: TextDocument; splices: LineSplice[] }>
 }
 
-/** `path` is already real. */
+/** Describes a path that is already real. Use `locate` for one that the model gave. */
 export function infoAt(stage: Stage, path: string): PathInfo {
   const shown = showPath(stage.root, path)
   const staged = stage.pending.get(path)?.after
@@ -52,7 +51,7 @@ export function assertFile(info: PathInfo): void {
 
 export const tooLargeToEdit = (shown: string, size: number, advice = 'Use a command.'): ToolError =>
   new ToolError(`At ${formatSize(size)}, ${shown} is over the limit of ${formatSize(FILE_LIMIT.editBytes)} for edits`, {
-    advice: advice,
+    advice,
   })
 
 export function assertFewEnough(files: number): void {
@@ -77,7 +76,7 @@ export function detectAt(stage: Stage, path: string, bytes: Buffer): Detected {
   return stands && hash === hashOf(bytes) ? { encoding, mediaType: 'text/plain' } : detect(bytes, stage.encoding)
 }
 
-/** Undefined for a binary file. */
+/** Returns undefined for a binary file. */
 export async function documentAt(stage: Stage, path: string): Promise<TextDocument | undefined> {
   const bytes = await bytesAt(stage, path)
   const { encoding } = detectAt(stage, path, bytes)

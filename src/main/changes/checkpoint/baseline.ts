@@ -9,7 +9,7 @@ import type { TargetPaths } from './operands'
 import { isRegenerable, isTemporaryFile } from './regenerable'
 import type { RepositoryState } from './repository'
 import { childrenOf, finderIn, stampOf, type Folder, type Node } from './snapshot'
-import { SNAPSHOTS } from './store-layout'
+import { SNAPSHOTS } from './store'
 
 export interface StoredBaseline extends Baseline {
   maxBytes: number
@@ -27,7 +27,7 @@ export function notePaths(root: string, home: string, snapshot: Folder | undefin
     const parent = nodeAt(dirname(path))
     return !isWithin(path, root) && !(parent?.kind === 'folder' && !parent.isIgnored)
   }
-  function matters(path: string): boolean {
+  function isRelevant(path: string): boolean {
     const isMade = (folder: string): boolean => {
       const node = nodeAt(folder)
       const isIgnored = node?.kind === 'folder' && node.isIgnored === true
@@ -48,7 +48,7 @@ export function notePaths(root: string, home: string, snapshot: Folder | undefin
   const moved = paths.moves.flatMap(({ from, to }) => [from, ...to])
   return [
     ...new Set([
-      ...[...mentioned, ...paths.removed].filter((path) => isUnseen(path) && matters(path)),
+      ...[...mentioned, ...paths.removed].filter((path) => isUnseen(path) && isRelevant(path)),
       ...moved.filter(isUnseen),
     ]),
   ].map((path) => {

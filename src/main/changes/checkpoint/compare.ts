@@ -9,8 +9,7 @@ import { linkTarget, nativePath } from '../../base/file-names'
 import { isGitFolder, lstatIfReachable, upwards } from '../../workspace/paths'
 import { modeOf } from '../../workspace/write/access'
 import type { Blobs } from '../../workspace/write/blobs'
-import { accessListAt } from '../../workspace/write/attributes'
-import { ownerIn } from '../../workspace/write/owners'
+import { accessListAt, ownerIn } from '../../workspace/write/attributes'
 import { ABSENT, sameContent, sameState } from '../../workspace/write/state'
 import type { KeptEntry } from './keep'
 import { tickOf } from './scan'
@@ -26,7 +25,7 @@ import {
   type Node,
   type Stamp,
 } from './snapshot'
-import { unreadMark } from './store-layout'
+import { unreadContent } from './store'
 
 const RUNTIME_FILE = /\.(pid|lock|sock|tmp|swp|pyc)$/
 const ARCHIVE = /\.(tar|t[gx]z|tbz2?|gz|bz2|xz|zst|lz4|lzma|zip|7z|rar)$/i
@@ -42,7 +41,7 @@ export interface NotedPath {
 export interface Baseline {
   root: string
   startedAt: number
-  /** Absent if the project could not be scanned. */
+  /** The snapshot is absent if the project could not be scanned. */
   snapshot?: Folder
   kept: KeptEntry[]
   noted: NotedPath[]
@@ -54,7 +53,7 @@ export interface Difference {
   changes: ChangeSet
   /** Paths that changed and cannot be restored. */
   uncovered: string[]
-  /** Those of them whose content is gone, and is worth something. */
+  /** The uncovered paths whose content is gone and was worth keeping. */
   lost: string[]
   /** The sizes of all files that are gone, also from folders for logs and temporary files. */
   lostSizes: number[]
@@ -67,12 +66,12 @@ interface Entry {
   path: string
   stamp: Stamp
   isFolder: boolean
-  /** Absent if its content is not known. */
+  /** The state is absent if the content is not known. */
   state?: PathState
   isScanned?: boolean
   isDisposable?: boolean
   isScratch?: boolean
-  /** Of a folder that is too large to follow. */
+  /** The number of names in a folder that is too large to follow. */
   count?: number
 }
 
@@ -82,7 +81,7 @@ const isSameInode = (one?: { stamp: Stamp }, other?: { stamp: Stamp }): boolean 
 const outerFirst = (entries: Map<string, Entry>): Entry[] =>
   [...entries.values()].sort((one, other) => one.path.length - other.path.length)
 
-/** By path. */
+/** The entries before and after the command, each by its path. */
 type Sides = Record<'before' | 'after', Map<string, Entry>>
 
 function entryOf(path: string, node: Node, isScratch: boolean): Entry {
@@ -106,14 +105,14 @@ function entryOnDisk(path: string): Entry | undefined {
   return stats && { path, stamp: stampOf(stats), isFolder: stats.isDirectory() }
 }
 
-/** For a file or a link that took the place of one that can be restored. */
+/** Reads the state of a file or a link that took the place of one that can be restored. */
 function readState(blobs: Blobs, path: string): PathState | undefined {
   const stats = lstatIfReachable(path)
   if (stats?.isSymbolicLink()) return { kind: 'link', target: linkTarget(path), owner: ownerIn(stats) }
   if (!stats?.isFile()) return undefined
   const read =
     stats.size <= COVERAGE.ignoredFileBytes ? attempt(() => blobs.put(readFileSync(nativePath(path)))) : undefined
-  const content = read ?? { hash: unreadMark(stats), size: stats.size }
+  const content = read ?? unreadContent(stats)
   return { kind: 'file', ...content, mode: modeOf(stats), owner: ownerIn(stats), accessList: accessListAt(path) }
 }
 

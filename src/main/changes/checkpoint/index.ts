@@ -1,6 +1,7 @@
 // Compares a project before and after a command, into the journal.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import pLimit from 'p-limit'
 import { phrase } from '@shared/i18n'
 import type { Settings } from '@shared/settings'
 import { briefCommand, type Doubt } from '@shared/undo'
@@ -10,8 +11,11 @@ import { listPaths, showPath } from '../../workspace/paths'
 import type { Storage } from '../../workspace/storage'
 import { createThread } from '../../base/thread'
 import { dropCommit } from '../../workspace/write/journal'
-import { withoutCommits } from './attribute'
-import { problemOf } from './problem'
+import type { Change, ChangeSet } from '../../api/files'
+import { netChanges } from '../../workspace/write/merge'
+import type { Blobs } from '../../workspace/write/blobs'
+import { isOpaque, sameContent } from '../../workspace/write/state'
+import { problemOf } from './snapshot'
 import type { RepositoryChange } from './repository'
 import {
   beginCommand,
@@ -21,9 +25,9 @@ import {
   type CommandOutcome,
   type OpenCommand,
 } from './rows'
-import type { Begun, Listener, Outlook, Scanner, ScanRequest } from './scanner'
+import type { WatchStart, Listener, CoverageForecast, Scanner, ScanRequest } from './scanner'
 import scannerFile from './scanner?modulePath'
-import { isKept, KEPT } from './store-layout'
+import { isKept, KEPT } from './store'
 
 const STORED_BYTES = 'stored_bytes'
 /** A row lists no more paths of one kind than this, beside its changes. */
@@ -37,7 +41,7 @@ export interface WatchRequest {
   targets: Targets
 }
 
-export interface Ending {
+export interface CommandEnd {
   doubt?: Doubt
   /** The command has not ended. */
   goesOn?: boolean
@@ -46,7 +50,7 @@ export interface Ending {
 /** A command that is being watched. Exactly one of these ends that. */
 export interface Watch {
   /** Never rejects: a failure is noted in the journal. Gives the size of the removed files that are now kept, and where. */
-  finish(ending: Ending): Promise<{ keptBytes: number; keptIn: string }>
+  finish(ending: CommandEnd): Promise<{ keptBytes: number; keptIn: string }>
   cancel(): void
 }
 
@@ -61,6 +65,36 @@ const scanRequestOf = ({ root, settings, targets }: WatchRequest): ScanRequest =
 const changedRefs = ({ before, after }: RepositoryChange): boolean =>
   (['commit', 'branch', 'stashes', 'refsVersion'] as const).some((key) => String(before?.[key]) !== String(after[key]))
 
+/** The stretches of `found` that `commits` to the same path do not explain. */
+function gapsOf(found: Change, commits: Change[]): Change[] {
+  // The journal is read generously: its first steps may have landed before the first scan, its last after the second.
+  const rest = commits.slice(commits.findLastIndex(({ after }) => sameContent(after, found.before)) + 1)
+  const late = rest.findIndex(({ before }) => sameContent(before, found.after))
+  const between = late < 0 ? rest : rest.slice(0, late)
+  const starts = [found.before, ...between.map(({ after }) => after)]
+  const ends = [...between.map(({ before }) => before), found.after]
+  return starts.map((before, index) => ({ path: found.path, before, after: ends[index] ?? before }))
+}
+
+/** Takes out of a scan's findings the commits that were journalled while the command ran. */
+async function subtractCommits(
+  blobs: Blobs,
+  found: ChangeSet,
+  commits: Change[],
+  encoding: string,
+): Promise<ChangeSet> {
+  const byPath = Map.groupBy(
+    commits.filter((commit) => !isOpaque(commit)),
+    ({ path }) => path,
+  )
+  const own: ChangeSet = []
+  for (const change of found) {
+    const others = isOpaque(change) ? undefined : byPath.get(change.path)
+    own.push(...(others ? await netChanges(blobs, gapsOf(change, others), encoding) : [change]))
+  }
+  return own
+}
+
 /** `commandsEnded` settles once what dead processes left running has been ended. */
 export function createCheckpoints({ home, db, blobs }: Storage, commandsEnded: Promise<unknown>) {
   const progressListeners = new Set<Listener['progress']>()
@@ -68,15 +102,15 @@ export function createCheckpoints({ home, db, blobs }: Storage, commandsEnded: P
   const thread = createThread<Scanner>(scannerFile, home, listener)
   const finishListeners = new Set<() => void>()
   const open = new Set<Promise<unknown>>()
-  let recovering: Promise<unknown> = Promise.resolve()
+  const recoveryQueue = pLimit(1)
 
-  /** `close` waits for it. */
+  /** Registers work that `close` must wait for. */
   function track(work: Promise<unknown>): void {
     const over: Promise<unknown> = Promise.allSettled([work]).then(() => open.delete(over))
     open.add(over)
   }
 
-  async function outcomeOf(row: OpenCommand, { doubt, goesOn }: Ending, encoding: string): Promise<CommandOutcome> {
+  async function outcomeOf(row: OpenCommand, { doubt, goesOn }: CommandEnd, encoding: string): Promise<CommandOutcome> {
     const command = briefCommand(row.command)
     const { root, problem, repositories, traits, ...found } = await thread.use().end(row.id)
     const { commits, overlapped } = journalledDuring(db, row, root)
@@ -91,7 +125,7 @@ export function createCheckpoints({ home, db, blobs }: Storage, commandsEnded: P
       ...moved.map((path) => phrase('undo.uncovered.refs', { command, path })),
     ]
     return {
-      changes: await withoutCommits(blobs, found.changes, commits, encoding),
+      changes: await subtractCommits(blobs, found.changes, commits, encoding),
       notes: goesOn ? [...notes, phrase('undo.uncovered.afterTurn', { command })] : notes,
       isUncovered: notes.length > 0 || doubt === 'crash',
       facts: {
@@ -108,7 +142,7 @@ export function createCheckpoints({ home, db, blobs }: Storage, commandsEnded: P
     }
   }
 
-  async function finish(row: OpenCommand, ending: Ending, encoding: string): ReturnType<Watch['finish']> {
+  async function finish(row: OpenCommand, ending: CommandEnd, encoding: string): ReturnType<Watch['finish']> {
     const outcome = await outcomeOf(row, ending, encoding).catch((): CommandOutcome => ({
       changes: [],
       notes: [phrase('undo.uncovered.command', { command: briefCommand(row.command) })],
@@ -118,23 +152,28 @@ export function createCheckpoints({ home, db, blobs }: Storage, commandsEnded: P
     for (const tell of finishListeners) tell()
     // After a failure nothing says which of the kept files are needed, so all stay until they expire.
     const needed = outcome.facts && outcome.changes.map(({ before }) => before).filter(isKept)
-    track(thread.use().release(row.id, needed))
+    const neededPaths = needed?.map(({ unread }) => unread.keptAt)
+    track(thread.use().release(row.id, neededPaths))
     const keptBytes = (needed ?? []).reduce((sum, { size }) => sum + size, 0)
     return { keptBytes, keptIn: join(blobs.folder, KEPT, String(row.id)) }
   }
 
   /** Compares the commands that a crash cut off. */
   async function recover(): Promise<void> {
-    for (const row of claimAbandonedCommands(db))
-      recovering = Promise.all([recovering, commandsEnded]).then(() => finish(row, { doubt: 'crash' }, 'auto'))
-    track(recovering)
-    await recovering
+    const rows = claimAbandonedCommands(db)
+    // A caller that has claimed nothing still waits here for the comparisons that an earlier caller began.
+    const recovered = recoveryQueue(async () => {
+      if (rows.length > 0) await commandsEnded
+      for (const row of rows) await finish(row, { doubt: 'crash' }, 'auto')
+    })
+    track(recovered)
+    await recovered
   }
 
   /** Gives no watch if the command must not run, because what it would destroy cannot be kept and `mayLose` is not set. */
   async function watch(
     request: WatchRequest & { turn: number; command: string; mayLose: boolean },
-  ): Promise<Begun & { watch?: Watch }> {
+  ): Promise<WatchStart & { watch?: Watch }> {
     const { turn, command, settings, mayLose } = request
     const row = beginCommand(db, turn, command)
     const over = Promise.withResolvers<void>()
@@ -144,7 +183,7 @@ export function createCheckpoints({ home, db, blobs }: Storage, commandsEnded: P
       db.release(() => dropCommit(db, row.id))
       over.resolve()
     }
-    const begun: Begun = await thread.use().begin(row.id, scanRequestOf(request), mayLose).catch(problemOf)
+    const begun: WatchStart = await thread.use().begin(row.id, scanRequestOf(request), mayLose).catch(problemOf)
     if (begun.loss ?? begun.failure) {
       cancel()
       return begun
@@ -172,16 +211,17 @@ export function createCheckpoints({ home, db, blobs }: Storage, commandsEnded: P
 
   return {
     /** Starts the project's first snapshot, if it has none, and says what cannot be covered or kept. */
-    prepare: (request: WatchRequest): Promise<Outlook> => thread.use().prepare(scanRequestOf(request)).catch(problemOf),
+    prepare: (request: WatchRequest): Promise<CoverageForecast> =>
+      thread.use().prepare(scanRequestOf(request)).catch(problemOf),
     watch,
     recover,
     /** Brings the store within its limit, and gives its size. */
     sweep,
     tidy: (settings: Settings): void => track(tidy(settings)),
-    /** These two return the function that unsubscribes. */
+    /** `onProgress` and `onCompared` return the function that unsubscribes. */
     onProgress: (tell: Listener['progress']) => subscribe(progressListeners, tell),
     onCompared: (tell: () => void) => subscribe(finishListeners, tell),
-    /** End the commands first. */
+    /** Waits for every watched command, so the caller must end the commands first. */
     async close(): Promise<void> {
       while (open.size > 0) await Promise.all(open)
       if (thread.isStarted()) await Promise.allSettled([thread.use().saveAll()])

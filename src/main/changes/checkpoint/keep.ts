@@ -8,12 +8,11 @@ import type { Targets } from '../../policy/shell/targets'
 import { linkTarget, listFolder, nativePath } from '../../base/file-names'
 import { isGitFolder, isWithin, lstatIfReachable, upwards } from '../../workspace/paths'
 import { modeOf } from '../../workspace/write/access'
-import { accessListAt } from '../../workspace/write/attributes'
-import { ownerIn } from '../../workspace/write/owners'
+import { accessListAt, ownerIn } from '../../workspace/write/attributes'
 import type { TargetPaths } from './operands'
 import { isRegenerable, isTemporaryFile } from './regenerable'
 import { childPath, finderIn, isSameStamp, stampOf, type Folder, type Stamp } from './snapshot'
-import { KEPT } from './store-layout'
+import { KEPT, keptContent } from './store'
 
 /** Keeping what no command would destroy for good is a courtesy, so it must be quick. */
 const OPTIONAL = { paths: 2000, copyBytes: 50 * 1024 * 1024 }
@@ -23,13 +22,13 @@ type Limit = typeof OPTIONAL
 export interface KeptEntry {
   path: string
   stamp: Stamp
-  /** A file has not been read: see `isKept`. */
+  /** A file's state has `unread` set, since keeping a file does not read it. */
   state: PathState
-  /** It shares its bytes with the user's file, so a write to that changes both. */
+  /** The kept file shares its bytes with the user's file, so a write to that changes both. */
   isHardLink: boolean
 }
 
-/** What cannot be kept. */
+/** Something that the command would destroy and that cannot be kept. */
 export interface Loss {
   paths: string[]
   cause: 'tooMany' | 'tooLarge' | 'unreadable'
@@ -60,7 +59,7 @@ export interface KeepRequest {
   paths: TargetPaths
 }
 
-/** Only a try tells: a bind mount has its disk's device number, and some systems let only a file's owner link to it. */
+/** Tests hard links by making one: a bind mount has its disk's device number, and some systems let only owners link. */
 function linkProbe(store: string): (path: string, stats: Stats) => boolean {
   const answers = new Map<string, boolean>()
   return (path, { dev, uid }) => {
@@ -97,8 +96,8 @@ export function planKeeping({ root, home, store, snapshot, targets, paths }: Kee
     return isWithin(home, path) || isGitLock || upwards(dirname(path)).some(isRegenerableFolder)
   }
 
-  /** What lies at or under `top` and is neither in the snapshot nor planned already. */
-  function survey(top: string, maxPaths: number, spared?: string): { found: Found[]; cause?: Loss['cause'] } {
+  /** Lists what lies at or under `top` and is neither in the snapshot nor planned already. */
+  function listUncovered(top: string, maxPaths: number, spared?: string): { found: Found[]; cause?: Loss['cause'] } {
     const found: Found[] = []
     const pending = [top]
     let cause: Loss['cause'] | undefined
@@ -126,12 +125,12 @@ export function planKeeping({ root, home, store, snapshot, targets, paths }: Kee
   const sizeOf = (found: Found[]): number =>
     found.reduce((sum, { stats }) => sum + (stats.isFile() ? stats.size : 0), 0)
 
-  /** Without a `limit` it is required, and what passes the limits of keeping is a loss. */
+  /** Plans to keep `top`. Without a `limit` it must be kept, and exceeding the general limits counts as a loss. */
   function add(top: string, { limit: given, spared }: { limit?: Limit; spared?: string } = {}): void {
     const isRequired = given === undefined
     if (isExempt(top)) return
     const limit = given ?? KEEPING
-    const surveyed = survey(top, limit.paths - plan.found.length, spared)
+    const surveyed = listUncovered(top, limit.paths - plan.found.length, spared)
     const { found } = surveyed
     const toCopy = sizeOf(found.filter(({ isHardLink }) => !isHardLink))
     const cause = surveyed.cause ?? (toCopy > 0 && copiedBytes + toCopy > limit.copyBytes ? 'tooLarge' : undefined)
@@ -190,7 +189,13 @@ export function keep(
     folder ??= fs.mkdirSync(join(store, KEPT, name), { recursive: true })
     if (isHardLink) fs.linkSync(nativePath(path), join(store, place))
     else fs.copyFileSync(nativePath(path), join(store, place), fs.constants.COPYFILE_FICLONE)
-    return { kind: 'file', hash: place, size: stats.size, mode: modeOf(stats), owner, accessList: accessListAt(path) }
+    return {
+      kind: 'file',
+      ...keptContent(place, stats.size),
+      mode: modeOf(stats),
+      owner,
+      accessList: accessListAt(path),
+    }
   }
 
   for (const [index, found] of plan.found.entries()) {
@@ -204,10 +209,10 @@ export function keep(
   return { entries, failure }
 }
 
-/** Lets go of all that a command has kept but `needed`. */
-export function releaseKept(store: string, name: string, needed: { hash: string }[]): void {
+/** Removes the files that were kept for a command, except those at the `needed` paths in the store. */
+export function releaseKept(store: string, name: string, needed: string[]): void {
   const folder = join(store, KEPT, name)
-  const places = new Set(needed.map(({ hash }) => join(store, hash)))
+  const places = new Set(needed.map((keptAt) => join(store, keptAt)))
   if (places.size === 0) fs.rmSync(folder, { recursive: true, force: true })
   else for (const file of fs.readdirSync(folder)) if (!places.has(join(folder, file))) fs.rmSync(join(folder, file))
 }

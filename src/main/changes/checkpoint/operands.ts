@@ -18,7 +18,7 @@ export interface TargetPaths {
   moves: { from: string; to: string[] }[]
   overwritten: string[]
   copied: string[]
-  /** They need not exist. */
+  /** The paths that the command mentions, which need not exist. */
   mentioned: string[]
 }
 

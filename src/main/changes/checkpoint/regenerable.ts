@@ -42,7 +42,7 @@ export const isScratchFolder = (folder: string): boolean => /^\.?(logs?|tmp|temp
 
 let temporaryFolders: string[] | undefined
 
-/** In the system's folder for temporary files, and not beside a project that lies there itself. */
+/** Whether `path` is in the system's temporary folder, and not beside a project that lies there itself. */
 export function isTemporaryFile(root: string, path: string): boolean {
   temporaryFolders ??= [tmpdir(), '/tmp', '/var/tmp'].flatMap(
     (folder) => attempt(() => realpathSync.native(folder)) ?? [],

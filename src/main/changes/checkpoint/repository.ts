@@ -20,11 +20,11 @@ const OPERATIONS = {
 }
 
 export interface RepositoryState {
-  /** Of its `.git`. */
+  /** The inode identity of the repository's `.git`. */
   identity: string
-  /** Absent while `HEAD` is detached. */
+  /** The branch is absent while `HEAD` is detached. */
   branch?: string
-  /** Absent before the first commit. */
+  /** The commit is absent in a repository that has none yet. */
   commit?: string
   /** The git command that is unfinished. */
   operation?: string
@@ -37,7 +37,7 @@ export interface RepositoryState {
 
 export interface RepositoryChange {
   folder: string
-  /** Absent if the command made this repository. */
+  /** The earlier state is absent if the command made this repository. */
   before?: RepositoryState
   after: RepositoryState
   /** The git commands that took `HEAD` to another commit, as its log names them: `commit`, `pull`, `checkout`. */
@@ -62,7 +62,7 @@ function commitOf(common: string, ref: string): string | undefined {
   return end < 0 ? undefined : packed?.toString('latin1', packed.lastIndexOf('\n', end) + 1, end)
 }
 
-/** By names and not by times, since git locks a branch in its folder even to leave it as it is. */
+/** Fingerprints the refs by name and not by time, since git locks a branch in its folder even to leave it as it is. */
 function refsVersionOf(common: string): string {
   const names = ['refs/heads', 'refs/tags'].map((name) =>
     attempt(() => readdirSync(join(common, name), { recursive: true })),
@@ -87,7 +87,7 @@ function refsOf(folder: string, common: string, head: string): Pick<RepositorySt
   return { branch: ref?.[2], commit: ref?.[1] ? commitOf(common, ref[1]) : head, stashes }
 }
 
-/** Undefined if `folder` is not the top of a repository. */
+/** Returns undefined if `folder` is not the top of a repository. */
 export function repositoryState(folder: string): RepositoryState | undefined {
   const stats = lstatIfReachable(join(folder, '.git'))
   const own = gitDirectoryOf(folder)
@@ -112,7 +112,7 @@ function actionsSince(folder: string, logBytes: number): string[] {
   return [...new Set(actions)]
 }
 
-/** Undefined if nothing that undo cares about has changed, unless `always`. */
+/** Returns undefined if nothing that undo cares about has changed, unless `always` is set. */
 export function repositoryChange(
   folder: string,
   known: RepositoryState | undefined,

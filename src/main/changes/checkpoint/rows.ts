@@ -15,7 +15,7 @@ export interface CommandFacts {
   lost: string[]
   /** The sizes of the files that are gone, by which a copy of one can be told. */
   lostSizes: number[]
-  /** It wrote only what its own arguments say, as `echo` does. */
+  /** The command wrote only what its own arguments say, as `echo` does. */
   isSelfContained: boolean
   /** Files that came from a place that no scan sees. */
   arrivals: string[]
@@ -29,7 +29,7 @@ export interface CommandOutcome {
   changes: Change[]
   notes: Phrase[]
   facts?: CommandFacts
-  /** It changed something that undo cannot take back, or may have. */
+  /** The command changed something that undo cannot take back, or may have. */
   isUncovered: boolean
 }
 

@@ -15,8 +15,7 @@ import {
 import { modeOf, openPath, READ, SEARCH } from '../../workspace/write/access'
 import type { Blobs } from '../../workspace/write/blobs'
 import { isTemporary } from '../../workspace/write/disk'
-import { accessListAt } from '../../workspace/write/attributes'
-import { ownerIn } from '../../workspace/write/owners'
+import { accessListAt, ownerIn } from '../../workspace/write/attributes'
 import { isRegenerable, isScratchFolder } from './regenerable'
 import { trackedPaths } from './repository'
 import {
@@ -44,11 +43,11 @@ export const tickOf = (timeMs: number): number => (timeMs % 1000 === 0 ? TICK_MS
 
 export interface ScanOptions {
   root: string
-  /** Never entered, should it lie in the project. */
+  /** Outrigger's home, which the scan never enters even if it lies in the project. */
   home: string
   maxBytes: number
   previous?: Folder
-  /** What `previous` covers stays so. Otherwise a command that edits .gitignore would seem to add or remove files. */
+  /** Paths that `previous` covers stay covered. Otherwise editing .gitignore would seem to add or remove files. */
   keepsCoverage: boolean
 }
 

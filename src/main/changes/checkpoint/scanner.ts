@@ -20,12 +20,10 @@ import {
 import { compare, type Difference } from './compare'
 import { expireKept, keep, planKeeping, releaseKept, type KeepPlan, type Loss } from './keep'
 import { pathsOf, type TargetPaths } from './operands'
-import { problemOf } from './problem'
+import { problemOf, type Folder } from './snapshot'
 import { repositoryChange, repositoryState, type RepositoryChange } from './repository'
 import { scan, store, type Scan } from './scan'
-import type { Folder } from './snapshot'
-import { SNAPSHOTS } from './store-layout'
-import { sweep } from './sweep'
+import { SNAPSHOTS, sweep } from './store'
 
 const PROGRESS_MS = 150
 const SAVE_AFTER_MS = 2000
@@ -45,13 +43,13 @@ export interface ScanRequest {
   targets: Targets
 }
 
-export interface Outlook {
+export interface CoverageForecast {
   /** Why the snapshot does not cover the project, or not all of it. */
   problem?: Phrase
   loss?: Loss
 }
 
-export interface Begun extends Outlook {
+export interface WatchStart extends CoverageForecast {
   /** Keeping this file failed, though it had seemed possible. */
   failure?: { path: string; cause: string }
 }
@@ -89,7 +87,7 @@ function saveAll(): void {
   }
 }
 
-/** Undefined if there is none, it is damaged, or a sweep has removed it. Touching it marks its files as in use. */
+/** Loads the last snapshot, unless it is missing, damaged or swept. Touching its file marks its content as in use. */
 function previousOf(root: string): Folder | undefined {
   const file = fileOf(root)
   try {
@@ -147,7 +145,7 @@ const keepingFor = ({ root, targets }: ScanRequest, paths: TargetPaths, snapshot
 
 const scanner = {
   /** Starts a project's first snapshot, and answers as soon as it knows what cannot be covered or kept. */
-  prepare(request: ScanRequest): Outlook {
+  prepare(request: ScanRequest): CoverageForecast {
     const { root, targets } = request
     const previous = previousOf(root)
     const paths = pathsOf({ ...targets, exposed: [], overwritten: [], copied: [], mentioned: [] })
@@ -160,7 +158,7 @@ const scanner = {
   },
 
   /** Unless `mayLose`, nothing is begun if something that the command would destroy cannot be kept. */
-  begin(id: number, request: ScanRequest, mayLose: boolean): Begun {
+  begin(id: number, request: ScanRequest, mayLose: boolean): WatchStart {
     const { root, maxBytes, targets } = request
     const { found, problem } = tryScan(() => takeSnapshot(request))
     const snapshot = found?.snapshot
@@ -192,7 +190,7 @@ const scanner = {
     return { problem }
   },
 
-  /** Also for a command that another process began. Throws if what was known before it is gone. */
+  /** Compares the project after a command, even one that another process began. Throws if its baseline is gone. */
   end(id: number): Findings {
     const baseline = baselines.get(id) ?? loadBaseline(blobs.folder, id)
     const { root, maxBytes, snapshot: previous, copied, overwritten, traits } = baseline
@@ -212,8 +210,8 @@ const scanner = {
     }
   },
 
-  /** Once the journal has the command's changes. Of the kept files only `needed` stay, or without it all. */
-  release(id: number, needed?: { hash: string }[]): void {
+  /** Call this once the journal has the command's changes. If `needed` is given, only those kept files stay. */
+  release(id: number, needed?: string[]): void {
     const keptAny = baselines.get(id)?.kept.length !== 0
     baselines.delete(id)
     removeBaseline(blobs.folder, id)

@@ -2,6 +2,8 @@
 import type { Stats } from 'node:fs'
 import { relative, sep } from 'node:path'
 import type { FileOwner, PathState } from '@shared/views'
+import { messageOf, UserError } from '@shared/errors'
+import { phrase, type Phrase } from '@shared/i18n'
 import { isWithin } from '../../workspace/paths'
 import { inodeIdentity } from '../../workspace/write/state'
 
@@ -28,9 +30,9 @@ export const identityOf = ([ino, , mtimeMs, , birthtimeMs]: Stamp): string =>
 
 interface Named {
   name: string
-  /** Differs whenever the path has been touched. */
+  /** The stamp differs whenever the path has been touched. */
   stamp: Stamp
-  /** It was touched so shortly before the scan that another change could leave the same stamp. */
+  /** The path was touched so shortly before the scan that another change could leave the same stamp. */
   isFresh?: true
 }
 
@@ -52,7 +54,7 @@ export type Folder = Named & {
   accessList?: string
   /** Stands for the .gitignore files that decided which of its children are covered. */
   judgedBy: string
-  /** It is ignored, and covers only the files that git tracks in it. */
+  /** The folder is ignored, so only the files that git tracks in it are covered. */
   isIgnored?: true
   children: Node[]
 }
@@ -63,7 +65,7 @@ export type Skipped = Named & {
   isFolder?: true
   /** Nobody would miss what happens inside. */
   isDisposable?: true
-  /** It is for logs or temporary files, so a change inside is worth no word, unless a file moves out of it. */
+  /** The folder is for logs or temporary files, so a change inside is not reported unless a file moves out of it. */
   isScratch?: true
   /** How many names a folder holds that is too large to follow. */
   count?: number
@@ -79,7 +81,7 @@ export const childPath = (folder: string, name: string): string =>
 export const childrenOf = (node: Node | undefined): Map<string, Node> =>
   new Map(node && 'children' in node ? node.children?.map((child) => [child.name, child]) : [])
 
-/** Undefined for a node whose bytes are not known. */
+/** Returns undefined for a node whose bytes are not known. */
 export function stateOf(node: Node): PathState | undefined {
   if (node.kind === 'skipped') return undefined
   const { owner } = node
@@ -107,3 +109,8 @@ export function* nodesIn(folder: Folder): Generator<Node> {
     if (child.kind === 'folder') yield* nodesIn(child)
   }
 }
+
+/** Words a failed scan for people, as the reason why a command is not covered. */
+export const problemOf = (error: unknown): { problem: Phrase } => ({
+  problem: error instanceof UserError ? error.phrase : phrase('undo.scanFailed', { cause: messageOf(error) }),
+})

@@ -10,28 +10,45 @@ import { countChanges, splitLines } from '../../workspace/text/lines'
 import { withAccess, type Access } from '../../workspace/write/access'
 import type { Blobs } from '../../workspace/write/blobs'
 import { captureThrough, opaqueState, sameContent, storedDocument } from '../../workspace/write/state'
-import { conflictsOf, targetOf, unitOf, writingChoice, type Draft, type DraftFile, type ParkedHunk } from './state'
-import { editHunks, hunksBetween, lineMover, moveHunks, spansOf, withHunks, type DraftHunk } from './hunks'
-import { hunksShowAll } from './restore'
+import { merge } from '../../workspace/text/merge'
+import {
+  conflictsOf,
+  targetOf,
+  unitOf,
+  writingChoice,
+  type ParkedHunk,
+  type ReviewFileState,
+  type ReviewState,
+} from './state'
+import {
+  editHunks,
+  hunksBetween,
+  hunksShowAll,
+  lineMover,
+  moveHunks,
+  spansOf,
+  withHunks,
+  type HunkState,
+} from './hunks'
 
-export interface Reviewing {
+export interface ReviewContext {
   blobs: Blobs
   /** The `encoding` setting. */
   encoding: string
-  draft: Draft
+  review: ReviewState
 }
 
 /** An undo, a redo or a revert, which brings back bytes where a proposal brings text. */
-export const isRestoring = ({ kind, undo }: Draft): boolean => kind === 'applied' || undo !== undefined
+export const isRestoring = ({ kind, undo }: ReviewState): boolean => kind === 'applied' || undo !== undefined
 
 /** An absent file reads as an empty one, in the encoding of what would be written there. */
 export async function documentFor(
-  { blobs, encoding, draft }: Reviewing,
-  file: DraftFile,
+  { blobs, encoding, review }: ReviewContext,
+  file: ReviewFileState,
   state: PathState,
 ): Promise<TextDocument | undefined> {
   if (state.kind === 'file') return storedDocument(blobs, state, encoding)
-  const target = targetOf(draft, file)
+  const target = targetOf(review, file)
   return state.kind === 'absent'
     ? documentOf(Buffer.alloc(0), (target.kind === 'file' && target.encoding) || 'utf-8')
     : undefined
@@ -39,29 +56,27 @@ export async function documentFor(
 
 /** The two versions that the hunks of an undo or a revert were made from. Undefined unless both are text files. */
 export async function restoredVersions(
-  reviewing: Reviewing,
-  file: DraftFile,
+  context: ReviewContext,
+  file: ReviewFileState,
 ): Promise<{ original: TextDocument; target: TextDocument } | undefined> {
-  const { draft } = reviewing
+  const { review } = context
   const { before, after } = file.diff
-  if (!isRestoring(draft) || before.kind !== 'file' || after.kind !== 'file') return undefined
-  const original = await documentFor(reviewing, file, draft.kind === 'proposed' ? before : after)
-  const target = await documentFor(reviewing, file, targetOf(draft, file))
+  if (!isRestoring(review) || before.kind !== 'file' || after.kind !== 'file') return undefined
+  const original = await documentFor(context, file, review.kind === 'proposed' ? before : after)
+  const target = await documentFor(context, file, targetOf(review, file))
   return original && target && { original, target }
 }
 
 /** Gives the file its hunks, if it can have any. Returns the text that they count in. */
-export async function openFile(reviewing: Reviewing, file: DraftFile): Promise<string | undefined> {
-  const base = (await documentFor(reviewing, file, file.base))?.text
+export async function openFile(context: ReviewContext, file: ReviewFileState): Promise<string | undefined> {
+  const base = (await documentFor(context, file, file.base))?.text
   if (file.hunks !== undefined) return base
   const { diff, choice } = file
-  const target = (await documentFor(reviewing, file, targetOf(reviewing.draft, file)))?.text
+  const target = (await documentFor(context, file, targetOf(context.review, file)))?.text
   const isEdit =
-    !diff.movedFrom &&
-    diff.after.kind === 'file' &&
-    (diff.before.kind === 'file' || reviewing.draft.kind === 'proposed')
+    !diff.movedFrom && diff.after.kind === 'file' && (diff.before.kind === 'file' || context.review.kind === 'proposed')
   const hunks = isEdit && base !== undefined && target !== undefined ? hunksBetween(base, target) : []
-  const versions = hunks.length > 0 ? await restoredVersions(reviewing, file) : undefined
+  const versions = hunks.length > 0 ? await restoredVersions(context, file) : undefined
   // What no hunk shows could not be chosen, and would silently stay. Such a file is decided as a whole.
   const isDivisible = hunks.length > 0 && (!versions || hunksShowAll(versions.original, versions.target))
   file.hunks = isDivisible ? hunks.map((hunk) => ({ ...hunk, choice })) : null
@@ -69,22 +84,22 @@ export async function openFile(reviewing: Reviewing, file: DraftFile): Promise<s
   return base
 }
 
-/** The left-hand and the right-hand side. */
-function sidesOf({ kind }: Draft, disk: string, written: string): [string, string] {
+/** Orders two texts as the left-hand and the right-hand side of the diff. */
+function sidesOf({ kind }: ReviewState, disk: string, written: string): [string, string] {
   return kind === 'proposed' ? [disk, written] : [written, disk]
 }
 
-export async function textOf(reviewing: Reviewing, file: DraftFile): Promise<ReviewText | undefined> {
-  const { draft } = reviewing
-  const base = await openFile(reviewing, file)
+export async function textOf(context: ReviewContext, file: ReviewFileState): Promise<ReviewText | undefined> {
+  const { review } = context
+  const base = await openFile(context, file)
   const { version, hunks } = file
   const conflicts = conflictsOf(file)
   const written =
     hunks && base !== undefined
       ? withHunks(base, hunks)
-      : (await documentFor(reviewing, file, targetOf(draft, file)))?.text
+      : (await documentFor(context, file, targetOf(review, file)))?.text
   if (base === undefined || written === undefined) return undefined
-  const [original, modified] = sidesOf(draft, base, written)
+  const [original, modified] = sidesOf(review, base, written)
   const spans = spansOf(hunks ?? [])
   const shown = (hunks ?? []).map(({ id, start, end, choice, edited = false }, index) => {
     const disk: Span = [start, end]
@@ -93,7 +108,7 @@ export async function textOf(reviewing: Reviewing, file: DraftFile): Promise<Rev
       id,
       choice,
       edited,
-      ...(draft.kind === 'proposed' ? { original: disk, modified: span } : { original: span, modified: disk }),
+      ...(review.kind === 'proposed' ? { original: disk, modified: span } : { original: span, modified: disk }),
     }
   })
   return {
@@ -102,23 +117,28 @@ export async function textOf(reviewing: Reviewing, file: DraftFile): Promise<Rev
     modified,
     conflicts,
     hunks: shown,
-    editable: draft.kind === 'proposed' && Boolean(hunks) && !file.blocked,
+    editable: review.kind === 'proposed' && Boolean(hunks) && !file.blocked,
   }
 }
 
-export function choose(draft: Draft, file: DraftFile, choice: Choice | undefined, hunkId?: number): void {
-  if (hunkId === undefined) for (const member of unitOf(draft, file)) member.choice = choice
+export function choose(review: ReviewState, file: ReviewFileState, choice: Choice | undefined, hunkId?: number): void {
+  if (hunkId === undefined) for (const member of unitOf(review, file)) member.choice = choice
   for (const hunk of file.hunks ?? []) if (hunkId === undefined || hunk.id === hunkId) hunk.choice = choice
 }
 
-export async function comment(reviewing: Reviewing, file: DraftFile, line: number, text: string): Promise<void> {
-  const quote = splitLines((await textOf(reviewing, file))?.modified ?? '')[line - 1]?.trim() ?? ''
+export async function comment(
+  context: ReviewContext,
+  file: ReviewFileState,
+  line: number,
+  text: string,
+): Promise<void> {
+  const quote = splitLines((await textOf(context, file))?.modified ?? '')[line - 1]?.trim() ?? ''
   const others = file.comments.filter((other) => other.line !== line)
   file.comments = [...others, ...(text.trim() ? [{ line, text, quote }] : [])].sort((a, b) => a.line - b.line)
 }
 
 /** Keeps comments, conflicts and counts with the text, as its sides change from `before` to `after`. */
-function follow(file: DraftFile, before: [string, string], after: [string, string]): void {
+function updatePositions(file: ReviewFileState, before: [string, string], after: [string, string]): void {
   const move = lineMover(before[1], after[1])
   for (const mark of [...file.comments, ...file.parked]) mark.line = move(mark.line)
   // After the file was empty for a moment, only its text says where a comment belongs.
@@ -132,16 +152,15 @@ function follow(file: DraftFile, before: [string, string], after: [string, strin
   file.version++
 }
 
-export async function edit(reviewing: Reviewing, file: DraftFile, given: string): Promise<void> {
-  const base = await openFile(reviewing, file)
-  if (base === undefined || !file.hunks || reviewing.draft.kind !== 'proposed')
-    throw new UserError('review.notEditable')
+export async function edit(context: ReviewContext, file: ReviewFileState, given: string): Promise<void> {
+  const base = await openFile(context, file)
+  if (base === undefined || !file.hunks || context.review.kind !== 'proposed') throw new UserError('review.notEditable')
   const before = withHunks(base, file.hunks)
   const text = toLf(given)
   if (text === before) return
-  const document = await documentFor(reviewing, file, file.base)
+  const document = await documentFor(context, file, file.base)
   const encoding = document?.encoding ?? 'utf-8'
-  if (document && doubtfulCharacter(document, text, reviewing.encoding) !== undefined)
+  if (document && doubtfulCharacter(document, text, context.encoding) !== undefined)
     throw new UserError('review.unknownEncoding', { path: file.diff.path })
   const hunks = editHunks(base, file.hunks, text, () => ++file.lastHunkId)
   try {
@@ -150,16 +169,16 @@ export async function edit(reviewing: Reviewing, file: DraftFile, given: string)
     throw new UserError('review.cannotEncode', { path: file.diff.path, encoding })
   }
   file.hunks = hunks
-  follow(file, [base, before], [base, text])
+  updatePositions(file, [base, before], [base, text])
 }
 
 /** Moves the file's change onto what the disk holds now. Says whether that changed anything. */
-export async function catchUp(
-  reviewing: Reviewing,
-  file: DraftFile,
+export async function rebaseFile(
+  context: ReviewContext,
+  file: ReviewFileState,
   expected: (path: string) => PathState | undefined,
 ): Promise<boolean> {
-  const { blobs, draft } = reviewing
+  const { blobs, review } = context
   const wanted = file.paths.map((path) => (file.paths.length === 1 ? file.base : expected(path)))
   async function look(access: Access): Promise<PathState[]> {
     const isOpaque = [file.diff.before, file.diff.after].some(({ kind }) => kind === 'opaque')
@@ -168,30 +187,30 @@ export async function catchUp(
       found.push(isOpaque ? opaqueState(access.lstat(path)) : await captureThrough(access, blobs, path))
     return found
   }
-  const states = await withAccess(look, { opens: isRestoring(draft) }).catch(() => [])
+  const states = await withAccess(look, { opens: isRestoring(review) }).catch(() => [])
   const [current] = states
   const wasBlocked = file.blocked === true
   file.blocked = !wanted.every((state, index) => state && states[index] && sameContent(states[index], state))
   if (!file.blocked) return wasBlocked
 
-  const base = await openFile(reviewing, file)
-  const old = await documentFor(reviewing, file, file.base)
+  const base = await openFile(context, file)
+  const old = await documentFor(context, file, file.base)
   const saved =
     old &&
     file.base.kind === 'file' &&
     current?.kind === 'file' &&
-    (await storedDocument(blobs, current, guessLike(old, reviewing.encoding)))
+    (await storedDocument(blobs, current, guessLike(old, context.encoding)))
   if (!saved || !file.hunks || base === undefined) return !wasBlocked
-  const versions = await restoredVersions(reviewing, file)
+  const versions = await restoredVersions(context, file)
   if (versions && mixesFormats(byteLinesOf(versions.original), byteLinesOf(versions.target), byteLinesOf(saved)))
     return !wasBlocked
 
-  const hunks: DraftHunk[] = []
+  const hunks: HunkState[] = []
   const parked: (Omit<ParkedHunk, 'line'> & { from: string })[] = []
   const candidates = [...file.hunks.map((hunk) => ({ hunk, base: file.base })), ...file.parked]
   for (const group of Map.groupBy(candidates, (candidate) => JSON.stringify(candidate.base)).values()) {
     const state = group[0]?.base ?? file.base
-    const from = (await documentFor(reviewing, file, state))?.text ?? ''
+    const from = (await documentFor(context, file, state))?.text ?? ''
     const own = group.map(({ hunk }) => hunk).sort((a, b) => a.start - b.start || a.end - b.end)
     const { moved, made } = moveHunks(from, own, saved.text)
     const free = moved.filter(
@@ -200,16 +219,55 @@ export async function catchUp(
     hunks.push(...free)
     for (const hunk of own.filter(({ id }) => !free.some((other) => other.id === id))) {
       // What was not going to be written conflicts with nothing.
-      const isConflict = !made.includes(hunk) && (hunk.choice ?? writingChoice(draft)) === writingChoice(draft)
+      const isConflict = !made.includes(hunk) && (hunk.choice ?? writingChoice(review)) === writingChoice(review)
       parked.push({ hunk, base: state, isConflict, from })
     }
   }
   hunks.sort((a, b) => a.start - b.start || a.end - b.end)
 
-  const after = sidesOf(draft, saved.text, withHunks(saved.text, hunks))
-  follow(file, sidesOf(draft, base, withHunks(base, file.hunks)), after)
+  const after = sidesOf(review, saved.text, withHunks(saved.text, hunks))
+  updatePositions(file, sidesOf(review, base, withHunks(base, file.hunks)), after)
   const movers = new Map([...new Set(parked.map(({ from }) => from))].map((from) => [from, lineMover(from, after[1])]))
   file.parked = parked.map(({ from, ...rest }) => ({ ...rest, line: movers.get(from)?.(rest.hunk.start + 1) ?? 1 }))
   Object.assign(file, { hunks, base: { ...current, encoding: saved.encoding }, blocked: false })
   return true
+}
+
+// What the user types in a review may be based on a text that a save has since replaced.
+
+const REMEMBERED_VERSIONS = 8
+
+/** The right-hand side as the window has it, by the version that it goes by. */
+const shown = new WeakMap<ReviewFileState, Map<number, string>>()
+
+function remember(file: ReviewFileState, version: number, text: string): void {
+  const others = [...(shown.get(file) ?? [])].filter(([other]) => other !== version)
+  shown.set(file, new Map([...others.slice(-REMEMBERED_VERSIONS), [version, text]]))
+}
+
+/** The text for the window, which may then send edits of it. */
+export async function showText(context: ReviewContext, file: ReviewFileState): Promise<ReviewText | undefined> {
+  const text = await textOf(context, file)
+  if (text) remember(file, text.version, text.modified)
+  return text
+}
+
+/** Returns the version that the window's text now stands for. */
+export async function applyTypedEdit(
+  context: ReviewContext,
+  file: ReviewFileState,
+  { version, text }: { version: number; text: string },
+): Promise<number> {
+  const current = (await textOf(context, file))?.modified ?? ''
+  const typedOn = version === file.version ? current : shown.get(file)?.get(version)
+  const isBehind = typedOn !== current
+  const mergeOnto = (base?: string): string | undefined =>
+    base === undefined ? undefined : merge(base, text, documentOf(Buffer.from(current), 'utf-8'))?.text
+  const merged = isBehind ? mergeOnto(typedOn) : text
+  if (merged === undefined) throw new UserError('review.editCollides', { path: file.diff.path })
+  await edit(context, file, merged)
+  remember(file, version, text)
+  if (isBehind) return version
+  remember(file, file.version, text)
+  return file.version
 }

@@ -1,4 +1,5 @@
 // Reviews that are decided hunk by hunk. Each is stored after every step, so none depends on the turn that made it.
+import pLimit from 'p-limit'
 import type { ReviewAction } from '@shared/channels/review'
 import type { Conversation, EntryBody, Message } from '@shared/conversation'
 import { attempt, UserError } from '@shared/errors'
@@ -11,19 +12,32 @@ import { reasonOf } from '../../api/tool'
 import { truncate } from '../../api/limits'
 import { createTurn, findConversation, updateConversation } from '../../store/conversations'
 import { describeChanges } from '../describe'
-import { assertDecided, chooseDoubtful, chosenOutcome, declinedOutcome, openForTally } from './choices'
-import { conflictsOf, createDraft, fileIn, isUntouched, writingChoice, type Draft, type DraftFile } from './state'
-import { catchUp, choose, comment, openFile, type Reviewing } from './file'
-import { collapseGitFolders } from './git-folders'
-import type { ReviewOutcome } from './outcome'
-import { hasLanded, pendingCommit, type PendingCommit } from './pending-commit'
-import { reviewOf } from './summary'
-import { showText, takeEdit } from './typing'
+import {
+  assertDecided,
+  chooseDoubtful,
+  chosenOutcome,
+  declinedOutcome,
+  openForTally,
+  type ReviewOutcome,
+} from './outcome'
+import {
+  collapseGitFolders,
+  conflictsOf,
+  createReviewState,
+  fileIn,
+  isUntouched,
+  summarizeReview,
+  writingChoice,
+  type PendingCommit,
+  type ReviewFileState,
+  type ReviewState,
+} from './state'
+import { rebaseFile, choose, comment, openFile, showText, applyTypedEdit, type ReviewContext } from './file'
+import { createOpenReviews, hasLanded, pendingCommit } from './open-reviews'
 import type { Storage } from '../../workspace/storage'
 import { commit } from '../../workspace/write/commit'
-import { createDrafts } from './open-reviews'
 import { conversationOf } from '../../workspace/projects'
-import { withProgress, type CountFiles } from './progress'
+import { withProgress, type CountFiles } from '../../workspace/write/progress'
 import { settingsFor } from '../../workspace/grants'
 import type { Undo, UndoPlan } from '../undo'
 
@@ -55,7 +69,7 @@ export interface ReviewListeners {
   progress?(conversationId: string, progress?: UndoProgress): void
 }
 
-function feedbackOn({ kind, files }: Draft, report: string): EntryBody {
+function feedbackOn({ kind, files }: ReviewState, report: string): EntryBody {
   const paths = files
     .slice(0, 50)
     .map(({ diff }) => diff.path)
@@ -72,28 +86,26 @@ export type Reviews = ReturnType<typeof createReviews>
 export function createReviews(storage: Storage, undo: Undo, listeners: ReviewListeners) {
   const { db, blobs } = storage
   const encodingIn = (root: string): string => settingsFor(storage, root).settings.encoding
-  const { draftsOf, find, save, remove, release, restore, forget } = createDrafts(db, listeners.changed)
+  const { reviewsOf, find, save, remove, release, restore, forget } = createOpenReviews(db, listeners.changed)
   const waiting = new Map<string, (outcome: FinishedReview) => void>()
   /** Finished reviews that their turns have yet to commit. They are stored, but no longer open. */
   const handedOver = new Set<string>()
   const recovered = new Set<string>()
-  let queue: Promise<unknown> = Promise.resolve()
+  const queue = pLimit(1)
 
-  /** One at a time, so that requests and saves take effect in their order. */
-  function inOrder<T>(id: string, work: (reviewing: Reviewing) => Promise<T> | T): Promise<T> {
-    const done = queue.then(() => {
-      const draft = find(id)
-      if (!draft || handedOver.has(id)) throw new UserError('review.closed')
-      return work({ blobs, draft, encoding: encodingIn(draft.root) })
+  /** Runs the work on reviews one piece at a time, so that requests and saves take effect in their order. */
+  function inOrder<T>(id: string, work: (context: ReviewContext) => Promise<T> | T): Promise<T> {
+    return queue(() => {
+      const review = find(id)
+      if (!review || handedOver.has(id)) throw new UserError('review.closed')
+      return work({ blobs, review, encoding: encodingIn(review.root) })
     })
-    queue = done.catch(() => undefined)
-    return done
   }
 
   const counting = <T>(conversationId: string, work: (count: CountFiles) => Promise<T>): Promise<T> =>
     withProgress((progress) => listeners.progress?.(conversationId, progress), work)
 
-  function isCarriedOut({ conversationId, undo: preview, pending }: Draft): boolean {
+  function hasCommitted({ conversationId, undo: preview, pending }: ReviewState): boolean {
     if (!pending) return false
     if (!preview) return hasLanded(db, pending)
     const stored = findConversation(db, conversationId)
@@ -104,72 +116,74 @@ export function createReviews(storage: Storage, undo: Undo, listeners: ReviewLis
   /** A review that a crash left behind after its commit had landed is closed before anyone sees it. */
   function recover(conversationId: string): void {
     if (recovered.has(conversationId)) return
-    const interrupted = draftsOf(conversationId).filter(({ pending }) => pending)
-    const landed = interrupted.filter(isCarriedOut)
+    const interrupted = reviewsOf(conversationId).filter(({ pending }) => pending)
+    const landed = interrupted.filter(hasCommitted)
     recovered.add(conversationId)
-    for (const draft of landed) {
-      release(draft)
+    for (const review of landed) {
+      release(review)
       // Telling fails while another process runs the conversation, which must not keep the window from showing it.
-      if (!draft.undo) attempt(() => listeners.tell(conversationId, feedbackOn(draft, draft.pending?.report ?? '')))
+      if (!review.undo) attempt(() => listeners.tell(conversationId, feedbackOn(review, review.pending?.report ?? '')))
     }
-    for (const draft of interrupted) if (!landed.includes(draft)) restore(draft)
+    for (const review of interrupted) if (!landed.includes(review)) restore(review)
   }
 
-  function openDrafts(conversationId: string): Draft[] {
+  function openReviewsOf(conversationId: string): ReviewState[] {
     recover(conversationId)
-    return draftsOf(conversationId).filter(({ id }) => !handedOver.has(id))
+    return reviewsOf(conversationId).filter(({ id }) => !handedOver.has(id))
   }
 
-  /** Returns whether that brought a conflict to light. */
-  async function catchUpAll(reviewing: Reviewing, files: DraftFile[]): Promise<boolean> {
-    const { draft } = reviewing
+  /** Moves the files' changes onto what the disk holds now. Returns whether that revealed a new conflict. */
+  async function rebaseFiles(context: ReviewContext, files: ReviewFileState[]): Promise<boolean> {
+    const { review } = context
     const watched = files.filter(({ unwatched }) => !unwatched)
-    const expected = new Map(draft.changes.map(({ path, before }) => [path, before]))
-    const troubleOf = (file: DraftFile): number => conflictsOf(file).length + Number(file.blocked === true)
+    const expected = new Map(review.changes.map(({ path, before }) => [path, before]))
+    const conflictCountOf = (file: ReviewFileState): number => conflictsOf(file).length + Number(file.blocked === true)
     let changed = false
     let conflicted = false
-    await counting(draft.conversationId, async (count) => {
+    await counting(review.conversationId, async (count) => {
       for (const [index, file] of watched.entries()) {
         await count(index, watched.length)
-        const trouble = troubleOf(file)
-        if (await catchUp(reviewing, file, (path) => expected.get(path))) changed = true
-        if (troubleOf(file) > trouble) conflicted = true
+        const conflictCount = conflictCountOf(file)
+        if (await rebaseFile(context, file, (path) => expected.get(path))) changed = true
+        if (conflictCountOf(file) > conflictCount) conflicted = true
       }
     })
-    if (changed) save(draft)
+    if (changed) save(review)
     return conflicted
   }
 
-  /** The review of an undo or a revert. */
-  async function describeDraft(about: Omit<Draft, 'id' | 'note' | 'files' | 'reasons' | 'offersAuto'>): Promise<Draft> {
+  /** Builds the review of an undo or a revert. */
+  async function describeReview(
+    about: Omit<ReviewState, 'id' | 'note' | 'files' | 'reasons' | 'offersAuto'>,
+  ): Promise<ReviewState> {
     const { conversationId, root, changes } = about
     const { shown, gitFolders } = collapseGitFolders(root, changes)
     const stage = { root, blobs, encoding: encodingIn(root) }
     const files = await counting(conversationId, (count) => describeChanges(stage, shown, count))
-    return createDraft({ ...about, reasons: [], offersAuto: false }, files, gitFolders)
+    return createReviewState({ ...about, reasons: [], offersAuto: false }, files, gitFolders)
   }
 
   /** Keeps the review stored until `write` is through, and open if that fails. */
-  async function closeAfter(draft: Draft, pending: PendingCommit, write: () => Promise<unknown>): Promise<void> {
-    save({ ...draft, pending })
+  async function closeAfter(review: ReviewState, pending: PendingCommit, write: () => Promise<unknown>): Promise<void> {
+    save({ ...review, pending })
     try {
       await write()
     } catch (error) {
-      restore(draft)
+      restore(review)
       throw error
     }
-    release(draft)
+    release(review)
   }
 
-  async function commitAlone({ draft, encoding }: Reviewing, outcome: ReviewOutcome): Promise<void> {
-    const { conversationId, kind, root, safeguards = NO_SAFEGUARDS } = draft
+  async function commitWithoutTurn({ review, encoding }: ReviewContext, outcome: ReviewOutcome): Promise<void> {
+    const { conversationId, kind, root, safeguards = NO_SAFEGUARDS } = review
     const { changes, report } = outcome
     if (changes.length > 0) {
       if (kind === 'applied') await undo.assertSafe(root, safeguards, changes)
-      const turn = draft.turn ?? createTurn(db, conversationId)
+      const turn = review.turn ?? createTurn(db, conversationId)
       const onRecovery = (text: Phrase): void =>
         listeners.tell(conversationId, { type: 'notice', level: 'warning', text })
-      await closeAfter(draft, pendingCommit(db, turn, outcome), () =>
+      await closeAfter(review, pendingCommit(db, turn, outcome), () =>
         commit(storage, changes, {
           turn,
           encoding,
@@ -180,31 +194,31 @@ export function createReviews(storage: Storage, undo: Undo, listeners: ReviewLis
           throw new UserError('review.cannotCommit', { cause: reasonOf(error) })
         }),
       )
-    } else remove(draft)
-    if (kind === 'proposed' || report !== '') listeners.tell(conversationId, feedbackOn(draft, report))
+    } else remove(review)
+    if (kind === 'proposed' || report !== '') listeners.tell(conversationId, feedbackOn(review, report))
   }
 
   /** Gives the outcome to the turn that waits for it, which says later whether the commit has landed. */
-  function handOver(draft: Draft, outcome: ReviewOutcome, answer: (outcome: FinishedReview) => void): void {
-    const { id, conversationId, turn } = draft
-    if (outcome.changes.length === 0) remove(draft)
+  function handOver(review: ReviewState, outcome: ReviewOutcome, answer: (outcome: FinishedReview) => void): void {
+    const { id, conversationId, turn } = review
+    if (outcome.changes.length === 0) remove(review)
     else {
-      if (turn !== undefined) save({ ...draft, pending: pendingCommit(db, turn, outcome) })
+      if (turn !== undefined) save({ ...review, pending: pendingCommit(db, turn, outcome) })
       handedOver.add(id)
     }
     waiting.delete(id)
     listeners.changed(conversationId)
     answer({
       ...outcome,
-      close: () => void (handedOver.delete(id) && release(draft)),
-      reopen: () => void (handedOver.delete(id) && restore(draft)),
+      close: () => void (handedOver.delete(id) && release(review)),
+      reopen: () => void (handedOver.delete(id) && restore(review)),
     })
   }
 
-  async function conclude(reviewing: Reviewing, outcome: ReviewOutcome): Promise<void> {
-    const answer = waiting.get(reviewing.draft.id)
-    if (answer) handOver(reviewing.draft, outcome, answer)
-    else await commitAlone(reviewing, outcome)
+  async function conclude(context: ReviewContext, outcome: ReviewOutcome): Promise<void> {
+    const answer = waiting.get(context.review.id)
+    if (answer) handOver(context.review, outcome, answer)
+    else await commitWithoutTurn(context, outcome)
   }
 
   async function applyUndo(plan: UndoPlan, changes?: ChangeSet): Promise<undefined> {
@@ -215,10 +229,10 @@ export function createReviews(storage: Storage, undo: Undo, listeners: ReviewLis
     forget,
 
     list: (conversationId: string): Review[] =>
-      openDrafts(conversationId).map((draft) => reviewOf(draft, waiting.has(draft.id))),
+      openReviewsOf(conversationId).map((review) => summarizeReview(review, waiting.has(review.id))),
     /** The real paths in which a save matters to the conversation's reviews. */
     paths: (conversationId: string): string[] =>
-      openDrafts(conversationId).flatMap(({ files }) =>
+      openReviewsOf(conversationId).flatMap(({ files }) =>
         files.flatMap(({ paths, unwatched }) => (unwatched ? [] : paths)),
       ),
 
@@ -230,109 +244,109 @@ export function createReviews(storage: Storage, undo: Undo, listeners: ReviewLis
     ): Promise<FinishedReview> {
       signal.throwIfAborted()
       recover(conversationId)
-      const draft = createDraft({ ...request, kind: 'proposed', conversationId, root }, structuredClone(files))
+      const review = createReviewState({ ...request, kind: 'proposed', conversationId, root }, structuredClone(files))
       const { promise, resolve, reject } = Promise.withResolvers<FinishedReview>()
-      function letGo(): void {
-        if (waiting.delete(draft.id)) listeners.changed(conversationId)
+      function stopWaiting(): void {
+        if (waiting.delete(review.id)) listeners.changed(conversationId)
         reject(signal.reason)
       }
-      waiting.set(draft.id, resolve)
-      signal.addEventListener('abort', letGo)
+      waiting.set(review.id, resolve)
+      signal.addEventListener('abort', stopWaiting)
       try {
-        save(draft)
+        save(review)
         return await promise
       } finally {
-        signal.removeEventListener('abort', letGo)
-        waiting.delete(draft.id)
+        signal.removeEventListener('abort', stopWaiting)
+        waiting.delete(review.id)
       }
     },
 
     /** Gives no id if there is no file to show: the plan is then carried out at once. */
     async openUndo(plan: UndoPlan): Promise<string | undefined> {
-      const draft = plan.changes.length > 0 && (await describeDraft({ ...plan, kind: 'proposed' }))
-      for (const earlier of openDrafts(plan.conversationId)) if (earlier.undo) remove(earlier)
-      if (!draft) return applyUndo(plan)
-      save(draft)
-      return draft.id
+      const review = plan.changes.length > 0 && (await describeReview({ ...plan, kind: 'proposed' }))
+      for (const earlier of openReviewsOf(plan.conversationId)) if (earlier.undo) remove(earlier)
+      if (!review) return applyUndo(plan)
+      save(review)
+      return review.id
     },
 
     async openApplied(conversation: Conversation, turn?: number): Promise<string> {
       const { id: conversationId, root } = conversation
       const { changes, safeguards } = await undo.planRevert(conversation, turn)
-      const draft = await describeDraft({ kind: 'applied', conversationId, root, changes, safeguards })
-      const earlier = openDrafts(conversationId).filter(({ kind }) => kind === 'applied')
-      const subjectOf = (one: Draft): string => JSON.stringify([one.changes, one.safeguards ?? NO_SAFEGUARDS])
-      const same = earlier.find((other) => subjectOf(other) === subjectOf(draft))
+      const review = await describeReview({ kind: 'applied', conversationId, root, changes, safeguards })
+      const earlier = openReviewsOf(conversationId).filter(({ kind }) => kind === 'applied')
+      const subjectOf = (one: ReviewState): string => JSON.stringify([one.changes, one.safeguards ?? NO_SAFEGUARDS])
+      const same = earlier.find((other) => subjectOf(other) === subjectOf(review))
       for (const other of earlier) if (other !== same && isUntouched(other)) remove(other)
-      if (!same) save(draft)
-      const { id } = same ?? draft
-      await inOrder(id, (reviewing) => catchUpAll(reviewing, reviewing.draft.files))
+      if (!same) save(review)
+      const { id } = same ?? review
+      await inOrder(id, (context) => rebaseFiles(context, context.review.files))
       return id
     },
 
     text: (id: string, path: string): Promise<ReviewText | undefined> =>
-      inOrder(id, async (reviewing) => {
-        const file = fileIn(reviewing.draft, path)
-        await catchUpAll(reviewing, [file])
-        return showText(reviewing, file)
+      inOrder(id, async (context) => {
+        const file = fileIn(context.review, path)
+        await rebaseFiles(context, [file])
+        return showText(context, file)
       }),
 
     act: (id: string, action: ReviewAction): Promise<{ version?: number }> =>
-      inOrder(id, async (reviewing) => {
-        const { draft } = reviewing
+      inOrder(id, async (context) => {
+        const { review } = context
         let version: number | undefined
-        if (action.type === 'note') draft.note = action.text
-        else if (action.type === 'chooseDoubtful') chooseDoubtful(draft, action.choice)
+        if (action.type === 'note') review.note = action.text
+        else if (action.type === 'chooseDoubtful') chooseDoubtful(review, action.choice)
         else {
-          const file = fileIn(draft, action.path)
-          if (action.type === 'choose' && action.hunkId !== undefined) await openFile(reviewing, file)
-          if (action.type === 'choose') choose(draft, file, action.choice, action.hunkId)
-          if (action.type === 'comment') await comment(reviewing, file, action.line, action.text)
-          version = action.type === 'edit' ? await takeEdit(reviewing, file, action) : file.version
+          const file = fileIn(review, action.path)
+          if (action.type === 'choose' && action.hunkId !== undefined) await openFile(context, file)
+          if (action.type === 'choose') choose(review, file, action.choice, action.hunkId)
+          if (action.type === 'comment') await comment(context, file, action.line, action.text)
+          version = action.type === 'edit' ? await applyTypedEdit(context, file, action) : file.version
         }
         // An undo's button shows no count.
-        if (action.type.startsWith('choose') && !draft.undo) await openForTally(reviewing)
-        save(draft)
+        if (action.type.startsWith('choose') && !review.undo) await openForTally(context)
+        save(review)
         return { version }
       }),
 
-    /** The user has saved `path`. */
+    /** Updates the conversation's reviews after the user has saved `path`. */
     async noticeSave(conversationId: string, path: string): Promise<void> {
-      for (const { id, files } of openDrafts(conversationId)) {
+      for (const { id, files } of openReviewsOf(conversationId)) {
         const saved = files.filter(({ paths }) => paths.includes(path))
-        if (saved.length > 0) await inOrder(id, (reviewing) => catchUpAll(reviewing, saved))
+        if (saved.length > 0) await inOrder(id, (context) => rebaseFiles(context, saved))
       }
     },
 
     finish: (id: string, rest: Choice, acceptsEdits = false): Promise<void> =>
-      inOrder(id, async (reviewing) => {
-        const { draft } = reviewing
-        const writesRest = rest === writingChoice(draft)
-        const hasNewConflict = await catchUpAll(reviewing, draft.files)
-        if (writesRest) assertDecided(draft)
-        const outcome = await chosenOutcome(reviewing, rest)
+      inOrder(id, async (context) => {
+        const { review } = context
+        const writesRest = rest === writingChoice(review)
+        const hasNewConflict = await rebaseFiles(context, review.files)
+        if (writesRest) assertDecided(review)
+        const outcome = await chosenOutcome(context, rest)
         const writes = writesRest || outcome.changes.length > 0
         if (hasNewConflict && writes) throw new UserError('review.newConflict')
-        if (!draft.undo) {
-          if (acceptsEdits && draft.offersAuto && rest === 'accepted')
-            updateConversation(db, draft.conversationId, { acceptsEdits })
-          return conclude(reviewing, outcome)
+        if (!review.undo) {
+          if (acceptsEdits && review.offersAuto && rest === 'accepted')
+            updateConversation(db, review.conversationId, { acceptsEdits })
+          return conclude(context, outcome)
         }
         // Rejecting all of an undo cancels it.
-        if (!writes) return remove(draft)
+        if (!writes) return remove(review)
         // The journal marks an undo as such, so its changes need not be stored to recognise it.
-        const pending = pendingCommit(db, draft.undo.turns[0]?.id ?? 0, { ...outcome, changes: [], report: '' })
-        const plan = { ...draft, undo: draft.undo, safeguards: draft.safeguards ?? NO_SAFEGUARDS }
-        await closeAfter(draft, pending, () => applyUndo(plan, outcome.changes))
+        const pending = pendingCommit(db, review.undo.turns[0]?.id ?? 0, { ...outcome, changes: [], report: '' })
+        const plan = { ...review, undo: review.undo, safeguards: review.safeguards ?? NO_SAFEGUARDS }
+        await closeAfter(review, pending, () => applyUndo(plan, outcome.changes))
       }),
 
     /** Closes the review with nothing written, whatever was chosen. */
     decline: (id: string): Promise<void> =>
-      inOrder(id, async (reviewing) => {
-        if (reviewing.draft.undo) remove(reviewing.draft)
-        else await conclude(reviewing, await declinedOutcome(reviewing))
+      inOrder(id, async (context) => {
+        if (context.review.undo) remove(context.review)
+        else await conclude(context, await declinedOutcome(context))
       }),
 
-    discard: (id: string): Promise<void> => inOrder(id, ({ draft }) => void (waiting.has(id) || remove(draft))),
+    discard: (id: string): Promise<void> => inOrder(id, ({ review }) => void (waiting.has(id) || remove(review))),
   }
 }

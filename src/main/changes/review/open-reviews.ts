@@ -1,66 +1,88 @@
 // The open reviews, in memory and in the database. Each is stored first, so a write that fails opens or closes none.
 import type { Database } from '../../store/database'
 import { deleteReview, readReviews, writeReview } from '../../store/reviews'
-import type { Draft } from './state'
+import type { ChangeSet } from '../../api/files'
+import { changesOfTurn } from '../../workspace/write/journal'
+import { sameContent } from '../../workspace/write/state'
+import type { PendingCommit, ReviewState } from './state'
+import type { ReviewOutcome } from './outcome'
 
-export interface Drafts {
-  draftsOf(conversationId: string): Draft[]
-  find(id: string): Draft | undefined
-  save(draft: Draft): void
-  remove(draft: Draft): void
-  /** For a review whose commit has landed. It closes even on a full disk, where the database catches up later. */
-  release(draft: Draft): void
-  /** For a review whose commit did not land. It is open again even on a full disk. */
-  restore(draft: Draft): void
-  /** For a conversation that has been deleted, which took its stored reviews along. */
+export interface OpenReviews {
+  reviewsOf(conversationId: string): ReviewState[]
+  find(id: string): ReviewState | undefined
+  save(review: ReviewState): void
+  remove(review: ReviewState): void
+  /** Closes a review whose commit has landed. That works even on a full disk, where the database catches up later. */
+  release(review: ReviewState): void
+  /** Reopens a review whose commit did not land, even on a full disk. */
+  restore(review: ReviewState): void
+  /** Drops a deleted conversation's reviews from memory. The stored ones were deleted with it. */
   forget(conversationId: string): void
 }
 
-export function createDrafts(db: Database, onChange: (conversationId: string) => void): Drafts {
-  const drafts = new Map<string, Draft>()
+export function createOpenReviews(db: Database, onChange: (conversationId: string) => void): OpenReviews {
+  const reviews = new Map<string, ReviewState>()
   const loaded = new Set<string>()
 
   function load(conversationId: string): void {
     if (loaded.has(conversationId)) return
-    for (const draft of readReviews(db, conversationId).map((body) => JSON.parse(body) as Draft))
-      drafts.set(draft.id, draft)
+    for (const review of readReviews(db, conversationId).map((body) => JSON.parse(body) as ReviewState))
+      reviews.set(review.id, review)
     loaded.add(conversationId)
   }
 
   return {
-    draftsOf(conversationId) {
+    reviewsOf(conversationId) {
       load(conversationId)
-      return [...drafts.values()].filter((draft) => draft.conversationId === conversationId)
+      return [...reviews.values()].filter((review) => review.conversationId === conversationId)
     },
-    find: (id) => drafts.get(id),
-    save(draft) {
-      load(draft.conversationId)
-      writeReview(db, draft.id, draft.conversationId, JSON.stringify(draft))
-      drafts.set(draft.id, draft)
-      onChange(draft.conversationId)
+    find: (id) => reviews.get(id),
+    save(review) {
+      load(review.conversationId)
+      writeReview(db, review.id, review.conversationId, JSON.stringify(review))
+      reviews.set(review.id, review)
+      onChange(review.conversationId)
     },
     remove({ id, conversationId }) {
       deleteReview(db, id)
-      drafts.delete(id)
+      reviews.delete(id)
       onChange(conversationId)
     },
     release({ id, conversationId }) {
       db.release(() => deleteReview(db, id))
-      drafts.delete(id)
+      reviews.delete(id)
       onChange(conversationId)
     },
     restore(given) {
       const { id, conversationId } = given
-      drafts.set(id, { ...given, pending: undefined })
+      reviews.set(id, { ...given, pending: undefined })
       db.release(() => {
-        const draft = drafts.get(id)
-        if (draft) writeReview(db, id, conversationId, JSON.stringify(draft))
+        const review = reviews.get(id)
+        if (review) writeReview(db, id, conversationId, JSON.stringify(review))
       })
       onChange(conversationId)
     },
     forget(conversationId) {
-      for (const draft of drafts.values()) if (draft.conversationId === conversationId) drafts.delete(draft.id)
+      for (const review of reviews.values()) if (review.conversationId === conversationId) reviews.delete(review.id)
       loaded.delete(conversationId)
     },
   }
+}
+
+// A finished review stays stored while it is written. After a crash, the journal says whether that went through.
+
+export function pendingCommit(db: Database, turn: number, { changes, report }: ReviewOutcome): PendingCommit {
+  return { turn, earlierChanges: changesOfTurn(db, turn).length, changes, report }
+}
+
+/** A commit lands whole or not at all, so one of its steps is proof. A sub-agent's write to the same path is not. */
+export function hasLanded(db: Database, { turn, earlierChanges, changes }: PendingCommit): boolean {
+  const byPath = new Map(changes.map((change) => [change.path, change]))
+  return changesOfTurn(db, turn)
+    .slice(earlierChanges)
+    .some(({ path, before, after }) => {
+      const change = byPath.get(path)
+      // A step that starts from other content was merged with a save, and so ends in other content too.
+      return change !== undefined && (sameContent(after, change.after) || !sameContent(before, change.before))
+    })
 }

@@ -11,12 +11,20 @@ import { upwards } from '../../workspace/paths'
 import { applyReplacements, rewrite } from '../../workspace/text/edit'
 import { splitLines, startsOf } from '../../workspace/text/lines'
 import { withAccess, type Access } from '../../workspace/write/access'
-import { ownerOf, sameOwner } from '../../workspace/write/owners'
+import { ownerOf, sameOwner } from '../../workspace/write/attributes'
 import { modeIn, sameContent } from '../../workspace/write/state'
-import { conflictsOf, targetOf, unitOf, writingChoice, type DraftFile } from './state'
-import { documentFor, isRestoring, restoredVersions, type Reviewing } from './file'
-import { withHunks } from './hunks'
-import { restoreHunks } from './restore'
+import {
+  conflictRows,
+  conflictsOf,
+  isUndecided,
+  targetOf,
+  unitOf,
+  writingChoice,
+  type ReviewFileState,
+  type ReviewState,
+} from './state'
+import { choose, documentFor, isRestoring, openFile, restoredVersions, type ReviewContext } from './file'
+import { restoreHunks, withHunks } from './hunks'
 
 const DIFF_TIME_LIMIT_MS = 1000
 
@@ -24,7 +32,7 @@ export interface ReviewOutcome {
   changes: ChangeSet
   /** The user turned down all or part of what was proposed. */
   refusedAny: boolean
-  /** For the model: all that did not go as it proposed, and the user's comments. Empty if there is nothing to say. */
+  /** Tells the model all that did not go as it proposed, and the user's comments. It may be empty. */
   report: string
   /** Opens the review again, so that a commit that fails does not lose what the user decided and typed. */
   reopen?: () => void
@@ -32,7 +40,7 @@ export interface ReviewOutcome {
 
 interface FileOutcome {
   changes: ChangeSet
-  /** How much of it the user chose to write. */
+  /** How much of the file's change the user chose to write. */
   taken: 'all' | 'some' | 'none'
   lines: string[]
 }
@@ -53,19 +61,19 @@ function attributesAfter({ before, after }: Change, base: PathState) {
 
 /** The file with only the chosen hunks. Those of a proposal are spliced into its bytes like any other edit. */
 async function withChosen(
-  reviewing: Reviewing,
-  file: DraftFile,
+  context: ReviewContext,
+  file: ReviewFileState,
   change: Change,
   isChosen: (choice?: Choice) => boolean,
 ): Promise<{ changes: ChangeSet; text: string }> {
-  const base = await documentFor(reviewing, file, file.base)
+  const base = await documentFor(context, file, file.base)
   if (!base) throw new UserError('review.lost', { path: file.diff.path })
   const starts = startsOf(splitLines(base.text))
   const chosen = (file.hunks ?? []).filter(({ choice }) => isChosen(choice))
   // A new file keeps the line ends and the BOM that it was proposed with.
-  const proposed = file.base.kind === 'absent' ? await documentFor(reviewing, file, change.after) : undefined
+  const proposed = file.base.kind === 'absent' ? await documentFor(context, file, change.after) : undefined
   if (chosen.length === 0 && !proposed) return { changes: [], text: base.text }
-  const versions = await restoredVersions(reviewing, file)
+  const versions = await restoredVersions(context, file)
   const hunks = file.hunks ?? []
   const build = (): TextDocument => {
     if (proposed) return rewrite(proposed, withHunks('', chosen))
@@ -80,11 +88,11 @@ async function withChosen(
   try {
     const result = build()
     // A mode and an owner belong to no hunk, so they go back with the whole file.
-    const isWhole = isRestoring(reviewing.draft) && chosen.length === hunks.length
+    const isWhole = isRestoring(context.review) && chosen.length === hunks.length
     const attributes = isWhole ? attributesAfter(change, file.base) : { mode: modeIn(file.base) }
     const after = {
       kind: 'file',
-      ...reviewing.blobs.put(result.bytes),
+      ...context.blobs.put(result.bytes),
       encoding: result.encoding,
       ...attributes,
     } as const
@@ -95,15 +103,15 @@ async function withChosen(
 }
 
 async function outcomeOfFile(
-  reviewing: Reviewing,
-  file: DraftFile,
+  context: ReviewContext,
+  file: ReviewFileState,
   own: ChangeSet,
   rest: Choice,
 ): Promise<FileOutcome> {
-  const { draft } = reviewing
+  const { review } = context
   const { path } = file.diff
-  const isProposed = draft.kind === 'proposed'
-  const isChosen = (choice = rest): boolean => choice === writingChoice(draft)
+  const isProposed = review.kind === 'proposed'
+  const isChosen = (choice = rest): boolean => choice === writingChoice(review)
   const choices = file.hunks?.length ? file.hunks.map(({ choice }) => isChosen(choice)) : [isChosen(file.choice)]
   const count = choices.filter(Boolean).length
   const taken = count === choices.length ? 'all' : count > 0 ? 'some' : 'none'
@@ -114,10 +122,10 @@ async function outcomeOfFile(
 
   if (taken === 'none')
     return { changes: [], taken, lines: [...lines, ...(isProposed ? [`${path}: rejected, and left as it was.`] : [])] }
-  const isBlocked = unitOf(draft, file).some(({ blocked }) => blocked)
+  const isBlocked = unitOf(review, file).some(({ blocked }) => blocked)
   // Closing would drop what the user typed, or look as if a revert had worked.
   if (isBlocked && (!isProposed || file.hunks?.some(({ edited }) => edited)))
-    throw new UserError(`review.blocked.${draft.kind}`, { path })
+    throw new UserError(`review.blocked.${review.kind}`, { path })
   if (isBlocked || !change)
     return {
       changes: [],
@@ -131,8 +139,8 @@ async function outcomeOfFile(
       lines: [...lines, ...(isProposed ? [] : [`${path}: your change was reverted. Read it before you rely on it.`])],
     }
 
-  const { changes, text } = await withChosen(reviewing, file, change, isChosen)
-  const known = (await documentFor(reviewing, file, isProposed ? targetOf(draft, file) : file.base))?.text ?? ''
+  const { changes, text } = await withChosen(context, file, change, isChosen)
+  const known = (await documentFor(context, file, isProposed ? targetOf(review, file) : file.base))?.text ?? ''
   const facts = [
     `${file.hunks?.length ? count : 0} of ${file.hunks?.length ?? 0} hunks ${isProposed ? 'accepted' : 'reverted'}`,
     ...(file.hunks?.some(({ edited, choice }) => edited && isChosen(choice)) ? ['with edits by the user'] : []),
@@ -144,15 +152,15 @@ async function outcomeOfFile(
   return { changes, taken, lines }
 }
 
-/** `rest` decides what is still undecided. */
-export async function outcomeOf(reviewing: Reviewing, rest: Choice): Promise<ReviewOutcome> {
-  const { draft } = reviewing
-  const byPath = new Map(draft.changes.map((change) => [change.path, change]))
+/** Works out the changes to write and the report. `rest` is the choice for whatever is still undecided. */
+export async function outcomeOf(context: ReviewContext, rest: Choice): Promise<ReviewOutcome> {
+  const { review } = context
+  const byPath = new Map(review.changes.map((change) => [change.path, change]))
   const outcomes: FileOutcome[] = []
-  for (const file of draft.files)
+  for (const file of review.files)
     outcomes.push(
       await outcomeOfFile(
-        reviewing,
+        context,
         file,
         file.paths.flatMap((path) => byPath.get(path) ?? []),
         rest,
@@ -161,27 +169,93 @@ export async function outcomeOf(reviewing: Reviewing, rest: Choice): Promise<Rev
 
   // A new folder comes with the first thing in it, and an old one goes only if all in it does.
   const chosen = new Map(outcomes.flatMap(({ changes }) => changes).map((change) => [change.path, change]))
-  const listed = new Set(draft.files.flatMap(({ paths }) => paths))
+  const listed = new Set(review.files.flatMap(({ paths }) => paths))
   const above = (paths: string[]): Set<string> => new Set(paths.flatMap((path) => upwards(path).slice(1)))
   const needed = above([...chosen.keys()])
   const stillUsed = above([...listed].filter((path) => !chosen.has(path)))
   // A folder that holds something of the user's stays.
   function markFoldersInUse(access: Access): void {
-    for (const { path, before, after } of draft.changes) {
+    for (const { path, before, after } of review.changes) {
       if (before.kind !== 'folder' || after.kind === 'folder' || !access.lstat(path)?.isDirectory()) continue
       if (access.list(path).every((name) => byPath.has(join(path, name)))) continue
       for (const folder of upwards(path)) stillUsed.add(folder)
     }
   }
-  await withAccess(markFoldersInUse, { opens: isRestoring(draft) })
-  const changes = draft.changes.flatMap((change): ChangeSet => {
+  await withAccess(markFoldersInUse, { opens: isRestoring(review) })
+  const changes = review.changes.flatMap((change): ChangeSet => {
     const { path, before, after } = change
     if (before.kind === 'folder' && after.kind === 'absent')
       return !stillUsed.has(path) && (chosen.has(path) || (!listed.has(path) && needed.has(path))) ? [change] : []
     return [chosen.get(path) ?? (needed.has(path) && after.kind === 'folder' ? change : [])].flat()
   })
 
-  const note = draft.note.trim() ? [`The user's note: ${draft.note.trim()}`] : []
-  const refusedAny = draft.kind === 'proposed' && outcomes.some(({ taken }) => taken !== 'all')
+  const note = review.note.trim() ? [`The user's note: ${review.note.trim()}`] : []
+  const refusedAny = review.kind === 'proposed' && outcomes.some(({ taken }) => taken !== 'all')
   return { changes, refusedAny, report: [...note, ...outcomes.flatMap(({ lines }) => lines)].join('\n') }
+}
+
+// The choices of a review as a whole: those that it still needs, and what they come to.
+
+/** Returns a test of whether a file, or another of its unit, passes `test`. */
+function inUnitWith(
+  { files }: ReviewState,
+  test: (file: ReviewFileState) => boolean,
+): (file: ReviewFileState) => boolean {
+  const units = new Set(files.filter(test).map(({ unit }) => unit))
+  return (file) => (file.unit === undefined ? test(file) : units.has(file.unit))
+}
+
+/** Works out the hunks of the files that nobody has looked at, where there may be several, so that all are counted. */
+export async function openForTally(context: ReviewContext): Promise<void> {
+  for (const file of context.review.files) {
+    const { before, after, added, removed } = file.diff
+    if (file.hunks === undefined && before.kind === 'file' && after.kind === 'file' && added + removed > 1)
+      await openFile(context, file)
+  }
+}
+
+/** Taking all back passes over conflicts, since each of those gives up lines that are surely the user's. */
+export function chooseDoubtful(review: ReviewState, choice: Choice): void {
+  const conflicts = new Set(choice === writingChoice(review) ? conflictRows(review) : [])
+  const isConflict = inUnitWith(review, ({ diff }) => conflicts.has(diff.path))
+  for (const file of review.files) {
+    if (!file.doubtful || isConflict(file)) continue
+    // All of a unit is doubtful if any is, so this loop reaches each member itself.
+    if (file.unit === undefined) choose(review, file, choice)
+    else file.choice = choice
+  }
+}
+
+/** Conflicts and doubtful changes must each be decided before the rest is written as a whole. */
+export function assertDecided(review: ReviewState): void {
+  const undecided = review.files.filter(isUndecided)
+  const conflicts = new Set(conflictRows(review))
+  const conflict = undecided.find(({ diff }) => conflicts.has(diff.path))
+  if (conflict) throw new UserError('undo.unresolved', { path: conflict.diff.path })
+  const doubtful = undecided.find((file) => file.doubtful)
+  if (doubtful) throw new UserError('doubt.undecided', { path: doubtful.diff.path })
+}
+
+/** As `outcomeOf`, but it settles blocked units first and leaves out folder changes that were not chosen. */
+export async function chosenOutcome(context: ReviewContext, rest: Choice): Promise<ReviewOutcome> {
+  const { review } = context
+  // Whether a unit is blocked is settled here once. Asking again for each member would be quadratic.
+  const isBlocked = inUnitWith(review, ({ blocked }) => blocked === true)
+  const files = review.files.map((file) => ({ ...file, unit: undefined, blocked: isBlocked(file) }))
+  const outcome = await outcomeOf({ ...context, review: { ...review, files } }, rest)
+  // A folder comes along with what is chosen in it, but a new mode or owner is a choice of its own.
+  const leftAlone = new Set(
+    files
+      .filter(({ diff }) => diff.before.kind === 'folder' && diff.after.kind === 'folder' && !diff.movedFrom)
+      .filter(({ choice = rest }) => choice !== writingChoice(review))
+      .flatMap(({ paths }) => paths),
+  )
+  return { ...outcome, changes: outcome.changes.filter(({ path }) => !leftAlone.has(path)) }
+}
+
+/** The outcome that writes nothing, whatever was chosen. Comments and the note still reach the model. */
+export function declinedOutcome(context: ReviewContext): Promise<ReviewOutcome> {
+  const { review } = context
+  const files = review.files.map((file) => ({ ...file, choice: undefined, hunks: null }))
+  return outcomeOf({ ...context, review: { ...review, files } }, review.kind === 'proposed' ? 'rejected' : 'accepted')
 }

@@ -7,8 +7,7 @@ import type { Change } from '../../api/files'
 import { nativePath } from '../../base/file-names'
 import { lstatIfReachable } from '../../workspace/paths'
 import { hashFile, type Blobs } from '../../workspace/write/blobs'
-import { isOpaque } from '../../workspace/write/opaque'
-import { sameContent } from '../../workspace/write/state'
+import { isOpaque, sameContent } from '../../workspace/write/state'
 
 const HEADER = Buffer.from('SQLite format 3\0')
 /** A database is a whole number of pages, and the smallest page has this size. */
@@ -17,7 +16,7 @@ const LOG_SUFFIX = /-(wal|shm|journal)$/
 /** libuv's flag for opening a file on Windows without sharing it. */
 const EXCLUSIVE = 0x10000000
 
-/** The database first. */
+/** Lists a database's files, the main file first. */
 export const filesOfDatabase = (database: string): string[] =>
   ['', '-wal', '-journal', '-shm'].map((suffix) => database + suffix)
 

@@ -235,7 +235,7 @@ export function createUndo(storage: Storage, checkpoints: Checkpoints) {
       for (const body of told) history.append(conversationId, body)
       return {}
     },
-    /** In the order in which they were undone. */
+    /** Lists the conversation's undone turns in the order in which they were undone. */
     undoneTurns({ id, root }: Conversation): number[] {
       const moves = movesIn(db, root)
       const undoneAt = (turn: number): number => moves.get(turn)?.id ?? 0

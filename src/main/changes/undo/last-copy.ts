@@ -4,7 +4,7 @@ import type { PathState } from '@shared/views'
 import type { Change } from '../../api/files'
 import { isWithin, listPaths, lstatIfReachable, showPath, upwards } from '../../workspace/paths'
 import { sameContent } from '../../workspace/write/state'
-import { sourcesOf, tellingHash } from './renames'
+import { sourcesOf, identifyingHash } from './reverse'
 import { unstashedSteps } from './repositories'
 import type { JournalRow } from './turns'
 
@@ -13,7 +13,7 @@ const MOST_SOURCES = 20
 
 const sizeOf = (state: PathState): number => (state.kind === 'file' ? state.size : 0)
 const bringsContent = ({ before, after }: Change): boolean =>
-  tellingHash(after) !== undefined && !sameContent(before, after)
+  identifyingHash(after) !== undefined && !sameContent(before, after)
 
 /** A row from before origins were recorded has only the file's own times to go by. */
 function arrivalsOf({ facts, command, steps, turnStartedAt }: JournalRow): Set<string> {
@@ -25,7 +25,7 @@ function arrivalsOf({ facts, command, steps, turnStartedAt }: JournalRow): Set<s
   return new Set(steps.flatMap(({ path }) => (isOlder(path) ? path : [])))
 }
 
-/** For each path that a command may have filled with a copy, what the command named to copy. */
+/** Maps each path that a command may have filled with a copy to the sources that the command named. */
 export function namedSources(rows: Pick<JournalRow, 'steps' | 'facts'>[]): Map<string, string[]> {
   const sources = new Map<string, string[]>()
   for (const { facts, steps } of rows) {
@@ -95,7 +95,7 @@ export function lastCopies(
     const unrestored = steps.filter((step) => step.before.kind !== 'absent' && (standing.has(step) || isLeftOut(step)))
     const destroyed = unrestored.filter(({ before, after }) => !sameContent(before, after))
     const places = new Set(destroyed.flatMap(({ path }) => upwards(path)))
-    const byHash = new Map(destroyed.map(({ before, path }) => [tellingHash(before), path]))
+    const byHash = new Map(destroyed.map(({ before, path }) => [identifyingHash(before), path]))
     const isGone = (source: string): boolean =>
       places.has(source) ||
       lost.some((path) => isWithin(source, path)) ||
@@ -105,7 +105,7 @@ export function lastCopies(
     for (const step of steps) {
       if (standing.has(step) || isLeftOut(step) || !bringsContent(step)) continue
       const origin = step.movedFrom !== undefined && places.has(step.movedFrom) ? step.movedFrom : undefined
-      const source = origin ?? byHash.get(tellingHash(step.after)) ?? goneOf.get(named.get(step.path) ?? [])
+      const source = origin ?? byHash.get(identifyingHash(step.after)) ?? goneOf.get(named.get(step.path) ?? [])
       if (source !== undefined && source !== step.path)
         standing.set(step, phrase('undo.stays.sourceGone', { sources: showPath(root, source) }))
     }

@@ -4,18 +4,16 @@ import { UsageError, UserError } from '@shared/errors'
 import { phrase, say, type Phrase } from '@shared/i18n'
 import { briefCommand, type Direction, type Safeguards, type UndoPreview } from '@shared/undo'
 import type { Change, ChangeSet } from '../../api/files'
-import { isKept, isUnread } from '../checkpoint/store-layout'
+import { isKept, isUnread, readContents } from '../checkpoint/store'
 import { isAlive } from '../../base/process-identity'
 import { isWithin, listPaths, lstatIfReachable, showPath, upwards } from '../../workspace/paths'
-import { netChanges } from '../review/net'
+import { netChanges } from '../../workspace/write/merge'
 import type { Storage } from '../../workspace/storage'
 import { withAccess } from '../../workspace/write/access'
 import { hashFile, type Blobs } from '../../workspace/write/blobs'
-import { isOpaque } from '../../workspace/write/opaque'
+import { isOpaque, sameContent } from '../../workspace/write/state'
 import type { OnProgress } from '../../workspace/write/progress'
-import { sameContent } from '../../workspace/write/state'
 import { followMoves } from './last-copy'
-import { readContents } from './contents'
 import { databasesIn, programHolding } from './databases'
 import {
   commitToClear,
@@ -30,12 +28,12 @@ import {
 } from './repositories'
 import { reverse, type Reversal } from './reverse'
 import { safeguardsFor, selectSteps, type Selection } from './select'
-import { lastingPaths, movesIn, rowsOf, stepsOf, tracelessCommands, type JournalRow, type Move } from './turns'
+import { lastingPaths, movesIn, rowsOf, stepsOf, commandsWithoutChanges, type JournalRow, type Move } from './turns'
 
 export interface ReversalRequest {
   root: string
   direction: Direction
-  /** Oldest first. */
+  /** The turns to undo or redo, oldest first. */
   turns: number[]
   /** Real paths to leave as they are, with all under them. */
   except: string[]
@@ -131,10 +129,10 @@ const describeUncovered = (rows: JournalRow[]): Phrase[] =>
 /** What the journal holds on the turns. */
 interface History {
   rows: JournalRow[]
-  /** Their latest undo or redo, and its steps. */
+  /** The turns' latest undo or redo, and its steps. */
   lastMove?: Move
   lastMoveSteps: Change[]
-  /** When the latest of all these landed. */
+  /** When the latest of the turns' commits, undos and redos landed. */
   landedAt: number
 }
 
@@ -278,7 +276,7 @@ export async function planReversal(
     const paths = own.flatMap(({ path }) => (changed.has(path) ? show(path) : []))
     return command === null || paths.length === 0 ? [] : { command, doubt, paths }
   })
-  const later = direction === 'undo' ? tracelessCommands(db, root, rows.at(-1)?.id ?? 0, turns) : []
+  const later = direction === 'undo' ? commandsWithoutChanges(db, root, rows.at(-1)?.id ?? 0, turns) : []
   const notCovered = [
     ...selected.notes,
     ...later.map((command) => phrase('undo.uncovered.later', { command: briefCommand(command) })),

@@ -6,14 +6,12 @@ import { upwards } from '../../workspace/paths'
 import { withAccess, type Access } from '../../workspace/write/access'
 import type { Blobs } from '../../workspace/write/blobs'
 import { mergeAroundConflicts, mergeExactly } from '../../workspace/write/merge'
-import type { OpaqueMove } from '../../workspace/write/opaque'
-import { ownerOf, sameOwner, withJournalledOwner, withOwner } from '../../workspace/write/owners'
-import { phase, type OnProgress } from '../../workspace/write/progress'
-import { ABSENT, captureThrough, modeIn, sameContent, sameState } from '../../workspace/write/state'
-import { sourcesOf } from './renames'
+import { ABSENT, captureThrough, modeIn, sameContent, sameState, type OpaqueMove } from '../../workspace/write/state'
+import { ownerOf, sameOwner, withJournalledOwner, withOwner } from '../../workspace/write/attributes'
+import { startPhase, type OnProgress } from '../../workspace/write/progress'
 
 export interface Reversal {
-  /** From the disk as it is. For a conflict, the old version of what collides. */
+  /** The changes start from the disk as it is now. For a conflict, they restore the old version of what collides. */
   changes: ChangeSet
   conflicts: string[]
 }
@@ -22,6 +20,26 @@ export interface ReverseOptions {
   /** Renames to make as well. No step of the commits may lie at or under either end of one. */
   moves?: OpaqueMove[]
   onProgress?: OnProgress
+}
+
+// Recognises a file under another name by its bytes.
+
+/** Gives the hash that identifies a file across a rename. An empty file has none, since all of them look alike. */
+export const identifyingHash = (state: PathState): string | undefined =>
+  state.kind === 'file' && state.size > 0 ? state.hash : undefined
+
+/** The path that each new file of a commit came from, where its bytes say so. */
+export function sourcesOf(steps: Change[]): Map<string, Change> {
+  const removals = steps.filter(({ before, after }) => before.kind === 'file' && after.kind === 'absent')
+  const byPath = new Map(removals.map((step) => [step.path, step]))
+  const byHash = Map.groupBy(removals, ({ before }) => identifyingHash(before))
+  return new Map(
+    steps.flatMap(({ path, before, after, movedFrom = '' }) => {
+      const alike = identifyingHash(after) ? (byHash.get(identifyingHash(after)) ?? []) : []
+      const source = byPath.get(movedFrom) ?? (alike.length === 1 ? alike[0] : undefined)
+      return source && before.kind === 'absent' ? [[path, source] as const] : []
+    }),
+  )
 }
 
 /** A mode or an owner goes back only if the step changed it and nobody has since. */
@@ -89,7 +107,7 @@ async function reverseThrough(
   }
 
   const total = commits.reduce((sum, steps) => sum + steps.length, 0)
-  const tick = phase(onProgress, { total, items: total })
+  const tick = startPhase(onProgress, { total, items: total })
   for (const steps of commits.toReversed()) {
     const sources = sourcesOf(steps)
     const done = new Set<Change>()

@@ -5,8 +5,7 @@ import type { Change, ChangeSet } from '../../api/files'
 import { withoutImpliedFolders } from '../describe'
 import { isWithin, lstatIfReachable, showPath, upwards } from '../../workspace/paths'
 import type { Blobs } from '../../workspace/write/blobs'
-import { isOpaque, type OpaqueMove } from '../../workspace/write/opaque'
-import { opaqueState } from '../../workspace/write/state'
+import { isOpaque, opaqueState, type OpaqueMove } from '../../workspace/write/state'
 import { databasesIn, filesOfDatabase, isAsLeft } from './databases'
 import { followMoves, lastCopies, namedSources } from './last-copy'
 import { gitFolderAround, movedRepositories, type HeldFolder } from './repositories'
@@ -16,9 +15,9 @@ export interface SelectRequest {
   root: string
   /** The turns' own rows. They say where content came from, so a redo, which brings content back, gives none. */
   rows: JournalRow[]
-  /** Oldest first. */
+  /** The commits to take back, oldest first. */
   commits: Change[][]
-  /** When the last of them landed. */
+  /** When the last of the commits landed. */
   landedAt: number
   /** Real paths that the user leaves as they are, with all under them. */
   except: string[]
@@ -30,16 +29,16 @@ export interface Selection {
   commits: Change[][]
   moves: OpaqueMove[]
   staying: Map<Change, Phrase>
-  /** Real paths. */
+  /** Groups of real paths that must be taken back together. */
   units: string[][]
   /** The files of databases that go back whole, whatever their log's index holds by now. */
   databaseFiles: Set<string>
 }
 
-/** What each opaque file or folder must do to get back, with its steps. It is absent where that is not possible. */
+/** Finds the rename that takes each opaque file or folder back, with its steps. `move` is absent where none can. */
 function movesBack(commits: Change[][]): { steps: Change[]; move?: OpaqueMove }[] {
   const touched = new Set(commits.flat().flatMap((step) => (isOpaque(step) ? [] : upwards(step.path))))
-  /** By where the thing lies after its latest move. */
+  /** Each chain of moves, keyed by where the file or folder lies after the latest one. */
   const chains = new Map<string, { origin: string; steps: Change[] }>()
   for (const steps of commits.map((all) => all.filter(isOpaque))) {
     const arrivals = steps.flatMap((step) => {
@@ -119,7 +118,7 @@ export async function selectSteps(blobs: Blobs, request: SelectRequest): Promise
   }
 }
 
-/** What a front end must respect when the user picks among `changes`.  */
+/** Collects the rules that a front end must respect when the user picks among `changes`. */
 export function safeguardsFor(
   root: string,
   rows: Pick<JournalRow, 'steps' | 'doubt' | 'facts'>[],

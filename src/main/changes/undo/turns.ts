@@ -10,9 +10,9 @@ import { sameState } from '../../workspace/write/state'
 export interface JournalRow {
   id: number
   steps: Change[]
-  /** Set while it is under way. */
+  /** The process that is writing the row. It is null once the row has landed. */
   owner: Owner | null
-  /** Set if a scan found the steps. */
+  /** The command after which a scan found the steps. It is null for a commit. */
   command: string | null
   notes: Phrase[]
   facts?: CommandFacts
@@ -89,7 +89,7 @@ export function journalledTurns(db: Database, root: string): { turn: number; las
 }
 
 /** The latest commands after that row in which a scan found nothing. An undo passes over their turns. */
-export function tracelessCommands(db: Database, root: string, afterRow: number, except: number[]): string[] {
+export function commandsWithoutChanges(db: Database, root: string, afterRow: number, except: number[]): string[] {
   const commands = db.sql<string>(
     `SELECT DISTINCT command FROM journal
      CROSS JOIN turns ON turns.id = turn_id JOIN conversations ON conversations.id = conversation_id

@@ -1,13 +1,96 @@
 import { phrase } from '@shared/i18n'
-import { defineExtension, defineTool, z, type Closable, type Commands } from '../../api'
-import { kernels } from './kernels'
-import { resultOf } from './result'
+import {
+  defineExtension,
+  defineTool,
+  z,
+  type Closable,
+  type CodeReport,
+  type CodeRequest,
+  type Commands,
+  type KernelProgram,
+  type ToolOutput,
+} from '../../api'
+import javascript from './kernel.cjs?raw'
+import python from './kernel.py?raw'
 
 const DEFAULT_SECONDS = 30
 const MOST_SECONDS = 24 * 60 * 60
 const LONGEST_CODE = 1_000_000
 
-/** It lasts as long as the conversation, so it holds one function and not the turn's whole context. */
+// The kernels' sources are embedded, since no other program can read a packaged app's archive.
+
+const onWindows = process.platform === 'win32'
+const virtualEnvironments = ['.venv', 'venv', 'env'].map(
+  (folder) => `${folder}/${onWindows ? 'Scripts' : 'bin'}/python`,
+)
+
+const kernels = {
+  javascript: {
+    name: 'JavaScript',
+    programs: [process.execPath],
+    args: ['--eval', javascript],
+    env: { ELECTRON_RUN_AS_NODE: '1' },
+    missing: "Outrigger's own program has moved since it started. Ask the user to restart it.",
+  },
+  python: {
+    name: 'Python',
+    programs: [...virtualEnvironments, ...(onWindows ? ['py', 'python'] : ['python3', 'python'])],
+    args: ['-u', '-B', '-c', python],
+    env: { MPLBACKEND: 'Agg', PYTHONIOENCODING: 'utf-8:backslashreplace' },
+    missing:
+      'Python was not found: the project has no .venv, venv or env, and no python3 or python is on the PATH. ' +
+      'Use javascript, or ask the user to install Python 3.',
+  },
+} satisfies Record<string, KernelProgram>
+
+function statusOf({ kernel: { name }, timeout }: CodeRequest, { started, interrupted, end }: CodeReport): string[] {
+  const lines: string[] = []
+  if (interrupted === 'user') lines.push('The user stopped the code. Do not rerun it unasked.')
+  if (interrupted === 'timeout')
+    lines.push(`Timed out after ${timeout} s and was interrupted. If it needs longer, raise timeout.`)
+  if (end) {
+    const how =
+      end.reason === 'exit'
+        ? `exited with code ${end.exitCode}`
+        : end.reason === 'signal'
+          ? `died of ${end.signal}`
+          : 'had to be ended'
+    lines.push(`The ${name} kernel ${how}. Its state is gone, and the next call restarts it.`)
+  } else if (interrupted) lines.push('Its variables are kept.')
+  if (started === 'first') lines.push(`[New ${name} kernel]`)
+  else if (started) {
+    const cause = started === 'ended' ? 'it had ended' : 'the sandbox settings changed'
+    lines.push(`[The ${name} kernel restarted because ${cause}. Its earlier state is gone.]`)
+  }
+  return lines
+}
+
+function summaryOf({ timeout }: CodeRequest, { interrupted, end, failed }: CodeReport): ToolOutput['summary'] {
+  if (end) return phrase('code.ended')
+  if (interrupted) return interrupted === 'user' ? phrase('code.stopped') : phrase('code.timeout', { seconds: timeout })
+  return failed ? phrase('code.failed') : undefined
+}
+
+function resultOf(request: CodeRequest, report: CodeReport): ToolOutput {
+  const { id, output, fullOutput, images, failed, note, durationMs } = report
+  const lines = [
+    ...statusOf(request, report),
+    output || '(no output)',
+    note,
+    fullOutput?.problem,
+    fullOutput?.path && `Full output: ${fullOutput.path}`,
+  ]
+  return {
+    text: lines.filter(Boolean).join('\n'),
+    failed,
+    images: images.length > 0 ? images : undefined,
+    fullOutput: fullOutput?.path,
+    summary: summaryOf(request, report),
+    view: { kind: 'terminal', id, command: request.code, output, durationMs },
+  }
+}
+
+/** The closer lasts as long as the conversation, so it holds one function and not the turn's whole context. */
 const closerOf = ({ endKernel }: Commands, name: string): Closable => ({ close: () => endKernel(name) })
 
 const runCode = defineTool({

@@ -33,7 +33,7 @@ export interface Target extends Format {
   shown: string
 }
 
-/** Its sizes are of one frame, turned as its EXIF orientation says. */
+/** A decoded image. Its sizes are those of one frame, turned as its EXIF orientation says. */
 export interface Picture {
   image: Sharp
   width: number
@@ -68,7 +68,7 @@ export function targetAt(files: Files, path: string): Target {
   return { ...format, path, shown }
 }
 
-/** From bytes, an SVG has no location, so it can refer to no other file. */
+/** An SVG that is decoded from bytes has no location, so it can refer to no other file. */
 export async function decode(bytes: Uint8Array, name: string, animated = false): Promise<Picture> {
   const sharp = await loadSharp()
   try {
@@ -91,7 +91,7 @@ export async function decode(bytes: Uint8Array, name: string, animated = false):
 export const open = async (files: Files, path: string, animated?: boolean): Promise<Picture> =>
   decode(await files.bytes(path), files.stat(path).shown, animated)
 
-/** Without the file's metadata, such as where a photograph was taken. */
+/** Encodes the picture without the file's metadata, such as where a photograph was taken. */
 export const asReference = ({ image }: Picture): Promise<Buffer> =>
   image
     .clone()

@@ -1,7 +1,7 @@
 // Clears a background of one colour: what has that colour and is connected to the border.
 import { setImmediate } from 'node:timers/promises'
 
-/** Four bytes a pixel. */
+/** An image's raw data, with four bytes for each pixel. */
 export interface Pixels {
   data: Buffer
   width: number
@@ -37,7 +37,7 @@ function borderOf({ width, height }: Pixels): number[] {
   return border
 }
 
-/** Undefined when the border has no one colour, as in a photograph. */
+/** Returns undefined when the border has no single colour, as in a photograph. */
 export function backgroundOf(pixels: Pixels): Colour | 'transparent' | undefined {
   const { data } = pixels
   const border = borderOf(pixels)

@@ -10,7 +10,7 @@ const MASK_PROMPT =
   'Make a segmentation mask of this image: the main subject solid white, all else solid black. ' +
   'Keep the framing, position and outline of the subject exactly. Add nothing.'
 
-/** One byte a pixel. Only the mask is the model's work, so the subject keeps its own pixels. */
+/** The mask has one byte a pixel. Only the mask is the model's work, so the subject keeps its own pixels. */
 async function maskOf(source: Picture, shown: string, context: ToolContext): Promise<Buffer> {
   const { imageModel, signal } = context
   if (!imageModel)

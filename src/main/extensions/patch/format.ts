@@ -2,7 +2,7 @@
 import { ToolError, type PatchHunk } from '../../api'
 
 export interface Chunk {
-  /** Its lines that start with `@@`. */
+  /** The hunk's lines that start with `@@`. */
   headers: string[]
   lines: PatchHunk['lines']
   endsFile: boolean

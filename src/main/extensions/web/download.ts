@@ -7,7 +7,7 @@ const MAX_SECONDS = 30
 export interface Download {
   status: number
   headers: Headers
-  /** Empty unless the request succeeded. */
+  /** The body is empty unless the request succeeded. */
   bytes: Uint8Array
 }
 

@@ -1,11 +1,48 @@
 import { once } from 'node:events'
 import { Worker } from 'node:worker_threads'
-import { formatSize, ToolError, type Need, type ToolContext, type ToolOutput } from '../../api'
+import {
+  CONTENT_LIMIT,
+  fitting,
+  formatSize,
+  startOf,
+  ToolError,
+  untrusted,
+  type Need,
+  type ToolContext,
+  type ToolOutput,
+} from '../../api'
 import { literalOf, needOf, webAddress } from './address'
 import { download, type Download } from './download'
 import type { Page, Reading } from './reader'
 import readerFile from './reader?modulePath'
-import { untrustedPart } from './paging'
+
+/** A line too long for one result, such as minified JSON, counts as several, so that all of it can be reached. */
+function piecesOf(line: string): string[] {
+  const bytes = CONTENT_LIMIT.bytes >> 1
+  const pieces: string[] = []
+  let rest = line
+  while (Buffer.byteLength(rest.slice(0, bytes + 1)) > bytes) {
+    const piece = startOf(rest, bytes)
+    pieces.push(piece)
+    rest = rest.slice(piece.length)
+  }
+  return [...pieces, rest]
+}
+
+/** Gives as much of a page as fits a result, and says where to go on. */
+function untrustedPart(source: string, text: string, startLine: number): ToolOutput {
+  const lines = text.replace(/\n$/, '').split('\n').flatMap(piecesOf)
+  if (startLine > lines.length)
+    throw new ToolError(`The text ends at line ${lines.length}`, { advice: 'Give a lower start_line.' })
+  const heading = [`Source: ${startOf(source, 8000)}`, '']
+  const shown = fitting(heading.concat(lines.slice(startLine - 1)))
+  const last = startLine - 1 + shown.length - heading.length
+  const next = last < lines.length ? ` Go on with start_line=${last + 1}.` : ''
+  return untrusted(
+    shown.join('\n'),
+    next || startLine > 1 ? `\n[Lines ${startLine}-${last} of ${lines.length}.${next}]` : '',
+  )
+}
 
 const MAX_REDIRECTS = 5
 const MAX_READING_SECONDS = 20
@@ -42,7 +79,7 @@ async function follow(first: URL, context: ToolContext): Promise<Download & { ur
   throw new ToolError(`${first.href} redirects more than ${MAX_REDIRECTS} times`, { advice: 'Try another source.' })
 }
 
-/** In a thread, which can be ended: a page can keep a parser busy for as long as it likes. */
+/** Parses in a thread, which can be ended, because a page can keep a parser busy for as long as it likes. */
 async function read(page: Page, stop: AbortSignal): Promise<Reading> {
   const worker = new Worker(readerFile, {
     workerData: page,

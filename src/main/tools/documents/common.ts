@@ -20,7 +20,7 @@ export const documentName = z
 
 export const pathOf = (kind: keyof typeof FOLDERS, name: string): string => `${FOLDERS[kind]}/${name}.md`
 
-/** Undefined if there is none yet. */
+/** Returns undefined if the document does not exist yet. */
 export async function textAt({ files }: ToolContext, path: string): Promise<string | undefined> {
   const { kind, shown } = files.stat(path)
   // Where letter case does not matter, the file may be spelled otherwise.
@@ -33,10 +33,10 @@ export async function textAt({ files }: ToolContext, path: string): Promise<stri
 
 export interface Writing {
   path: string
-  /** Of a new document. An existing one keeps its own. */
+  /** The title of a new document. An existing one keeps its own. */
   title: string
   contents: Contents
-  /** What is changed in place, after the contents are. */
+  /** Makes further changes in place, after the contents have been updated. */
   amend?: (text: string) => string
   /** What the model should do next. */
   then?: string

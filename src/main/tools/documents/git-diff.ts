@@ -3,8 +3,7 @@ import { phrase } from '@shared/i18n'
 import { counted, fitting } from '../../api/limits'
 import { defineTool } from '../../api/tool'
 import { withheldNotes } from '../../api/withheld'
-import { lineNumber, readNeeds } from '../common'
-import { documentsGroup } from '../groups'
+import { documentsGroup, lineNumber, readNeeds } from '../common'
 
 const LONGEST_LINE = 2000
 

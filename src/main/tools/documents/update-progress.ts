@@ -4,7 +4,7 @@ import { item, paragraph } from '@shared/documents/passages'
 import { phrase } from '@shared/i18n'
 import type { PlanStep, Todo } from '@shared/workflow'
 import { defineTool, ToolError, type ToolContext } from '../../api/tool'
-import { documentsGroup } from '../groups'
+import { documentsGroup } from '../common'
 import { list, prose, textAt, writeDocument } from './common'
 
 const MAX_LINKS = 100
@@ -25,7 +25,7 @@ async function documentsOf({ files }: ToolContext): Promise<string[]> {
   return listed.flat().filter((path) => kindOf(path) && files.stat(path, { link: true }).kind === 'file')
 }
 
-/** Of the plans, the one whose steps are the TODO list, else the one that was followed so far, else the only one. */
+/** Picks the plan whose steps are the TODO list, else the one that was followed so far, else the only one. */
 async function currentPlan(context: ToolContext, plans: string[], followed?: string): Promise<string | undefined> {
   const wanted = new Set(context.todos().map(({ content }) => content))
   for (const path of plans) {
@@ -34,7 +34,7 @@ async function currentPlan(context: ToolContext, plans: string[], followed?: str
   return plans.find((path) => path === followed) ?? (plans.length === 1 ? plans[0] : undefined)
 }
 
-/** Without a TODO for it, as in a later conversation, a step stays as far as it was. */
+/** A step that has no TODO, as in a later conversation, keeps the progress that it had. */
 function lineOf({ text, done }: PlanStep, todos: Todo[], before: PlanStep[]): string {
   const status = todos.find(({ content }) => content === text)?.status
   const isDone = status ? status === 'completed' : before.some((step) => step.done && step.text === text)

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { item } from '@shared/documents/passages'
 import { phrase } from '@shared/i18n'
 import { defineTool } from '../../api/tool'
-import { documentsGroup } from '../groups'
+import { documentsGroup } from '../common'
 import { documentName, list, pathOf, prose, writeDocument } from './common'
 
 export const writeDesign = defineTool({

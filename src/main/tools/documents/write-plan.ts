@@ -3,7 +3,7 @@ import { kindOf } from '@shared/documents/parse'
 import { item } from '@shared/documents/passages'
 import { phrase } from '@shared/i18n'
 import { defineTool, ToolError } from '../../api/tool'
-import { documentsGroup } from '../groups'
+import { documentsGroup } from '../common'
 import { documentName, pathOf, prose, textAt, writeDocument } from './common'
 
 export const writePlan = defineTool({

@@ -5,8 +5,7 @@ import { phrase } from '@shared/i18n'
 import { findingStatuses, severities, type Finding } from '@shared/workflow'
 import { counted } from '../../api/limits'
 import { defineTool, ToolError, type ToolContext } from '../../api/tool'
-import { lineNumber } from '../common'
-import { documentsGroup } from '../groups'
+import { documentsGroup, lineNumber } from '../common'
 import { documentName, list, pathOf, prose, textAt, writeDocument } from './common'
 
 const findingSchema = z.object({

@@ -3,7 +3,7 @@ import { phrase } from '@shared/i18n'
 import type { PastMessage } from '../../api/history'
 import { CONTENT_LIMIT, counted, dayOf, startOf } from '../../api/limits'
 import { defineTool, ToolError } from '../../api/tool'
-import { memoryGroup } from '../groups'
+import { memoryGroup } from '../common'
 
 const startThatFits = (text: string): string =>
   startOf(text, CONTENT_LIMIT.bytes).split('\n', CONTENT_LIMIT.lines).join('\n')

@@ -1,8 +1,7 @@
 import { z } from 'zod'
 import { phrase } from '@shared/i18n'
 import { defineTool } from '../../api/tool'
-import { readNeeds } from '../common'
-import { languageGroup } from '../groups'
+import { languageGroup, readNeeds } from '../common'
 import { listed } from './common'
 
 export const getDiagnostics = defineTool({

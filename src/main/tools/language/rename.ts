@@ -3,8 +3,7 @@ import { phrase } from '@shared/i18n'
 import type { Edited } from '../../api/files'
 import { counted } from '../../api/limits'
 import { defineTool, ToolError } from '../../api/tool'
-import { editNeeds } from '../common'
-import { languageGroup } from '../groups'
+import { editNeeds, languageGroup } from '../common'
 import { symbolAt } from './common'
 
 const NAME = /^(?:r#|[#@'])?[\p{ID_Start}$_][\p{ID_Continue}$]*[?!']?$/u

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { phrase } from '@shared/i18n'
 import { defineTool } from '../../api/tool'
-import { memoryGroup } from '../groups'
+import { memoryGroup } from '../common'
 import { globalChange } from './common'
 
 export const memoryCompress = defineTool({

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { phrase } from '@shared/i18n'
 import { counted } from '../../api/limits'
 import { defineTool } from '../../api/tool'
-import { memoryGroup } from '../groups'
+import { memoryGroup } from '../common'
 import { globalChange } from './common'
 
 export const memoryForget = defineTool({

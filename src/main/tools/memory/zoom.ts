@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { phrase } from '@shared/i18n'
 import { defineTool } from '../../api/tool'
-import { memoryGroup } from '../groups'
+import { memoryGroup } from '../common'
 import { shown } from './common'
 
 export const memoryZoom = defineTool({

@@ -31,7 +31,7 @@ const notebookSchema = z.object({
 })
 
 export interface Cell {
-  /** From 1. A header that the model wrote may have none. */
+  /** The cell's number, counted from 1. A header that the model wrote may have none. */
   number?: number
   type: string
   source: string
@@ -66,7 +66,7 @@ function describeOutput({ text, data = {}, ename, evalue, traceback = [] }: z.ou
   return start === whole ? whole : `${start}\n(more output, not shown)`
 }
 
-/** Undefined for text that is no notebook. */
+/** Returns undefined for text that is not a notebook. */
 export function parseNotebook(json: string): Notebook | undefined {
   const { data } = notebookSchema.safeParse(attempt((): unknown => JSON.parse(json)))
   if (!data) return undefined

@@ -15,10 +15,10 @@ const CELL_TYPES = ['code', 'markdown', 'raw']
 const textOf = (json: string, { offset, length }: Node): string => json.slice(offset, offset + length)
 const indentAt = (json: string, { offset }: Node): string =>
   indentOf(json.slice(json.lastIndexOf('\n', offset) + 1, offset))
-/** Empty for JSON on one line. */
+/** Gives one level of the JSON's indentation, which is empty for JSON on one line. */
 const indentStepOf = (json: string): string => /^\s*\{\n([ \t]+)/.exec(json)?.[1] ?? ''
 
-/** `array` with other items, laid out as it is. */
+/** Prints `array` with other items, keeping its layout. */
 function arrayText(json: string, array: Node, items: string[]): string {
   if (items.length === 0) return '[]'
   const [first, second] = array.children ?? []
@@ -56,7 +56,7 @@ function newCellText(json: string, cells: Node, { needsIds }: Notebook, type: st
   return JSON.stringify(cell, null, step).replaceAll('\n', `\n${indentAt(json, cells)}${step}`)
 }
 
-/** For each new cell, the old one whose id, metadata and outputs it keeps. Content decides before a header's number. */
+/** Finds the old cell whose id, metadata and outputs each new cell keeps. Content decides before a header's number. */
 function originsOf(before: Cell[], after: Cell[]): (Cell | undefined)[] {
   const unclaimed = new Set(before)
   const origins = after.map((): Cell | undefined => undefined)

@@ -49,7 +49,7 @@ export async function readImage(
 
 type Pdf = Awaited<ReturnType<typeof Unpdf.getDocumentProxy>>
 
-/** What a page with little or no text shows besides. */
+/** Describes what else a page with little or no text shows. */
 async function pictureNote(pdf: Pdf, number: number, hasText: boolean): Promise<string | undefined> {
   const { OPS } = await (await import('unpdf')).getResolvedPDFJS()
   const page = await pdf.getPage(number)

@@ -13,7 +13,7 @@ const BATCH_CHARACTERS = 4_000_000
 
 export interface DecodedFile {
   path: string
-  /** Undefined if it is binary, too large or gone. */
+  /** The document is undefined if the file is binary, too large or gone. */
   document?: TextDocument
   /** Their line numbers and offsets count in the file's own text, as UTF-8. */
   events: LineEvent[]

@@ -4,7 +4,7 @@ import { join, relative, sep } from 'node:path'
 import ignore, { type Ignore } from 'ignore'
 import { gitRootOf, isWithin, upwards } from '../paths'
 
-/** Outermost first. */
+/** The ignore rules of nested folders, outermost first. */
 export type IgnoreRules = { folder: string; rules: Ignore }[]
 
 export function withRulesOf(folder: string, outer: IgnoreRules): IgnoreRules {

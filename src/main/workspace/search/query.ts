@@ -29,7 +29,7 @@ export function queryArgs(search: SearchQuery, { oncePerLine = false } = {}): st
   return [...common, `--regexp=${oncePerLine ? `(?:${pattern}).*` : pattern}`]
 }
 
-/** From JavaScript's notation to ripgrep's, where `$1a` would name a group "1a" and an unknown group would vanish. */
+/** Converts JavaScript's notation to ripgrep's, where `$1a` would name a group "1a" and an unknown group would vanish. */
 export function templateOf({ query, regex }: SearchQuery, replacement: string): string {
   if (!regex) return replacement.split('$').join('$$')
   const groups = piecesOf(query).filter((piece) => piece[0] === '(' || piece.groups?.name)

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 
 import { ToolError } from '../../api/tool'
-import { unpacked } from '../../base/unpacked'
+import { unpacked } from '../../base/file-names'
 
 const TIME_LIMIT_S = 60
 const MAX_RECORD_LENGTH = 200_000_000

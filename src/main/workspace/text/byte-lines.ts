@@ -4,7 +4,7 @@ import type { TextDocument } from '../../api/text'
 import { encode } from './codec'
 
 export interface ByteLine {
-  /** With its ending. */
+  /** The line's bytes, including its ending. */
   bytes: Buffer
   /** Equal for equal bytes. Like a line of text, it ends in LF unless the line has no ending. */
   key: string
@@ -50,7 +50,7 @@ export function byteLinesOf({ bytes, bomLength, encoding }: TextDocument): ByteL
 
 export const keysOf = ({ lines }: ByteLines): string[] => lines.map(({ key }) => key)
 
-/** Undefined if two lines would run together, as a CR does with an LF after it. */
+/** Returns undefined if two lines would run together, as a CR does with an LF after it. */
 export function joinBytes({ bom, lines, wide }: ByteLines): Buffer | undefined {
   const body = Buffer.concat(lines.map(({ bytes }) => bytes))
   return splitBytes(body, wide).length === lines.length ? Buffer.concat([bom, body]) : undefined

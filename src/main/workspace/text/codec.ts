@@ -27,13 +27,13 @@ export function documentOf(bytes: Buffer, encoding: string): TextDocument {
   return { text: toLf(raw), raw, bytes, encoding, bomLength: hasBom ? encodeAll('\ufeff', encoding).length : 0 }
 }
 
-/** Undefined for a binary file. */
+/** Returns undefined for a binary file. */
 export function decode(bytes: Buffer, preferred: string): TextDocument | undefined {
   const { encoding } = detect(bytes, preferred)
   return encoding === undefined ? undefined : documentOf(bytes, encoding)
 }
 
-/** For another version of the same file: two guesses at a legacy encoding could read the same bytes as different text. */
+/** Picks the encoding for another version of the same file, since two guesses could read the same bytes differently. */
 export const guessLike = ({ encoding }: TextDocument, preferred: string): string =>
   encoding.startsWith('utf') ? preferred : encoding
 

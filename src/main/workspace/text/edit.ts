@@ -33,7 +33,7 @@ function endingAt(raw: string, offset: number): string {
 const isLowSurrogate = (text: string, index: number): boolean => (text.charCodeAt(index) & 0xfc00) === 0xdc00
 
 /** Replaces `before`, which lies at `start`, sparing what it shares with `after` at both ends. */
-function spareEnds(start: number, before: string, after: string): Splice[] {
+function minimalSplice(start: number, before: string, after: string): Splice[] {
   if (before === after) return []
   const shortest = Math.min(before.length, after.length)
   let head = 0
@@ -45,13 +45,15 @@ function spareEnds(start: number, before: string, after: string): Splice[] {
   return [{ start: start + head, end: start + before.length - tail, text: after.slice(head, after.length - tail) }]
 }
 
-/** As `spareEnds`, and it also spares undecodable bytes in the middle, which the model can only repeat as U+FFFD. */
+/** As `minimalSplice`, and it also spares undecodable bytes in the middle, which the model can only repeat as U+FFFD. */
 function changeLine(start: number, before: string, after: string): Splice[] {
   const oldParts = before.split('\ufffd')
   const newParts = after.split('\ufffd')
-  if (oldParts.length !== newParts.length) return spareEnds(start, before, after)
+  if (oldParts.length !== newParts.length) return minimalSplice(start, before, after)
   const starts = startsOf(oldParts)
-  return oldParts.flatMap((part, index) => spareEnds(start + (starts[index] ?? 0) + index, part, newParts[index] ?? ''))
+  return oldParts.flatMap((part, index) =>
+    minimalSplice(start + (starts[index] ?? 0) + index, part, newParts[index] ?? ''),
+  )
 }
 
 /** Unchanged lines are left alone, a changed line keeps its own ending, and a new one follows the line before it. */

@@ -8,7 +8,7 @@ import { ToolError } from '../../api/tool'
 // Loaded on first use, since it takes 100 ms and UTF-8 never needs it.
 let detector: typeof Jschardet | undefined
 
-/** In these, what a byte means depends on shifts before it, so no edit could be spliced in. */
+/** In these encodings a byte's meaning depends on shifts before it, so no edit could be spliced in. */
 const STATEFUL_ENCODINGS = ['utf-7', 'hz', 'iso2022_jp_2', 'iso2022_jp_2004', 'iso2022_jp_ext', 'iso2022_kr']
 const UNKNOWN_TO_ICONV = ['johab', 'mac-latin2', 'cp1006', 'kz1048', 'ptcp154']
 /** The share of NULs above which bytes may be UTF-16, whose ASCII and Cyrillic are also valid UTF-8. */
@@ -19,7 +19,7 @@ const TIE = 0.97
 const SAMPLE_CHARACTERS = 200_000
 
 export interface Detected {
-  /** Undefined for a binary file. */
+  /** The encoding is undefined for a binary file. */
   encoding?: string
   mediaType: string
 }
@@ -58,14 +58,14 @@ function isPdf(bytes: Buffer): boolean {
  * The lines that tell legacy encodings apart, each once. The detector scores all that it is given, so the code around
  * a few comments would drown them. The empty first line keeps `BMI` from being taken for a bitmap's signature.
  */
-function tellingLines(bytes: Buffer): Buffer {
+function sampleForDetection(bytes: Buffer): Buffer {
   const lines = bytes.toString('latin1').split(/[\r\n]+/)
   const telling = new Set(lines.filter((line) => /[\x80-\xff]|charset|coding/i.test(line)))
   return Buffer.from(['', ...telling, ''].join('\n').replaceAll('\x1b', ' ').slice(0, SAMPLE_CHARACTERS), 'latin1')
 }
 
 /** The bounds were fitted on translated messages in 12 languages. A score is low even when the guess is right. */
-function isConvincing(confidence: number, sample: Buffer): boolean {
+function isReliableGuess(confidence: number, sample: Buffer): boolean {
   const high = sample.filter((byte) => byte > 0x7f)
   const kinds = new Set(high).size
   const isDeclared = confidence >= 0.9
@@ -79,7 +79,7 @@ function isConvincing(confidence: number, sample: Buffer): boolean {
 function guess(bytes: Buffer): Detected & { isSure: boolean } {
   const { chardet } = (detector ??= createRequire(import.meta.url)('jschardet') as typeof Jschardet)
   const mayBeLegacy = !bytes.includes(0) && !/^(\xff\xfe|\xfe\xff)/.test(bytes.toString('latin1', 0, 2))
-  const sample = mayBeLegacy ? tellingLines(bytes) : bytes
+  const sample = mayBeLegacy ? sampleForDetection(bytes) : bytes
   const ranked = chardet.detectAll(sample, {
     maxBytes: sample.length + 1,
     encodingEra: (chardet.EncodingEra.ALL & ~chardet.EncodingEra.MAINFRAME) as Jschardet.EncodingEra,
@@ -95,7 +95,7 @@ function guess(bytes: Buffer): Detected & { isSure: boolean } {
   if (name === 'utf-16' || name === 'utf-32')
     return { mediaType, encoding: name + (bytes[0] === 0xff ? 'le' : 'be'), isSure: true }
   const encoding = name === 'ascii' || name === 'utf-8-sig' ? 'utf-8' : name
-  return { mediaType, encoding, isSure: isConvincing(best.confidence, sample.subarray(0, SAMPLE_CHARACTERS)) }
+  return { mediaType, encoding, isSure: isReliableGuess(best.confidence, sample.subarray(0, SAMPLE_CHARACTERS)) }
 }
 
 /** `preferred` is the `encoding` setting. It decides for ASCII, and in place of a guess at a legacy encoding. */

@@ -4,7 +4,7 @@ import type { Hunk } from '../../api/text'
 /** Past this many moved lines the exact difference takes too long, and the whole region counts as changed. */
 const MAX_EDIT_LENGTH = 2000
 
-/** Each with its LF, if it has one. */
+/** Splits text into lines, each of which keeps its LF if it has one. */
 export const splitLines = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? []
 
 /** Where each piece starts, then where the last one ends. */

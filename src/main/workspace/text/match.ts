@@ -20,13 +20,14 @@ export function nameLines(lines: number[]): string {
 
 function ambiguous(text: string, offsets: number[], advice: string): ToolError {
   const lines = offsets.slice(0, MAX_NAMED_LINES + 1).map((offset) => lineAt(text, offset))
-  return new ToolError(`old_text matches in ${offsets.length} places (${nameLines(lines)})`, { advice: advice })
+  return new ToolError(`old_text matches in ${offsets.length} places (${nameLines(lines)})`, { advice })
 }
 
 /** Replaces the one exact match, or all of them; failing that, the one loose match. */
 export function replaceText(document: TextDocument, oldText: string, newText: string, all: boolean): TextDocument {
   const { text, raw } = document
-  const [wanted, replacement] = [oldText, newText].map((part) => toLf(part.replace(/^\ufeff/, ''))) as [string, string]
+  const wanted = toLf(oldText.replace(/^\ufeff/, ''))
+  const replacement = toLf(newText.replace(/^\ufeff/, ''))
   if (wanted === '') {
     if (text === '') return applyReplacements(document, [{ start: 0, end: 0, text: replacement }])
     throw new ToolError('old_text is empty', { advice: 'Quote the text to replace, or add lines with insert_code.' })

@@ -2,7 +2,7 @@ import * as fc from 'fast-check'
 import iconv from 'iconv-lite'
 import { expect, test } from 'vitest'
 import { documentOf } from './codec'
-import { mergeBytes } from './merge-bytes'
+import { mergeBytes } from './merge'
 
 const seeded = { seed: 20263, numRuns: 500 }
 const STRAY = { 'utf-8': [0xe9], 'utf-16le': [0, 0xd8], 'utf-16be': [0xd8, 0], 'windows-1252': [0x81] }

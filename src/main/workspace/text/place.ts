@@ -110,7 +110,7 @@ function placeByAnchors(placing: Placing, anchors: string[]): number {
 }
 
 /** Returns a function that takes the hunks in turn, each with its old lines, and gives the index of the first. */
-export function placer(lines: string[]): (hunk: PatchHunk, old: string[], name: string) => number {
+export function createHunkLocator(lines: string[]): (hunk: PatchHunk, old: string[], name: string) => number {
   const trim = (line: string): string => line.trimEnd()
   const trimmedLines = lines.map(trim)
   const foldedLines = lines.map(fold)

@@ -31,7 +31,7 @@ export function openPath(path: string, stats: Stats, bits: number): ((now?: stri
 
 /** One pass over many paths. It remembers which folders exist, so it must not outlast the work that it was made for. */
 export interface Access {
-  /** With the mode that the path had before it was opened. Undefined also if a file or a link is on the way. */
+  /** Reports the mode that the path had before it was opened, and nothing if a file or a link is on the way. */
   lstat(path: string): Stats | undefined
   list(folder: string): string[]
   /** Lets names be added to the folder and removed from it, if it exists. */
@@ -44,7 +44,7 @@ export interface Access {
 
 /** Without `opens` no mode is touched, and what is closed fails as the system has it. */
 function createAccess({ opens }: { opens: boolean }): Access {
-  /** As each was found. Undefined for what is not a folder. */
+  /** Each folder's stats as they were found, or undefined for a path that is not a folder. */
   const folders = new Map<string, Stats | undefined>()
   /** The modes that opened folders have for now. */
   const opened = new Map<string, number>()

@@ -1,11 +1,34 @@
 // The content-addressed store: the bytes behind merge bases, reviews and the journal.
 import { createHash, hash as digest, randomUUID } from 'node:crypto'
-import { constants, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { chmod, copyFile } from 'node:fs/promises'
+import {
+  constants,
+  createReadStream,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
+import { chmod, copyFile, readFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { attempt } from '@shared/errors'
 import { nativePath } from '../../base/file-names'
-import { chunksOf, readWhole } from '../read/whole'
+
+/** Up to this size, reading takes less time than the four trips to the thread pool that would avoid waiting for it. */
+const SMALL_BYTES = 256 * 1024
+
+function isSmall(path: string): boolean {
+  const stats = statSync(nativePath(path))
+  return stats.isFile() && stats.size <= SMALL_BYTES
+}
+
+export const readWhole = async (path: string): Promise<Buffer> =>
+  isSmall(path) ? readFileSync(nativePath(path)) : readFile(nativePath(path))
+
+/** Reads a file of any size, in pieces. */
+export const chunksOf = (path: string): Iterable<Buffer> | AsyncIterable<Buffer> =>
+  isSmall(path) ? [readFileSync(nativePath(path))] : createReadStream(nativePath(path), { highWaterMark: SMALL_BYTES })
 
 export interface Content {
   hash: string
@@ -23,7 +46,7 @@ export interface Blobs {
   putLater(bytes: Buffer): string
   /** Copies a file of any size, unless its bytes are stored already. */
   putFile(path: string): Promise<Content>
-  /** Undefined if it is missing or damaged. */
+  /** Returns undefined if the content is missing or damaged. */
   get(hash: string): Promise<Buffer | undefined>
 }
 

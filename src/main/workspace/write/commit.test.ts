@@ -140,12 +140,12 @@ describe('locks', () => {
   test("a folder's lock covers what is under it, and whoever gives up learns the holder", async () => {
     const { db, path, editing, land } = await setUp({ 'd/a': 'a', da: 'a' })
     await withLocks(db, [path('d')], { holder: 'the first' }, async () => {
-      await land(await editing('da', 'a', 'b'), { patienceMs: 0 })
-      await expect(land(await editing('d/a', 'a', 'b'), { patienceMs: 0 })).rejects.toThrow(
+      await land(await editing('da', 'a', 'b'), { timeoutMs: 0 })
+      await expect(land(await editing('d/a', 'a', 'b'), { timeoutMs: 0 })).rejects.toThrow(
         /by the first.*other work first/,
       )
     })
-    expect((await land(await editing('d/a', 'a', 'b'), { patienceMs: 0 })).changes).toHaveLength(1)
+    expect((await land(await editing('d/a', 'a', 'b'), { timeoutMs: 0 })).changes).toHaveLength(1)
   })
 
   test('concurrent change sets never interleave, whatever the order of their paths', async () => {
@@ -163,13 +163,13 @@ describe('locks', () => {
         )
         // A reader under the same locks sees each change set in all of its files or in none.
         const look = () =>
-          withLocks(db, names.map(path), { holder: 'a reader', patienceMs: 60_000 }, async () => {
+          withLocks(db, names.map(path), { holder: 'a reader', timeoutMs: 60_000 }, async () => {
             await nextTick()
             writers.forEach((paths, n) =>
               expect(new Set(paths.map((name) => text(name).includes(`${n} done`))).size).toBe(1),
             )
           })
-        await Promise.all(changeSets.flatMap((changes, n) => [land(changes, { patienceMs: 60_000 }), n % 2 && look()]))
+        await Promise.all(changeSets.flatMap((changes, n) => [land(changes, { timeoutMs: 60_000 }), n % 2 && look()]))
         expect(names.map(text)).toEqual(names.map(marks))
       }),
       { seed: 20262, numRuns: 25 },

@@ -1,3 +1,5 @@
+// The one write path. A commit locks its paths (locks.ts), checks the changes against the disk (plan.ts), records them
+// (journal.ts) and writes them (disk.ts). If it fails, recovery.ts takes it back.
 import { dirname } from 'node:path'
 import { attempt, isDiskFull, messageOf } from '@shared/errors'
 import type { Phrase } from '@shared/i18n'
@@ -5,13 +7,12 @@ import type { ChangeSet } from '../../api/files'
 import { ToolError } from '../../api/tool'
 import type { Storage } from '../storage'
 import { withAccess, type Access } from './access'
-import { allOf, apply, flush, hasTemporary, prepare } from './disk'
+import { awaitAllWrites, apply, flush, hasTemporary, prepare } from './disk'
 import { beginCommit, dropCommit, finishCommit, type MoveMark, type OpenCommit } from './journal'
 import { overlapWith, withLocks, type LockOptions } from './locks'
 import { planCommit } from './plan'
-import { phase, type OnProgress } from './progress'
-import { abandonedCommits, pathsOf, recoverCommit } from './recovery'
-import { rollBack } from './roll-back'
+import { startPhase, type OnProgress } from './progress'
+import { abandonedCommits, pathsOf, recoverCommit, rollBack } from './recovery'
 
 /** How much of a commit's progress is reached after planning, and after preparing. */
 const PLANNED = 0.15
@@ -59,20 +60,20 @@ async function write(
   const { onProgress, restores } = options
   const writing = { blobs, access, restores }
   const total = changes.length
-  const planning = phase(onProgress, { total, items: total, to: PLANNED })
+  const planning = startPhase(onProgress, { total, items: total, to: PLANNED })
   const plan = await planCommit(writing, changes, options.encoding, planning)
   const { steps, merged } = plan
   if (steps.length === 0) return { changes: [], merged }
 
   const oldBytes = steps.flatMap(({ before }) => (before.kind === 'file' ? blobs.pathOf(before.hash) : []))
   const items = new Set(oldBytes).size + steps.filter(hasTemporary).length
-  const preparing = phase(onProgress, { total, items, from: PLANNED, to: PREPARED })
+  const preparing = startPhase(onProgress, { total, items, from: PLANNED, to: PREPARED })
   const id = beginCommit(db, options.turn, steps, options.move)
   // Until the steps are applied, only the new folders are ours to take back.
   let applied = steps.filter(({ before, after }) => after.kind === 'folder' && before.kind === 'absent')
   try {
     // The old bytes must be safe before the first of them is replaced.
-    await allOf([flush(oldBytes, oldBytes.map(dirname), preparing), prepare(writing, steps, preparing)])
+    await awaitAllWrites([flush(oldBytes, oldBytes.map(dirname), preparing), prepare(writing, steps, preparing)])
     plan.recheck()
     applied = steps
     apply(writing, steps)

@@ -7,13 +7,11 @@ import { codeOf } from '@shared/errors'
 import type { Change } from '../../api/files'
 import { nativePath } from '../../base/file-names'
 import { upwards } from '../paths'
-import { chunksOf } from '../read/whole'
+import { chunksOf, type Blobs } from './blobs'
 import { modeOf, openPath, READ, WRITE, type Access } from './access'
-import { copyAttributes, restoreAccessList } from './attributes'
-import type { Blobs } from './blobs'
+import { copyAttributes, giveOwner, ownerOf, restoreAccessList } from './attributes'
 import type { Step } from './journal'
-import { isOpaque, moveOpaque, opaqueMovesIn } from './opaque'
-import { giveOwner, ownerOf } from './owners'
+import { isOpaque, moveOpaque, opaqueMovesIn } from './state'
 import type { Tick } from './progress'
 
 export interface Writing {
@@ -35,7 +33,7 @@ export const temporaryBeside = (path: string): string =>
 export const isTemporary = (name: string): boolean => name.startsWith('.outrigger-') && name.endsWith('.tmp')
 
 /** Waits for all even if one fails, so that no write is still under way during the roll-back. */
-export async function allOf(writes: Promise<void>[]): Promise<void> {
+export async function awaitAllWrites(writes: Promise<void>[]): Promise<void> {
   for (const outcome of await Promise.allSettled(writes)) if (outcome.status === 'rejected') throw outcome.reason
 }
 
@@ -52,7 +50,7 @@ async function forEachFile<T>(items: T[], work: (item: T) => Promise<void>, tick
       next = items.length
     }
   }
-  await allOf(items.slice(0, FILES_AT_ONCE).map(drain))
+  await awaitAllWrites(items.slice(0, FILES_AT_ONCE).map(drain))
 }
 
 /** Only the wait for the disk leaves the main thread: each trip to the thread pool costs more than an open or a close. */
@@ -76,7 +74,7 @@ export async function flush(files: string[], folders: string[], tick?: Tick): Pr
       if (!isFolder.has(path)) throw error
     }
   }
-  await allOf([forEachFile([...new Set(files)], flushOne, tick), forEachFile([...isFolder], flushOne)])
+  await awaitAllWrites([forEachFile([...new Set(files)], flushOne, tick), forEachFile([...isFolder], flushOne)])
 }
 
 /** A second name for the same file keeps its owner, times and other hard links through a move. */
@@ -157,7 +155,7 @@ function openToOverwrite({ restores }: Writing, path: string): number {
   }
 }
 
-/** In pieces, since undo restores files of any size. */
+/** Copies in pieces, since undo restores files of any size. */
 function copyInto(file: number, path: string): void {
   const source = fs.openSync(path, 'r')
   try {

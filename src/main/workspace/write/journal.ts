@@ -9,7 +9,7 @@ export interface Step extends Change {
   temporary?: string
   /** The file whose access list and extended attributes the temporary takes. */
   attributesFrom?: string
-  /** Whose the old file was. Only rows from before states had owners carry it. */
+  /** The old file's owner. Only rows from before states had owners carry it. */
   owner?: { uid: number; gid: number }
 }
 
@@ -63,7 +63,7 @@ const LANDED = "owner IS NULL AND direction IS NULL AND (steps != '[]' OR uncove
 export const changesOfTurn = (db: Database, turn: number): Change[] =>
   stepsIn(db.sql<{ steps: string }>(`SELECT steps FROM journal WHERE turn_id = ? AND ${LANDED} ORDER BY id`).all(turn))
 
-/** Also those whose only changes are not covered. */
+/** Lists the turns that changed files, including those whose only changes undo does not cover. */
 export function changedTurnsOf(db: Database, conversationId: string): number[] {
   const turns = db.sql<{ id: number }>(
     `SELECT id FROM turns WHERE conversation_id = ?

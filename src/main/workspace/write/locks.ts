@@ -6,7 +6,7 @@ import type { Database } from '../../store/database'
 import { isAlive, self, type Owner } from '../../base/process-identity'
 import { upwards } from '../paths'
 
-const PATIENCE_MS = 5000
+const TIMEOUT_MS = 5000
 const POLL_MS = 10
 
 interface Request {
@@ -20,7 +20,7 @@ export interface LockOptions {
   /** Who to name to whoever waits for these paths. */
   holder: string
   signal?: AbortSignal
-  patienceMs?: number
+  timeoutMs?: number
 }
 
 /** A folder's lock covers what is under it. */
@@ -33,14 +33,14 @@ export function overlapWith(paths: string[]): (other: string) => boolean {
 export async function withLocks<T>(
   db: Database,
   paths: string[],
-  { holder, signal, patienceMs = PATIENCE_MS }: LockOptions,
+  { holder, signal, timeoutMs = TIMEOUT_MS }: LockOptions,
   work: () => Promise<T>,
 ): Promise<T> {
   const insert = db.sql('INSERT INTO locks (owner, holder, paths) VALUES (?, ?, ?)')
   const release = db.sql('DELETE FROM locks WHERE id = ?')
   const id = db.write(() => insert.run(self, holder, JSON.stringify(paths)).lastInsertRowid)
   try {
-    const deadline = Date.now() + patienceMs
+    const deadline = Date.now() + timeoutMs
     const overlaps = overlapWith(paths)
     for (const earlier of db.sql<Request>('SELECT * FROM locks WHERE id < ? ORDER BY id').all(id)) {
       const contested = (JSON.parse(earlier.paths) as string[]).find(overlaps)

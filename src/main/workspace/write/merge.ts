@@ -1,14 +1,14 @@
 // Merges of stored versions of a file. Each is undefined unless all are text, and the changes do not collide.
 import { attempt } from '@shared/errors'
 import type { PathState } from '@shared/views'
-import type { Change } from '../../api/files'
+import type { Change, ChangeSet } from '../../api/files'
 import type { TextDocument } from '../../api/text'
 import { guessLike } from '../text/codec'
 import { assertEncodingKnown } from '../text/encoding'
-import { merge } from '../text/merge'
-import { mergeBytes } from '../text/merge-bytes'
+import { merge, mergeBytes } from '../text/merge'
 import type { Blobs } from './blobs'
-import { storedDocument } from './state'
+import { sameContent, sameState, storedDocument } from './state'
+import { withJournalledOwner } from './attributes'
 
 type FileState = Extract<PathState, { kind: 'file' }>
 type Sides = Pick<Change, 'before' | 'after'>
@@ -79,4 +79,24 @@ export async function mergeAroundConflicts(
   // The text merge throws where the old encoding cannot hold what the user wrote.
   const convert = (): TextDocument | undefined => attempt(() => merge(base.text, ours.text, theirs, options))
   return storeBytes(blobs, documents, mergeBytes(documents, options)) ?? storeText(blobs, convert())
+}
+
+/** Sums up a series of commits. What the user saved between two of them counts as having been there before. */
+export async function netChanges(blobs: Blobs, commits: Change[], encoding: string): Promise<ChangeSet> {
+  const net = new Map<string, Change>()
+  for (const { path, before, after, movedFrom } of commits.map(withJournalledOwner)) {
+    const earlier = net.get(path)
+    let start = earlier?.before ?? before
+    if (earlier && !sameContent(earlier.after, before)) {
+      // If their save cannot be told from the earlier changes, those are left out rather than theirs put in.
+      start = (await mergeExactly(blobs, { before: earlier.after, after: before }, earlier.before, encoding)) ?? before
+    }
+    net.set(path, {
+      path,
+      before: start,
+      after,
+      movedFrom: movedFrom === undefined ? earlier?.movedFrom : (net.get(movedFrom)?.movedFrom ?? movedFrom),
+    })
+  }
+  return [...net.values()].filter(({ before, after }) => !sameState(before, after))
 }

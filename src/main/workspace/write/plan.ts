@@ -6,14 +6,12 @@ import type { Change, ChangeSet } from '../../api/files'
 import { ToolError } from '../../api/tool'
 import { nativePath } from '../../base/file-names'
 import { lstatIfPresent, realPath, upwards } from '../paths'
-import { canCopyAttributes } from './attributes'
+import { canCopyAttributes, mayGiveTo, ownerIn, ownerOf, sameOwner, withOwner } from './attributes'
 import { isSwap, temporaryBeside, type Writing } from './disk'
 import type { Step } from './journal'
 import { mergeExactly, mergeProposal } from './merge'
-import { holds, isOpaque, opaqueMovesIn } from './opaque'
-import { mayGiveTo, ownerIn, ownerOf, sameOwner, withOwner } from './owners'
+import { ABSENT, captureThrough, matchesOpaque, isOpaque, modeIn, opaqueMovesIn, sameContent, sameState } from './state'
 import type { Tick } from './progress'
-import { ABSENT, captureThrough, modeIn, sameContent, sameState } from './state'
 
 export class Conflict extends ToolError {
   constructor(path: string, how = 'in the same place as your change') {
@@ -127,7 +125,7 @@ export async function planCommit(writing: Writing, changes: ChangeSet, encoding:
   }
 
   function planOpaque(change: Change, stats: Stats | undefined): Step {
-    if (!holds(stats, change.before)) throw new Conflict(change.path, 'so the move cannot be made')
+    if (!matchesOpaque(stats, change.before)) throw new Conflict(change.path, 'so the move cannot be made')
     access.openForWriting(dirname(change.path))
     return change
   }
@@ -193,7 +191,7 @@ export async function planCommit(writing: Writing, changes: ChangeSet, encoding:
     routes.checkAgain()
     const touched =
       [...versions].find(([path, version]) => versionOf(lstatIfPresent(path)) !== version)?.[0] ??
-      steps.find((step) => isOpaque(step) && !holds(access.lstat(step.path), step.before))?.path
+      steps.find((step) => isOpaque(step) && !matchesOpaque(access.lstat(step.path), step.before))?.path
     if (touched !== undefined) throw new Conflict(touched, 'just as it was about to be written')
   }
   return { steps, merged, recheck }

@@ -1,16 +1,16 @@
-import type { Stats } from 'node:fs'
+// Reads and compares the state of a path: absent, a file, a folder, a link, or something opaque.
+import fs, { type Stats } from 'node:fs'
+import { dirname } from 'node:path'
 import type { PathState } from '@shared/views'
-import { FILE_LIMIT } from '../../api/files'
+import { FILE_LIMIT, type Change } from '../../api/files'
 import type { TextDocument } from '../../api/text'
 import { ToolError } from '../../api/tool'
-import { linkTarget } from '../../base/file-names'
-import { lstatIfPresent } from '../paths'
-import { readWhole } from '../read/whole'
+import { linkTarget, nativePath } from '../../base/file-names'
+import { lstatIfPresent, upwards } from '../paths'
+import { readWhole, type Blobs } from './blobs'
 import { decode, documentOf } from '../text/codec'
-import { modeOf, type Access } from './access'
-import { accessListAt } from './attributes'
-import type { Blobs } from './blobs'
-import { ownerIn, ownerOf, sameOwner } from './owners'
+import { modeOf, openPath, WRITE, type Access } from './access'
+import { accessListAt, ownerIn, ownerOf, sameOwner } from './attributes'
 
 export const ABSENT: PathState = { kind: 'absent' }
 
@@ -29,7 +29,7 @@ export const specialFile = (path: string): ToolError =>
     advice: 'Use a command for it.',
   })
 
-/** What lies at `path` now. The bytes of a file go into the store. */
+/** Reads the state of `path` as it is now. The bytes of a file go into the store. */
 export async function captureState(blobs: Blobs, path: string, stats = lstatIfPresent(path)): Promise<PathState> {
   if (!stats) return ABSENT
   const owner = ownerIn(stats)
@@ -50,7 +50,7 @@ export async function captureThrough(
   return stats ? access.reading(path, stats, () => captureState(blobs, path, stats)) : ABSENT
 }
 
-/** Modes and owners aside. */
+/** Compares two states, ignoring modes and owners. */
 export function sameContent(a: PathState, b: PathState): boolean {
   if (a.kind === 'file' && b.kind === 'file') return a.hash === b.hash
   if (a.kind === 'link' && b.kind === 'link') return a.target === b.target
@@ -66,7 +66,7 @@ export function sameState(a: PathState, b: PathState): boolean {
   return sameContent(a, b) && sameMode && sameOwner(ownerOf(a), ownerOf(b))
 }
 
-/** Undefined if the content is missing, binary or too large to edit. `preferred` is the `encoding` setting. */
+/** Returns undefined if the content is missing, binary or too large to edit. `preferred` is the `encoding` setting. */
 export async function storedDocument(
   blobs: Blobs,
   { hash, encoding }: { hash: string; encoding?: string },
@@ -75,4 +75,60 @@ export async function storedDocument(
   if ((blobs.sizeOf(hash) ?? Infinity) > FILE_LIMIT.editBytes) return undefined
   const bytes = await blobs.get(hash)
   return bytes && (encoding === undefined ? decode(bytes, preferred) : documentOf(bytes, encoding))
+}
+
+// Files and whole folders that are never read. A change set can only rename them.
+
+export interface OpaqueMove {
+  from: string
+  to: string
+  state: Extract<PathState, { kind: 'opaque' }>
+}
+
+export const isOpaque = ({ before, after }: Change): boolean => before.kind === 'opaque' || after.kind === 'opaque'
+
+export const matchesOpaque = (stats: Stats | undefined, state: PathState): boolean =>
+  sameContent(opaqueState(stats), state)
+
+/** Orders the moves so that each finds its place free. Throws unless all that is opaque both leaves and arrives. */
+export function opaqueMovesIn(changes: Change[]): OpaqueMove[] {
+  const own = new Map(changes.filter(isOpaque).map((change) => [change.path, change]))
+  if (own.size === 0) return []
+  const arrivals = new Map([...own.values()].map((change) => [change.movedFrom, change]))
+  const moves: OpaqueMove[] = []
+  // Each chain of moves starts at a free place, and goes on at the place that the last move has freed.
+  for (const start of own.values()) {
+    let arrival = start.before.kind === 'absent' ? start : undefined
+    while (arrival?.after.kind === 'opaque') {
+      const source = own.get(arrival.movedFrom ?? '')
+      if (!source || !sameContent(source.before, arrival.after) || arrivals.get(source.path) !== arrival) break
+      moves.push({ from: source.path, to: arrival.path, state: arrival.after })
+      arrival = source
+    }
+  }
+  const left = new Set(moves.map(({ from }) => from))
+  const reached = new Set(moves.map(({ to }) => to))
+  for (const { path, before, after } of own.values()) {
+    if ((before.kind !== 'absent' && !left.has(path)) || (after.kind !== 'absent' && !reached.has(path)))
+      throw new Error(`${path} can only be moved, and the other half of its move is missing`)
+  }
+  const inside = changes.find(({ path }) => upwards(dirname(path)).some((folder) => own.has(folder)))
+  if (inside) throw new Error(`${inside.path} lies in a folder that moves as a whole`)
+  return moves
+}
+
+/** Node has no rename that refuses to overwrite, so both ends are checked at the last moment. */
+export function moveOpaque({ from, to, state }: OpaqueMove): void {
+  const stats = lstatIfPresent(from)
+  if (!stats || !matchesOpaque(stats, state)) throw new Error(`${from} is no longer what was to be moved`)
+  if (lstatIfPresent(to)) throw new Error(`${to} is no longer free`)
+  // A folder that gets another parent has its `..` rewritten.
+  const close = stats.isDirectory() ? openPath(from, stats, WRITE) : undefined
+  try {
+    fs.renameSync(nativePath(from), nativePath(to))
+  } catch (error) {
+    close?.()
+    throw error
+  }
+  close?.(to)
 }

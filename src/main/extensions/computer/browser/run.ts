@@ -1,15 +1,74 @@
 // One call: wait for control, have the origins judged, act, and look.
 import { addAbortListener } from 'node:events'
 import { stripVTControlCharacters } from 'node:util'
-import type { Page } from 'playwright-core'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Locator, Page } from 'playwright-core'
 import { messageOf } from '@shared/errors'
-import { startOf, ToolDenied, ToolError, untrusted, type ToolContext, type ToolOutput } from '../../../api'
-import { act } from './act'
+import { t } from '@shared/i18n'
+import { startOf, ToolDenied, ToolError, untrusted, type Need, type ToolContext, type ToolOutput } from '../../../api'
 import { outlineOf, problemsOf, screenshotOf } from './look'
-import { allowedIn, needOf, originsOf } from './origins'
 import type { Args } from './schema'
 import { createSession } from './session'
 import { createTabs } from './tabs'
+
+const needOf = (origin: string, address = origin): Need => ({
+  kind: 'host',
+  host: origin,
+  text: `${address}\n\n${t('tool.browser.lasts')}`,
+})
+
+/** The allowed origins are keyed by signal, because each turn has a signal of its own. */
+const byTurn = new WeakMap<AbortSignal, { verdict?: string; origins: Set<string> }>()
+
+/** The origins allowed so far in this turn. A change of the tool's setting has them judged anew. */
+function allowedIn({ signal, settings }: ToolContext): Set<string> {
+  const verdict = settings.tools.browser?.autoExecute
+  const known = byTurn.get(signal)
+  const allowed = known && known.verdict === verdict ? known : { verdict, origins: new Set<string>() }
+  byTurn.set(signal, allowed)
+  return allowed.origins
+}
+
+/** Pages at these addresses hold nothing, or only what the page that made them put there. */
+const DERIVED = /^($|about:(blank|srcdoc)|data:|blob:null|chrome-error:)/
+
+/** The origins that must be allowed before the model sees anything of these addresses. */
+function originsOf(addresses: string[]): string[] {
+  const origins = addresses.filter((address) => !DERIVED.test(address)).map((address) => URL.parse(address)?.origin)
+  const web = origins.filter((origin): origin is string => /^https?:/.test(origin ?? ''))
+  if (web.length < origins.length)
+    throw new ToolError('The browser shows something that is no http or https page', { advice: 'Navigate to one.' })
+  return [...new Set(web)]
+}
+
+/** Time for the page to answer: to draw, to open a popup or to start a navigation. */
+const SETTLE_MS = 300
+
+async function elementOf(page: Page, ref: string): Promise<Locator> {
+  const element = page.locator(`aria-ref=${ref}`)
+  if ((await element.count()) === 0)
+    throw new ToolError(`The page has no element ${ref} now`, { advice: 'Read it again.' })
+  return element
+}
+
+/** Does to the page what the call says, if anything. */
+async function act(page: Page, args: Args, signal: AbortSignal): Promise<void> {
+  const { action, url = '', ref, text = '', key = '', pixels } = args
+  if (['read', 'screenshot', 'console'].includes(action)) return
+  const element = ref && action !== 'navigate' ? await elementOf(page, ref) : undefined
+  if (action === 'navigate') await page.goto(url, { signal })
+  if (action === 'click') await element?.click({ signal })
+  if (action === 'type') {
+    const isList = await element?.evaluate((node: { tagName: string }) => node.tagName === 'SELECT')
+    await (isList ? element?.selectOption(text, { signal }) : element?.fill(text, { signal }))
+  }
+  if (action === 'press') await (element ? element.press(key, { signal }) : page.keyboard.press(key))
+  if (action === 'scroll') {
+    await element?.hover({ signal })
+    if (!element || pixels) await page.mouse.wheel(0, pixels ?? 600)
+  }
+  await sleep(SETTLE_MS, undefined, { signal })
+}
 
 const MAX_STEP_SECONDS = 40
 const PASTES = /(control|meta).*\+(key)?v$|shift\+insert$/i

@@ -1,9 +1,65 @@
 // The one browser of this process, and who has control of it.
 import { EventEmitter, once } from 'node:events'
-import type { BrowserContext, Page } from 'playwright-core'
+import { win32 } from 'node:path'
+import { chromium, type BrowserContext, type Page } from 'playwright-core'
 import { phrase } from '@shared/i18n'
-import { ToolError, type ToolContext } from '../../../api'
-import { launch } from './launch'
+import { startOf, ToolError, type ToolContext } from '../../../api'
+
+const NAMES = ['google-chrome', 'google-chrome-stable', 'microsoft-edge', 'chromium', 'chromium-browser']
+const ON_MAC = ['Google Chrome', 'Microsoft Edge', 'Chromium']
+const ON_WINDOWS = [
+  'Google/Chrome/Application/chrome.exe',
+  'Microsoft/Edge/Application/msedge.exe',
+  'Chromium/Application/chrome.exe',
+]
+
+function candidates(): string[] {
+  if (process.platform === 'darwin') return ON_MAC.map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`)
+  if (process.platform !== 'win32') return NAMES
+  const folders = ['LOCALAPPDATA', 'PROGRAMFILES', 'PROGRAMFILES(X86)'].flatMap((name) => process.env[name] ?? [])
+  return ON_WINDOWS.flatMap((path) => folders.map((folder) => win32.join(folder, path)))
+}
+
+async function launch({ programs, settings, app }: ToolContext): Promise<BrowserContext> {
+  const { program } = settings.browser
+  const executablePath = await programs.find(...(program ? [program] : candidates()))
+  if (!executablePath)
+    throw new ToolError(
+      program
+        ? `The setting browser.program names ${program}, which is not installed. Ask the user to correct it.`
+        : 'No Chrome, Edge or Chromium was found. Ask the user to install one, or to set browser.program.',
+    )
+  const env = await programs.environment()
+  const profile = programs.claimFolder('browser')
+  try {
+    const browser = await chromium.launchPersistentContext(profile.path, {
+      executablePath,
+      env,
+      headless: !app,
+      // In a window, the page follows its size.
+      viewport: app ? null : { width: 1280, height: 800 },
+      // Playwright itself turns background networking off.
+      args: ['--deny-permission-prompts', '--no-pings', '--disable-domain-reliability', '--window-size=1280,900'],
+      // Chromium refuses to run as root with its sandbox.
+      chromiumSandbox: process.getuid?.() !== 0,
+      acceptDownloads: false,
+      // Outrigger decides what a signal ends.
+      handleSIGINT: false,
+      handleSIGTERM: false,
+      handleSIGHUP: false,
+      timeout: 30_000,
+    })
+    browser.setDefaultTimeout(5000)
+    browser.setDefaultNavigationTimeout(30_000)
+    // Without a listener, Playwright would dismiss the dialogs of the user's own tabs.
+    return browser.on('dialog', () => undefined).once('close', profile.release)
+  } catch (error) {
+    profile.release()
+    throw new ToolError(`${executablePath} did not start`, {
+      advice: `Tell the user.\n${startOf(String(error), 1000)}`,
+    })
+  }
+}
 
 export interface Session {
   newPage(context: ToolContext): Promise<Page>

@@ -11,9 +11,9 @@ export interface Tabs {
   /** Whether the running call says OK to a question of the page. */
   confirms: boolean
   adopt(page: Page): Page
-  /** The latest that is still open. */
+  /** Gives the latest page that is still open. */
   current(): Page | undefined
-  /** Of all that the page shows. */
+  /** Lists the addresses of all that the page shows. */
   addresses(page: Page): string[]
   close(): Promise<unknown>
 }

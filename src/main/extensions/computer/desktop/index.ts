@@ -8,7 +8,7 @@ import { windows } from './windows'
 import { x11 } from './x11'
 
 const DRIVERS: Record<string, OpenDriver> = { darwin: mac, win32: windows }
-/** For programs to draw what the action did. */
+/** How long programs get to draw what the action did. */
 const SETTLE_MS = 300
 
 export const desktop = defineTool({

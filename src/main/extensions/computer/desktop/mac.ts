@@ -10,7 +10,10 @@ const system = Application('System Events')
 const BUTTONS = { left: [1, 2, 0], right: [3, 4, 1], middle: [25, 26, 2] }
 const WHEEL = { up: [1, 0], down: [-1, 0], left: [0, 1], right: [0, -1] }
 const HELD = { 59: 'control down', 58: 'option down', 56: 'shift down', 55: 'command down' }
-const [MOVED, DRAGGED, CLICK_STATE, BY_LINE] = [5, 6, 1, 1]
+const MOVED = 5
+const DRAGGED = 6
+const CLICK_STATE = 1
+const BY_LINE = 1
 let at
 function mouse(type, button, clicks) {
   const event = $.CGEventCreateMouseEvent(null, type, at, button)

@@ -30,14 +30,14 @@ export interface Point {
 export type Step =
   | ({ kind: 'move' } & Point)
   | { kind: 'click'; button: NonNullable<Args['button']>; count: number }
-  /** From where the pointer is, with the left button. */
+  /** A drag starts where the pointer is, and uses the left button. */
   | ({ kind: 'drag' } & Point)
   | { kind: 'scroll'; direction: NonNullable<Args['direction']>; count: number }
   | { kind: 'type'; text: string }
   | ({ kind: 'key' } & Chord)
 
 export type Driver = (steps: Step[]) => Promise<unknown>
-/** Fails with what the system lacks. */
+/** Opens the system's driver, or fails with an error that names what the system lacks. */
 export type OpenDriver = (programs: ToolContext['programs']) => Promise<Driver>
 
 export function shotSize({ width, height }: Size): Size {

@@ -1,7 +1,7 @@
 import { ToolError } from '../../../api'
 import type { OpenDriver } from './steps'
 
-/** It never changes: the steps come on its input, as JSON in base64, which no code page alters. */
+/** The script never changes: the steps come on its input, as JSON in base64, which no code page alters. */
 const SCRIPT = `
 $ErrorActionPreference = 'Stop'
 Add-Type @'
