@@ -48,7 +48,7 @@ async function storeKept(blobs: Blobs, file: string): Promise<Content> {
 }
 
 /**
- * Gives those states their hashes, in place. One that cannot be read keeps its mark, which matches no content: a kept
+ * Gives unread states their hashes, in place. One that cannot be read keeps its stand-in, which matches nothing: a kept
  * file is then reported as lost, and a large one that has changed since as a conflict.
  */
 export async function readContents(blobs: Blobs, steps: Change[], onProgress?: OnProgress): Promise<void> {
