@@ -3,7 +3,7 @@
 import { spawn } from 'node:child_process'
 import { createRequire } from 'node:module'
 import { pathToFileURL } from 'node:url'
-import { unpacked } from '../../base/unpacked'
+import { unpacked } from '../../base/file-names'
 import type { Variables } from '../environment'
 import { sendSignal } from '../processes'
 import { within } from '../../base/waiting'
