@@ -25,9 +25,8 @@ async function loadCore() {
   const alias = { '@shared': join(root, 'src/shared') }
   const { dependencies } = JSON.parse(fs.readFileSync(join(root, 'package.json'), 'utf8'))
   const outDir = join(root, 'node_modules/.cache/outrigger-bench')
-  const modules = 'app/searcher app/waking store/database store/conversations store/entries store/memory/notes'.split(
-    ' ',
-  )
+  const modules =
+    'memory/searcher memory/waking store/database store/conversations store/entries memory/note-store'.split(' ')
   const input = Object.fromEntries(modules.map((name) => [name, join(root, 'src/main', `${name}.ts`)]))
   await build({
     root,

@@ -1,8 +1,7 @@
 import Sqlite from 'better-sqlite3'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { snippetOf } from '../src/main/store/history/snippet'
-import { indexedText, marksIn, matchOf, TOKENIZER } from '../src/main/store/search/terms'
+import { indexedText, marksIn, matchOf, snippetOf, TOKENIZER } from '../src/main/memory/terms'
 
 const db = new Sqlite(':memory:').exec(`CREATE VIRTUAL TABLE texts USING fts5 (terms, tokenize = '${TOKENIZER}')`)
 

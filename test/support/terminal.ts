@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { onTestFinished, vi } from 'vitest'
 import { createTerminal, type TerminalOptions } from '../../src/main/terminal'
-import type { TurnOptions } from '../../src/main/terminal/commands'
+import type { TurnOptions } from '../../src/main/terminal/session'
 import { ownerOf } from '../../src/main/base/process-identity'
 
 export const until = <Value>(check: () => Value) => vi.waitUntil(check, { timeout: 30_000, interval: 10 })

@@ -1,3 +1,4 @@
+// Sub-agents and skills.
 import type { TurnEndReason } from '@shared/events'
 import type { Mode } from '@shared/workflow'
 
@@ -7,7 +8,7 @@ export interface AgentKind {
   description: string
   prompt: string
   mode?: Mode
-  /** `PROVIDER/ID`. */
+  /** The model, as `PROVIDER/ID`. */
   model?: string
 }
 
@@ -21,11 +22,24 @@ export interface Delegation {
 export interface Delegated {
   conversationId: string
   name: string
-  /** The one that it ran in, which is never wider than its parent's. */
+  /** The mode that the sub-agent ran in, which is never wider than its parent's. */
   mode: Mode
   reason: TurnEndReason
   answer: string
   /** Why it ended early, if it did. */
   cause?: string
   editedFiles: string[]
+}
+
+/** A folder in the Agent Skills format. */
+export interface Skill {
+  name: string
+  description: string
+  /** The instructions: SKILL.md without its front matter. */
+  body: string
+  /** Real and absolute. */
+  folder: string
+  isProjects: boolean
+  /** The real path of one of its other files. Throws a `ToolError` if that leads out of the skill, or to a secret. */
+  locate(file: string): string
 }

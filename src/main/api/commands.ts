@@ -54,7 +54,7 @@ export interface CommandReport {
   durationMs: number
   /** Set once, when a sandboxed command has failed on something that the sandbox kept from it. */
   blocked?: { request: CommandRequest; what: Phrase[] }
-  /** For the model, after the output. */
+  /** A remark that the model reads after the output. */
   note?: string
 }
 
@@ -66,7 +66,7 @@ export interface KernelProgram {
   programs: string[]
   args: string[]
   env: Record<string, string>
-  /** For the model, when none of `programs` exists. */
+  /** The error that the model reads when none of `programs` exists. */
   missing: string
 }
 

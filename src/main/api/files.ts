@@ -10,7 +10,7 @@ export interface Change {
   movedFrom?: string
 }
 
-/** Lands whole or not at all. */
+/** A change set is written whole or not at all. */
 export type ChangeSet = Change[]
 
 export const FILE_LIMIT = { editBytes: 20 * 1024 * 1024, readBytes: 200 * 1024 * 1024, changedFiles: 5000 }
@@ -90,7 +90,7 @@ export interface Files {
   read(path: string, range: LineRange): Promise<FileContent>
   /** All of a text file, with LF line ends. The model does not count as having seen it. */
   text(path: string): Promise<string>
-  /** Of a file of at most `FILE_LIMIT.readBytes`. */
+  /** Reads a file of at most `FILE_LIMIT.readBytes`. */
   bytes(path: string): Promise<Buffer>
   list(path: string, depth: number): Promise<Listing>
   /** Runs `edit` on the version that the model knows, and merges the outcome with what has been saved since. */
@@ -102,7 +102,7 @@ export interface Files {
   put(path: string, bytes: Uint8Array): Promise<ChangeSet>
   /** One change set from several steps, each of which sees the files as the earlier ones leave them. */
   compose(steps: ((files: Files) => Proposed | Promise<Proposed>)[]): Promise<Required<Proposed>>
-  /** With everything under it. */
+  /** Removes a path and everything under it. */
   remove(path: string): Promise<ChangeSet>
   move(from: string, to: string): Promise<Omit<Edited, 'merged'>>
 }

@@ -23,7 +23,7 @@ export interface OutlineItem {
 
 export interface Findings {
   places: Place[]
-  /** What is missing from them, and why. */
+  /** What is missing from `places`, and why. */
   notes: string[]
 }
 
@@ -38,7 +38,7 @@ export interface RenamedFile {
 export interface Language {
   outline(path: string): Promise<{ items: OutlineItem[]; notes: string[] }>
   symbols(query: string, folder: string): Promise<Findings>
-  /** Each with its source. */
+  /** Each definition comes with its source text. */
   definitions(at: SymbolAt): Promise<Findings>
   references(at: SymbolAt): Promise<Findings>
   /** Errors and warnings of a file, or of the files in a folder. */

@@ -16,9 +16,9 @@ export interface SearchQuery extends SearchScope {
 
 export interface FoundLine {
   line: number
-  /** Of a long line, the part around the match. */
+  /** The line, or the part around the match if the line is long. */
   text: string
-  /** Otherwise it is context. */
+  /** False for a line of context. */
   isMatch: boolean
 }
 

@@ -41,7 +41,7 @@ export interface TextEditing {
   spliceLines(document: TextDocument, line: number, count: number, content: string): TextDocument
   /** Lines that come through unchanged keep their bytes. */
   rewrite(document: TextDocument, content: string): TextDocument
-  /** Each with its LF, if it has one. */
+  /** Splits a text into lines, each of which keeps its LF. */
   lines(text: string): string[]
   hunks(before: string[], after: string[]): Hunk[]
 }

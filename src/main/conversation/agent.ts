@@ -114,7 +114,7 @@ export function equip(crew: Crew, role: Equipped): Runtime {
       skills,
       network: networkFor(settings),
       imageModel: imageModelFor(settings, storage.home),
-      programs: programsFor(storage.home, project.shelter, signal),
+      programs: programsFor(storage.home, project.childEnvironment, signal),
       keep: crew.keeper.for(conversation.id),
       app: crew.app,
       todos: () => todosOf(entries),

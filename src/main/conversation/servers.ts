@@ -16,5 +16,5 @@ export const serverProjectOf = (
   settings,
   ownGroups: ownTools.flatMap(({ group }) => group?.name ?? []),
   isTrusted: () => isTrusted(storage, root),
-  shelter: () => terminal.shelter({ shell: settings.shell, hiddenVariables: keyVariables(settings) }),
+  childEnvironment: () => terminal.childEnvironment({ shell: settings.shell, hiddenVariables: keyVariables(settings) }),
 })

@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { delimiter, isAbsolute, join } from 'node:path'
 import { attempt } from '@shared/errors'
-import { findProgram, isProgram } from '../terminal/find-program'
+import { findProgram, isProgram } from '../terminal/environment'
 
 export const knownEditors = ['vscode', 'cursor', 'zed', 'jetbrains'] as const
 export type KnownEditor = (typeof knownEditors)[number]

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto'
 import type { ShownExhibit } from '@shared/channels/exhibits'
 import type { Input } from '@shared/ipc'
-import type { Exhibit, Exhibits } from '../api/exhibits'
+import type { Exhibit, Exhibits } from '../api/system'
 
 const open = new Map<string, { exhibit: Exhibit; isHeld: boolean }>()
 

@@ -1,7 +1,7 @@
 // Lends the desktop to one action at a time, and keeps that action from answering Outrigger's own questions.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { app, BrowserWindow, desktopCapturer, screen, systemPreferences, type Event } from 'electron'
-import type { Display, Screen } from '../api/screen'
+import type { Display, Screen } from '../api/system'
 import { ToolError } from '../api/tool'
 import { showBanner } from './screen-banner'
 import type { Turns } from '../conversation/manager'

@@ -1,4 +1,4 @@
-import type { Screen } from '../api/screen'
+import type { Screen } from '../api/system'
 import type { Desk } from './desk'
 
 /** Nothing is loaded before the first action. */

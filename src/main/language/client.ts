@@ -2,12 +2,13 @@
 import { basename, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
+import pLimit from 'p-limit'
 import type { Diagnostic, FullDocumentDiagnosticReport } from 'vscode-languageserver-protocol'
 import { ToolError } from '../api/tool'
 import { until } from '../base/waiting'
 import { realPath } from '../workspace/paths'
 import { connect, ServerEnded, uriOf, type Launch } from './connection'
-import { allFiles, sourceOf, stampOf } from './disk'
+import { allFiles, sourceOf, fileStamp } from './disk'
 import { languageOf } from './servers'
 
 const KEPT_OPEN = 30
@@ -28,7 +29,7 @@ export interface Session {
   open(paths: string[]): Promise<void>
   textOf(path: string): string | undefined
   request<Result>(method: string, params: object): Promise<Result>
-  /** Of the files as they are now, never of an earlier version. */
+  /** Gives the diagnostics of the files as they are now, never those of an earlier version. */
   diagnostics(paths: string[]): Promise<Map<string, Diagnostic[]>>
 }
 
@@ -43,9 +44,9 @@ export interface Client {
 interface OpenFile {
   text: string
   version: number
-  /** Of the file that the text came from. */
+  /** The stamp of the file that the text came from. */
   stamp?: string
-  /** Since anything last changed. */
+  /** What the server has published for this file since any file last changed. */
   published?: Diagnostic[]
 }
 
@@ -55,12 +56,12 @@ export const pathOf = (uri: string): string | undefined =>
 export function startClient(launch: Launch, idleMs: number): Client {
   const { server, root } = launch
   const files = new Map<string, OpenFile>()
-  const librariesNow = (): string | undefined => server.libraries && stampOf(join(root, server.libraries))
+  const librariesNow = (): string | undefined => server.libraries && fileStamp(join(root, server.libraries))
   const libraries = librariesNow()
   let stamps: Map<string, string | undefined> | undefined
   let version = 0
   let publishedAt = 0
-  let queue: Promise<unknown> = Promise.resolve()
+  const queue = pLimit(1)
   let users = 0
   let idle: NodeJS.Timeout | undefined
   let ready: ReturnType<typeof connection.initialize> | undefined
@@ -72,7 +73,7 @@ export function startClient(launch: Launch, idleMs: number): Client {
     publishedAt = Date.now()
   })
 
-  function tell(method: string, params: object): void {
+  function notifyChange(method: string, params: object): void {
     for (const file of files.values()) file.published = undefined
     connection.notify(method, params)
   }
@@ -83,11 +84,11 @@ export function startClient(launch: Launch, idleMs: number): Client {
     connection.notify('textDocument/didChange', { textDocument, contentChanges: [{ text: file.text }] })
   }
 
-  async function tellOfDisk(signal: AbortSignal): Promise<void> {
+  async function notifyDiskChanges(signal: AbortSignal): Promise<void> {
     const followed = (await allFiles(root, signal)).filter(
       (path) => languageOf(server, path) ?? server.manifests?.test(basename(path)),
     )
-    const now = new Map(followed.map((path) => [path, stampOf(path)]))
+    const now = new Map(followed.map((path) => [path, fileStamp(path)]))
     const before = stamps ?? now
     stamps = now
     const changes = [...new Set([...before.keys(), ...now.keys()])]
@@ -96,16 +97,16 @@ export function startClient(launch: Launch, idleMs: number): Client {
         uri: uriOf(path),
         type: !before.get(path) ? EVENT.created : now.get(path) ? EVENT.changed : EVENT.deleted,
       }))
-    if (changes.length > 0) tell('workspace/didChangeWatchedFiles', { changes })
+    if (changes.length > 0) notifyChange('workspace/didChangeWatchedFiles', { changes })
   }
 
   function close(path: string): void {
-    if (files.delete(path)) tell('textDocument/didClose', { textDocument: { uri: uriOf(path) } })
+    if (files.delete(path)) notifyChange('textDocument/didClose', { textDocument: { uri: uriOf(path) } })
   }
 
   async function refresh(path: string, { staged, encoding, signal }: Work): Promise<void> {
     const file = files.get(path)
-    const stamp = staged?.has(path) ? undefined : stampOf(path)
+    const stamp = staged?.has(path) ? undefined : fileStamp(path)
     const text = staged?.get(path) ?? (stamp && stamp === file?.stamp ? file.text : await sourceOf(path, encoding))
     signal.throwIfAborted()
     if (text === undefined) return close(path)
@@ -116,7 +117,7 @@ export function startClient(launch: Launch, idleMs: number): Client {
     files.set(path, fresh)
     if (!file) {
       const textDocument = { uri: uriOf(path), languageId: languageOf(server, path), version, text }
-      tell('textDocument/didOpen', { textDocument })
+      notifyChange('textDocument/didOpen', { textDocument })
     } else if (changed) {
       for (const other of files.values()) other.published = undefined
       send(path, file)
@@ -147,7 +148,7 @@ export function startClient(launch: Launch, idleMs: number): Client {
     }
 
     for (const path of [...files.keys()].slice(0, -KEPT_OPEN)) close(path)
-    await tellOfDisk(signal)
+    await notifyDiskChanges(signal)
     const { capabilities } = await until(signal, (ready ??= connection.initialize()))
     await open([...files.keys(), ...(staged?.keys() ?? [])])
     return {
@@ -174,8 +175,7 @@ export function startClient(launch: Launch, idleMs: number): Client {
     async use(work, run) {
       const timeout = AbortSignal.timeout(work.limitMs)
       const signal = AbortSignal.any([work.signal, timeout])
-      const done = queue.then(async () => run(await begin({ ...work, signal })))
-      queue = done.catch(() => undefined)
+      const done = queue(async () => run(await begin({ ...work, signal })))
       users++
       clearTimeout(idle)
       try {

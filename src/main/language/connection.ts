@@ -13,14 +13,14 @@ import {
 } from 'vscode-languageserver-protocol/node'
 import { messageOf } from '@shared/errors'
 import { ToolError } from '../api/tool'
-import type { Shelter } from '../terminal/shelter'
+import type { ChildEnvironment } from '../terminal/environment'
 import type { Server } from './servers'
 
 export interface Launch {
   server: Server
   program: string
   root: string
-  shelter: Shelter
+  environment: ChildEnvironment
 }
 
 export interface Connection {
@@ -53,12 +53,12 @@ const CAPABILITIES: ClientCapabilities = {
 export const uriOf = (path: string): string => pathToFileURL(path).href
 
 export function connect(
-  { server, program, root, shelter }: Launch,
+  { server, program, root, environment }: Launch,
   onDiagnostics: (published: PublishDiagnosticsParams) => void,
 ): Connection {
   const child = spawn(program, server.args, {
     cwd: root,
-    env: { ...shelter.env, ...server.env },
+    env: { ...environment.env, ...server.env },
     windowsHide: true,
     // Its own group, so that Ctrl+C in a terminal reaches Outrigger alone.
     detached: process.platform !== 'win32',
@@ -132,7 +132,7 @@ export function connect(
       const pid = alive ? child.pid : undefined
       alive = false
       stdin.end()
-      await shelter.end(pid)
+      await environment.end(pid)
     },
   }
 }

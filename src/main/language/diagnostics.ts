@@ -1,34 +1,46 @@
+// The errors and warnings in files, and which errors a change has added.
+import { basename, dirname, parse } from 'node:path'
 import type { Findings, Place } from '../api/language'
 import { counted } from '../api/limits'
 import { ToolError } from '../api/tool'
+import { showPath } from '../workspace/paths'
 import { locate } from '../workspace/stage'
-import { ask, byServer, findings, serverOf, severityOf, sourceAt, wordsOf, type Asking } from './asking'
-import { ownFiles } from './disk'
-import type { Server } from './servers'
+import {
+  queryServer,
+  byServer,
+  visibleFindings,
+  serverOf,
+  severityOf,
+  sourceAt,
+  diagnosticText,
+  type QueryContext,
+} from './query'
+import { filesWith, ownFiles } from './disk'
+import { languageOf, type Server } from './servers'
 
 const MAX_FILES = 300
 
-async function problemsIn(asking: Asking, server: Server, paths: string[]): Promise<Place[]> {
-  return [...(await ask(asking, server, (session) => session.diagnostics(paths)))].flatMap(([path, all]) =>
+async function problemsIn(context: QueryContext, server: Server, paths: string[]): Promise<Place[]> {
+  return [...(await queryServer(context, server, (session) => session.diagnostics(paths)))].flatMap(([path, all]) =>
     all
       .filter(severityOf)
-      .map((one) => ({ path, line: one.range.start.line + 1, text: `${severityOf(one)}: ${wordsOf(one)}` })),
+      .map((one) => ({ path, line: one.range.start.line + 1, text: `${severityOf(one)}: ${diagnosticText(one)}` })),
   )
 }
 
-export async function diagnostics(asking: Asking, given: string): Promise<Findings> {
-  const folder = locate(asking.stage, given)
+export async function diagnostics(context: QueryContext, given: string): Promise<Findings> {
+  const folder = locate(context.stage, given)
   if (folder.kind !== 'folder') {
-    const { path } = await sourceAt(asking, given)
-    return findings(asking, await problemsIn(asking, serverOf(asking, path), [path]), path)
+    const { path } = await sourceAt(context, given)
+    return visibleFindings(context, await problemsIn(context, serverOf(context, path), [path]), path)
   }
   const places: Place[] = []
   const notes: string[] = []
   const failures: string[] = []
-  for (const [server, paths] of byServer(asking, await ownFiles(folder.path, asking.signal))) {
+  for (const [server, paths] of byServer(context, await ownFiles(folder.path, context.signal))) {
     if (!server) continue
     try {
-      places.push(...(await problemsIn(asking, server, paths.slice(0, MAX_FILES))))
+      places.push(...(await problemsIn(context, server, paths.slice(0, MAX_FILES))))
       const part = paths.length > MAX_FILES ? `only ${MAX_FILES} of ` : ''
       notes.push(`[${server.name} checked ${part}${counted(paths.length, 'file')}.${part && ' Narrow the path.'}]`)
     } catch (error) {
@@ -36,9 +48,103 @@ export async function diagnostics(asking: Asking, given: string): Promise<Findin
       failures.push(error.message)
     }
   }
-  if (notes.length > 0) return findings(asking, places, undefined, [...notes, ...failures.map((text) => `[${text}]`)])
+  if (notes.length > 0)
+    return visibleFindings(context, places, undefined, [...notes, ...failures.map((text) => `[${text}]`)])
   throw new ToolError(
     failures.join('\n') ||
       `No file under ${folder.shown} has a language server. The user can install one and name it in the languageServers setting.`,
   )
+}
+
+// The errors that a change made: those after it, less those before it.
+
+const LIMIT_MS = 4000
+const MAX_WATCHED_FILES = 20
+const MAX_SHOWN = 20
+
+interface Problem {
+  path: string
+  line: number
+  message: string
+  source: string
+}
+
+/** Lines move, so an error is first known by the text of its line, and then by its message alone. */
+function added(before: Problem[], after: Problem[]): Problem[] {
+  const old = [...before]
+  const unmatched = (bySource: boolean) => (problem: Problem) => {
+    const index = old.findIndex(
+      ({ path, message, source }) =>
+        path === problem.path && message === problem.message && (!bySource || source === problem.source),
+    )
+    if (index >= 0) old.splice(index, 1)
+    return index < 0
+  }
+  return after.filter(unmatched(true)).filter(unmatched(false))
+}
+
+/** The name by which other files import this one. */
+function moduleName(path: string): string {
+  const { name, ext } = parse(path)
+  return ext === '.go' || ['index', '__init__', 'mod'].includes(name) ? basename(dirname(path)) : name
+}
+
+async function watch(
+  context: QueryContext,
+  server: Server,
+  changed: string[],
+  moved: Map<string, string>,
+): Promise<() => Promise<string[]>> {
+  const { pool, project, stage, signal, visibilityOf } = context
+  let checked: string[] | undefined
+  async function withImporters(limit: AbortSignal): Promise<string[]> {
+    const names = [...new Set(changed.slice(0, MAX_WATCHED_FILES).map(moduleName))]
+    const paths = new Set([...changed, ...(await filesWith(project.root, names, 'word', limit))])
+    return [...paths]
+      .filter((path) => languageOf(server, path))
+      .slice(0, MAX_WATCHED_FILES)
+      .filter((path) => visibilityOf(path) === 'text')
+  }
+  async function errors(): Promise<Problem[]> {
+    const client = await pool.get(project, server)
+    return client.use({ signal, limitMs: LIMIT_MS, encoding: stage.encoding }, async (session) => {
+      checked ??= await withImporters(AbortSignal.any([signal, AbortSignal.timeout(LIMIT_MS)]))
+      return [...(await session.diagnostics(checked))].flatMap(([path, diagnostics]) => {
+        const lines = session.textOf(path)?.split('\n') ?? []
+        return diagnostics
+          .filter((diagnostic) => severityOf(diagnostic) === 'error')
+          .map((diagnostic) => {
+            const { line } = diagnostic.range.start
+            return { path, line: line + 1, message: diagnosticText(diagnostic), source: lines[line]?.trim() ?? '' }
+          })
+      })
+    })
+  }
+
+  // Whatever happens to a server, the edit stands.
+  const before = await errors().catch(() => undefined)
+  return async () => {
+    const after = before && (await errors().catch(() => undefined))
+    if (!before || !after) return [`[Not checked for errors: ${server.name} did not answer in time.]`]
+    const made = added(
+      before.map((problem) => ({ ...problem, path: moved.get(problem.path) ?? problem.path })),
+      after,
+    )
+    if (made.length === 0) return []
+    return [
+      'New errors:',
+      ...made.slice(0, MAX_SHOWN).map(({ path, line, message }) => `${showPath(stage.root, path)}:${line}: ${message}`),
+      ...(made.length > MAX_SHOWN ? [`[${made.length - MAX_SHOWN} more. Use get_diagnostics.]`] : []),
+    ]
+  }
+}
+
+export async function watchErrors(
+  context: QueryContext,
+  served: { server: Server; paths: string[] }[],
+  /** New paths by old ones: a file takes its errors along. */
+  moved: Map<string, string>,
+): Promise<() => Promise<string[]>> {
+  const watches = await Promise.all(served.map(({ server, paths }) => watch(context, server, paths, moved)))
+  return async () => (await Promise.all(watches.map((finish) => finish()))).flat()
 }

@@ -13,7 +13,7 @@ async function list(folder: string, args: string[], signal: AbortSignal): Promis
   return paths.map((path) => join(folder, path)).sort()
 }
 
-/** With what git ignores, since generated code is imported too. */
+/** Includes the files that git ignores, since generated code is imported too. */
 export const allFiles = (folder: string, signal: AbortSignal): Promise<string[]> =>
   list(folder, ['--files', '--no-ignore', '--glob=!/target'], signal)
 
@@ -31,8 +31,8 @@ export function filesWith(
   return list(folder, ['--files-with-matches', '--no-require-git', '--fixed-strings', manner, ...patterns], signal)
 }
 
-/** Differs after every change. Undefined for what is gone or out of reach. */
-export function stampOf(path: string): string | undefined {
+/** A file's stamp differs after every change. Undefined for what is gone or out of reach. */
+export function fileStamp(path: string): string | undefined {
   try {
     const { ctimeMs, size, ino } = statSync(path)
     return `${ctimeMs} ${size} ${ino}`
@@ -41,7 +41,7 @@ export function stampOf(path: string): string | undefined {
   }
 }
 
-/** With LF line ends and no BOM. Undefined for what is gone, unreadable, binary or too large. */
+/** Reads a file's text, with LF line ends and no BOM. Undefined for what is gone, unreadable, binary or too large. */
 export async function sourceOf(path: string, encoding: string): Promise<string | undefined> {
   try {
     const stats = statSync(path)

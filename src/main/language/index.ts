@@ -1,19 +1,19 @@
 // Language services. Whatever speaks the protocol or parses is loaded on first use.
 import type { ChangeSet } from '../api/files'
 import type { Language } from '../api/language'
-import type { Asker } from './asking'
+import type { LanguageCaller } from './query'
 import { createPool, mayRun, type LanguageProject } from './pool'
 import { programOf, serverFor, serversOf, type Server } from './servers'
 
-export type { Asker, LanguageProject }
+export type { LanguageCaller, LanguageProject }
 
 const IDLE_MS = 10 * 60_000
 const TRIAL_MS = 20_000
 
 export interface ProjectLanguages {
-  for(asker: Asker): Language
-  /** Call before `changes` land, and its answer after: that gives lines on the errors they made. Neither rejects. */
-  watchErrors(changes: ChangeSet, asker: Asker): Promise<() => Promise<string[]>>
+  for(caller: LanguageCaller): Language
+  /** Call it before `changes` are written, and the function that it gives afterwards, for the new errors. Neither rejects. */
+  watchErrors(changes: ChangeSet, caller: LanguageCaller): Promise<() => Promise<string[]>>
 }
 
 export interface ServerStatus {
@@ -26,7 +26,7 @@ export interface ServerStatus {
 
 export interface Languages {
   of(project: LanguageProject): ProjectLanguages
-  /** Starts each that may run, since a program can be a stub that only says it is not installed. */
+  /** Starts each server that may run, since a program can be a stub that only says it is not installed. */
   status(project: LanguageProject): Promise<ServerStatus[]>
   close(): Promise<void>
 }
@@ -36,18 +36,18 @@ export function createLanguages(idleMs = IDLE_MS): Languages {
   return {
     close: () => pool.close(),
     of: (project) => ({
-      for(asker) {
-        const asking = { pool, project, ...asker }
+      for(caller) {
+        const context = { pool, project, ...caller }
         return {
-          outline: async (path) => (await import('./symbols')).outline(asking, path),
-          symbols: async (query, folder) => (await import('./symbols')).symbols(asking, query, folder),
-          definitions: async (at) => (await import('./navigation')).definitions(asking, at),
-          references: async (at) => (await import('./navigation')).references(asking, at),
-          diagnostics: async (path) => (await import('./diagnostics')).diagnostics(asking, path),
-          rename: async (at, newName) => (await import('./navigation')).rename(asking, at, newName),
+          outline: async (path) => (await import('./symbols')).outline(context, path),
+          symbols: async (query, folder) => (await import('./symbols')).symbols(context, query, folder),
+          definitions: async (at) => (await import('./navigation')).definitions(context, at),
+          references: async (at) => (await import('./navigation')).references(context, at),
+          diagnostics: async (path) => (await import('./diagnostics')).diagnostics(context, path),
+          rename: async (at, newName) => (await import('./navigation')).rename(context, at, newName),
         }
       },
-      async watchErrors(changes, asker) {
+      async watchErrors(changes, caller) {
         const servers = serversOf(project.settings)
         const served = servers.flatMap((server) => {
           if (!pool.running(project, server)) return []
@@ -56,14 +56,14 @@ export function createLanguages(idleMs = IDLE_MS): Languages {
         })
         if (served.length === 0) return () => Promise.resolve([])
         const moved = new Map(changes.flatMap(({ path, movedFrom }) => (movedFrom ? [[movedFrom, path]] : [])))
-        return (await import('./new-errors')).watchErrors({ pool, project, ...asker }, served, moved)
+        return (await import('./diagnostics')).watchErrors({ pool, project, ...caller }, served, moved)
       },
     }),
     async status(project) {
-      const shelter = await project.shelter()
+      const environment = await project.childEnvironment()
       const trial = { signal: new AbortController().signal, limitMs: TRIAL_MS, encoding: project.settings.encoding }
       async function stateOf(server: Server): Promise<ServerStatus['state']> {
-        if (!programOf(server, shelter, project.root)) return 'missing'
+        if (!programOf(server, environment, project.root)) return 'missing'
         if (!mayRun(project, server)) return 'untrusted'
         const tried = pool.get(project, server).then((client) => client.use(trial, () => Promise.resolve()))
         return tried.then(

@@ -5,12 +5,12 @@ import type { Findings, Place, RenamedFile, SymbolAt } from '../api/language'
 import { ToolError } from '../api/tool'
 import { isWithin, showPath } from '../workspace/paths'
 import { splitLines, startsOf } from '../workspace/text/lines'
-import { ask, findings, serverOf, sourceAt, type Asking, type Source } from './asking'
+import { queryServer, visibleFindings, serverOf, sourceAt, type QueryContext, type Source } from './query'
 import { pathOf, type Session } from './client'
 import { uriOf } from './connection'
 import { filesWith, sourceOf } from './disk'
 import { languageOf } from './servers'
-import { servedOutline } from './symbols'
+import { outlineFromServer } from './symbols'
 
 const MAX_MENTIONS = 1000
 const MAX_SOURCE_LINES = 60
@@ -33,7 +33,7 @@ interface Target {
 const paramsOf = (path: string, position: Position): object => ({ textDocument: { uri: uriOf(path) }, position })
 const isLibrary = (path: string): boolean => /^(node_modules|site-packages)$/m.test(path.replaceAll(sep, '\n'))
 
-/** In UTF-16 units, as servers count. Of `a.b` it is the place of `b`. */
+/** Finds a symbol on its line, in the UTF-16 units that servers count. For `a.b` it gives the place of `b`. */
 function positionsOf({ text, shown }: Source, { line, symbol }: SymbolAt): { name: string; positions: Position[] } {
   const name =
     symbol
@@ -52,7 +52,7 @@ function positionsOf({ text, shown }: Source, { line, symbol }: SymbolAt): { nam
   const others = lines.flatMap((other, index) => (other.search(word) < 0 ? [] : index + 1))
   const nearest = others.sort((a, b) => Math.abs(a - line) - Math.abs(b - line)).slice(0, 5)
   const advice = nearest.length > 0 ? `It is on line ${nearest.join(', ')}.` : 'Find it with search_in_files.'
-  throw new ToolError(`${name} is not on line ${line} of ${shown}`, { advice: advice })
+  throw new ToolError(`${name} is not on line ${line} of ${shown}`, { advice })
 }
 
 async function definitionsAt(session: Session, path: string, position: Position): Promise<Definition[]> {
@@ -68,17 +68,17 @@ async function definitionsAt(session: Session, path: string, position: Position)
 }
 
 async function withTarget<Result>(
-  asking: Asking,
+  context: QueryContext,
   at: SymbolAt,
   run: (target: Target) => Promise<Result>,
 ): Promise<Result> {
-  const source = await sourceAt(asking, at.path)
+  const source = await sourceAt(context, at.path)
   const { path } = source
-  const server = serverOf(asking, path)
+  const server = serverOf(context, path)
   const { name, positions } = positionsOf(source, at)
-  return ask(asking, server, async (session) => {
+  return queryServer(context, server, async (session) => {
     await session.open([path])
-    // The first may lie in a string or a comment.
+    // The first occurrence may lie in a string or a comment.
     for (const position of positions) {
       const definitions = await definitionsAt(session, path, position)
       if (definitions.length > 0) return run({ session, path, name, position, definitions })
@@ -88,50 +88,50 @@ async function withTarget<Result>(
 }
 
 /** A server knows nothing of a file outside its loaded projects until it is opened. Gives whether all were. */
-async function openMentions(asking: Asking, { session, path, name }: Target): Promise<boolean> {
-  const server = serverOf(asking, path)
-  const all = await filesWith(asking.project.root, [name], 'word', asking.signal)
+async function openMentions(context: QueryContext, { session, path, name }: Target): Promise<boolean> {
+  const server = serverOf(context, path)
+  const all = await filesWith(context.project.root, [name], 'word', context.signal)
   const paths = all.filter((other) => languageOf(server, other))
   await session.open(paths.slice(0, MAX_MENTIONS))
   return paths.length <= MAX_MENTIONS
 }
 
-async function linesOf({ stage }: Asking, session: Session, path: string): Promise<string[]> {
+async function linesOf({ stage }: QueryContext, session: Session, path: string): Promise<string[]> {
   return (session.textOf(path) ?? (await sourceOf(path, stage.encoding)) ?? '').split('\n')
 }
 
-export const definitions = (asking: Asking, at: SymbolAt): Promise<Findings> =>
-  withTarget(asking, at, async ({ session, path: named, definitions: found }) => {
+export const definitions = (context: QueryContext, at: SymbolAt): Promise<Findings> =>
+  withTarget(context, at, async ({ session, path: named, definitions: found }) => {
     const places: Place[] = []
     for (const { path, name, whole } of found) {
       const line = name.start.line + 1
       const last = whole
         ? whole.end.line + 1
-        : ((await servedOutline(session, path).catch(() => [])).find((item) => item.line === line)?.endLine ?? line)
-      const source = (await linesOf(asking, session, path))
+        : ((await outlineFromServer(session, path).catch(() => [])).find((item) => item.line === line)?.endLine ?? line)
+      const source = (await linesOf(context, session, path))
         .slice(line - 1, Math.min(last, line - 1 + MAX_SOURCE_LINES))
         .map((text) => text.slice(0, MAX_LINE_LENGTH))
       if (last - line >= MAX_SOURCE_LINES) source.push(`[It goes on to line ${last}.]`)
       places.push({ path, line, text: source.join('\n') })
     }
-    return findings(asking, places, named)
+    return visibleFindings(context, places, named)
   })
 
-export const references = (asking: Asking, at: SymbolAt): Promise<Findings> =>
-  withTarget(asking, at, async (target) => {
+export const references = (context: QueryContext, at: SymbolAt): Promise<Findings> =>
+  withTarget(context, at, async (target) => {
     const { session, path: named, position } = target
-    const isWhole = await openMentions(asking, target)
+    const isWhole = await openMentions(context, target)
     const params = { ...paramsOf(named, position), context: { includeDeclaration: true } }
     const found = (await session.request<Location[] | null>('textDocument/references', params)) ?? []
     const places: Place[] = []
     for (const [path, uses] of Map.groupBy(found, ({ uri }) => pathOf(uri))) {
       if (!path) continue
-      const lines = await linesOf(asking, session, path)
+      const lines = await linesOf(context, session, path)
       for (const { line } of uses.map(({ range }) => range.start))
         places.push({ path, line: line + 1, text: lines[line]?.trim().slice(0, MAX_LINE_LENGTH) })
     }
     const partial = `[Over ${MAX_MENTIONS} files hold that name, so uses outside this file's project may be missing.]`
-    return findings(asking, places, named, isWhole ? [] : [partial])
+    return visibleFindings(context, places, named, isWhole ? [] : [partial])
   })
 
 function editsOf(edit: WorkspaceEdit | null): [string, TextEdit[]][] {
@@ -167,7 +167,7 @@ function applied(text: string, edits: TextEdit[]): string {
 
 /** At a use of an import, a server would only add an alias. The definition is what is meant. */
 async function originOf(
-  { project }: Asking,
+  { project }: QueryContext,
   { session, path, name, position, definitions: [first] }: Target,
 ): Promise<object> {
   if (!first || !isWithin(project.root, first.path) || isLibrary(first.path)) return paramsOf(path, position)
@@ -178,24 +178,24 @@ async function originOf(
   return text === name ? paramsOf(declared.path, start) : paramsOf(path, position)
 }
 
-export const rename = (asking: Asking, at: SymbolAt, newName: string): Promise<RenamedFile[]> =>
-  withTarget(asking, at, async (target) => {
+export const rename = (context: QueryContext, at: SymbolAt, newName: string): Promise<RenamedFile[]> =>
+  withTarget(context, at, async (target) => {
     const { session } = target
-    if (!(await openMentions(asking, target)))
+    if (!(await openMentions(context, target)))
       throw new ToolError(`Over ${MAX_MENTIONS} files hold that name, too many for one rename`, {
         advice: 'Nothing was changed.',
       })
-    const params = { ...(await originOf(asking, target)), newName }
+    const params = { ...(await originOf(context, target)), newName }
     const edits = async (): Promise<[string, TextEdit[]][]> =>
       editsOf(await session.request<WorkspaceEdit | null>('textDocument/rename', params))
     // Columns hold only for a text that we sent: a server may read a BOM or an encoding in its own way.
     await session.open((await edits()).map(([path]) => path))
     return (await edits()).map(([path, own]) => {
       const before = session.textOf(path)
-      if (before !== undefined && !isLibrary(showPath(asking.project.root, path)))
+      if (before !== undefined && !isLibrary(showPath(context.project.root, path)))
         return { path, before, after: applied(before, own), count: own.length }
       throw new ToolError(
-        `The rename reaches ${showPath(asking.project.root, path)}, a library or a file that cannot be analysed`,
+        `The rename reaches ${showPath(context.project.root, path)}, a library or a file that cannot be analysed`,
         { advice: 'Nothing was changed.' },
       )
     })

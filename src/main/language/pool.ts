@@ -1,7 +1,8 @@
 // The servers that run: one of each kind for a project, shared by its conversations.
+import pLimit from 'p-limit'
 import type { Settings } from '@shared/settings'
 import { ToolError } from '../api/tool'
-import type { Shelter } from '../terminal/shelter'
+import type { ChildEnvironment } from '../terminal/environment'
 import type { Client } from './client'
 import { needsTrust, programOf, type Server } from './servers'
 
@@ -9,12 +10,12 @@ export interface LanguageProject {
   root: string
   settings: Settings
   isTrusted: () => boolean
-  shelter: () => Promise<Shelter>
+  childEnvironment: () => Promise<ChildEnvironment>
 }
 
 export interface Pool {
   running(project: LanguageProject, server: Server): Client | undefined
-  /** Starts it if need be. Throws a `ToolError` that says what it lacks. */
+  /** Starts the server if need be. Throws a `ToolError` that says what it lacks. */
   get(project: LanguageProject, server: Server): Promise<Client>
   close(): Promise<void>
 }
@@ -24,7 +25,7 @@ export const mayRun = (project: LanguageProject, server: Server): boolean => !ne
 export function createPool(idleMs: number): Pool {
   const clients = new Map<string, { client: Client; started: string }>()
   const keyOf = ({ root }: LanguageProject, { name }: Server): string => JSON.stringify([root, name])
-  let queue: Promise<unknown> = Promise.resolve()
+  const queue = pLimit(1)
   let closed = false
 
   function running(project: LanguageProject, server: Server): Client | undefined {
@@ -38,8 +39,8 @@ export function createPool(idleMs: number): Pool {
     if (current && !current.isOutdated()) return current
     await clients.get(key)?.client.end()
     clients.delete(key)
-    const shelter = await project.shelter()
-    const program = programOf(server, shelter, project.root)
+    const environment = await project.childEnvironment()
+    const program = programOf(server, environment, project.root)
     const trust = 'trust this project, with `outrigger trust` or in Settings'
     if (!program) {
       throw new ToolError(`The language server ${server.name} is not installed`, {
@@ -54,18 +55,14 @@ export function createPool(idleMs: number): Pool {
     }
     const { startClient } = await import('./client')
     if (closed) throw new ToolError('Outrigger is closing.')
-    const client = startClient({ server, program, root: project.root, shelter }, idleMs)
+    const client = startClient({ server, program, root: project.root, environment }, idleMs)
     clients.set(key, { client, started: JSON.stringify(server) })
     return client
   }
 
   return {
     running,
-    get(project, server) {
-      const client = queue.then(() => get(project, server))
-      queue = client.catch(() => undefined)
-      return client
-    },
+    get: (project, server) => queue(() => get(project, server)),
     async close() {
       closed = true
       await Promise.all([...clients.values()].map(({ client }) => client.end()))

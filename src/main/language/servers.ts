@@ -3,11 +3,11 @@ import { createRequire } from 'node:module'
 import { dirname, extname, join } from 'node:path'
 import type { Settings } from '@shared/settings'
 import { unpacked } from '../base/unpacked'
-import type { Shelter } from '../terminal/shelter'
+import type { ChildEnvironment } from '../terminal/environment'
 
 export interface Server {
   name: string
-  /** Absent for the one that comes with Outrigger, which alone is known to run none of a project's code. */
+  /** Absent for the server that comes with Outrigger, which alone is known to run none of a project's code. */
   command?: string
   args: string[]
   env?: Record<string, string>
@@ -39,7 +39,7 @@ const KNOWN: Server[] = [
     },
     manifests: /\.json$/,
     libraries: 'node_modules',
-    // Otherwise it downloads type packages.
+    // Without this, the server downloads type packages.
     configuration: {
       'js/ts': { disableAutomaticTypeAcquisition: true, tsserver: { automaticTypeAcquisition: { enabled: false } } },
     },
@@ -79,7 +79,7 @@ const KNOWN: Server[] = [
   },
 ]
 
-/** The user's own come first, so that they can take over an extension. */
+/** The user's own servers come first, so that they can take over an extension. */
 export function serversOf({ languageServers }: Settings): Server[] {
   const configured = Object.entries(languageServers).flatMap(([name, own]): Server[] => {
     const known = KNOWN.find((server) => server.name === name)
@@ -117,5 +117,5 @@ function bundledTypeScript(): string {
   return unpacked(join(dirname(native), 'lib', 'tsc'))
 }
 
-export const programOf = (server: Server, shelter: Shelter, root: string): string | undefined =>
-  shelter.find(server.command ?? bundledTypeScript(), root)
+export const programOf = (server: Server, environment: ChildEnvironment, root: string): string | undefined =>
+  environment.find(server.command ?? bundledTypeScript(), root)

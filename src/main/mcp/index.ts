@@ -4,22 +4,22 @@ import type { McpStatus } from '@shared/channels/mcp'
 import { UserError } from '@shared/errors'
 import type { Settings } from '@shared/settings'
 import type { ToolSource } from '../api/tool'
-import type { Shelter } from '../terminal/shelter'
+import type { ChildEnvironment } from '../terminal/environment'
 import { createServer, type Server } from './server'
 import { sourceOf } from './tools'
 
 export interface McpProject {
   root: string
   settings: Settings
-  shelter: () => Promise<Shelter>
+  childEnvironment: () => Promise<ChildEnvironment>
   /** The names of our own groups of tools, which a server's must not take. */
   ownGroups: string[]
 }
 
 export interface McpServers {
-  /** Starts nothing. Those named in `given` came with one conversation, so another's settings do not end them. */
+  /** Starts no server. The servers named in `given` came with one conversation, so another's settings do not end them. */
   sourcesOf(project: McpProject, given?: string[]): ToolSource[]
-  /** Starts nothing. */
+  /** Starts no server. */
   statusOf(project: McpProject): McpStatus[]
   /** Starts a server, or starts it afresh. A failure is in the status. */
   connect(project: McpProject, name: string): Promise<McpStatus>
@@ -33,17 +33,20 @@ const START_SECONDS = 30
 export function createMcpServers(startSeconds = START_SECONDS): McpServers {
   const byRoot = new Map<string, Server[]>()
   const retired: Promise<void>[] = []
-  const guests = new Set<Server>()
+  const conversationServers = new Set<Server>()
 
   function serversOf(project: McpProject, given: string[] = []): Server[] {
     const before = byRoot.get(project.root) ?? []
     const servers = Object.entries(project.settings.mcpServers).map(
       ([name, settings]) =>
         before.find((server) => server.name === name && isDeepStrictEqual(server.settings, settings)) ??
-        createServer({ name, settings, root: project.root, shelter: project.shelter, startSeconds }),
+        createServer({ name, settings, root: project.root, childEnvironment: project.childEnvironment, startSeconds }),
     )
-    for (const server of servers) if (given.includes(server.name)) guests.add(server)
-    const kept = new Set([...servers, ...before.filter((server) => guests.has(server) || given.includes(server.name))])
+    for (const server of servers) if (given.includes(server.name)) conversationServers.add(server)
+    const kept = new Set([
+      ...servers,
+      ...before.filter((server) => conversationServers.has(server) || given.includes(server.name)),
+    ])
     retired.push(...before.filter((server) => !kept.has(server)).map((server) => server.retire()))
     byRoot.set(project.root, [...kept])
     return servers

@@ -1,47 +1,78 @@
 // One server's life: started on first use, and again by the next call after it has died.
+import { stripVTControlCharacters } from 'node:util'
 import type { CallToolResult, Tool as ListedTool } from '@modelcontextprotocol/client'
 import type { McpStatus } from '@shared/channels/mcp'
 import { messageOf, UserError } from '@shared/errors'
-import { phrase, inEnglish, type Phrase } from '@shared/i18n'
+import { inEnglish, phrase, type Phrase } from '@shared/i18n'
 import type { McpServerSettings } from '@shared/settings'
 import { startOf } from '../api/limits'
 import { ToolError } from '../api/tool'
-import type { Shelter } from '../terminal/shelter'
 import { until } from '../base/waiting'
+import type { ChildEnvironment } from '../terminal/environment'
 import type { Connection } from './connection'
-import { createLog } from './log'
 import { toolNameOf } from './names'
 
-/** After a start that hung, nobody is made to wait again for this long. */
-const REST_MS = 5 * 60_000
+const MAX_LINES = 200
+const MAX_LINE_LENGTH = 1000
+/** Hiding a value such as `1` would only garble the log. */
+const SHORTEST_SECRET = 4
+
+interface Log {
+  lines: string[]
+  hide(secrets: string[]): void
+  redact(text: string): string
+  add: (text: string) => void
+}
+
+/** Keeps the last lines that a server has written, without its secrets. */
+function createLog(): Log {
+  const lines: string[] = []
+  let hidden: string[] = []
+  const redact = (text: string): string =>
+    hidden.reduce((rest, secret) => rest.replaceAll(secret, '•••'), stripVTControlCharacters(text))
+  return {
+    lines,
+    redact,
+    hide(secrets) {
+      hidden = secrets.filter(({ length }) => length >= SHORTEST_SECRET).sort((a, b) => b.length - a.length)
+    },
+    add(text) {
+      if (text.trim()) lines.push(redact(text).slice(0, MAX_LINE_LENGTH))
+      if (lines.length > MAX_LINES) lines.shift()
+    },
+  }
+}
+
+/** After a start that timed out, calls fail at once for this long instead of waiting again. */
+const RETRY_DELAY_MS = 5 * 60_000
 const MAX_CAUSE_BYTES = 2000
 
 interface Options {
   name: string
   settings: McpServerSettings
   root: string
-  shelter: () => Promise<Shelter>
+  childEnvironment: () => Promise<ChildEnvironment>
   startSeconds: number
 }
 
 export interface Server extends Pick<Options, 'name' | 'settings'> {
   status(): McpStatus
-  /** Starts it only if it has never listed them. */
+  /** Starts the server only if it has never listed its tools. */
   tools(signal: AbortSignal): Promise<ListedTool[]>
   call(tool: string, args: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult>
   restart(): Promise<void>
-  /** Ends it for good. */
+  /** Ends the server for good. */
   retire(): Promise<void>
 }
 
-export function createServer({ name, settings, root, shelter, startSeconds }: Options): Server {
+export function createServer({ name, settings, root, childEnvironment, startSeconds }: Options): Server {
   const log = createLog()
   let state: McpStatus['state'] = settings.disabled ? 'disabled' : 'idle'
   let problem: Phrase | undefined
   let listed: ListedTool[] | undefined
   let run: { ready: Promise<Connection>; over: AbortController } | undefined
   let closing: Promise<unknown> = Promise.resolve()
-  let restsUntil = 0
+  let retryAfter = 0
   let isRetired = false
 
   function causeOf(error: unknown): Phrase {
@@ -60,25 +91,28 @@ export function createServer({ name, settings, root, shelter, startSeconds }: Op
     const { signal } = over
     function onLost(error: unknown): void {
       if (signal.aborted) return
-      ;[state, problem, run] = ['failed', causeOf(error), undefined]
+      state = 'failed'
+      problem = causeOf(error)
+      run = undefined
       log.add(inEnglish(problem))
       over.abort(error)
     }
-    ;[state, problem] = ['connecting', undefined]
+    state = 'connecting'
+    problem = undefined
     const timer = setTimeout(() => {
-      restsUntil = Date.now() + REST_MS
+      retryAfter = Date.now() + RETRY_DELAY_MS
       onLost(new UserError('mcp.startTimeout', { seconds: startSeconds }))
     }, startSeconds * 1000)
     try {
       // The last run may hold a port or a lock that this one needs.
-      const [sdk, sheltered] = await until(signal, Promise.all([import('./connection'), shelter(), closing]))
+      const [sdk, environment] = await until(signal, Promise.all([import('./connection'), childEnvironment(), closing]))
       signal.throwIfAborted()
       const connection = sdk.createConnection({
         settings,
         root,
         log,
         onLost,
-        shelter: sheltered,
+        environment,
         onToolsChanged: () => void list().catch((error: unknown) => log.add(messageOf(error))),
       })
       const list = async (): Promise<void> => {
@@ -99,7 +133,7 @@ export function createServer({ name, settings, root, shelter, startSeconds }: Op
 
   function connected(): Promise<Connection> {
     if (isRetired) throw new UserError('mcp.retired')
-    if (Date.now() < restsUntil) throw new UserError('mcp.startTimeout', { seconds: startSeconds })
+    if (Date.now() < retryAfter) throw new UserError('mcp.startTimeout', { seconds: startSeconds })
     if (!run) {
       const over = new AbortController()
       run = { over, ready: start(over) }
@@ -112,10 +146,10 @@ export function createServer({ name, settings, root, shelter, startSeconds }: Op
       return await work(await until(signal, connected()))
     } catch (error) {
       signal.throwIfAborted()
-      const lastWords =
+      const logTail =
         state === 'failed' ? `\nIts log ends:\n${startOf(log.lines.slice(-6).join('\n'), MAX_CAUSE_BYTES)}` : ''
       throw new ToolError(`MCP server ${name}: ${inEnglish(causeOf(error)).replace(/\.$/, '')}`, {
-        advice: `Try another way, or tell the user.${lastWords}`,
+        advice: `Try another way, or tell the user.${logTail}`,
       })
     }
   }
@@ -138,7 +172,7 @@ export function createServer({ name, settings, root, shelter, startSeconds }: Op
     call: (tool, args, signal) => use(signal, (connection) => connection.call(tool, args, signal)),
     async restart() {
       stop()
-      restsUntil = 0
+      retryAfter = 0
       // The status says what went wrong.
       await connected().catch(() => {})
     },

@@ -5,19 +5,32 @@ import type { Note } from '@shared/memory'
 import { dayOf } from '../api/limits'
 import type { Memory, Noted } from '../api/memory'
 import { ToolError } from '../api/tool'
-import { dropSummary, findRepeat, insertNote, insertSummary, reviseNote } from '../store/memory/notes'
-import { findRow, GLOBAL, idOf, noteOf, ownerOf, type NoteRow } from '../store/memory/rows'
-import { membersOf, readShelf, searchNotes } from '../store/memory/search'
-import { indexedText } from '../store/search/terms'
+import {
+  dropSummary,
+  findDuplicate,
+  findRow,
+  GLOBAL,
+  idOf,
+  insertNote,
+  insertSummary,
+  membersOf,
+  noteOf,
+  ownerOf,
+  listNotes,
+  reviseNote,
+  searchNotes,
+  type NoteRow,
+} from './note-store'
+import { indexedText } from './terms'
 import type { Storage } from '../workspace/storage'
 import { noteText } from './notes'
 import { lineOf, OLDER, wakingOf } from './waking'
 
 const MOST = { recalled: 20, older: 60, compared: 5 }
 /** The share of their words that two notes have in common, from which on they say nearly the same. */
-const NEAR = 0.6
+const SIMILAR_FROM = 0.6
 
-function likeness(one: string, other: string): number {
+function similarity(one: string, other: string): number {
   const a = new Set(indexedText(one).split(' '))
   const b = new Set(indexedText(other).split(' '))
   return a.intersection(b).size / a.union(b).size
@@ -53,28 +66,28 @@ export function memoryFor(storage: Storage, conversation: Pick<Conversation, 'id
       if (old?.is_summary)
         throw new ToolError(`${replaces} is a summary`, { advice: 'Forget it, and compress its notes again.' })
       const target = scope === 'global' ? GLOBAL : scope ? owner : (old?.owner ?? owner)
-      const repeat = findRepeat(db, target, text)
-      if (old && repeat && repeat.id !== old.id)
-        throw new ToolError(`${idOf(repeat)} already says that`, {
+      const duplicate = findDuplicate(db, target, text)
+      if (old && duplicate && duplicate.id !== old.id)
+        throw new ToolError(`${idOf(duplicate)} already says that`, {
           advice: `Forget ${idOf(old)} with memory_forget instead.`,
         })
       if (old && (old.text !== text || old.owner !== target))
         return { outcome: 'replaced', note: noteOf(reviseNote(db, old, { text, owner: target, conversationId })) }
-      if (repeat) return { outcome: 'repeated', note: noteOf(repeat) }
+      if (duplicate) return { outcome: 'repeated', note: noteOf(duplicate) }
       const row = insertNote(db, { text, conversationId, projectId: target === GLOBAL ? undefined : projectId })
       return { outcome: 'added', note: noteOf(row) }
     })
     const others = noted.outcome === 'added' ? search(text, MOST.compared) : []
     return {
       ...noted,
-      similar: others.find((other) => other.id !== noted.note.id && likeness(text, other.text) >= NEAR),
+      similar: others.find((other) => other.id !== noted.note.id && similarity(text, other.text) >= SIMILAR_FROM),
     }
   }
 
   function zoom(id: string): string[] {
     if (id.trim() === OLDER)
       return [owner, GLOBAL].flatMap((one) =>
-        (['notes', 'summaries'] as const).flatMap((shelf) => readShelf(db, shelf, one, MOST.older, 'ASC').map(lineOf)),
+        (['notes', 'summaries'] as const).flatMap((list) => listNotes(db, list, one, MOST.older, 'ASC').map(lineOf)),
       )
     const row = find(id)
     const { earlier, conversationId: source } = noteOf(row)

@@ -1,28 +1,35 @@
 // What the user does with the memory.
 import { z } from 'zod'
-import { UserError } from '@shared/errors'
+import { attempt, UserError } from '@shared/errors'
 import type { Note, NoteChange } from '@shared/memory'
 import { holdsCredential } from '../policy/credentials'
-import { parseJson } from '../runtime/repair'
-import { findRepeat, insertNote, reviseNote, type Revision } from '../store/memory/notes'
-import { findRow, idOf, noteOf, ownerOf } from '../store/memory/rows'
-import { searchNotes } from '../store/memory/search'
+import {
+  findDuplicate,
+  findRow,
+  idOf,
+  insertNote,
+  noteOf,
+  ownerOf,
+  reviseNote,
+  searchNotes,
+  type Revision,
+} from './note-store'
 import type { Storage } from '../workspace/storage'
 import { wakingOf } from './waking'
 
 const LIMIT = { characters: 2000, notesAWrite: 200 }
 
-/** Each throws a `UserError` for a note that is gone, and for text that is empty, too long or holds a key. */
+/** Each method throws a `UserError` for a note that is gone, and for text that is empty, too long or holds a key. */
 export interface Notes {
   find(id: string): Note | undefined
-  /** Without a project, it is global. */
+  /** A note without a project is global. */
   add(text: string, projectId?: number): Note
   change(id: string, change: NoteChange): Note
   /** Exactly what the project's next conversation wakes with. */
   waking(projectId: number): string
   /** The project's notes and the global ones, as the text of a JSON file. */
   export(projectId?: number): string
-  /** From what `export` wrote. Project notes go to this project. Repeats and refused notes count as skipped. */
+  /** Reads a file that `export` wrote. Project notes go to this project. Repeats and refused notes count as skipped. */
   import(file: Uint8Array, projectId?: number): { added: number; skipped: number }
 }
 
@@ -32,11 +39,11 @@ function problemOf(text: string): UserError | undefined {
   if (holdsCredential(text)) return new UserError('memory.credential')
 }
 
-const tidy = (text: string): string => text.replaceAll('\r\n', '\n').trim().toWellFormed()
+const normalizeText = (text: string): string => text.replaceAll('\r\n', '\n').trim().toWellFormed()
 
 /** The text as it is stored. Throws a `UserError` if it cannot be. */
 export function noteText(given: string): string {
-  const text = tidy(given)
+  const text = normalizeText(given)
   const problem = problemOf(text)
   if (problem) throw problem
   return text
@@ -45,7 +52,7 @@ export function noteText(given: string): string {
 function fileSchema() {
   const time = z.int().min(0).max(8.64e15)
   const note = z.object({
-    text: z.string().transform(tidy),
+    text: z.string().transform(normalizeText),
     scope: z.enum(['project', 'global']).default('project'),
     pinned: z.boolean().optional(),
     createdAt: time.optional(),
@@ -72,8 +79,8 @@ export function createNotes(storage: Storage): Notes {
     if (!row || row.is_summary) throw new UserError('memory.gone')
     const revision = revisionOf(noteOf(row), wanted)
     const stays = wanted.action !== 'pin' && !(revision.forgotten ?? row.forgotten)
-    const repeat = stays && findRepeat(db, revision.owner ?? row.owner, revision.text ?? row.text)
-    if (repeat && repeat.id !== row.id) throw new UserError('memory.repeated', { id: idOf(repeat) })
+    const duplicate = stays && findDuplicate(db, revision.owner ?? row.owner, revision.text ?? row.text)
+    if (duplicate && duplicate.id !== row.id) throw new UserError('memory.repeated', { id: idOf(duplicate) })
     return noteOf(reviseNote(db, row, revision))
   }
 
@@ -85,8 +92,8 @@ export function createNotes(storage: Storage): Notes {
     add: (given, projectId) =>
       db.write(() => {
         const text = noteText(given)
-        const repeat = findRepeat(db, ownerOf(db, projectId), text)
-        if (repeat) throw new UserError('memory.repeated', { id: idOf(repeat) })
+        const duplicate = findDuplicate(db, ownerOf(db, projectId), text)
+        if (duplicate) throw new UserError('memory.repeated', { id: idOf(duplicate) })
         return noteOf(insertNote(db, { text, projectId }))
       }),
     change: (id, wanted) => db.write(() => change(id, wanted)),
@@ -105,18 +112,18 @@ export function createNotes(storage: Storage): Notes {
       return `${JSON.stringify({ notes: notes.toReversed() }, null, 2)}\n`
     },
     import(file, projectId) {
-      const parsed = fileSchema().safeParse(parseJson(new TextDecoder().decode(file)))
+      const parsed = fileSchema().safeParse(attempt((): unknown => JSON.parse(new TextDecoder().decode(file))))
       if (!parsed.success) throw new UserError('memory.importUnreadable')
       const { notes } = parsed.data
       if (projectId === undefined && notes.some(({ scope }) => scope === 'project'))
         throw new UserError('memory.importNeedsProject')
       let added = 0
-      // In short transactions, so that other processes can write in between.
+      // The transactions are short, so that other processes can write in between.
       for (let at = 0; at < notes.length; at += LIMIT.notesAWrite) {
         db.write(() => {
           for (const { scope, ...note } of notes.slice(at, at + LIMIT.notesAWrite)) {
             const target = scope === 'global' ? undefined : projectId
-            if (problemOf(note.text) || findRepeat(db, ownerOf(db, target), note.text)) continue
+            if (problemOf(note.text) || findDuplicate(db, ownerOf(db, target), note.text)) continue
             const earlier = note.earlier?.filter(({ text }) => !problemOf(text))
             insertNote(db, { ...note, earlier, projectId: target })
             added++

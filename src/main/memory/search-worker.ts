@@ -2,29 +2,34 @@
 import { setImmediate } from 'node:timers/promises'
 import { workerData } from 'node:worker_threads'
 import type { Hits, KnowledgeQuery, MessageHit } from '@shared/memory'
-import type { NumberedHit, Transcript } from '../api/history'
+import type { NumberedHit, Transcript } from '../api/memory'
 import { openDatabase } from '../store/database'
-import { indexMore } from '../store/history/indexing'
-import { numberOf, readTranscript, type Reading } from '../store/history/read'
-import { searchMessages, type MessageQuery } from '../store/history/search'
-import { searchNotes } from '../store/memory/search'
-import type { QueryOptions } from '../store/search/terms'
+import {
+  indexNextBatch,
+  numberOf,
+  readTranscript,
+  searchMessages,
+  type MessageQuery,
+  type TranscriptRange,
+} from './history'
+import { searchNotes } from './note-store'
+import type { QueryOptions } from './terms'
 import { serve } from '../base/thread'
 
 export interface SearchSetup {
   home: string
   /** The names of the tools whose calls are not searched. */
-  recalling: string[]
+  excludedTools: string[]
 }
 
-const { home, recalling } = workerData as SearchSetup
+const { home, excludedTools } = workerData as SearchSetup
 const db = openDatabase(home)
 let closed = false
 
 async function findMessages(query: MessageQuery, options?: QueryOptions): Promise<MessageHit[]> {
   // Between batches the thread answers other requests, such as the one to close.
-  while (query.text.trim() && !closed && indexMore(db, recalling)) await setImmediate()
-  return closed ? [] : searchMessages(db, recalling, query, options)
+  while (query.text.trim() && !closed && indexNextBatch(db, excludedTools)) await setImmediate()
+  return closed ? [] : searchMessages(db, excludedTools, query, options)
 }
 
 const functions = {
@@ -37,7 +42,7 @@ const functions = {
   },
   searchHistory: async (query: MessageQuery): Promise<NumberedHit[]> =>
     (await findMessages(query)).map((hit) => ({ ...hit, number: numberOf(db, hit) })),
-  read: (reading: Reading): Transcript | undefined => readTranscript(db, reading),
+  read: (range: TranscriptRange): Transcript | undefined => readTranscript(db, range),
   close(): void {
     closed = true
     db.close()

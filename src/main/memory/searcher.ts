@@ -1,6 +1,6 @@
 import type { Conversation } from '@shared/conversation'
 import type { Hits, KnowledgeQuery } from '@shared/memory'
-import type { PastConversations } from '../api/history'
+import type { PastConversations } from '../api/memory'
 import type { Tool } from '../api/tool'
 import type { Storage } from '../workspace/storage'
 import { createThread } from '../base/thread'
@@ -9,13 +9,13 @@ import workerFile from './search-worker?modulePath'
 
 export interface Searcher {
   historyFor(conversation: Conversation): PastConversations
-  /** For someone who is typing: the last word may be unfinished. */
+  /** Searches as the user types, so the last word may be unfinished. */
   search(query: KnowledgeQuery): Promise<Hits>
   close(): Promise<void>
 }
 
 export function createSearcher({ home }: Storage, tools: Tool[] = []): Searcher {
-  const setup: SearchSetup = { home, recalling: tools.filter(({ recalls }) => recalls).map(({ name }) => name) }
+  const setup: SearchSetup = { home, excludedTools: tools.filter(({ recalls }) => recalls).map(({ name }) => name) }
   const thread = createThread<SearchWorker>(workerFile, setup, {})
   return {
     historyFor: ({ projectId }) => ({
@@ -24,7 +24,7 @@ export function createSearcher({ home }: Storage, tools: Tool[] = []): Searcher 
     }),
     search: (query) => thread.use().search(query),
     async close() {
-      // Asked first, so that it is not ended inside SQLite. If that fails, the thread has ended already.
+      // The thread is asked to close first, so that it is not ended inside SQLite. If that fails, the thread has ended already.
       if (thread.isStarted()) await Promise.allSettled([thread.use().close()])
       await thread.close()
     },

@@ -2,8 +2,7 @@
 import { PROGRESS, textUnder } from '@shared/documents/parse'
 import { counted, dayOf } from '../api/limits'
 import { listConversations } from '../store/conversations'
-import { GLOBAL, idOf, ownerOf, type NoteRow } from '../store/memory/rows'
-import { countOnTop, readShelf } from '../store/memory/search'
+import { countUnsummarized, GLOBAL, idOf, ownerOf, listNotes, type NoteRow } from './note-store'
 import { rootOf } from '../store/projects'
 import type { Storage } from '../workspace/storage'
 import { readDocument } from '../workflow/documents'
@@ -38,9 +37,9 @@ export function wakingOf(
   const next = textUnder(progress, 'Next action').slice(0, NEXT_ACTION).toWellFormed()
   const room = CHARACTERS[brief ? 'brief' : 'full'] - FRAME - [...conversations, next].join('\n').length
   const owner = ownerOf(db, projectId)
-  const read = (shelf: 'pinned' | 'notes' | 'summaries', ...owners: number[]): NoteRow[] =>
+  const read = (list: 'pinned' | 'notes' | 'summaries', ...owners: number[]): NoteRow[] =>
     owners
-      .flatMap((one) => readShelf(db, shelf, one, Math.ceil(room / SHORTEST_LINE)))
+      .flatMap((one) => listNotes(db, list, one, Math.ceil(room / SHORTEST_LINE)))
       .sort((a, b) => b.updated_at - a.updated_at || b.id - a.id)
   const parts = [
     { heading: 'Pinned', share: 0.3, rows: read('pinned', owner, GLOBAL) },
@@ -72,7 +71,7 @@ export function wakingOf(
     rows: rows.filter((row) => !unfit.includes(row)),
   }))
   const shown = filled.flatMap(({ rows }) => rows).filter((row) => row.summary_id === null)
-  const rest = countOnTop(db, owner) + countOnTop(db, GLOBAL) - shown.length
+  const rest = countUnsummarized(db, owner) + countUnsummarized(db, GLOBAL) - shown.length
   const sections = [
     ...filled.map(({ heading, rows }) => ({ heading, lines: rows.map(lineOf) })),
     { heading: 'Latest conversations (open one with history_read)', lines: conversations },

@@ -6,7 +6,7 @@ import { Readable } from 'node:stream'
 import type { SecureContext } from 'node:tls'
 import type { Dispatcher } from 'undici'
 import { codeOf } from '@shared/errors'
-import type { Route } from '../api/network'
+import type { Route } from '../api/system'
 
 export const isLoopback = (address: string | URL): boolean =>
   /^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/.test(new URL(address).hostname)

@@ -1,5 +1,5 @@
 import type { Settings } from '@shared/settings'
-import type { ImageModel } from '../api/images'
+import type { ImageModel } from '../api/system'
 
 /** Undefined when none is configured. */
 export function imageModelFor(settings: Settings, home: string): ImageModel | undefined {

@@ -1,5 +1,5 @@
 import type { Settings } from '@shared/settings'
-import type { Network } from '../api/network'
+import type { Network } from '../api/system'
 import { httpFetch, routedFetch } from './http'
 
 export const networkFor = (settings: Settings): Network => ({

@@ -1,10 +1,52 @@
-// What a tool's own settings and the sandbox make of a command, or of input to one.
+// What the settings, the saved rules and the sandbox decide about each need of a call.
 import { phrase, type Phrase } from '@shared/i18n'
-import type { Settings } from '@shared/settings'
+import type { PermissionKey, Settings } from '@shared/settings'
 import type { Rule } from '@shared/trust'
-import type { Need, Tool } from '../api/tool'
+import type { FileAccess, Need, Tool } from '../api/tool'
 import { changesNothing, type Decision } from './decision'
-import { toolDecision } from './files'
+
+export interface FileRequest {
+  tool: string
+  access: FileAccess
+  /** Real and absolute. */
+  path: string
+  shown: string
+  inside: boolean
+  /** A secret to read, or a protected path to change. */
+  isSensitive: boolean
+  /** A saved rule covers it, or a result named it as its full output. */
+  isGranted: boolean
+}
+
+const KEYS = { read: 'ReadFile', write: 'WriteFile', removeFile: 'RemoveFile', removeDir: 'RemoveDir' } as const
+
+/** The tool's own setting for the inside or the outside of the project, if it has one. */
+function toolDecision(settings: Settings, tool: string, inside: boolean): Decision | undefined {
+  const name = inside ? 'autoExecute' : 'outsideWorkspace'
+  const verdict = settings.tools[tool]?.[name]
+  return verdict && { verdict, reason: phrase(`policy.${name}`, { setting: `tools.${tool}.${name}`, verdict }) }
+}
+
+/** The first of these decides: any `deny`, what always asks, the tool's own setting, the permission key. */
+export function judgeFile(settings: Settings, request: FileRequest): Decision {
+  const { tool, access, path, shown, inside, isSensitive, isGranted } = request
+  const key: PermissionKey = `${inside ? 'cwd' : 'global'}${KEYS[access]}`
+  const verdict = settings.permissions[key]
+  const byKey: Decision = { verdict, reason: phrase(`policy.${key}`, { setting: `permissions.${key}`, verdict }) }
+  const byTool = toolDecision(settings, tool, inside)
+
+  const denial = [byKey, byTool].find((decision) => decision?.verdict === 'deny')
+  if (denial) return denial
+  if (access !== 'read') {
+    return isSensitive
+      ? { verdict: 'ask', reason: phrase('policy.protected', { path: shown }), personOnly: true }
+      : (byTool ?? { ...byKey, isPlainEdit: key === 'cwdWriteFile' })
+  }
+  if (isSensitive) return { verdict: 'ask', reason: phrase('policy.secret', { path: shown }), guardsContent: true }
+  if (isGranted && !inside)
+    return { verdict: 'allow', reason: phrase('policy.granted', { path: shown }), guardsContent: true }
+  return { ...(byTool ?? byKey), guardsContent: true, rule: inside ? undefined : { kind: 'read', text: path } }
+}
 
 const sandboxed: Decision = { verdict: 'allow', reason: phrase('policy.sandboxed') }
 
@@ -15,9 +57,9 @@ export function judgeEnabled(settings: Settings, tool: Pick<Tool, 'name' | 'offB
 
 /** `byRules` is what the command rules say of the line. */
 export function judgeRun(settings: Settings, tool: string, byRules: Decision[]): Decision[] {
-  const lift = toolDecision(settings, tool, true) ?? (settings.sandbox.mode === 'workspace' ? sandboxed : undefined)
-  return lift
-    ? [{ ...lift, onlyReads: changesNothing(byRules) }, ...byRules.filter(({ byDefault }) => !byDefault)]
+  const override = toolDecision(settings, tool, true) ?? (settings.sandbox.mode === 'workspace' ? sandboxed : undefined)
+  return override
+    ? [{ ...override, onlyReads: changesNothing(byRules) }, ...byRules.filter(({ byDefault }) => !byDefault)]
     : byRules
 }
 

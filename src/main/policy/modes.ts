@@ -19,7 +19,7 @@ export function permits(mode: Mode, need: Need): boolean {
 
 export const refusalBy = (mode: Mode): Decision => ({ verdict: 'deny', reason: phrase('mode.refuses', { mode }) })
 
-/** For a command or an input that may change something. */
+/** Outside the code mode, a person must approve a command or an input that may change something. */
 export const questionsOf = (mode: Mode): Decision[] =>
   mode === 'code' ? [] : [{ verdict: 'ask', reason: phrase('mode.asks', { mode }), personOnly: true }]
 

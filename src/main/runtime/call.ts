@@ -6,7 +6,7 @@ import { phrase, inEnglish, type Phrase } from '@shared/i18n'
 import type { Answer, Question } from '@shared/questions'
 import type { ChangeSet } from '../api/files'
 import { ToolDenied, ToolError, type Need, type ToolContext, type ToolOutput } from '../api/tool'
-import type { Asker } from '../language'
+import type { LanguageCaller } from '../language'
 import { changesNothing, type Decision } from '../policy/decision'
 import { createFiles } from '../workspace/files'
 import { createSearch } from '../workspace/search'
@@ -87,10 +87,10 @@ export function refuse(
   return resultOf(prepared, 'denied', { text, summary: reason, view })
 }
 
-export const askerOf = ({ stage, turn }: ReplyState, { paths, mayShow }: Judge): Asker => ({
+export const askerOf = ({ stage, turn }: ReplyState, { paths, mayShow }: Judge): LanguageCaller => ({
   stage,
   signal: turn.signal,
-  sees(path) {
+  visibilityOf(path) {
     if (!mayShow(path, turn.root)) return 'nothing'
     return paths.isInside(path) || paths.file('read', path).verdict === 'allow' ? 'text' : 'place'
   },

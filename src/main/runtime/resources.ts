@@ -1,5 +1,5 @@
 // Owns what tools keep from call to call, such as a kernel or a browser.
-import type { Closable, Keep } from '../api/programs'
+import type { Closable, Keep } from '../api/system'
 
 export interface Keeper {
   for(conversationId: string): Keep

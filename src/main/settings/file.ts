@@ -3,6 +3,8 @@ import { randomUUID } from 'node:crypto'
 import { existsSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import {
   applyEdits,
+  createScanner,
+  findNodeAtLocation,
   getNodeValue,
   modify,
   parseTree,
@@ -11,7 +13,6 @@ import {
   type ParseError,
 } from 'jsonc-parser'
 import { codeOf, messageOf, UsageError } from '@shared/errors'
-import { removeFromJson } from './json-remove'
 
 const MAX_BYTES = 1024 * 1024
 
@@ -26,7 +27,7 @@ export interface SettingEdit {
 export const isObject = (value: unknown): value is Json =>
   typeof value === 'object' && value !== null && !Array.isArray(value)
 
-/** With its BOM, if it has one. A missing file is an empty one. */
+/** The text keeps its BOM, if it has one. A missing file is an empty one. */
 function readText(file: string): string {
   try {
     const stats = statSync(file, { throwIfNoEntry: false })
@@ -57,7 +58,7 @@ function parse(file: string, text: string): Json {
       .toLowerCase()
     throw new UsageError('settings.syntax', { file, line, cause })
   }
-  // The second would silently replace the first, and any deny in it.
+  // A repeated key would silently replace the first, and any deny in it.
   const repeated = tree && repeatedKey(tree)
   if (repeated)
     throw new UsageError('settings.repeatedKey', { file, key: String(repeated.value), line: lineOf(repeated) })
@@ -80,7 +81,7 @@ export function editSettingsFile(file: string, edits: SettingEdit[]): void {
     tabSize: indent.startsWith('\t') ? 4 : indent.length,
     insertFinalNewline: true,
   }
-  // Through a link, as in a dotfiles repository, to the file itself.
+  // A link, as into a dotfiles repository, is followed, so that the rename does not replace it.
   const target = existsSync(file) ? realpathSync(file) : file
   const temporary = `${target}.${randomUUID()}.tmp`
   try {
@@ -101,4 +102,41 @@ export function editSettingsFile(file: string, edits: SettingEdit[]): void {
     rmSync(temporary, { force: true })
     throw new UsageError('settings.unwritable', { file, cause: messageOf(error) })
   }
+}
+
+// jsonc-parser's own removal takes the neighbours' comments along, and can break a list on one line or a trailing comma.
+
+function commaAfter(text: string, { offset, length }: Node): number | undefined {
+  const scanner = createScanner(text, true)
+  scanner.setPosition(offset + length)
+  scanner.scan()
+  return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined
+}
+
+/** Leaves neither an empty line nor a double space. */
+function cut(text: string, start: number, end: number): string {
+  const before = text.slice(0, start)
+  const after = text.slice(end)
+  const trimmed = before.replace(/[ \t]+$/, '')
+  const restOfLine = /^[ \t]*\r?\n/.exec(after)?.[0]
+  if (!trimmed.endsWith('\n')) return /[[{]$/.test(before) ? before + after.replace(/^ +/, '') : trimmed + after
+  return restOfLine ? trimmed + after.slice(restOfLine.length) : before + after.replace(/^ +/, '')
+}
+
+/** Takes one key or item, and its comma, out of JSON with comments. A missing one changes nothing. */
+export function removeFromJson(text: string, path: (string | number)[]): string {
+  const tree = parseTree(text, [], { allowTrailingComma: true })
+  const value = tree && findNodeAtLocation(tree, path)
+  if (!value) return text
+  const node = value.parent?.type === 'property' ? value.parent : value
+  const end = node.offset + node.length
+  const without = (source: string, index: number): string => source.slice(0, index) + source.slice(index + 1)
+
+  const own = commaAfter(text, node)
+  if (own !== undefined) return cut(without(text, own), node.offset, end)
+  const siblings = node.parent?.children ?? []
+  const previous = siblings[siblings.indexOf(node) - 1]
+  const earlier = previous && commaAfter(text, previous)
+  const rest = cut(text, node.offset, end)
+  return earlier === undefined ? rest : without(rest, earlier)
 }

@@ -32,9 +32,9 @@ export async function saveKey(home: string, provider: string, key: string): Prom
     const account = `${provider} in ${realpathSync(home)}`
     const inKeychain = await putInKeychain(account, key.trim())
     const saved = readSaved(home).set(provider, inKeychain ? { keychain: account } : { key: key.trim() })
-    const draft = `${path}.${process.pid}.tmp`
-    writeFileSync(draft, `${JSON.stringify(Object.fromEntries(saved), null, 2)}\n`, { mode: 0o600, flush: true })
-    renameSync(draft, path)
+    const temporary = `${path}.${process.pid}.tmp`
+    writeFileSync(temporary, `${JSON.stringify(Object.fromEntries(saved), null, 2)}\n`, { mode: 0o600, flush: true })
+    renameSync(temporary, path)
     return inKeychain ? 'keychain' : 'file'
   } catch (error) {
     if (error instanceof UserError) throw error

@@ -10,7 +10,7 @@ export interface Value {
   source: Source
 }
 
-/** Their items mean nothing apart, so a later source replaces them whole. */
+/** The items of these lists mean nothing apart, so a later source replaces the whole list. */
 const WHOLE_LISTS = /^(editor|.*\.args|.*\.initializationOptions\..*)$/
 
 export const keyOf = ({ path }: Value): string => path.join('.')

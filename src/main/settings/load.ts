@@ -1,3 +1,4 @@
+// Reads, validates and merges the settings of the user, the project and the command line.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { phraseOf, UsageError } from '@shared/errors'
@@ -6,10 +7,53 @@ import { settingsSchema, type Settings, type Source } from '@shared/settings'
 import type { ProjectOffer } from '@shared/trust'
 import { readSettingsFile, type Json } from './file'
 import { combine, keyOf, valuesOf, type Value } from './layers'
-import { codeFilesOf, contentOf, digestOf, projectSettingsFile } from './project'
-import { isRefusedToProjects, onlyRestricts } from './project-rights'
-import { describeServers } from './server-offer'
-import { clean, SELDOM, type Report } from './validate'
+import {
+  codeFilesOf,
+  contentOf,
+  describeServers,
+  digestOf,
+  isRefusedToProjects,
+  onlyRestricts,
+  projectSettingsFile,
+} from './project'
+
+/** Compiling a parser for the settings would take longer than their few parses. */
+const NO_JIT = { jitless: true }
+
+interface Report {
+  /** Bad values, each replaced by a safe one. */
+  errors: Phrase[]
+  warnings: Phrase[]
+}
+
+const PERMISSION = /^permissions\.\w+$|^tools\..+\.(autoExecute|outsideWorkspace)$/
+
+function put(data: Json, path: PropertyKey[], value: unknown): void {
+  const parent = path.slice(0, -1).reduce<unknown>((inner, key) => (inner as Record<PropertyKey, unknown>)[key], data)
+  const key = path.at(-1) ?? ''
+  if (value !== undefined) Reflect.set(parent as object, key, value)
+  else if (Array.isArray(parent)) parent.splice(Number(key), 1)
+  else Reflect.deleteProperty(parent as object, key)
+}
+
+/** Reports unknown keys and bad values, and takes them out of `data`. A bad permission becomes `ask`. */
+function removeInvalid(data: Json, file: string, report: Report): Json {
+  // From the last to the first, so that taking an item out of a list moves none that is still to come.
+  for (const issue of settingsSchema.safeParse(data, NO_JIT).error?.issues.toReversed() ?? []) {
+    if (issue.code === 'unrecognized_keys') {
+      for (const name of issue.keys) {
+        report.warnings.push(phrase('settings.unknownKey', { file, key: [...issue.path, name].join('.') }))
+        put(data, [...issue.path, name], undefined)
+      }
+    } else {
+      const key = issue.path.join('.')
+      const cause = issue.message.replace(/^Invalid \w+: /, '')
+      report.errors.push(phrase('settings.badValue', { file, key, cause }))
+      put(data, issue.path, PERMISSION.test(key) ? 'ask' : undefined)
+    }
+  }
+  return data
+}
 
 export type { SettingEdit } from './file'
 
@@ -35,7 +79,7 @@ export interface LoadedSettings extends Report {
   own: Settings
   /** Absent when the project brings no settings, extensions or servers. */
   offer?: ProjectOffer
-  /** Of the project, also one that brings nothing: a language server may still run its code. */
+  /** Set for every project, even one without settings, since a language server may still run its code. */
   trust?: Pick<ProjectOffer, 'digest' | 'trusted'>
   /** The user's settings file. */
   file: string
@@ -51,7 +95,7 @@ export const userSettingsFile = (home: string): string => join(home, 'settings.j
 function read(file: string, source: Source, loading: Loading): Value[] {
   try {
     if (source === 'flags' && !existsSync(file)) throw new UsageError('settings.missing', { file })
-    return valuesOf(clean(readSettingsFile(file), file, loading), source)
+    return valuesOf(removeInvalid(readSettingsFile(file), file, loading), source)
   } catch (error) {
     loading.errors.push(phraseOf(error))
     loading.unreadable = true
@@ -64,7 +108,7 @@ function serversOf(root: string, warnings: Phrase[]): Value[] {
   const file = join(root, '.mcp.json')
   try {
     const { mcpServers } = readSettingsFile(file)
-    return mcpServers ? valuesOf(clean({ mcpServers }, file, { errors: warnings, warnings }), 'project') : []
+    return mcpServers ? valuesOf(removeInvalid({ mcpServers }, file, { errors: warnings, warnings }), 'project') : []
   } catch (error) {
     warnings.push(phraseOf(error))
     return []
@@ -126,7 +170,7 @@ export function loadSettings(home: string, project?: ProjectGrants, flags: FlagS
   const file = userSettingsFile(home)
   const loading: Loading = { errors: [], warnings: [], unreadable: false }
   const users = read(file, 'user', loading)
-  const own = settingsSchema.parse(combine(users).data, SELDOM)
+  const own = settingsSchema.parse(combine(users).data, NO_JIT)
   // With the home as a project's own .outrigger folder, that file is the user's and needs no trust.
   const {
     values = [],
@@ -138,7 +182,7 @@ export function loadSettings(home: string, project?: ProjectGrants, flags: FlagS
     ...values,
     ...valuesOf({ commands: { allow: project?.commandRules ?? [] } }, 'saved'),
     ...(flags.file === undefined ? [] : read(flags.file, 'flags', loading)),
-    ...valuesOf(clean(structuredClone(flags.values ?? {}), 'the command line', loading), 'flags'),
+    ...valuesOf(removeInvalid(structuredClone(flags.values ?? {}), 'the command line', loading), 'flags'),
   ])
-  return { settings: settingsSchema.parse(data, SELDOM), sources, own, offer, trust, file, ...loading }
+  return { settings: settingsSchema.parse(data, NO_JIT), sources, own, offer, trust, file, ...loading }
 }

@@ -8,7 +8,7 @@ export interface Preset {
   baseUrl: string
   /** Where its key usually is. The first that is set counts. */
   variables: string[]
-  /** What its key alone chooses. Only a hosted provider has one, and only those must have a key. */
+  /** The model that is used when only this provider's key is set. Only hosted providers have one, and only they need a key. */
   model?: string
 }
 

@@ -1,8 +1,10 @@
 // What a project brings of its own, and the digest that trust is given to.
 import { createHash } from 'node:crypto'
-import { readdirSync, readFileSync, readlinkSync, lstatSync, statSync } from 'node:fs'
+import { lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Value } from './layers'
+import { verdicts, type McpServerSettings, type Settings } from '@shared/settings'
+import type { OfferedServer } from '@shared/trust'
+import { combine, keyOf, type Value } from './layers'
 
 /** Code that the project could have Outrigger run. */
 export const CODE_PLACES = ['.outrigger/extensions', '.mcp.json']
@@ -37,9 +39,81 @@ export function contentOf(path: string): Buffer | string {
   }
 }
 
-/** Of the values and not the file's text, so that a comment or a new line end does not ask again. */
+/** Hashes the values and not the file's text, so that a comment or a new line end does not ask again. */
 export function digestOf(root: string, values: Value[], files: string[]): string {
   const sha256 = (content: Buffer | string): string => createHash('sha256').update(content).digest('hex')
   const settings = values.map(({ path, value }) => JSON.stringify([path, value])).sort()
   return sha256(JSON.stringify([settings, files.map((name) => [name, sha256(contentOf(join(root, name)))])]))
+}
+
+// Which settings a project may give, with trust and without.
+
+/** A setting that can only take rights away applies without trust. */
+export const onlyRestricts = (item: Value): boolean =>
+  ['commands.deny', 'secretFiles'].includes(keyOf(item)) ||
+  (item.value === 'deny' && ['permissions', 'tools'].includes(item.path[0] ?? ''))
+
+const strictnessOf = (value: unknown): number =>
+  verdicts.findIndex((verdict) => verdict === (value === true ? 'allow' : value === false ? 'ask' : value))
+
+const USER_ONLY_SECTIONS = [
+  'providers',
+  'imageModel',
+  'webSearch',
+  'browser',
+  'computer',
+  'editor',
+  'locale',
+  'additionalDirectories',
+  'allowSecretFiles',
+  'undo',
+  'maxCost',
+]
+
+/** What reaches beyond the project is the user's to grant, whatever they trust. */
+export function isRefusedToProjects({ path, value }: Value, own: Settings): boolean {
+  const [section, name = '', field] = path
+  const loosens = (usersValue: unknown): boolean => strictnessOf(value) < strictnessOf(usersValue)
+  if (USER_ONLY_SECTIONS.includes(section ?? '')) return true
+  if (section === 'sandbox') return name !== 'mode' || (value === 'off' && own.sandbox.mode !== 'off')
+  if (section === 'permissions') return name.startsWith('global') && loosens(Reflect.get(own.permissions, name))
+  return section === 'tools' && field === 'outsideWorkspace' && loosens(own.tools[name]?.outsideWorkspace ?? 'ask')
+}
+
+// The servers of a project's `.mcp.json`, written out for someone who must decide whether to trust them.
+
+const PLAIN = /^[\w@%+=:,./-]+$/
+const INVISIBLE = /(?! )[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]/gu
+
+/** Quotes show where a word ends, and escapes show the characters that would hide or reorder text. */
+function quote(word: string): string {
+  if (PLAIN.test(word)) return word
+  return JSON.stringify(word).replace(INVISIBLE, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`)
+}
+
+const pairsOf = (values: Record<string, string> = {}, separator: string): string[] =>
+  Object.entries(values).map(([name, value]) => quote(name) + separator + quote(value))
+
+function describeServer(name: string, server: Partial<McpServerSettings>): OfferedServer {
+  const { command, args = [], url, cwd, env, headers, disabled = false } = server
+  const words = args.map(quote)
+  // Without a command, the arguments go to the server of that name in other settings.
+  const start: OfferedServer['details'][number] =
+    command === undefined
+      ? { kind: 'args', lines: words.length > 0 ? [words.join(' ')] : [] }
+      : { kind: 'command', lines: [[quote(command), ...words].join(' ')] }
+  const details: OfferedServer['details'] = [
+    start,
+    { kind: 'url', lines: url === undefined ? [] : [quote(url)] },
+    { kind: 'cwd', lines: cwd === undefined ? [] : [quote(cwd)] },
+    { kind: 'env', lines: pairsOf(env, '=') },
+    { kind: 'headers', lines: pairsOf(headers, ': ') },
+  ]
+  return { name: quote(name), disabled, details: details.filter(({ lines }) => lines.length > 0) }
+}
+
+/** `values` are the validated ones that trust would load, so what is shown is what would run. */
+export function describeServers(values: Value[]): OfferedServer[] {
+  const servers = (combine(values).data.mcpServers ?? {}) as Record<string, Partial<McpServerSettings>>
+  return Object.entries(servers).map(([name, server]) => describeServer(name, server))
 }

@@ -24,13 +24,13 @@ function filesOf(home: string, ending: string): { file: string; madeAt: number }
     .sort((a, b) => b.madeAt - a.madeAt)
 }
 
-/** Latest first. */
+/** The latest backup comes first. */
 export const listBackups = (home: string): ReturnType<typeof filesOf> => filesOf(home, '.db')
 
-/** Fit for a file's name on every system. */
+/** The current time, in a form that every system allows in a file's name. */
 export const timeStamp = (): string => new Date().toISOString().replaceAll(/[:.]/g, '-')
 
-/** Held while the backups are restored from or replaced. The system frees it if its holder dies. Returns the unlock. */
+/** This lock is held while the backups are restored from or replaced. The system frees it if its holder dies. Returns the unlock. */
 export function lockBackups(home: string, waitMs: number): () => void {
   mkdirSync(backupFolder(home), { recursive: true, mode: 0o700 })
   const lock = new Sqlite(join(backupFolder(home), 'lock'), { timeout: waitMs })

@@ -13,7 +13,7 @@ const WAL_LIMIT_BYTES = 16 * 1024 * 1024
 const COPY = { pagesAStep: 1000, mostRestarts: 5 }
 
 export const databaseFile = (home: string): string => join(home, 'outrigger.db')
-/** Its presence has the next start check the whole database. */
+/** While this file exists, the next start checks the whole database. */
 export const suspicionFile = (home: string): string => `${databaseFile(home)}-suspect`
 
 /** SQLite would make the file readable by all. It gives the log the mode of the database. Fails if the file exists. */
@@ -24,15 +24,15 @@ export class DamagedDatabase extends UserError {}
 export const isDamage = (error: unknown): boolean => /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? '')
 
 /** A quota, a size limit or a drive that is away all show as an I/O error. */
-const mayPass = (error: unknown): boolean => /^SQLITE_(FULL|BUSY|IOERR|CANTOPEN|NOMEM)/.test(codeOf(error) ?? '')
+const isTransient = (error: unknown): boolean => /^SQLITE_(FULL|BUSY|IOERR|CANTOPEN|NOMEM)/.test(codeOf(error) ?? '')
 
 export interface Database {
-  /** Prepared once. `Row` is the caller's word for what the query selects. */
+  /** Gives a statement, which is prepared only once. `Row` is not checked against what the query selects. */
   sql<Row = unknown>(source: string): Sqlite.Statement<unknown[], Row>
   /** A short, immediate transaction. It survives a crash, and if `durable` also a power cut. */
   write<T>(work: () => T, options?: { durable?: boolean }): T
   /**
-   * A write that gives up a claim. Nobody cleans up after a living process, so if the disk refuses it, it stays owed,
+   * A write that gives up a claim. Nobody cleans up after a living process, so if the disk refuses it, it stays pending,
    * and is tried again every second and before each `write`.
    */
   release(work: () => void): void
@@ -89,7 +89,7 @@ function connect(file: string): Sqlite.Database {
 export function openDatabase(home: string): Database {
   const file = databaseFile(home)
   /** Damage can lie on any page, so any statement may be the one that meets it. */
-  const watched =
+  const detectingDamage =
     <Args extends unknown[], Result>(work: (...args: Args) => Result) =>
     (...args: Args): Result => {
       try {
@@ -100,29 +100,29 @@ export function openDatabase(home: string): Database {
         throw new DamagedDatabase('error.databaseDamaged', { file })
       }
     }
-  const connection = watched(connect)(file)
-  const prepare = watched((source: string) => {
+  const connection = detectingDamage(connect)(file)
+  const prepare = detectingDamage((source: string) => {
     const statement = connection.prepare(source)
     return Object.assign(statement, {
-      run: watched(statement.run.bind(statement)),
-      get: watched(statement.get.bind(statement)),
-      all: watched(statement.all.bind(statement)),
+      run: detectingDamage(statement.run.bind(statement)),
+      get: detectingDamage(statement.get.bind(statement)),
+      all: detectingDamage(statement.all.bind(statement)),
     })
   })
   const statements = new Map<string, Sqlite.Statement>()
   const transaction = connection.transaction((work: () => unknown) => work())
-  const owed: (() => void)[] = []
+  const pendingReleases: (() => void)[] = []
   let retry: NodeJS.Timeout | undefined
 
-  function payOwed(): void {
-    for (let work; !connection.inTransaction && (work = owed.shift());) {
+  function retryReleases(): void {
+    for (let work; !connection.inTransaction && (work = pendingReleases.shift());) {
       try {
         transaction.immediate(work)
       } catch (error) {
-        if (!mayPass(error)) throw error
-        owed.unshift(work)
+        if (!isTransient(error)) throw error
+        pendingReleases.unshift(work)
         clearTimeout(retry)
-        retry = setTimeout(() => attempt(payOwed), RETRY_MS).unref()
+        retry = setTimeout(() => attempt(retryReleases), RETRY_MS).unref()
         throw error
       }
     }
@@ -134,7 +134,7 @@ export function openDatabase(home: string): Database {
       return statements.get(source) as Sqlite.Statement<unknown[], Row>
     },
     write<T>(work: () => T, { durable = false } = {}) {
-      payOwed()
+      retryReleases()
       if (durable) connection.pragma('synchronous = FULL')
       try {
         return transaction.immediate(work) as T
@@ -143,8 +143,8 @@ export function openDatabase(home: string): Database {
       }
     },
     release(work) {
-      owed.push(work)
-      attempt(payOwed)
+      pendingReleases.push(work)
+      attempt(retryReleases)
     },
     dataVersion: () => connection.pragma('data_version', { simple: true }) as number,
     async copyTo(target) {
@@ -169,7 +169,7 @@ export function openDatabase(home: string): Database {
       }
     },
     close() {
-      attempt(payOwed)
+      attempt(retryReleases)
       clearTimeout(retry)
       connection.close()
     },

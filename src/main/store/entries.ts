@@ -55,7 +55,7 @@ export function readEntries(
     .map(({ body, branches, ...row }) => ({ ...(JSON.parse(body) as EntryBody), ...row, ...branchesOf(branches) }))
 }
 
-/** On every branch, since a retry was paid for too, and with that of sub-agents. */
+/** Sums the usage of every branch, since a retry was paid for too, and includes that of sub-agents. */
 export function usageByTurn(db: Database, conversationId: string): Record<number, Usage> {
   const select = db.sql<{ turn: number; usage: string | null }>(
     `SELECT turn_id AS turn, body -> 'usage' AS usage FROM entries
@@ -68,7 +68,7 @@ export function usageByTurn(db: Database, conversationId: string): Record<number
   return sums
 }
 
-/** A turn that another agent's call made has no message, and goes by that call's title. */
+/** The message that began a turn. A turn that an outside agent's call made has none, and is labelled with the call's title. */
 export function openingOf(db: Database, turn: number): Message | undefined {
   const first = db.sql<Pick<Row, 'body'>>(
     "SELECT body FROM entries WHERE turn_id = ? AND body ->> 'type' IN ('user', 'result') ORDER BY body ->> 'type' != 'user', id LIMIT 1",

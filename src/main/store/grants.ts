@@ -1,4 +1,5 @@
-// Trust and `Always allow` rules. They belong to a folder's real path, never to a project's id.
+// What the user has granted: trust, `Always allow` rules and approvals of documents.
+// Trust and rules belong to a folder's real path, never to a project's id.
 import type { Rule, SavedRule } from '@shared/trust'
 import type { Database } from './database'
 
@@ -23,3 +24,15 @@ export function addRules(db: Database, root: string, rules: Rule[]): void {
 export function deleteRule(db: Database, root: string, id: number): void {
   db.sql('DELETE FROM rules WHERE root = ? AND id = ?').run(root, id)
 }
+
+/** An approval is kept in the database, since the model could write anything that lies in the project. */
+
+export function setApproval(db: Database, root: string, path: string, digest: string): void {
+  db.sql('INSERT OR REPLACE INTO approvals SELECT id, ?, ? FROM projects WHERE root = ?').run(path, digest, root)
+}
+
+export const approvedDigest = (db: Database, root: string, path: string): string | undefined =>
+  db
+    .sql<string>('SELECT digest FROM approvals JOIN projects ON id = project_id WHERE root = ? AND path = ?')
+    .pluck()
+    .get(root, path)

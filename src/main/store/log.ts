@@ -2,6 +2,7 @@
 // conversation, so values are left out instead of being searched for secrets.
 import { appendFile, mkdir, rename, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import pLimit from 'p-limit'
 import { codeOf, UserError } from '@shared/errors'
 import type { TurnEvent } from '@shared/events'
 import { t, type Phrase } from '@shared/i18n'
@@ -12,7 +13,7 @@ const LEFT_OUT = '…'
 
 export const logFile = (home: string): string => join(home, 'logs', 'outrigger.log')
 
-let written = Promise.resolve()
+const queue = pLimit(1)
 
 async function append(file: string, line: string): Promise<void> {
   const stats = await stat(file).catch(() => undefined)
@@ -25,10 +26,10 @@ async function append(file: string, line: string): Promise<void> {
 /** Nobody waits for the disk, and a log that cannot be written stops nothing: `doctor` reports it. */
 function write(home: string, level: 'start' | 'warning' | 'error', text: string): void {
   const line = `${new Date().toISOString()} ${process.pid} ${level} ${text}\n`
-  written = written.then(() => append(logFile(home), line)).catch(() => {})
+  queue(() => append(logFile(home), line)).catch(() => {})
 }
 
-export const flushLog = (): Promise<void> => written
+export const flushLog = (): Promise<void> => queue(() => {})
 
 function wordingOf(text: Phrase): string {
   if (typeof text === 'string') return LEFT_OUT
@@ -38,7 +39,7 @@ function wordingOf(text: Phrase): string {
   return `${text.key}: ${t(text.key, Object.fromEntries(values))}`
 }
 
-/** Its kind and where it was thrown, without its message. */
+/** An error's kind and where it was thrown, without its message. */
 function traceOf(error: unknown): string {
   if (!(error instanceof Error)) return LEFT_OUT
   const frames = (error.stack ?? '')

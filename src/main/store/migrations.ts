@@ -1,5 +1,4 @@
-import { historySchema } from './history/schema'
-import { memorySchema } from './memory/schema'
+import { historySchema, memorySchema } from './memory-schema'
 
 /** Migration N is at index N - 1, and `user_version` holds the last one applied. Append; never edit a released one. */
 export const migrations = [

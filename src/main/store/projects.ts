@@ -40,7 +40,7 @@ export function touchProject(db: Database, root: string, { folder, repository, l
     const others = related.filter((known) => known.root !== root)
     const moved = others.find((known) => known.folder === folder)
     if (moved && others.length === related.length) move(db, moved, root)
-    const kin = others.find((known) => known.repository === repository || !existsSync(known.root))
+    const sameRepository = others.find((known) => known.repository === repository || !existsSync(known.root))
 
     const row = db
       .sql<Row>(
@@ -54,7 +54,7 @@ export function touchProject(db: Database, root: string, { folder, repository, l
     db.sql(
       `UPDATE projects SET memory_id = coalesce(?, memory_id, id)
        WHERE id = ? AND NOT EXISTS (SELECT 1 FROM notes WHERE owner = memory_id)`,
-    ).run(kin?.memoryId, row.id)
+    ).run(sameRepository?.memoryId, row.id)
     return projectOf(row)
   })
 }

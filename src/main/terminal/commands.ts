@@ -2,18 +2,7 @@
 import type { CommandRequest, Commands, Confinement } from '../api/commands'
 import { ToolError } from '../api/tool'
 import type { Kernels } from './kernels'
-import { LONGEST_TYPED_LINE, type Session } from './session'
-import type { Shell } from './shell'
-
-export interface TurnOptions {
-  conversationId: string
-  root: string
-  shell: Shell
-  /** Variables that never reach a command, such as model keys. */
-  hiddenVariables: string[]
-  /** Its abort ends the commands that this turn started, except those in the background. */
-  signal: AbortSignal
-}
+import { LONGEST_TYPED_LINE, type Session, type TurnOptions } from './session'
 
 export interface SessionSource {
   start(request: CommandRequest, turn: TurnOptions, confinement?: Confinement): Promise<Session>

@@ -1,5 +1,13 @@
-import { delimiter, dirname } from 'node:path'
+// The variables that commands and other child processes get, and how a program is found on their PATH.
+import { spawn } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
+import { accessSync, constants, statSync } from 'node:fs'
+import { homedir, userInfo } from 'node:os'
+import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path'
 import { unpacked } from '../base/unpacked'
+import { within } from '../base/waiting'
+import { sendSignal } from './processes'
+import { endTree } from './tree'
 
 export type Variables = Record<string, string>
 
@@ -27,7 +35,7 @@ const OVERRIDES: Variables = {
 
 const DROPPED = [
   ...['ELECTRON_RUN_AS_NODE', 'ELECTRON_NO_ATTACH_CONSOLE', 'ELECTRON_RENDERER_URL'],
-  // Start-up files by another name.
+  // These name start-up files, which a command must not run.
   ...['BASH_ENV', 'ENV'],
   // It would lead `cd` elsewhere than the policy has judged.
   'CDPATH',
@@ -59,7 +67,7 @@ export function mergeVariables(inherited: NodeJS.ProcessEnv, login: Variables): 
   return { ...merged, PATH: [...new Set([...first, ...loginFolders])].join(delimiter) }
 }
 
-/** What every command starts from. */
+/** The variables that every command starts from. */
 export function baseVariables(login: Variables): Variables {
   const variables = { ...mergeVariables(process.env, login), ...OVERRIDES }
   for (const name of DROPPED) delete variables[name]
@@ -84,4 +92,100 @@ export function commandVariables(
   // The marks that we carry ourselves stay, so that an Outrigger that started this one can end all of it.
   variables[MARK_VARIABLE] = [process.env[MARK_VARIABLE], mark].filter(Boolean).join(',')
   return variables
+}
+
+const GRACE_MS = 500
+
+function loginShell(): string {
+  try {
+    return process.env.SHELL || userInfo().shell || '/bin/sh'
+  } catch {
+    // A container's user may have no entry in /etc/passwd.
+    return '/bin/sh'
+  }
+}
+
+function parse(listing: string): Variables {
+  const pairs = listing.split('\0').filter((pair) => pair.indexOf('=') > 0)
+  return Object.fromEntries(pairs.map((pair) => [pair.slice(0, pair.indexOf('=')), pair.slice(pair.indexOf('=') + 1)]))
+}
+
+/** The variables of the user's login shell, or none if it fails, outlasts `limitMs` or is aborted. */
+export async function loginVariables(limitMs: number, signal: AbortSignal): Promise<Variables> {
+  if (process.platform === 'win32' || signal.aborted) return {}
+  // Start-up files print what they like, so the listing stands between two marks.
+  const mark = randomUUID()
+  const program = loginShell()
+  const flags = /\bt?csh$/.test(program) ? ['-ic'] : ['-i', '-l', '-c']
+  // Detached, or an interactive shell would take over the terminal that we were started from. At home, so that no
+  // hook such as direnv meets a project.
+  const child = spawn(program, [...flags, `printf ${mark}; /usr/bin/env -0; printf ${mark}`], {
+    cwd: homedir(),
+    detached: true,
+    stdio: ['ignore', 'pipe', 'ignore'],
+  })
+  const exited = new Promise<void>((resolve) => child.on('exit', () => resolve()).on('error', () => resolve()))
+  const listing = new Promise<string | undefined>((resolve) => {
+    let text = ''
+    child.on('error', () => resolve(undefined)).on('close', () => resolve(undefined))
+    child.stdout.setEncoding('utf8').on('data', (more: string) => {
+      text += more
+      const parts = text.split(mark)
+      if (parts.length > 2) resolve(parts[1])
+      else if (parts.length === 1) text = text.slice(-mark.length)
+    })
+  })
+  const found = await within(listing, limitMs, signal)
+  // An agent that a start-up file left running may hold the pipe. It is the user's, and stays.
+  child.stdout.destroy()
+  if (found !== undefined) {
+    void within(exited, GRACE_MS).then(() => child.kill('SIGKILL'))
+    return parse(found)
+  }
+  if (child.pid) {
+    sendSignal(-child.pid, 'SIGHUP')
+    await within(exited, GRACE_MS)
+    sendSignal(-child.pid, 'SIGKILL')
+  }
+  return {}
+}
+
+const ENDINGS = process.platform === 'win32' ? ['.exe', '.cmd', '.bat', ''] : ['']
+
+export function isProgram(path: string): boolean {
+  try {
+    // Most entries of PATH lack the program, and an exception for each would slow every command.
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false
+    accessSync(path, constants.X_OK)
+    return true
+  } catch {
+    return false
+  }
+}
+
+/** Looks for a program on `path`, or relative to `folder` if its name has a slash. */
+export function findProgram(program: string, folder: string, path = ''): string | undefined {
+  // A relative entry of PATH would let a project supply the program.
+  const folders = path.split(delimiter).filter((entry) => isAbsolute(entry))
+  const places = /[\\/]/.test(program) ? [resolve(folder, program)] : folders.map((entry) => join(entry, program))
+  return places.flatMap((place) => ENDINGS.map((ending) => place + ending)).find(isProgram)
+}
+
+/** The environment of a child process that is not a command, such as a language server, and the means to end it. */
+export interface ChildEnvironment {
+  /** The variables that a command would get. They carry a mark, by which the process is ended at exit or after a crash. */
+  env: Variables
+  /** Where a program is: on the user's path, or, for a name with a slash, from `folder`. */
+  find(program: string, folder: string): string | undefined
+  /** Ends every process that was started with `env`, and those under `pid`. */
+  end(pid?: number): Promise<void>
+}
+
+export function createChildEnvironment(env: Variables, mark: string): ChildEnvironment {
+  const from = Date.now()
+  return {
+    env,
+    find: (program, folder) => findProgram(program, folder, env.PATH),
+    end: (pid) => endTree({ mark, leaders: pid === undefined ? [] : [{ pid, from, until: Date.now() }] }),
+  }
 }

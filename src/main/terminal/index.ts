@@ -4,25 +4,30 @@ import type { CommandSession, TerminalSize } from '@shared/terminal'
 import { SandboxUnavailable, type CommandRequest, type Commands, type Confinement } from '../api/commands'
 import { ToolError } from '../api/tool'
 import { outputFile, outputFolder } from '../store/conversation-files'
-import { createCommands, type TurnOptions } from './commands'
-import { baseVariables, commandVariables, ripgrepFolder, type Variables } from './environment'
-import type { OutputListener } from './feed'
+import { createCommands } from './commands'
+import {
+  baseVariables,
+  commandVariables,
+  createChildEnvironment,
+  loginVariables,
+  ripgrepFolder,
+  type ChildEnvironment,
+  type Variables,
+} from './environment'
+import { removeOldOutputs, type OutputListener } from './output'
 import { createKernels } from './kernels'
-import { createLedger, recover } from './ledger'
-import { loginVariables } from './login'
-import { removeOldOutputs } from './output'
+import { createProcessRegistry, endOrphans } from './registry'
 import type { Sandbox } from './sandbox'
 import { recoverClaims } from './sandbox/claims'
-import { LONGEST_TYPED_LINE, startSession, type Opening, type Session } from './session'
+import { LONGEST_TYPED_LINE, startSession, type SessionRequest, type Session, type TurnOptions } from './session'
 import { launchOf, plainLaunchOf } from './shell'
-import { createShelter, type Shelter } from './shelter'
 import { within } from '../base/waiting'
 
 export { shellName } from './shell'
 
 export interface TerminalOptions {
   home: string
-  /** Never repeats in a home. */
+  /** Gives a number that no other command in this home has had. */
   nextId: () => number
   /** How long a command with no timeout holds the turn, and how long the login shell may take. */
   foregroundMs?: number
@@ -34,18 +39,19 @@ export interface Terminal {
   /** Settles once what dead processes left running has been ended. */
   recovered: Promise<unknown>
   commandsFor(turn: TurnOptions): Commands
-  shelter(options: Pick<TurnOptions, 'shell' | 'hiddenVariables'>): Promise<Shelter>
+  /** Gives the environment for one child process that is not a command, such as a language server. */
+  childEnvironment(options: Pick<TurnOptions, 'shell' | 'hiddenVariables'>): Promise<ChildEnvironment>
   /** Reads the login environment ahead of the first command, which otherwise waits for it. */
   prepare(): void
   /** Every running command and the latest finished ones, oldest first. */
   sessions(): CommandSession[]
-  /** Hears of each start, resize, move to the background and end. Returns the function that unsubscribes. */
+  /** The listener is called on each start, resize, move to the background and end. Returns the function that unsubscribes. */
   subscribe(listener: (session: CommandSession) => void): () => void
   /** Replays the end of a command's raw output at once, then follows it. Returns the function that detaches. */
   attach(id: string, listener: OutputListener): () => void
   /** Throws a `UserError`, and types nothing, if the terminal would cut a line. */
   write(id: string, keys: string): void
-  /** For a deleted conversation, whose commands must leave no more files of output. */
+  /** Stops the commands of a deleted conversation from writing any more output files. */
   stopSaving(conversationId: string): void
   resize(id: string, size: TerminalSize): void
   /** The turn goes on, and `Stop` no longer ends the command. */
@@ -59,11 +65,11 @@ const FINISHED_KEPT = 50
 
 export function createTerminal({ home, nextId, foregroundMs = 60_000, loginMs = 5000 }: TerminalOptions): Terminal {
   const runningFolder = join(home, 'running')
-  const tidied = Promise.all([
-    recover(runningFolder).then(() => recoverClaims(home)),
+  const recovered = Promise.all([
+    endOrphans(runningFolder).then(() => recoverClaims(home)),
     removeOldOutputs(outputFolder(home)),
   ])
-  const ledger = createLedger(runningFolder)
+  const registry = createProcessRegistry(runningFolder)
   const sessions = new Map<string, Session>()
   const listeners = new Set<(session: CommandSession) => void>()
   const closing = new AbortController()
@@ -77,13 +83,13 @@ export function createTerminal({ home, nextId, foregroundMs = 60_000, loginMs = 
   const prepare = () =>
     (prepared ??= Promise.all([loginVariables(loginMs, closing.signal).then(baseVariables), ripgrepFolder()]))
 
-  function announce(id: string): void {
+  function notifyChange(id: string): void {
     const session = sessions.get(id)
     if (session) for (const listener of listeners) listener(session.info())
   }
 
-  /** Short commands must not push out a server whose last words nobody has read, so each kind has its own quota. */
-  function forgetOld(): void {
+  /** Short commands must not push out a server whose final output nobody has read, so each kind has its own quota. */
+  function pruneFinished(): void {
     const finished = [...sessions.values()].filter((session) => session.info().end)
     for (const group of Map.groupBy(finished, (session) => session.info().outlivedCall).values()) {
       const latestFirst = group.map((session) => session.info()).sort((a, b) => (b.endedAt ?? 0) - (a.endedAt ?? 0))
@@ -91,8 +97,8 @@ export function createTerminal({ home, nextId, foregroundMs = 60_000, loginMs = 
     }
   }
 
-  async function open(opening: Opening, turn: TurnOptions, confinement?: Confinement): Promise<Session> {
-    const { request, filter } = opening
+  async function open(sessionRequest: SessionRequest, turn: TurnOptions, confinement?: Confinement): Promise<Session> {
+    const { request, filter } = sessionRequest
     const { command, timeout, background = false } = request
     const { conversationId, shell, hiddenVariables: hidden, signal } = turn
     const ready = await within(prepare(), Infinity, signal)
@@ -101,10 +107,10 @@ export function createTerminal({ home, nextId, foregroundMs = 60_000, loginMs = 
     const [base, toolFolder] = ready
     const id = `cmd-${nextId()}`
     try {
-      const mark = ledger.markFor(id)
-      const launch = opening.launch(commandVariables(base, { extra: shell.env, hidden, toolFolder, mark }))
+      const mark = registry.markFor(id)
+      const launch = sessionRequest.launch(commandVariables(base, { extra: shell.env, hidden, toolFolder, mark }))
       const outputPath = outputFile(home, conversationId, id)
-      const onChange = () => announce(id)
+      const onChange = () => notifyChange(id)
       const options = {
         id,
         conversationId,
@@ -114,14 +120,14 @@ export function createTerminal({ home, nextId, foregroundMs = 60_000, loginMs = 
         size,
         mark,
         outputPath,
-        ledger,
+        registry,
         onChange,
         launch,
         filter,
       }
       if (!confinement) return startSession(options)
       const stopped = AbortSignal.any([signal, closing.signal])
-      sandbox ??= Promise.all([import('./sandbox'), tidied]).then(([{ createSandbox }]) => createSandbox(home))
+      sandbox ??= Promise.all([import('./sandbox'), recovered]).then(([{ createSandbox }]) => createSandbox(home))
       return await (await sandbox).start(options, { request, confinement, toolFolder, signal: stopped })
     } catch (error) {
       signal.throwIfAborted()
@@ -135,13 +141,13 @@ export function createTerminal({ home, nextId, foregroundMs = 60_000, loginMs = 
       (confinement ? plainLaunchOf : launchOf)(request.command, request.cwd || '.', turn.root, turn.shell, env)
     const session = await open({ request, launch }, turn, confinement)
     const { id } = session.info()
-    forgetOld()
+    pruneFinished()
     sessions.set(id, session)
-    announce(id)
+    notifyChange(id)
     return session
   }
 
-  // They are not among `sessions`, so nothing but judged code can be typed into one.
+  // Kernels are not among `sessions`, so nothing but judged code can be typed into one.
   const kernels = createKernels(open)
 
   const kill = async (id: string) => sessions.get(id)?.kill({ reason: 'killed', by: 'user' })
@@ -149,23 +155,23 @@ export function createTerminal({ home, nextId, foregroundMs = 60_000, loginMs = 
   async function close(): Promise<void> {
     closing.abort()
     const running = [...sessions.values()].map((session) => session.info()).filter((info) => !info.end)
-    await Promise.all([tidied, prepared, kernels.close(), ...running.map(({ id }) => kill(id))])
+    await Promise.all([recovered, prepared, kernels.close(), ...running.map(({ id }) => kill(id))])
     await Promise.all([...sessions.values()].map((session) => session.killed()))
     await sandbox?.then(
       (loaded) => loaded.close(),
       () => {},
     )
-    await ledger.close()
+    await registry.close()
     listeners.clear()
   }
 
   return {
-    recovered: tidied,
+    recovered,
     commandsFor: (turn) => createCommands({ start, sessions, kernels, foregroundMs }, turn),
-    async shelter({ shell, hiddenVariables: hidden }) {
+    async childEnvironment({ shell, hiddenVariables: hidden }) {
       const [base, toolFolder] = await prepare()
-      const mark = ledger.markFor(`program-${++programs}`)
-      return createShelter(commandVariables(base, { extra: shell.env, hidden, toolFolder, mark }), mark)
+      const mark = registry.markFor(`program-${++programs}`)
+      return createChildEnvironment(commandVariables(base, { extra: shell.env, hidden, toolFolder, mark }), mark)
     },
     prepare: () => void prepare(),
     sessions: () => [...sessions.values()].map((session) => session.info()),

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { isRunning, openTerminal, until } from '../../../test/support/terminal'
-import { looksWaiting } from './readers'
+import { looksWaiting } from './input-state'
 
 const node = (script: string) => `'${process.execPath}' -e '${script}'`
 

@@ -2,10 +2,9 @@
 import type { Image } from '@shared/views'
 import type { CodeReport, CodeRequest, Confinement, KernelProgram } from '../api/commands'
 import { ToolError } from '../api/tool'
-import type { TurnOptions } from './commands'
-import { findProgram } from './find-program'
+import { findProgram } from './environment'
 import { createFrameFilter, INTERRUPT, requestOf } from './frames'
-import type { Opening, Session } from './session'
+import type { Session, SessionRequest, TurnOptions } from './session'
 import { within } from '../base/waiting'
 
 const START_MS = 30_000
@@ -21,13 +20,13 @@ export interface Kernels {
 
 interface Kernel {
   session: Session
-  /** What it was started under. It must not outlive a change to that. */
-  terms: string
+  /** The folder and the confinement that the kernel started with. It is restarted when they change. */
+  startKey: string
   /** The call that its frames belong to. */
   call: { images: Image[]; over: PromiseWithResolvers<string> }
 }
 
-type Open = (opening: Opening, turn: TurnOptions, confinement?: Confinement) => Promise<Session>
+type Open = (sessionRequest: SessionRequest, turn: TurnOptions, confinement?: Confinement) => Promise<Session>
 
 const newCall = (): Kernel['call'] => ({ images: [], over: Promise.withResolvers() })
 const kill = async (kernel?: Kernel): Promise<void> => kernel?.session.kill({ reason: 'killed', by: 'user' })
@@ -38,12 +37,12 @@ export function createKernels(open: Open): Kernels {
 
   async function start(
     program: KernelProgram,
-    terms: string,
+    startKey: string,
     turn: TurnOptions,
     confinement?: Confinement,
   ): Promise<Kernel> {
-    const state = { terms, call: newCall() }
-    const opening: Opening = {
+    const state = { startKey, call: newCall() }
+    const sessionRequest: SessionRequest = {
       request: { command: program.name, background: true },
       launch(env) {
         const found = program.programs.map((name) => findProgram(name, turn.root, env.PATH)).find(Boolean)
@@ -56,7 +55,7 @@ export function createKernels(open: Open): Kernels {
         else if (images.length < MOST_IMAGES) images.push({ mediaType: 'image/png', base64: word.slice(4) })
       }),
     }
-    const session = await open(opening, turn, confinement)
+    const session = await open(sessionRequest, turn, confinement)
     void session.ended.then(() => state.call.over.resolve('ended'))
     const kernel = Object.assign(state, { session })
     if ((await within(state.call.over.promise, START_MS, turn.signal)) === 'ready') return kernel
@@ -91,12 +90,12 @@ export function createKernels(open: Open): Kernels {
   return {
     async evaluate(request, turn, confinement) {
       const key = keyOf(turn.conversationId, request.kernel.name)
-      const terms = JSON.stringify([turn.root, confinement])
+      const startKey = JSON.stringify([turn.root, confinement])
       const old = kernels.get(key)
-      if (old?.terms === terms && !old.session.info().end) return run(old, request, turn.signal)
+      if (old?.startKey === startKey && !old.session.info().end) return run(old, request, turn.signal)
       const started = !old ? 'first' : old.session.info().end ? 'ended' : 'changed'
       await kill(old)
-      const kernel = await start(request.kernel, terms, turn, confinement)
+      const kernel = await start(request.kernel, startKey, turn, confinement)
       kernels.set(key, kernel)
       return { ...(await run(kernel, request, turn.signal)), started }
     },

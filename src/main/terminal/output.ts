@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path'
 import { causeOf } from '@shared/errors'
 import type { CommandReport } from '../api/commands'
 
-/** Kept of each end. It is well above a result's size, since colours and redrawn lines shrink on the screen. */
+/** How much of each end stays in memory. It is well above a result's size, since colours and redrawn lines shrink on the screen. */
 export const KEPT_BYTES = 256 * 1024
 const FILE_LIMIT = 1024 ** 3
 const FILE_AGE_MS = 7 * 24 * 60 * 60 * 1000
@@ -22,7 +22,7 @@ export interface Excerpt {
   end?: Buffer
 }
 
-export interface Output {
+interface Output {
   /** The number of bytes so far. */
   size(): number
   append(bytes: Buffer): void
@@ -61,7 +61,7 @@ export function createOutput(path: string, fileLimit = FILE_LIMIT): Output {
   }
 
   function save(): ReturnType<Output['save']> {
-    // It went with its conversation, and must not come back.
+    // The file was deleted with its conversation, and must not come back.
     if (saved > 0 && !existsSync(path)) stopSaving()
     if (!problem && saved < size) {
       try {
@@ -161,7 +161,49 @@ export async function removeOldOutputs(folder: string): Promise<void> {
     try {
       if (Date.now() - (await stat(path)).mtimeMs > FILE_AGE_MS) await rm(path)
     } catch {
-      // Another process was first.
+      // Another process has removed the file already.
     }
+  }
+}
+
+// Raw output for panes, in batches. A pane that a flood outruns skips ahead, so it never holds the command back.
+
+const BATCH_MS = 30
+
+export type OutputListener = (bytes: Uint8Array) => void
+
+export interface OutputFeed {
+  /** Replays the end of the output at once, then follows it. Returns the function that detaches. */
+  attach(listener: OutputListener): () => void
+  changed(): void
+  flush(): void
+}
+
+export function createOutputFeed(output: Output): OutputFeed {
+  const panes = new Set<{ listener: OutputListener; offset: number }>()
+  let timer: NodeJS.Timeout | undefined
+
+  function flush(): void {
+    clearTimeout(timer)
+    timer = undefined
+    for (const pane of panes) {
+      const bytes = output.since(pane.offset)
+      pane.offset = output.size()
+      // A copy of its own: IPC would send the whole pool behind a small Buffer.
+      if (bytes.length > 0) pane.listener(new Uint8Array(bytes))
+    }
+  }
+
+  return {
+    attach(listener) {
+      const pane = { listener, offset: 0 }
+      panes.add(pane)
+      flush()
+      return () => void panes.delete(pane)
+    },
+    changed() {
+      if (panes.size > 0) timer ??= setTimeout(flush, BATCH_MS)
+    },
+    flush,
   }
 }

@@ -1,4 +1,4 @@
-// Input is never recorded, and a proper password prompt does not echo. This is for programs that print it anyway.
+// Masks a typed password in the output of a program that echoes it. Input itself is never recorded.
 import { stripVTControlCharacters } from 'node:util'
 
 const PROMPT =

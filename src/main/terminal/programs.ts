@@ -3,9 +3,9 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { basename, join } from 'node:path'
 import { codeOf } from '@shared/errors'
 import { startOf } from '../api/limits'
-import type { Programs } from '../api/programs'
+import type { Programs } from '../api/system'
 import { ToolError } from '../api/tool'
-import type { Shelter } from './shelter'
+import type { ChildEnvironment } from './environment'
 import { isAlive, self } from '../base/process-identity'
 
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024
@@ -29,17 +29,21 @@ function claimFolder(parent: string): ReturnType<Programs['claimFolder']> {
   }
 }
 
-export function programsFor(home: string, openShelter: () => Promise<Shelter>, signal: AbortSignal): Programs {
-  let opened: Promise<Shelter> | undefined
-  const shelter = (): Promise<Shelter> => (opened ??= openShelter())
+export function programsFor(
+  home: string,
+  openEnvironment: () => Promise<ChildEnvironment>,
+  signal: AbortSignal,
+): Programs {
+  let opened: Promise<ChildEnvironment> | undefined
+  const environment = (): Promise<ChildEnvironment> => (opened ??= openEnvironment())
   return {
     async find(...candidates) {
-      const found = await shelter()
+      const found = await environment()
       return candidates.map((candidate) => found.find(candidate, home)).find(Boolean)
     },
-    environment: async () => (await shelter()).env,
+    environment: async () => (await environment()).env,
     async run(program, args, { input = '', seconds = 30, env: more } = {}) {
-      const env = { ...(await shelter()).env, ...more }
+      const env = { ...(await environment()).env, ...more }
       const options = {
         env,
         signal,

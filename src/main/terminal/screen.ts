@@ -2,6 +2,8 @@
 import { createRequire } from 'node:module'
 import type * as Xterm from '@xterm/headless'
 import type { TerminalSize } from '@shared/terminal'
+import { CONTENT_LIMIT, startOf } from '../api/limits'
+import type { Excerpt } from './output'
 
 /* eslint-disable no-control-regex -- escape codes are what this file is about */
 const COLOURS = /\x1b\[[\d;:]*m/g
@@ -88,11 +90,64 @@ async function emulate(text: string, size: TerminalSize, keep: 'start' | 'end'):
 
 const withoutBlankEnd = (lines: string[]): string[] => lines.slice(0, lines.findLastIndex((line) => line.trim()) + 1)
 
-export async function screenOf(bytes: Buffer, size: TerminalSize, keep: 'start' | 'end'): Promise<Screen> {
+async function screenOf(bytes: Buffer, size: TerminalSize, keep: 'start' | 'end'): Promise<Screen> {
   // Streaming leaves out a character whose last bytes have not arrived.
   const text = withoutOpenSequences(new TextDecoder().decode(bytes, { stream: true }))
   // Most output only adds lines. That needs no emulator, and keeps its tabs.
   const plain = text.replace(COLOURS, '').replace(/\r{1,2}\n/g, '\n')
   if (CONTROLS.test(plain)) return emulate(withClearsAsScrolls(text), size, keep)
   return { lines: withoutBlankEnd(plain.split('\n')), partial: false }
+}
+
+// Fits a command's output into a result.
+
+type Budget = typeof CONTENT_LIMIT
+
+/** The first error is at the start, and the summary and most failures are at the end. */
+const START_SHARE = 0.3
+const GAP = '[… output left out …]'
+
+const shareOf = (share: number): Budget => ({
+  lines: Math.floor(CONTENT_LIMIT.lines * share),
+  bytes: Math.floor(CONTENT_LIMIT.bytes * share),
+})
+
+function partOf(line: string, bytes: number, keep: 'start' | 'end'): string {
+  const ordered = (text: string) => (keep === 'start' ? text : [...text].reverse().join(''))
+  return ordered(startOf(ordered(line), bytes))
+}
+
+/** Whole lines from one end. A line too long to be worth leaving out is cut instead. */
+function fit(lines: string[], budget: Budget, keep: 'start' | 'end'): string[] {
+  const kept: string[] = []
+  let left = budget.bytes
+  for (const line of keep === 'start' ? lines.slice(0, budget.lines) : lines.slice(-budget.lines).reverse()) {
+    const bytes = Buffer.byteLength(line) + 1
+    if (bytes > left) {
+      if (left > budget.bytes / 4) kept.push(partOf(line, left, keep))
+      break
+    }
+    kept.push(line)
+    left -= bytes
+  }
+  return keep === 'start' ? kept : kept.reverse()
+}
+
+export async function excerptText(
+  { start, end }: Excerpt,
+  size: TerminalSize,
+): Promise<{ text: string; cut: boolean }> {
+  const last = await screenOf(end ?? start, size, 'end')
+  const isWhole = !end && !last.partial
+  if (isWhole && last.lines.length <= CONTENT_LIMIT.lines) {
+    const text = last.lines.join('\n')
+    if (Buffer.byteLength(text) <= CONTENT_LIMIT.bytes) return { text, cut: false }
+  }
+  const first = isWhole ? last : await screenOf(start, size, 'start')
+  const lines = [
+    ...fit(first.lines, shareOf(START_SHARE), 'start'),
+    GAP,
+    ...fit(last.lines, shareOf(1 - START_SHARE), 'end'),
+  ]
+  return { text: lines.join('\n'), cut: true }
 }

@@ -4,16 +4,14 @@ import { stripVTControlCharacters } from 'node:util'
 import type { Phrase } from '@shared/i18n'
 import type { CommandEnd, CommandSession, TerminalSize } from '@shared/terminal'
 import type { CommandReport, CommandRequest } from '../api/commands'
-import { textOf } from './excerpt'
-import { createFeed, type Feed } from './feed'
-import type { Ledger } from './ledger'
-import { createOutput } from './output'
+import { excerptText } from './screen'
+import { createOutputFeed, createOutput, type OutputFeed } from './output'
+import type { ProcessRegistry } from './registry'
 import { createPasswordFilter } from './passwords'
 import { sendSignal } from './processes'
-import { hidesInput, modeOf, openPty } from './pty'
-import { answerTo, isAnswer } from './queries'
-import { looksWaiting, watchAttention } from './readers'
-import type { Launch } from './shell'
+import { answerTerminalQuery, hidesInput, isQueryAnswer, modeOf, openPty } from './pty'
+import { looksWaiting, watchInputState } from './input-state'
+import type { Launch, Shell } from './shell'
 import { endTree } from './tree'
 import { within } from '../base/waiting'
 
@@ -28,6 +26,16 @@ export const LONGEST_TYPED_LINE = process.platform === 'linux' ? 4095 : 1023
 // eslint-disable-next-line no-control-regex -- these keys are control characters
 const ENDS_TYPED_LINE = /[\r\n\x04\x03\x15\x1a\x1c]/
 
+export interface TurnOptions {
+  conversationId: string
+  root: string
+  shell: Shell
+  /** Variables that never reach a command, such as model keys. */
+  hiddenVariables: string[]
+  /** Its abort ends the commands that this turn started, except those in the background. */
+  signal: AbortSignal
+}
+
 export interface SessionOptions extends Pick<
   CommandSession,
   'id' | 'conversationId' | 'command' | 'background' | 'sandboxed'
@@ -38,14 +46,14 @@ export interface SessionOptions extends Pick<
   /** In seconds. */
   timeout?: number
   outputPath: string
-  ledger: Ledger
+  registry: ProcessRegistry
   /** Takes out of the raw output what is not for people. */
   filter?(bytes: Buffer): Buffer
   onChange(): void
 }
 
-/** What to start, once its variables are known. */
-export interface Opening extends Pick<SessionOptions, 'filter'> {
+/** What to start. `launch` is called once the command's variables are known. */
+export interface SessionRequest extends Pick<SessionOptions, 'filter'> {
   request: CommandRequest
   launch(env: Launch['env']): Launch
 }
@@ -54,7 +62,7 @@ export interface Session {
   info(): CommandSession
   /** Resolves when the command is over, however that came about. */
   ended: Promise<void>
-  attach: Feed['attach']
+  attach: OutputFeed['attach']
   /** Types nothing, and gives false, if the terminal would cut a line of it. */
   write(text: string, by: 'model' | 'user'): boolean
   /** Nothing more of its output is saved to a file. */
@@ -79,13 +87,13 @@ function endOf(exitCode: number, signal: number): CommandEnd {
 }
 
 export function startSession(options: SessionOptions): Session {
-  const { id, conversationId, command, background, launch, mark, timeout, ledger, size, sandboxed } = options
+  const { id, conversationId, command, background, launch, mark, timeout, registry, size, sandboxed } = options
   const startedAt = Date.now()
   let info: CommandSession = { id, conversationId, command, background, sandboxed, cwd: launch.cwd, startedAt, ...size }
   const ended = Promise.withResolvers<void>()
   const waiters = new Set<() => void>()
   const output = createOutput(options.outputPath)
-  const feed = createFeed(output)
+  const feed = createOutputFeed(output)
   /** The size for which most of the unread output was drawn. Redrawn lines make sense at no other. */
   let drawnFor = { ...size, bytes: 0 }
   let resizedAt = 0
@@ -108,26 +116,26 @@ export function startSession(options: SessionOptions): Session {
 
   const pty = openPty(launch, size, {
     data(bytes) {
-      if (!leader) noteLeader()
+      if (!leader) recordLeader()
       noteActivity()
-      const answer = pty.device && answerTo(bytes, info)
+      const answer = pty.device && answerTerminalQuery(bytes, info)
       if (answer) pty.write(answer)
       passwords.output(options.filter?.(bytes) ?? bytes)
     },
     exit: (exitCode, signal) => finish(killing?.end ?? endOf(exitCode, signal)),
   })
-  noteLeader()
-  const attention = watchAttention(leader, pty.device)
+  recordLeader()
+  const inputState = watchInputState(leader, pty.device)
   const timer = timeout && setTimeout(() => void kill({ reason: 'timeout', seconds: timeout }), timeout * 1000)
 
-  // The user must hear of a prompt even when the model is no longer looking. A server that takes shortcuts is none.
+  // The user must hear of a prompt even when the model is no longer looking. A server's shortcuts are no prompt.
   const promptWatch = setInterval(() => {
     if (info.outlivedCall && !info.background && !info.waiting && isWaiting()) update({ waiting: true })
   }, PROMPT_WATCH_MS)
 
-  function noteLeader(): void {
+  function recordLeader(): void {
     leader = pty.pid()
-    if (leader) ledger.note({ pid: leader, from: startedAt, until: Date.now() })
+    if (leader) registry.record({ pid: leader, from: startedAt, until: Date.now() })
   }
 
   function update(change: Partial<CommandSession>): void {
@@ -144,7 +152,7 @@ export function startSession(options: SessionOptions): Session {
     if (info.end) return
     clearTimeout(timer)
     clearInterval(promptWatch)
-    noteLeader()
+    recordLeader()
     passwords.finish()
     output.finish()
     info = { ...info, end, endedAt: Date.now() }
@@ -160,7 +168,7 @@ export function startSession(options: SessionOptions): Session {
     const leaders = pid ? [{ pid, from: startedAt, until: info.endedAt ?? Infinity }] : []
     await endTree({ mark, leaders, usesTerminal: pty.isUsedBy })
     if (info.end) return
-    // The process table may have failed us.
+    // The process table may have been unreadable, so the first process is also killed directly.
     await within(ended.promise, POLL_MS)
     if (!info.end && pid) sendSignal(pid, 'SIGKILL')
     await within(ended.promise, EXIT_WAIT_MS)
@@ -175,7 +183,7 @@ export function startSession(options: SessionOptions): Session {
   function isWaiting(): boolean {
     const quietMs = performance.now() - activeAt
     if (killing || quietMs < POLL_MS) return false
-    return looksWaiting(attention(), quietMs, stripVTControlCharacters(output.openLine().toString()).trim() !== '')
+    return looksWaiting(inputState(), quietMs, stripVTControlCharacters(output.openLine().toString()).trim() !== '')
   }
 
   async function wait(ms: number, signal: AbortSignal): Promise<void> {
@@ -204,7 +212,7 @@ export function startSession(options: SessionOptions): Session {
     if (!info.end) update({ waiting: waiting && !info.background, outlivedCall: true })
     const state = info.end ?? { reason: waiting ? 'waiting' : info.background ? 'background' : 'running' }
     const durationMs = (info.endedAt ?? Date.now()) - startedAt
-    const excerpt = textOf(output.takeUnread(), drawnFor)
+    const excerpt = excerptText(output.takeUnread(), drawnFor)
     drawnFor = { ...drawnFor, bytes: 0 }
     resizedAt = output.size()
     const { text, cut } = await excerpt
@@ -216,7 +224,7 @@ export function startSession(options: SessionOptions): Session {
     ended: ended.promise,
     attach: feed.attach,
     write(text, by) {
-      if (info.end || (by === 'user' && isAnswer(text))) return true
+      if (info.end || (by === 'user' && isQueryAnswer(text))) return true
       const lengths = text
         .split(ENDS_TYPED_LINE)
         .map((line, index) => Buffer.byteLength(line) + (index === 0 && line ? typedBytes : 0))

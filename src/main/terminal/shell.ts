@@ -3,8 +3,7 @@ import { resolve, win32 } from 'node:path'
 import type { Settings } from '@shared/settings'
 import { ToolError } from '../api/tool'
 import { expandHome } from '../workspace/paths'
-import type { Variables } from './environment'
-import { findProgram } from './find-program'
+import { findProgram, type Variables } from './environment'
 
 export type Shell = Settings['shell']
 

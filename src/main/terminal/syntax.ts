@@ -1,8 +1,33 @@
-// Parses a line with tree-sitter's bash grammar, which loads on first use.
+// Loads tree-sitter's grammars on first use, and parses a command line with the one for bash.
+import { createRequire } from 'node:module'
+import { setFlagsFromString } from 'node:v8'
 import type * as TreeSitter from '@vscode/tree-sitter-wasm'
 import type { Line } from '../policy/shell/line'
 import { EXPANSIONS, readTree, type Node } from '../policy/shell/tree'
-import { parserFor } from './grammars'
+
+const TIERING_BUDGET = { usual: 13_000_000, most: 2 ** 31 - 1 }
+
+const packages = createRequire(import.meta.url)
+const parsers = new Map<string, Promise<TreeSitter.Parser>>()
+let started: Promise<void> | undefined
+
+async function loadGrammar(grammar: string): Promise<TreeSitter.Parser> {
+  const { Parser, Language } = packages('@vscode/tree-sitter-wasm') as typeof TreeSitter
+  await (started ??= Parser.init())
+  // V8 would soon optimise a grammar's huge lexer, which takes a core for seconds and gains nothing on short texts.
+  // An instance keeps the budget that it was made with. The flag goes back, or no cached code would match afterwards.
+  setFlagsFromString(`--wasm-tiering-budget=${TIERING_BUDGET.most}`)
+  const language = await Language.load(
+    packages.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`),
+  ).finally(() => setFlagsFromString(`--wasm-tiering-budget=${TIERING_BUDGET.usual}`))
+  return new Parser().setLanguage(language)
+}
+
+export function parserFor(grammar: string): Promise<TreeSitter.Parser> {
+  const parser = parsers.get(grammar) ?? loadGrammar(grammar)
+  parsers.set(grammar, parser)
+  return parser
+}
 
 const MAX_DEPTH = 400
 // eslint-disable-next-line no-control-regex -- The grammar takes some of these for blanks, and bash does not.
@@ -39,13 +64,13 @@ function parse(parser: TreeSitter.Parser, source: string): Line {
   }
 }
 
-async function load(): Promise<(source: string) => Line> {
+async function loadBashParser(): Promise<(source: string) => Line> {
   const parser = await parserFor('bash')
   // A command is read twice in a row: for its permissions, and for what undo must keep.
   let last: { source: string; line: Line } | undefined
   return (source) => (last = last?.source === source ? last : { source, line: parse(parser, source) }).line
 }
 
-let loading: ReturnType<typeof load> | undefined
+let loading: ReturnType<typeof loadBashParser> | undefined
 
-export const bashParser = (): ReturnType<typeof load> => (loading ??= load())
+export const bashParser = (): ReturnType<typeof loadBashParser> => (loading ??= loadBashParser())

@@ -55,16 +55,16 @@ export function membersOf(tree: Tree, table: ProcessInfo[], known: ProcessInfo[]
   return [...members]
 }
 
-/** Asks first, then kills. It looks again after each round, since a process may fork as it is ended. */
+/** Sends SIGTERM, then SIGKILL. It scans again after each round, since a process may fork as it is ended. */
 export async function endTree(tree: Tree): Promise<void> {
   let members: ProcessInfo[] = []
   const signalAll = async (signal: NodeJS.Signals | 0) => {
-    // Those of another user, such as under sudo, are beyond us: do not wait for them.
+    // Another user's processes, such as those under sudo, cannot be signalled, so nothing waits for them.
     members = membersOf(tree, await processTable(), members).filter(({ pid }) => sendSignal(pid, signal))
     return members.length > 0
   }
   if (process.platform !== 'win32') {
-    // Frozen until a look finds nobody new, so that a child forked meanwhile is asked too.
+    // The processes are stopped until a scan finds no new one, so that a child forked meanwhile is asked too.
     for (let round = 0, count = -1; round < FREEZE_ROUNDS && members.length !== count; round++) {
       count = members.length
       if (!(await signalAll('SIGSTOP'))) return

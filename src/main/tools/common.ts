@@ -4,7 +4,7 @@ import { phrase } from '@shared/i18n'
 import type { Edited } from '../api/files'
 import type { LeftOut } from '../api/search'
 import type { Need, ToolOutput } from '../api/tool'
-import { withheldNotes } from '../api/withheld'
+import { withheldNotes } from '../api/limits'
 
 export const filePath = z.string().min(1)
 export const lineNumber = z.int().min(1)

@@ -15,7 +15,7 @@ import {
 import { unformatted, withoutLedger } from '@shared/documents/passages'
 import { phrase } from '@shared/i18n'
 import type { Approval, WorkDocument } from '@shared/workflow'
-import { approvedDigest } from '../store/approvals'
+import { approvedDigest } from '../store/grants'
 import { lstatIfPresent, realPath, showPath } from '../workspace/paths'
 import type { Storage } from '../workspace/storage'
 import { decode } from '../workspace/text/codec'
@@ -24,7 +24,7 @@ import { pathsIn } from '../customization/authored'
 
 const MAX_BYTES = 1024 * 1024
 
-/** Of what a document says: neither its formatting nor a ticked box makes it another. */
+/** Hashes what a document says, so that neither its formatting nor a ticked box voids its approval. */
 export const digestOf = (text: string): string => hashOf(Buffer.from(unformatted(text.replace(/\[[ xX]\]/g, ''))))
 
 /** Undefined unless it is a text file at that very place: a link could lead to any file. */
@@ -39,7 +39,7 @@ export function readDocument(
     const document = decode(readFileSync(file), 'auto')
     return document && { text: withoutLedger(document.text), version: hashOf(document.bytes), updatedAt: stats.mtimeMs }
   } catch {
-    // One that cannot be read must not hide the others.
+    // A document that cannot be read must not hide the others.
     return undefined
   }
 }

@@ -5,7 +5,7 @@ import { withText } from '@shared/documents/passages'
 import { UserError } from '@shared/errors'
 import { t } from '@shared/i18n'
 import { modeOf, todosOf, type Handover, type Mode, type Todo, type WorkDocument } from '@shared/workflow'
-import { setApproval } from '../store/approvals'
+import { setApproval } from '../store/grants'
 import { readEntries } from '../store/entries'
 import { realPath } from '../workspace/paths'
 import { fileChange, type Stage } from '../workspace/stage'
@@ -17,10 +17,10 @@ import { hashOf } from '../workspace/write/blobs'
 import { digestOf, listDocuments, loadDocument } from './documents'
 import { settingsFor } from '../workspace/grants'
 
-/** Those that take a `version` throw a `UserError` if the document is gone, or is another by now. */
+/** The methods that take a `version` throw a `UserError` if the document is gone, or is another by now. */
 export interface Workflow {
   stateOf(conversationId: string): { mode: Mode; todos: Todo[] }
-  /** Latest first. */
+  /** The latest document comes first. */
   documents(root: string): WorkDocument[]
   /** The user's own edit. It keeps the file's encoding and line ends. */
   save(root: string, path: string, version: string, text: string): Promise<void>
@@ -33,12 +33,12 @@ export interface Workflow {
 }
 
 /** The journal's turn for what the user writes. No undo of the agent's work takes it back. */
-const USERS_OWN = 0
+const USER_EDIT_TURN = 0
 
 export function createWorkflow(storage: Storage): Workflow {
   const { db, blobs } = storage
 
-  function opened(root: string, path: string, version?: string): WorkDocument {
+  function requireDocument(root: string, path: string, version?: string): WorkDocument {
     const document = loadDocument(storage, root, path)
     if (!document) throw new UserError('workflow.gone', { path })
     if (version !== undefined && document.version !== version) throw new UserError('workflow.changed', { path })
@@ -53,17 +53,17 @@ export function createWorkflow(storage: Storage): Workflow {
     documents: (root) => listDocuments(storage, root),
 
     async save(root, path, version, text) {
-      const real = realPath(root, opened(root, path, version).path)
+      const real = realPath(root, requireDocument(root, path, version).path)
       const { encoding } = settingsFor(storage, root).settings
       const before = decode(await readFile(real), encoding)
       if (!before || hashOf(before.bytes) !== version) throw new UserError('workflow.changed', { path })
       const stage: Stage = { root, blobs, encoding, pending: new Map(), known: new Map() }
       const changes = fileChange(stage, real, before, textEditing.rewrite(before, withText(before.text, text)))
-      await commit(storage, changes, { turn: USERS_OWN, encoding, holder: 'the Plan pane', onRecovery: () => {} })
+      await commit(storage, changes, { turn: USER_EDIT_TURN, encoding, holder: 'the Plan pane', onRecovery: () => {} })
     },
 
     approve(root, path, version) {
-      const { kind, text } = opened(root, path, version)
+      const { kind, text } = requireDocument(root, path, version)
       const steps = parseSteps(text)
       if (kind !== 'design' && steps.length === 0) throw new UserError('workflow.noSteps', { path })
       setApproval(db, root, path, digestOf(text))
@@ -77,12 +77,14 @@ export function createWorkflow(storage: Storage): Workflow {
     },
 
     revise(root, path, request) {
-      const { kind } = opened(root, path)
+      const { kind } = requireDocument(root, path)
       return { mode: kind === 'progress' ? 'plan' : kind, text: t('workflow.revise', { path, request }) }
     },
 
     fix(root, path, version, findingIds) {
-      const chosen = parseFindings(opened(root, path, version).text).filter(({ id }) => findingIds.includes(id))
+      const chosen = parseFindings(requireDocument(root, path, version).text).filter(({ id }) =>
+        findingIds.includes(id),
+      )
       if (chosen.length === 0) throw new UserError('workflow.noFindings')
       const todos = chosen.map(({ id, title, path: file, line }): Todo => ({
         id,

@@ -2,12 +2,57 @@
 import { resolve } from 'node:path'
 import { phrase, type Phrase } from '@shared/i18n'
 import type { Decision } from '../decision'
-import { roughDenials, unknowable, unwrap } from './denial'
-import { isKnown, textsOf, type Command, type Facts, type Step, type Word } from './line'
+import { isKnown, programOf, textsOf, type Command, type Facts, type Step, type Word } from './line'
 import { isListed, readingOf } from './read-only'
 import { expanded, judgeOperands, judgeReading, judgeRedirect, STREAMS } from './reads'
-import { allows, proposeRule } from './rules'
+import { allows, denies, proposeRule } from './rules'
 import { isHarmless, mayEvaluate, variablesSetBy } from './variables'
+import { roughCommands } from './words'
+import { innerOf } from './wrappers'
+
+const MAX_COMMANDS = 200
+
+/** A command that cannot be known may hide a denied one, so `--yes` must not answer for it. */
+const unknowable = (deny: string[], command: string): Decision[] =>
+  deny.length > 0 ? [{ verdict: 'ask', reason: phrase('shell.unknowable', { command }), personOnly: true }] : []
+
+/** `commands` is the given one and all that it wraps. `scripts` are the lines that those hand to a shell. */
+function unwrap(deny: string[], words: Word[], input?: Word) {
+  const commands: Word[][] = [words]
+  const scripts: string[] = []
+  const decisions: Decision[] = []
+  const outer = words[0]?.text ?? ''
+  for (const command of commands) {
+    const [name] = command
+    if (!name) continue
+    for (const rule of deny) {
+      const match = denies(rule, command)
+      if (match === 'maybe') decisions.push(...unknowable(deny, outer))
+      if (match === 'yes')
+        decisions.push({ verdict: 'deny', reason: phrase('shell.denied', { command: name.text, rule }) })
+    }
+    const inner = innerOf(command, input)
+    // `$HOME/bin/x` is x, whatever the folder.
+    const isNamed = isKnown(name) || /^(\$\{?(HOME|PWD)\}?)(\/[\w.-]+)+$/.test(name.text)
+    const isTooDeep = commands.length > MAX_COMMANDS
+    if (!isNamed || isTooDeep || !inner.scripts.every(isKnown)) decisions.push(...unknowable(deny, outer))
+    if (!isTooDeep) commands.push(...inner.commands)
+    scripts.push(...inner.scripts.map(({ text }) => text))
+  }
+  return { commands, scripts, decisions }
+}
+
+/** Guesses at the denied commands in a line that does not parse. In PowerShell, a variable at the start of a statement is only a value. */
+function roughDenials(deny: string[], source: string, shell = 'bash'): Decision[] {
+  const hasValues = /^(pwsh|powershell)$/.test(programOf(shell))
+  return roughCommands(source).flatMap((words) => {
+    if (hasValues && words[0]?.kind === 'dynamic' && !/&\s*\$/.test(source)) return []
+    const { decisions, scripts } = unwrap(deny, words)
+    const starts = scripts.length > 0 ? words.map((_, at) => words.slice(at)).slice(1, MAX_COMMANDS) : []
+    const inner = starts.flatMap((start) => unwrap(deny, start).decisions)
+    return [...decisions, ...inner.filter(({ verdict }) => verdict === 'deny')]
+  })
+}
 
 const MAX_FOLDERS = 32
 const MAX_SCRIPT_DEPTH = 8
@@ -24,7 +69,7 @@ interface Walk {
   /** A redirect has written one of the files that make a folder a repository. */
   madeRepository?: boolean
   /** It has changed to a folder that is not known beforehand. */
-  isLost?: boolean
+  isInUnknownFolder?: boolean
   /** The target of a redirect that may write anywhere. */
   blindWrite?: string
 }
@@ -43,7 +88,7 @@ function changeFolder(walk: Walk, args: Word[], from: string[], inLoop: boolean)
   const [target = { text: '~', kind: 'home' }, ...more] = args[0]?.text === '--' ? args.slice(1) : args
   if (!isKnown(target) || target.text.startsWith('-') || more.length > 0 || inLoop || from.length > MAX_FOLDERS) {
     decisions.push(ask(phrase('shell.folderUnknown', { command: 'cd' })))
-    walk.isLost = true
+    walk.isInUnknownFolder = true
     return from
   }
   const path = expanded(facts, target)
@@ -57,8 +102,8 @@ function changeFolder(walk: Walk, args: Word[], from: string[], inLoop: boolean)
   return places
 }
 
-/** A rule, the read-only list, or the default question. */
-async function judgeCover({ facts, madeRepository }: Walk, words: Word[], folders: string[]): Promise<Decision[]> {
+/** A command is allowed by a rule or by the read-only list, and otherwise asks. */
+async function judgeByRules({ facts, madeRepository }: Walk, words: Word[], folders: string[]): Promise<Decision[]> {
   const { allow: rules, allowReadOnly } = facts.settings.commands
   const name = words[0]?.text ?? ''
   const proposed = mayEvaluate(words) ? undefined : proposeRule(words)
@@ -116,9 +161,9 @@ async function judgeSimple(walk: Walk, { words, input }: Command, folders: strin
   ]
   if (moves.some((text) => /^(cd|pushd|popd)(\s|$)/.test(text))) {
     decisions.push(ask(phrase('shell.folderUnknown', { command: name.text })))
-    walk.isLost = true
+    walk.isInUnknownFolder = true
   }
-  if (name.text !== 'export' || variables.length === 0) decisions.push(...(await judgeCover(walk, words, folders)))
+  if (name.text !== 'export' || variables.length === 0) decisions.push(...(await judgeByRules(walk, words, folders)))
   return undefined
 }
 
@@ -135,7 +180,7 @@ async function judgeSteps(walk: Walk, steps: Step[], start: string[]): Promise<v
     else if (step.kind === 'assignment') decisions.push(judgeVariable(step.name))
     else if (step.kind === 'command') moved = await judgeSimple(walk, step, here, loops !== 0)
     else if (step.kind === 'redirect') {
-      const isBlind = step.target.kind === 'dynamic' || (walk.isLost && !STREAMS.test(step.target.text))
+      const isBlind = step.target.kind === 'dynamic' || (walk.isInUnknownFolder && !STREAMS.test(step.target.text))
       if (step.access === 'write' && isBlind) walk.blindWrite ??= step.target.text
       walk.madeRepository ||= step.access === 'write' && /(^|\/)(head|\.gitconfig)$/i.test(step.target.text)
       for (const folder of realFolders(facts, here))
@@ -147,7 +192,8 @@ async function judgeSteps(walk: Walk, steps: Step[], start: string[]): Promise<v
       // The condition of `while` repeats too, and is not told from the body.
       if (/^(while|until|do)$/.test(step.text)) loops++
       if (step.text === 'done') loops--
-      ;[moved, before] = [undefined, step.text]
+      moved = undefined
+      before = step.text
     }
   }
 }

@@ -3,8 +3,7 @@ import { resolve } from 'node:path'
 import { phrase, type Phrase } from '@shared/i18n'
 import type { Decision } from '../decision'
 import { isKnown, type Facts, type Word } from './line'
-import type { Reading } from './read-only'
-import { riskyKey } from './read-only-git'
+import { riskyKey, type Reading } from './read-only'
 
 export const STREAMS = /^\/dev\/(null|stdout|stderr)$/
 /** These lead to the network, or elsewhere for the command than for us. */

@@ -4,7 +4,7 @@ import { delimiter, dirname, isAbsolute, join } from 'node:path'
 import { messageOf } from '@shared/errors'
 import { phrase } from '@shared/i18n'
 import { SandboxUnavailable, type CommandRequest, type Confinement } from '../../api/commands'
-import { secretVariables } from '../../policy/secret-variables'
+import { secretVariables } from '../../policy/credentials'
 import { MARK_VARIABLE, type Variables } from '../environment'
 import { startSession, type Session, type SessionOptions } from '../session'
 import { within } from '../../base/waiting'
@@ -85,7 +85,7 @@ export function createSandbox(home: string): Sandbox {
   const open = new Set<Promise<void>>()
 
   async function start(options: SessionOptions, { request, confinement, toolFolder, signal }: Start): Promise<Session> {
-    const { launch, ledger, id } = options
+    const { launch, registry, id } = options
     const path = launch.env.PATH ?? ''
     // The host stays outside the sandbox, and may need the password of the user's proxy.
     const hostEnv = { ...launch.env, PATH: trustedPath(path, [...confinement.project, ...confinement.writable]) }
@@ -110,8 +110,8 @@ export function createSandbox(home: string): Sandbox {
       const { scratch } = claim
       const temporary = join(scratch, 'tmp')
       for (const folder of [scratch, temporary]) fs.mkdirSync(folder, { mode: 0o700 })
-      // A mark of its own: the ledger ends it, but not along with the command.
-      host = startHost(claim, { ...hostEnv, [MARK_VARIABLE]: ledger.markFor(`${id}-host`) })
+      // A mark of its own: the registry ends it, but not along with the command.
+      host = startHost(claim, { ...hostEnv, [MARK_VARIABLE]: registry.markFor(`${id}-host`) })
       const programs = [
         ...path.split(delimiter).filter(isAbsolute),
         dirname(dirname(runtimePath())),

@@ -7,9 +7,8 @@ import { attempt } from '@shared/errors'
 import { phrase } from '@shared/i18n'
 import { SandboxUnavailable } from '../../api/commands'
 import { isWithin } from '../../workspace/paths'
-import type { Variables } from '../environment'
+import { isProgram, type Variables } from '../environment'
 import type { Launch } from '../shell'
-import { isProgram } from '../find-program'
 
 const LINUX_PACKAGES = { bwrap: 'bubblewrap', socat: 'socat' }
 const SIGNALS = ['INT', 'QUIT', 'TERM']

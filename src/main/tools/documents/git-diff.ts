@@ -1,8 +1,7 @@
 import { z } from 'zod'
 import { phrase } from '@shared/i18n'
-import { counted, fitting } from '../../api/limits'
+import { counted, fitting, withheldNotes } from '../../api/limits'
 import { defineTool } from '../../api/tool'
-import { withheldNotes } from '../../api/withheld'
 import { lineNumber, readNeeds } from '../common'
 import { documentsGroup } from '../groups'
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { phrase } from '@shared/i18n'
-import type { PastMessage } from '../../api/history'
+import type { PastMessage } from '../../api/memory'
 import { CONTENT_LIMIT, counted, dayOf, startOf } from '../../api/limits'
 import { defineTool, ToolError } from '../../api/tool'
 import { memoryGroup } from '../groups'

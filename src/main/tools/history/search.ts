@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { phrase } from '@shared/i18n'
-import type { NumberedHit } from '../../api/history'
+import type { NumberedHit } from '../../api/memory'
 import { dayOf } from '../../api/limits'
 import { defineTool } from '../../api/tool'
 

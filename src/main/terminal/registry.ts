@@ -1,4 +1,4 @@
-// What a terminal has started, on disk, so that the next start can end it after a crash.
+// Records on disk what a terminal has started, so that the next start can end it after a crash.
 import { randomBytes } from 'node:crypto'
 import { appendFileSync, mkdirSync } from 'node:fs'
 import { readdir, readFile, rm } from 'node:fs/promises'
@@ -8,10 +8,11 @@ import { isAlive, self } from '../base/process-identity'
 import { MARK_VARIABLE } from './environment'
 import { endTree, type Leader } from './tree'
 
-export interface Ledger {
+export interface ProcessRegistry {
   /** The mark for a new command. Call it before the command starts; it throws if the home cannot be written. */
   markFor(id: string): string
-  note(leader: Leader): void
+  /** Records a command's first process, by which its children are found if they have dropped the mark. */
+  record(leader: Leader): void
   /** Ends whatever is left of any command, and removes the record. */
   close(): Promise<void>
 }
@@ -19,7 +20,7 @@ export interface Ledger {
 /** The owner's pid and start time, and a random part. The name is also the start of each command's mark. */
 const RECORD_NAME = /^(\d+)-(\d+)-[0-9a-f]{16}$/
 
-export function createLedger(folder: string): Ledger {
+export function createProcessRegistry(folder: string): ProcessRegistry {
   const name = `${self.replace(':', '-')}-${randomBytes(8).toString('hex')}`
   const path = join(folder, name)
   const append = (text: string) => appendFileSync(path, text, { mode: 0o600 })
@@ -35,14 +36,14 @@ export function createLedger(folder: string): Ledger {
       return `${name}/${id}.`
     },
     // On a full disk the mark still finds the command.
-    note: ({ pid, from, until }) => attempt(() => append(`${pid} ${from} ${until}\n`)),
+    record: ({ pid, from, until }) => attempt(() => append(`${pid} ${from} ${until}\n`)),
     async close() {
-      if (used) await settle(folder, name)
+      if (used) await endRecorded(folder, name)
     },
   }
 }
 
-async function settle(folder: string, name: string): Promise<void> {
+async function endRecorded(folder: string, name: string): Promise<void> {
   const path = join(folder, name)
   const text = await readFile(path, 'utf8').catch(() => '')
   const leaders = new Map<string, Leader>()
@@ -55,10 +56,11 @@ async function settle(folder: string, name: string): Promise<void> {
 }
 
 /** Ends what dead owners left running. */
-export async function recover(folder: string): Promise<void> {
+export async function endOrphans(folder: string): Promise<void> {
   for (const name of await readdir(folder).catch(() => [])) {
     const [, pid, start] = RECORD_NAME.exec(name) ?? []
     // If one of those commands started us, its mark is on our own commands too.
-    if (pid && !isAlive(`${pid}:${start}`) && !process.env[MARK_VARIABLE]?.includes(name)) await settle(folder, name)
+    if (pid && !isAlive(`${pid}:${start}`) && !process.env[MARK_VARIABLE]?.includes(name))
+      await endRecorded(folder, name)
   }
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { removeFromJson } from './json-remove'
+import { removeFromJson } from './file'
 
 test.each([
   ['["x", "y"]', [1], '["x"]'],

@@ -1,4 +1,7 @@
-import { TOKENIZER } from '../search/terms'
+// The migrations that create the notes and the index of history. Their queries are in memory/.
+
+/** Terms arrive cut and folded by memory/terms.ts, so SQLite only has to split at spaces. */
+const TOKENIZER = 'ascii'
 
 /** Waking tells how many notes it leaves out, and must not have to count them. */
 const count = (row: 'new' | 'old', by: number): string => `
@@ -41,3 +44,12 @@ export const memorySchema = `
   CREATE TRIGGER note_changed AFTER UPDATE ON notes BEGIN ${count('old', -1)} ${count('new', 1)} END;
   CREATE TRIGGER note_dropped AFTER DELETE ON notes BEGIN ${count('old', -1)} END;
 `
+
+/** The row id is the entry's. The text stays in `entries` alone. */
+export const historySchema = `
+  CREATE VIRTUAL TABLE history_index USING fts5 (terms, content = '', contentless_delete = 1, tokenize = '${TOKENIZER}');
+
+  CREATE TRIGGER history_forgets AFTER DELETE ON entries BEGIN
+    DELETE FROM history_index WHERE rowid = old.id;
+  END;
+  `

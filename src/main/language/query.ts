@@ -1,10 +1,9 @@
-// What every question to a server shares.
+// What all queries to a language server share: choosing the server, running on it, and filtering what it finds.
 import { extname } from 'node:path'
 import type { Diagnostic } from 'vscode-languageserver-protocol'
 import type { Findings, Place } from '../api/language'
-import { formatSize } from '../api/limits'
+import { formatSize, withheldNotes } from '../api/limits'
 import { ToolError } from '../api/tool'
-import { withheldNotes } from '../api/withheld'
 import { textFileAt } from '../workspace/edit-file'
 import { showPath } from '../workspace/paths'
 import { documentAt, locate, type Stage } from '../workspace/stage'
@@ -16,15 +15,15 @@ import { languageOf, serverFor, serversOf, type Server } from './servers'
 
 const LIMIT_MS = 45_000
 
-/** The call that asks. */
-export interface Asker {
+/** The tool call that a query is made for. */
+export interface LanguageCaller {
   stage: Stage
   signal: AbortSignal
   /** What the model may learn of a file that it did not name: its text, only that it has a match, or nothing. */
-  sees: (path: string) => 'text' | 'place' | 'nothing'
+  visibilityOf: (path: string) => 'text' | 'place' | 'nothing'
 }
 
-export interface Asking extends Asker {
+export interface QueryContext extends LanguageCaller {
   pool: Pool
   project: LanguageProject
 }
@@ -35,7 +34,7 @@ export interface Source {
   text: string
 }
 
-export async function sourceAt({ stage }: Asking, given: string): Promise<Source> {
+export async function sourceAt({ stage }: QueryContext, given: string): Promise<Source> {
   const info = locate(stage, given)
   if (info.size > MAX_SOURCE_BYTES)
     throw new ToolError(`${info.shown} is over ${formatSize(MAX_SOURCE_BYTES)}, too large to analyse`, {
@@ -44,7 +43,7 @@ export async function sourceAt({ stage }: Asking, given: string): Promise<Source
   return { path: info.path, shown: info.shown, text: (await textFileAt(stage, info)).text }
 }
 
-export function serverOf({ project }: Asking, path: string): Server {
+export function serverOf({ project }: QueryContext, path: string): Server {
   const server = serverFor(serversOf(project.settings), path)
   if (server) return server
   throw new ToolError(`No language server is set up for ${extname(path) || 'such'} files`, {
@@ -52,14 +51,14 @@ export function serverOf({ project }: Asking, path: string): Server {
   })
 }
 
-export const byServer = ({ project }: Asking, paths: string[]): Map<Server | undefined, string[]> => {
+export const byServer = ({ project }: QueryContext, paths: string[]): Map<Server | undefined, string[]> => {
   const servers = serversOf(project.settings)
   return Map.groupBy(paths, (path) => serverFor(servers, path))
 }
 
-/** A server that ends meanwhile gets one more start. */
-export async function ask<Result>(
-  { pool, project, stage, signal }: Asking,
+/** Runs `run` against the server. A server that ends meanwhile is started once more. */
+export async function queryServer<Result>(
+  { pool, project, stage, signal }: QueryContext,
   server: Server,
   run: (session: Session) => Promise<Result>,
 ): Promise<Result> {
@@ -77,17 +76,22 @@ export async function ask<Result>(
 }
 
 /** Sorts places with real paths, and leaves of each what may be shown. `named` has been judged already. */
-export function findings({ sees, stage }: Asker, found: Place[], named?: string, notes: string[] = []): Findings {
-  const sight = new Map(
-    [...new Set(found.map(({ path }) => path))].map((path) => [path, path === named ? 'text' : sees(path)]),
+export function visibleFindings(
+  { visibilityOf, stage }: LanguageCaller,
+  found: Place[],
+  named?: string,
+  notes: string[] = [],
+): Findings {
+  const visibility = new Map(
+    [...new Set(found.map(({ path }) => path))].map((path) => [path, path === named ? 'text' : visibilityOf(path)]),
   )
-  const withheld = [...sight.values()].filter((seen) => seen === 'nothing').length
+  const withheld = [...visibility.values()].filter((seen) => seen === 'nothing').length
   const places = [...new Map(found.map((place) => [JSON.stringify(place), place])).values()]
-    .filter(({ path }) => sight.get(path) !== 'nothing')
+    .filter(({ path }) => visibility.get(path) !== 'nothing')
     .map(({ path, line, text }) => ({
       path: showPath(stage.root, path),
       line,
-      text: sight.get(path) === 'text' ? text : undefined,
+      text: visibility.get(path) === 'text' ? text : undefined,
     }))
     .sort((a, b) => a.path.localeCompare(b.path) || a.line - b.line)
   return { places, notes: [...notes, ...withheldNotes(withheld)] }
@@ -96,5 +100,5 @@ export function findings({ sees, stage }: Asker, found: Place[], named?: string,
 export const severityOf = ({ severity = 1 }: Diagnostic): 'error' | 'warning' | undefined =>
   (['error', 'warning'] as const)[severity - 1]
 
-export const wordsOf = ({ message }: Diagnostic): string =>
+export const diagnosticText = ({ message }: Diagnostic): string =>
   (typeof message === 'string' ? message : message.value).replace(/\s+/g, ' ').slice(0, 500)

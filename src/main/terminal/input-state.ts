@@ -7,7 +7,7 @@ import { fileOf, idsIn, linuxStat, readProc } from './processes'
  * `reading`: a program can do nothing until someone types. `listening`: it would take input, but may be at work, as a
  * test runner with keyboard shortcuts is. `unknown`: the system does not say.
  */
-export type Attention = 'reading' | 'listening' | 'none' | 'unknown'
+export type InputState = 'reading' | 'listening' | 'none' | 'unknown'
 
 type Call = 'read' | 'poll' | 'select' | 'epoll'
 
@@ -54,7 +54,12 @@ function awaited(pid: number, call: Call, first: bigint, second: bigint): number
   }
 }
 
-function threadAttention(calls: Record<Call, number[]>, device: string, pid: number, tid: number): Attention | 'busy' {
+function threadInputState(
+  calls: Record<Call, number[]>,
+  device: string,
+  pid: number,
+  tid: number,
+): InputState | 'busy' {
   const line = readProc(`${pid}/task/${tid}/syscall`)
   // It is hidden for a setuid program such as sudo.
   if (line === undefined) return linuxStat(tid) ? 'unknown' : 'none'
@@ -69,17 +74,17 @@ function threadAttention(calls: Record<Call, number[]>, device: string, pid: num
 }
 
 /** Returns a function that looks at the session of `leader`, whose terminal is `device`. */
-export function watchAttention(leader: number, device: string | undefined): () => Attention {
+export function watchInputState(leader: number, device: string | undefined): () => InputState {
   const calls = process.platform === 'linux' ? CALLS[process.arch] : undefined
   if (!calls || !device) return () => 'unknown'
   // No process can join a session, so each of the others is looked at once.
-  let strangers = new Set<number>()
+  let outsiders = new Set<number>()
   return () => {
     const pids = idsIn('/proc')
-    strangers = new Set(pids.filter((pid) => strangers.has(pid) || linuxStat(pid)?.session !== leader))
+    outsiders = new Set(pids.filter((pid) => outsiders.has(pid) || linuxStat(pid)?.session !== leader))
     const seen = pids
-      .filter((pid) => !strangers.has(pid))
-      .flatMap((pid) => idsIn(`/proc/${pid}/task`).map((tid) => threadAttention(calls, device, pid, tid)))
+      .filter((pid) => !outsiders.has(pid))
+      .flatMap((pid) => idsIn(`/proc/${pid}/task`).map((tid) => threadInputState(calls, device, pid, tid)))
     if (seen.includes('reading')) return seen.includes('busy') ? 'listening' : 'reading'
     if (seen.includes('busy')) return 'none'
     return (['listening', 'unknown'] as const).find((kind) => seen.includes(kind)) ?? 'none'
@@ -87,8 +92,8 @@ export function watchAttention(leader: number, device: string | undefined): () =
 }
 
 /** A wrong yes costs the model one step, as the command runs on; a wrong no costs the user up to a minute. */
-export function looksWaiting(attention: Attention, quietMs: number, lineIsOpen: boolean): boolean {
-  if (attention === 'reading') return lineIsOpen || quietMs >= 1000
-  if (attention === 'listening') return quietMs >= (lineIsOpen ? 1000 : 5000)
-  return attention === 'unknown' && lineIsOpen && quietMs >= 3000
+export function looksWaiting(inputState: InputState, quietMs: number, lineIsOpen: boolean): boolean {
+  if (inputState === 'reading') return lineIsOpen || quietMs >= 1000
+  if (inputState === 'listening') return quietMs >= (lineIsOpen ? 1000 : 5000)
+  return inputState === 'unknown' && lineIsOpen && quietMs >= 3000
 }
