@@ -1,7 +1,8 @@
 import Sqlite from 'better-sqlite3'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { indexedText, marksIn, matchOf, snippetOf, TOKENIZER } from '../src/main/memory/terms'
+import { indexedText, marksIn, matchOf, snippetOf } from '../src/main/memory/terms'
+import { TOKENIZER } from '../src/main/store/memory-schema'
 
 const db = new Sqlite(':memory:').exec(`CREATE VIRTUAL TABLE texts USING fts5 (terms, tokenize = '${TOKENIZER}')`)
 

@@ -1,7 +1,7 @@
 // The migrations that create the notes and the index of history. Their queries are in memory/.
 
 /** Terms arrive cut and folded by memory/terms.ts, so SQLite only has to split at spaces. */
-const TOKENIZER = 'ascii'
+export const TOKENIZER = 'ascii'
 
 /** Waking tells how many notes it leaves out, and must not have to count them. */
 const count = (row: 'new' | 'old', by: number): string => `
