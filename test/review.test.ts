@@ -183,17 +183,16 @@ describe('a finished review', () => {
   async function finishWith(interrupt) {
     const world = await setUp()
     const { reviews, latest, controls, plainTurn } = world
-    await plainTurn(THREE_HUNKS, {
-      ask: () => ({ allow: true }),
-      async review(request, signal) {
-        const outcome = reviews.propose(latest(), request, signal)
-        const review = controls(reviews, reviews.list(latest().id)[0])
-        await review.act({ type: 'edit', text: TYPED })
-        await review.finish()
-        expect(reviews.list(latest().id)).toEqual([])
-        return interrupt(await outcome)
-      },
+    const { propose } = reviews
+    vi.spyOn(reviews, 'propose').mockImplementationOnce(async (...args) => {
+      const outcome = propose(...args)
+      const review = controls(reviews, reviews.list(latest().id)[0])
+      await review.act({ type: 'edit', text: TYPED })
+      await review.finish()
+      expect(reviews.list(latest().id)).toEqual([])
+      return interrupt(await outcome)
     })
+    await plainTurn(THREE_HUNKS, { answers: 'reviews', yes: false })
     return { ...world, restarted: world.open() }
   }
 

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { app, BrowserWindow, desktopCapturer, globalShortcut, screen, systemPreferences, type Event } from 'electron'
 import { t } from '@shared/i18n'
-import type { Display, Screen } from '../api/screen'
+import type { Display, Screen } from '../api/system'
 import { ToolError } from '../api/tool'
 import type { ConversationManager } from '../conversation/manager'
 

@@ -1,9 +1,9 @@
 // One request to an image model of OpenAI or Google, or to a server that speaks OpenAI's protocol.
+import { providersOf } from '.'
 import type { ImageModelV4 } from '@ai-sdk/provider'
 import { messageOf } from '@shared/errors'
 import type { ProviderSettings, Settings } from '@shared/settings'
-import { providersOf } from '.'
-import type { ImageModel, ImageRequest } from '../api/images'
+import type { ImageModel, ImageRequest } from '../api/system'
 import { ToolError } from '../api/tool'
 import { resolveEndpoint, type Endpoint } from './endpoint'
 import { explain } from './failure'

@@ -4,7 +4,7 @@ import type { LookupFunction } from 'node:net'
 import type { SecureContext } from 'node:tls'
 import type { Dispatcher } from 'undici'
 import type { Settings } from '@shared/settings'
-import type { Network, Route } from '../api/network'
+import type { Network, Route } from '../api/system'
 
 export const isLoopback = (address: string | URL): boolean =>
   /^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/.test(new URL(address).hostname)

@@ -43,7 +43,7 @@ export const serverProjectOf = (
   settings,
   ownGroups: ownTools.flatMap(({ group }) => group?.name ?? []),
   isTrusted: () => isTrusted(storage, projectRoot),
-  shelter: () => terminal.shelter({ shell: settings.shell, hiddenVariables: keyVariables(settings) }),
+  childEnvironment: () => terminal.childEnvironment({ shell: settings.shell, hiddenVariables: keyVariables(settings) }),
 })
 
 /** The project's own folder, under these command-line settings. Throws a `UserError` if the settings cannot be read. */
@@ -197,7 +197,7 @@ export function createAgent(
       skills,
       network: networkFor(settings),
       imageModel: imageModelFor(settings, storage.home),
-      programs: programsFor(storage.home, project.shelter, signal),
+      programs: programsFor(storage.home, project.childEnvironment, signal),
       keep: resources.for(conversation.id),
       app,
       todos: () => todosOf(transcript.entries),

@@ -7,7 +7,7 @@ import type { Answer, Question } from '@shared/questions'
 import type { ChangeSet } from '../api/files'
 import { startOf, truncate } from '../api/limits'
 import { reasonOf, Refused, ToolDenied, ToolError, type Need, type ToolContext, type ToolOutput } from '../api/tool'
-import type { Asker } from '../language'
+import type { LanguageCaller } from '../language'
 import { changesNothing, type Decision } from '../policy/decision'
 import { addRules } from '../store/grants'
 import { createFiles } from '../workspace/files'
@@ -15,17 +15,7 @@ import { createSearch } from '../workspace/search'
 import type { Stage } from '../workspace/stage'
 import { textEditing } from '../workspace/text'
 import { assertWritable } from '../workspace/write/plan'
-import {
-  decidePermission,
-  NO_WORKAROUND,
-  noteOf,
-  reasonsOf,
-  refusalByUser,
-  rulesOf,
-  SKIPPED,
-  subjectOf,
-  type Refusal,
-} from './approval'
+import { decidePermission, NO_WORKAROUND, noteOf, reasonsOf, refusalByUser, rulesOf, SKIPPED, subjectOf, type Refusal } from './approval'
 import { createJudge, type Judge } from './judge'
 import type { Agent } from './lifetimes'
 import { assertPassesNoMask, assertWritesNoMask } from './masking'
@@ -83,10 +73,10 @@ export function refuse(
   return resultOf(prepared, 'denied', { text, summary: reason, view })
 }
 
-export const askerOf = ({ stage, agent: { turn } }: ReplyState, { paths, mayShow }: Judge): Asker => ({
+export const languageCallerOf = ({ stage, agent: { turn } }: ReplyState, { paths, mayShow }: Judge): LanguageCaller => ({
   stage,
   signal: turn.signal,
-  sees(path) {
+  visibilityOf(path) {
     if (!mayShow(path, turn.workspace.root)) return 'nothing'
     return paths.isInside(path) || paths.file('read', path).verdict === 'allow' ? 'text' : 'place'
   },
@@ -138,7 +128,7 @@ function contextOf(state: ReplyState, prepared: RunnableCall, judge: Judge, reco
     commands,
     model,
     openGroup: toolbox.open,
-    language: agent.languages.for(askerOf(state, judge)),
+    language: agent.languages.for(languageCallerOf(state, judge)),
     delegate: delegate && ((delegation) => delegate(delegation, prepared.call.id)),
     search: createSearch({ stage, signal, mayShow }),
     files: createFiles(stage, signal),

@@ -15,7 +15,7 @@ import { commit } from '../workspace/write/commit'
 import { LockTimeout } from '../workspace/write/locks'
 import { sameContent } from '../workspace/write/state'
 import { decidePermission, noteOf, reasonsOf, refusalByUser, type Refusal } from './approval'
-import { askerOf, askPerson, failureOf, refuse, resultOf, type Proposal, type ReplyState } from './call'
+import { languageCallerOf, askPerson, failureOf, refuse, resultOf, type Proposal, type ReplyState } from './call'
 import { createJudge } from './judge'
 
 function success(
@@ -109,7 +109,7 @@ export async function commitProposals(
     const { changes, refusedAny, report } = outcome
     const first = proposals[0] as Proposal
     const judge = open.length > 0 ? createJudge(agent, first.prepared.tool) : first.judge
-    const newErrors = await agent.languages.watchErrors(changes, askerOf(state, judge))
+    const newErrors = await agent.languages.watchErrors(changes, languageCallerOf(state, judge))
     if (changes.length > 0) turn.signal.throwIfAborted()
     const { merged } = await commit(services.storage, changes, {
       turn: turn.id,

@@ -6,7 +6,7 @@ import { basename, delimiter, isAbsolute, join, resolve } from 'node:path'
 import { attempt, causeOf, UserError } from '@shared/errors'
 import { t } from '@shared/i18n'
 import type { Settings } from '@shared/settings'
-import { findProgram, isProgram } from '../terminal/find-program'
+import { findProgram, isProgram } from '../terminal/environment'
 
 const knownEditors = ['vscode', 'cursor', 'zed', 'jetbrains'] as const
 type KnownEditor = (typeof knownEditors)[number]

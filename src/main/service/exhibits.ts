@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto'
 import type { ShownExhibit } from '@shared/channels/window'
 import type { Input } from '@shared/ipc'
-import type { Exhibit } from '../api/exhibits'
+import type { Exhibit } from '../api/system'
 
 export type OpenExhibits = ReturnType<typeof createExhibits>
 

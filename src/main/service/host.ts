@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises'
 import type { Conversation } from '@shared/conversation'
 import { causeOf, UserError } from '@shared/errors'
 import type { Push } from '@shared/ipc'
-import type { Screen } from '../api/screen'
+import type { Screen } from '../api/system'
 
 interface FileDialog {
   title?: string

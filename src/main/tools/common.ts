@@ -2,9 +2,9 @@
 import { z } from 'zod'
 import { phrase } from '@shared/i18n'
 import type { Edited } from '../api/files'
+import { withheldNotes } from '../api/limits'
 import type { LeftOut } from '../api/search'
 import type { Need, ToolGroup, ToolOutput } from '../api/tool'
-import { withheldNotes } from '../api/withheld'
 
 export const filePath = z.string().min(1)
 export const lineNumber = z.int().min(1)

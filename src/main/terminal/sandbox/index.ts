@@ -4,7 +4,7 @@ import { delimiter, dirname, isAbsolute, join } from 'node:path'
 import { messageOf } from '@shared/errors'
 import { phrase } from '@shared/i18n'
 import { SandboxUnavailable, type CommandRequest, type Confinement } from '../../api/commands'
-import { secretVariables } from '../../policy/secret-variables'
+import { secretVariables } from '../../policy/credentials'
 import { MARK_VARIABLE, type Variables } from '../environment'
 import { startSession, type Session, type SessionOptions } from '../session'
 import { within } from '../../base/waiting'
@@ -87,7 +87,7 @@ export function createSandbox(home: string): Sandbox {
     options: SessionOptions,
     { request, confinement, toolFolder, signal }: StartOptions,
   ): Promise<Session> {
-    const { launch, ledger, id } = options
+    const { launch, registry, id } = options
     const path = launch.env.PATH ?? ''
     // The host stays outside the sandbox, and may need the password of the user's proxy.
     const hostEnv = { ...launch.env, PATH: trustedPath(path, [...confinement.project, ...confinement.writable]) }
@@ -113,7 +113,7 @@ export function createSandbox(home: string): Sandbox {
       const temporary = join(scratch, 'tmp')
       for (const folder of [scratch, temporary]) fs.mkdirSync(folder, { mode: 0o700 })
       // The host has a mark of its own, so that it is ended after a crash but not along with the command.
-      host = startHost(claim, { ...hostEnv, [MARK_VARIABLE]: ledger.markFor(`${id}-host`) })
+      host = startHost(claim, { ...hostEnv, [MARK_VARIABLE]: registry.markFor(`${id}-host`) })
       const programs = [
         ...path.split(delimiter).filter(isAbsolute),
         dirname(dirname(runtimePath())),
