@@ -3,7 +3,6 @@ export default {
   entry: [
     'src/main/{desktop,cli}/index.ts',
     'src/main/api/{index,package}.ts',
-    'src/preload/index.ts',
     'src/renderer/main.tsx',
     'src/renderer/memory/main.tsx',
     '{src,test}/**/*.test.ts',

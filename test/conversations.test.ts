@@ -14,7 +14,7 @@ test('a prompt file is expanded on the command line, and in a message sent durin
   await world.turn([async () => void (await turns.steer(turns.running()[0], { text: '/explain b.ts' })), read('a')], {
     text: '/other',
   })
-  expect(lastMessages(world)).toEqual(['Explain a.ts.', '/other', 'Explain b.ts.'])
+  expect(lastMessages(world)).toEqual(['Explain a.ts.', expect.stringMatching(/\/other$/), 'Explain b.ts.'])
 })
 
 test('a chosen model and effort stay with their conversation and its forks, and change no other', async () => {

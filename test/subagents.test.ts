@@ -83,5 +83,5 @@ test("a user's own kind has its prompt, mode and model, and questions come under
   expect(refusals).toHaveLength(1)
   expect(questions).toMatchObject([{ kind: 'review', from: 'b' }])
   expect(last).toMatch(/^Error:.*provider/)
-  expect(entries[0].text.key).toBe('agent.badMode')
+  expect(entries.find(({ type }) => type === 'notice').text.key).toBe('agent.badMode')
 })

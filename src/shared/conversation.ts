@@ -109,6 +109,8 @@ export interface ToolResult {
   summary?: Phrase
   view?: View
   seen?: SeenFile[]
+  /** The files that the call has written, as people see their paths. */
+  written?: string[]
   /** The file that `text` names as holding all the output. */
   fullOutput?: string
   /** The group of tools that is offered from here on. */

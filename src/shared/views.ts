@@ -44,7 +44,7 @@ export interface FileDiff {
   removed: number
 }
 
-export interface Location {
+interface Location {
   path: string
   line?: number
   text?: string

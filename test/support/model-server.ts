@@ -2,13 +2,13 @@
 import { listen, readJson, sendJson, type Exchange } from './http'
 
 /** `args` is sent as it is when it is a string, which need not be JSON. */
-export interface Call {
+interface Call {
   name: string
   args: unknown
   id?: string
 }
 
-export type Reply =
+type Reply =
   | { text: string; reasoning?: string }
   | Call
   | Call[]
@@ -16,7 +16,7 @@ export type Reply =
   /** The stream's own deltas. With `drop`, the connection breaks after them. */
   | { deltas: object[]; finish?: string; drop?: boolean }
 
-export interface StepContext {
+interface StepContext {
   request: ChatRequest
   requests: ChatRequest[]
   results: string[]

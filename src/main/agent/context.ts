@@ -62,7 +62,7 @@ export function followContext(entries: readonly EntryBody[]): () => Placed[] {
   }
 }
 
-export const tokensOfText = (text: string): number => Math.ceil(Buffer.byteLength(text) / BYTES_A_TOKEN)
+const tokensOfText = (text: string): number => Math.ceil(Buffer.byteLength(text) / BYTES_A_TOKEN)
 
 function estimate(said: ModelEntry): number {
   const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b, ENVELOPE_TOKENS)

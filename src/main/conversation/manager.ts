@@ -191,17 +191,18 @@ export function createConversationManager(services: Services, history: History, 
     stop: (conversationId: string) => running.get(conversationId)?.controller.abort(),
     /** Answering a question that has been answered or withdrawn meanwhile is no error. */
     answer: (questionId: string, answer: Answer) => openQuestions.get(questionId)?.(answer),
-    /** Queues a message for the running turn's next step, and says whether there was still a turn to take it. */
-    async steer(conversationId: string, message: Message): Promise<boolean> {
+    /** Queues a message for the running turn's next step, and gives its text as queued, if there was still a turn to take it. */
+    async steer(conversationId: string, message: Message): Promise<{ text: string } | undefined> {
       const root = running.get(conversationId)?.conversation.root
       const expanded = root && (await expandPrompt(services.storage, services.extensions, root, message.text))
       const turn = running.get(conversationId)
-      if (!turn || !expanded) return false
+      if (!turn || !expanded) return undefined
+      if (expanded.warning) turn.feedback.push({ type: 'notice', level: 'warning', text: expanded.warning })
       emit(turn, {
         type: 'queued',
         queued: [...turn.live.queued, { ...message, text: expanded.text, id: crypto.randomUUID() }],
       })
-      return true
+      return { text: expanded.text }
     },
     /** Says whether the message was still queued. */
     takeBack(conversationId: string, messageId: string): boolean {

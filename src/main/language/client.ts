@@ -16,7 +16,7 @@ const KEPT_OPEN = 30
 const QUIET_MS = 250
 const EVENT = { created: 1, changed: 2, deleted: 3 }
 
-export interface Work {
+interface Work {
   signal: AbortSignal
   limitMs: number
   encoding: string

@@ -16,7 +16,7 @@ export interface ProjectLanguages {
   watchErrors(changes: ChangeSet, caller: LanguageCaller): Promise<() => Promise<string[]>>
 }
 
-export interface ServerStatus {
+interface ServerStatus {
   name: string
   extensions: string[]
   state: 'answers' | 'fails' | 'untrusted' | 'missing'

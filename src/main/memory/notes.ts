@@ -4,7 +4,17 @@ import { attempt, parseJson, UserError } from '@shared/errors'
 import type { Note, NoteChange } from '@shared/memory'
 import { holdsCredential } from '../policy/credentials'
 import type { Storage } from '../workspace/storage'
-import { findDuplicate, findRow, idOf, insertNote, noteOf, ownerOf, reviseNote, searchNotes, type Revision } from './note-store'
+import {
+  findDuplicate,
+  findRow,
+  idOf,
+  insertNote,
+  noteOf,
+  ownerOf,
+  reviseNote,
+  searchNotes,
+  type Revision,
+} from './note-store'
 import { wakingOf } from './waking'
 
 const LIMIT = { characters: 2000, notesAWrite: 200 }

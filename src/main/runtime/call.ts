@@ -15,7 +15,17 @@ import { createSearch } from '../workspace/search'
 import type { Stage } from '../workspace/stage'
 import { textEditing } from '../workspace/text'
 import { assertWritable } from '../workspace/write/plan'
-import { decidePermission, NO_WORKAROUND, noteOf, reasonsOf, refusalByUser, rulesOf, SKIPPED, subjectOf, type Refusal } from './approval'
+import {
+  decidePermission,
+  NO_WORKAROUND,
+  noteOf,
+  reasonsOf,
+  refusalByUser,
+  rulesOf,
+  SKIPPED,
+  subjectOf,
+  type Refusal,
+} from './approval'
 import { createJudge, type Judge } from './judge'
 import type { Agent } from './lifetimes'
 import { assertPassesNoMask, assertWritesNoMask } from './masking'
@@ -73,7 +83,10 @@ export function refuse(
   return resultOf(prepared, 'denied', { text, summary: reason, view })
 }
 
-export const languageCallerOf = ({ stage, agent: { turn } }: ReplyState, { paths, mayShow }: Judge): LanguageCaller => ({
+export const languageCallerOf = (
+  { stage, agent: { turn } }: ReplyState,
+  { paths, mayShow }: Judge,
+): LanguageCaller => ({
   stage,
   signal: turn.signal,
   visibilityOf(path) {

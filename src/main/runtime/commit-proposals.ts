@@ -31,12 +31,13 @@ function success(
   const notes = changes
     .filter(({ path }) => merged.includes(path))
     .map(({ path }) => `${showPath(root, path)} was saved meanwhile, and your change was merged into it.`)
-  return resultOf(prepared, 'ok', {
+  const result = resultOf(prepared, 'ok', {
     ...output,
     text: [output.text, ...notes].join('\n') + reviewNote,
     summary: output.summary ?? (added + removed > 0 ? phrase('summary.lineCounts', { added, removed }) : undefined),
     view: { kind: 'diff', files },
   })
+  return { ...result, written: files.flatMap(({ path, after }) => (after.kind === 'file' ? path : [])) }
 }
 
 /** Errors belong to the changes as a whole, so the last result that was committed reports them. */

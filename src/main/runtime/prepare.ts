@@ -107,7 +107,7 @@ function convert(value: unknown, type: string): unknown {
 }
 
 /** What cannot be mended is left for validation to name. */
-export function repair(value: unknown, schema: Schema, warnings: string[], field = ''): unknown {
+function repair(value: unknown, schema: Schema, warnings: string[], field = ''): unknown {
   const type = schema.type === 'integer' ? 'number' : schema.type
   const converted = typeof type === 'string' && typeOf(value) !== type ? convert(value, type) : undefined
   if (converted !== undefined)

@@ -5,7 +5,7 @@ import type { ToolSpec } from '../models/model'
 import { judgeEnabled } from '../policy/calls'
 import { offers } from '../policy/modes'
 
-export interface Offer {
+interface Offer {
   tools: Tool[]
   specs: ToolSpec[]
 }

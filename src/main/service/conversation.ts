@@ -28,10 +28,7 @@ export const conversationHandlers: Handlers<keyof typeof conversationChannels> =
   'conversation.all': ({ core }) => core.recentProjects().flatMap(({ id }) => core.conversations(id)),
 
   'turn.start': (state, input) => state.startTurn(input),
-  async 'turn.steer'({ core }, { conversationId, message }) {
-    if (!(await core.turns.steer(conversationId, message))) return undefined
-    return { text: core.turns.live(conversationId)?.queued.at(-1)?.text ?? message.text }
-  },
+  'turn.steer': ({ core }, { conversationId, message }) => core.turns.steer(conversationId, message),
   'turn.takeBack': ({ core }, { conversationId, messageId }) => core.turns.takeBack(conversationId, messageId),
   'turn.stop': ({ core }, { conversationId }) => core.turns.stop(conversationId),
   'question.answer': ({ core }, { questionId, answer }) => core.turns.answer(questionId, answer),

@@ -7,7 +7,7 @@ import type { ConversationEvent, ConversationManager } from '../conversation/man
 import { chosenModelName } from '../models'
 import type { OpenExhibits } from './exhibits'
 import type { Attention, Host } from './host'
-import { settingsProblems, settingsView } from './settings'
+import { settingsProblems, settingsView } from './settings-view'
 import { createProjectWatch, createReviewWatch, watchStore } from './watchers'
 
 const STORED_DELAY_MS = 200

@@ -1,74 +1,17 @@
-// The channels for settings, projects and MCP servers, and what a window is shown of the settings.
+// The channels for settings, projects and MCP servers.
 import type { mcpChannels } from '@shared/channels/mcp'
 import type { settingsChannels } from '@shared/channels/settings'
 import { UserError } from '@shared/errors'
 import { t } from '@shared/i18n'
-import type { Input, Notice, SettingsView, ShownSettings } from '@shared/ipc'
+import type { Input } from '@shared/ipc'
 import { presetChanges, type Preset } from '@shared/presets'
 import type { ItemChange } from '@shared/setting-changes'
-import type { Settings } from '@shared/settings'
-import type { ProjectOffer } from '@shared/trust'
 import { valueAt } from '@shared/value-at'
-import type { Tool } from '../api/tool'
 import type { Core } from '../app/core'
 import { projectScripts } from '../customization/scripts'
 import { readSettingsFile, type Json } from '../settings/file'
-import type { LoadedSettings, SettingEdit } from '../settings/load'
+import type { SettingEdit } from '../settings/load'
 import type { Handlers, WindowState } from './window-state'
-
-/** A window gets only these settings, because others, such as the shell's variables, may hold secrets. */
-function shown(settings: Settings): ShownSettings {
-  const { permissions, tools, commands, sandbox, additionalDirectories, secretFiles, undo } = settings
-  const { reasoningEffort, maxCost, retrySeconds, subagents, computer, allowSecretFiles } = settings
-  return {
-    permissions,
-    tools,
-    commands,
-    sandbox,
-    additionalDirectories,
-    secretFiles,
-    allowSecretFiles,
-    undo,
-    reasoningEffort,
-    maxCost,
-    retrySeconds,
-    subagents,
-    computer,
-  }
-}
-
-/** A server named `x.env` must not hide what it runs. */
-const SERVER_SECRET = /^mcpServers\..*\.(env|headers)\.(?!(.*\.)?(command|args|cwd|url)$)/s
-
-const withoutServerSecrets = (offer: ProjectOffer): ProjectOffer => ({
-  ...offer,
-  settings: offer.settings.map((item) => (SERVER_SECRET.test(item.key) ? { ...item, value: '"•••"' } : item)),
-})
-
-export function settingsView(core: Core, loaded: LoadedSettings, tools: Tool[], root?: string): SettingsView {
-  return {
-    values: shown(loaded.settings),
-    own: shown(loaded.own),
-    sources: loaded.sources,
-    tools: tools.map(({ name, label, description, uses }) => ({ name, label, description, uses })),
-    rules: root ? core.rules(root) : [],
-    offer: loaded.offer && withoutServerSecrets(loaded.offer),
-    trust: loaded.trust,
-    servers: Object.keys(loaded.settings.mcpServers),
-  }
-}
-
-export function settingsProblems({ errors, warnings }: LoadedSettings): Notice[] {
-  return [
-    ...errors.map((text): Notice => ({ level: 'error', text })),
-    ...warnings
-      // The trust banner and its dialog say these in their own words.
-      .filter(
-        (text) => typeof text === 'string' || !['settings.untrusted', 'settings.refusedToProject'].includes(text.key),
-      )
-      .map((text): Notice => ({ level: 'warning', text })),
-  ]
-}
 
 function itemEdits(written: Json, { list, item, present }: ItemChange): SettingEdit[] {
   const path = list.split('.')

@@ -11,7 +11,7 @@ import { unpacked } from '../base/file-names'
 import { hasStreamOn } from './processes'
 import { kindOf, type Launch } from './shell'
 
-export interface PtyEvents {
+interface PtyEvents {
   /** `bytes` is reused after the call. */
   data(bytes: Buffer): void
   /** Comes after the last data, with everything closed. `signal` is 0 for a plain exit. */

@@ -27,7 +27,7 @@ const SLICE = 2048
 
 const load = createRequire(import.meta.url)
 
-export interface Screen {
+interface Screen {
   lines: string[]
   /** Lines are missing, at the other end from the one that was asked for. */
   partial: boolean

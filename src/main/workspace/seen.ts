@@ -1,7 +1,7 @@
 // Which version of each file the model knows, derived from the results in its conversation.
 import type { SeenFile } from '@shared/conversation'
 
-export interface KnownVersion {
+interface KnownVersion {
   hash: string
   encoding?: string
   /** The ranges of lines that the model was shown. */

@@ -93,11 +93,6 @@ export function receive(push: Push): void {
 
 const documentPath = /^\.outrigger\/(designs|plans|reviews)\/[^/]+\.md$/
 
-const pathsWrittenBy = (entry: Entry): string[] =>
-  entry.type === 'result' && entry.status === 'ok' && entry.view?.kind === 'diff'
-    ? entry.view.files.flatMap(({ path, after }) => (after.kind === 'file' ? [path] : []))
-    : []
-
 window.outrigger.listen((push) => {
   const { transcript } = useApp.getState()
   if (push.type !== 'turn' || push.event.type !== 'turn_end' || push.conversationId !== transcript?.conversationId)
@@ -105,7 +100,7 @@ window.outrigger.listen((push) => {
   const { entries } = transcript
   const path = entries
     .filter(({ turn }) => turn === entries.at(-1)?.turn)
-    .flatMap(pathsWrittenBy)
+    .flatMap((entry) => (entry.type === 'result' && entry.written) || [])
     .findLast((written) => documentPath.test(written))
   // The pane does not change while the user types in it.
   const isTyping = document.activeElement?.matches('.pane textarea')

@@ -54,7 +54,7 @@ export interface WatchStart extends CoverageForecast {
   failure?: { path: string; cause: string }
 }
 
-export interface Findings extends Difference, Pick<StoredBaseline, 'root' | 'copied' | 'overwritten' | 'traits'> {
+interface Findings extends Difference, Pick<StoredBaseline, 'root' | 'copied' | 'overwritten' | 'traits'> {
   repositories: RepositoryChange[]
   /** Why the project could not be scanned. Only what the command named was compared. */
   problem?: Phrase

@@ -45,7 +45,7 @@ export type FileNode = Named & {
   accessList?: string
 }
 
-export type LinkNode = Named & { kind: 'link'; target: string; owner?: FileOwner }
+type LinkNode = Named & { kind: 'link'; target: string; owner?: FileOwner }
 
 export type Folder = Named & {
   kind: 'folder'

@@ -222,7 +222,7 @@ const choicesOf = ({ hunks, choice }: ReviewFileState): (Choice | undefined)[] =
 export const isUndecided = (file: ReviewFileState): boolean => choicesOf(file).includes(undefined)
 
 /** The rows that stand for these paths. A review that was stored without safeguards lists a git folder file by file. */
-export const rowsOf = ({ safeguards }: ReviewState, paths: string[]): string[] =>
+const rowsOf = ({ safeguards }: ReviewState, paths: string[]): string[] =>
   safeguards ? [...new Set(paths.map((path) => gitFolderOf(path) ?? path))] : paths
 
 /** The rows in which an undo collides with what the user has changed since. */

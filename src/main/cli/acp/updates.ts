@@ -11,7 +11,7 @@ import type { Core } from '../../app/core'
 import { tell } from '../report'
 import { contentOf, locationsOf } from './views'
 
-export interface OpenCall {
+interface OpenCall {
   /** The id that the editor knows. */
   toolCallId: string
   /** The id that the model gave. */

@@ -1,7 +1,7 @@
 // The `*** Begin Patch` format.
 import { ToolError, type PatchHunk } from '../../api'
 
-export interface Chunk {
+interface Chunk {
   /** The hunk's lines that start with `@@`. */
   headers: string[]
   lines: PatchHunk['lines']

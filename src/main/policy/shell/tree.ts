@@ -4,7 +4,7 @@ import { readWord, type Scan } from './words'
 
 /** Where bash ends a here-document. The grammar is checked against this. */
 
-export interface HereDocument {
+interface HereDocument {
   quoted: boolean
   start: number
   bodyEnd: number

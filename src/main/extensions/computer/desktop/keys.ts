@@ -1,7 +1,7 @@
 import { ToolError } from '../../../api'
 
 /** A key as each system knows it: an X keysym, a macOS key code and a Windows virtual key. */
-export type Key = [x11: string, mac: number, windows: number]
+type Key = [x11: string, mac: number, windows: number]
 
 const MODIFIERS: Record<string, Key> = {
   ctrl: ['ctrl', 59, 0x11],

@@ -22,7 +22,7 @@ export const schema = z.object({
 
 export type Args = z.output<typeof schema>
 
-export interface Point {
+interface Point {
   x: number
   y: number
 }
@@ -36,7 +36,7 @@ export type Step =
   | { kind: 'type'; text: string }
   | ({ kind: 'key' } & Chord)
 
-export type Driver = (steps: Step[]) => Promise<unknown>
+type Driver = (steps: Step[]) => Promise<unknown>
 /** Opens the system's driver, or fails with an error that names what the system lacks. */
 export type OpenDriver = (programs: ToolContext['programs']) => Promise<Driver>
 
