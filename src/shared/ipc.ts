@@ -21,7 +21,7 @@ import type { ProjectOffer, SavedRule } from './trust'
 import type { UndoProgress } from './undo'
 import type { Mode, Todo } from './workflow'
 
-export type { Connection, KeySource, ProviderChoice } from './channels/models'
+export type { Connection, ProviderChoice } from './channels/models'
 export type { ProjectScript } from './channels/settings'
 
 export type Activity = 'running' | 'waiting' | 'done'
@@ -113,7 +113,7 @@ export type Push =
   | { type: 'turn'; conversationId: string; event: LiveEvent }
   | { type: 'notice'; notice: Notice }
   | { type: 'compose'; text: string }
-  /** Steering messages that a turn ended without taking. They go back into that conversation's draft. */
+  /** Steering messages that a turn ended without taking. They go back into that conversation's unsent text. */
   | { type: 'unsent'; conversationId: string; messages: Message[] }
   /** Every open review of the open conversation. It follows each `view`, and each change to one. */
   | { type: 'reviews'; conversationId: string; reviews: Review[] }

@@ -1,5 +1,5 @@
 // Puts each push into the store that it belongs to.
-import { todosIn, type Entry } from '@shared/conversation'
+import { todosIn } from '@shared/conversation'
 import type { Push, Transcript } from '@shared/ipc'
 import { advance, innermost, type LiveEvent } from '@shared/live'
 import { addUsage, NO_USAGE } from '@shared/usage'

@@ -62,7 +62,7 @@ function judgedReads({ files, search, text, signal, environment, require }: Tool
     bytes: reading(plain.bytes),
     list: reading(plain.list),
     edit: reading(plain.edit),
-    compose: (steps) => plain.compose(steps.map((step) => (draft) => step(judged(draft)))),
+    compose: (steps) => plain.compose(steps.map((step) => (file) => step(judged(file)))),
   })
   return {
     text,

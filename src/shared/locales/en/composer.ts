@@ -2,7 +2,8 @@ export const composer = {
   'composer.hint': 'Ask anything · @ files, / commands',
   'composer.hint.reply': 'Reply · @ files, / commands',
   'composer.hint.steer': 'Add a correction or a detail for the next step',
-  'composer.unsaved': 'Your draft could not be saved, so it will be gone after a restart. Check the free disk space.',
+  'composer.unsaved':
+    'Your unsent text could not be saved, so it will be gone after a restart. Check the free disk space.',
 
   'composer.paths': 'Files and folders',
   'composer.paths.none': 'No file or folder matches.',
