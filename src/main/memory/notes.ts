@@ -1,6 +1,6 @@
 // What the user does with the memory.
 import { z } from 'zod'
-import { attempt, parseJson, UserError } from '@shared/errors'
+import { attempt, UserError } from '@shared/errors'
 import type { Note, NoteChange } from '@shared/memory'
 import { holdsCredential } from '../policy/credentials'
 import type { Storage } from '../workspace/storage'

@@ -1,7 +1,6 @@
 // The open reviews, in memory and in the database. Each is stored first, so a write that fails opens or closes none.
 import type { Database } from '../../store/database'
 import { deleteReview, readReviews, writeReview } from '../../store/reviews'
-import type { ChangeSet } from '../../api/files'
 import { changesOfTurn } from '../../workspace/write/journal'
 import { sameContent } from '../../workspace/write/state'
 import type { PendingCommit, ReviewState } from './state'

@@ -2,7 +2,7 @@ export const composer = {
   'composer.hint': '随意提问 · @ 文件，/ 命令',
   'composer.hint.reply': '回复 · @ 文件，/ 命令',
   'composer.hint.steer': '为下一步补充更正或细节',
-  'composer.unsaved': '无法保存草稿，重启后草稿将丢失。请检查磁盘可用空间。',
+  'composer.unsaved': '无法保存未发送的文字，重启后它将丢失。请检查磁盘可用空间。',
 
   'composer.paths': '文件和文件夹',
   'composer.paths.none': '没有匹配的文件或文件夹。',
