@@ -1,6 +1,6 @@
 // What the user does with the memory.
 import { z } from 'zod'
-import { attempt, UserError } from '@shared/errors'
+import { parseJson, UserError } from '@shared/errors'
 import type { Note, NoteChange } from '@shared/memory'
 import { holdsCredential } from '../policy/credentials'
 import type { Storage } from '../workspace/storage'
@@ -112,7 +112,7 @@ export function createNotes(storage: Storage): Notes {
       return `${JSON.stringify({ notes: notes.toReversed() }, null, 2)}\n`
     },
     import(file, projectId) {
-      const parsed = fileSchema().safeParse(attempt((): unknown => JSON.parse(new TextDecoder().decode(file))))
+      const parsed = fileSchema().safeParse(parseJson(new TextDecoder().decode(file)))
       if (!parsed.success) throw new UserError('memory.importUnreadable')
       const { notes } = parsed.data
       if (projectId === undefined && notes.some(({ scope }) => scope === 'project'))

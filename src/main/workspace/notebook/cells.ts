@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto'
 import { stripVTControlCharacters } from 'node:util'
 import { z } from 'zod'
-import { attempt } from '@shared/errors'
+import { parseJson } from '@shared/errors'
 import { startOf } from '../../api/limits'
 import { toLf } from '../text/codec'
 
@@ -68,7 +68,7 @@ function describeOutput({ text, data = {}, ename, evalue, traceback = [] }: z.ou
 
 /** Returns undefined for text that is not a notebook. */
 export function parseNotebook(json: string): Notebook | undefined {
-  const { data } = notebookSchema.safeParse(attempt((): unknown => JSON.parse(json)))
+  const { data } = notebookSchema.safeParse(parseJson(json))
   if (!data) return undefined
   const inlineData = new Map<string, string>()
   function leaveOut(encoded: string): string {

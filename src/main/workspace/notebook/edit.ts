@@ -1,7 +1,7 @@
 // Carries an edit of a notebook's cells, as a read shows them, into its JSON. All that it does not touch is copied.
 import { randomUUID } from 'node:crypto'
 import { findNodeAtLocation, parseTree, type Node } from 'jsonc-parser'
-import { attempt } from '@shared/errors'
+import { attempt, parseJson } from '@shared/errors'
 import type { TextDocument } from '../../api/text'
 import { ToolError } from '../../api/tool'
 import { documentOf, toLf } from '../text/codec'
@@ -126,7 +126,7 @@ export const isNotebook = (path: string, text: string): boolean =>
 /** A notebook that is broken already may be repaired in steps. `before` is undefined for a new file. */
 export function assertNotebookOpens(path: string, before: string | undefined, after: string): void {
   if (!isNotebookPath(path) || parseNotebook(after)) return
-  const isJson = (): boolean => attempt((): unknown => JSON.parse(after)) !== undefined
+  const isJson = (): boolean => parseJson(after) !== undefined
   if (before === undefined ? after === '' || isJson() : !parseNotebook(before)) return
   throw new ToolError('The notebook would not be valid JSON with a list of cells, and would not open', {
     advice:
