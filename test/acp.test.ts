@@ -12,8 +12,8 @@ const PNG = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwA
 const pick = (optionId) => ({ outcome: { outcome: 'selected', optionId } })
 
 /** The built command, with a new session. `answer` stands for the person. */
-async function connect(world, answer = () => pick('allow'), clientCapabilities = {}) {
-  const child = spawn(process.execPath, [BIN, 'acp'], { cwd: world.outside, env: world.env })
+async function connect(world, answer = () => pick('allow'), clientCapabilities = {}, flags = []) {
+  const child = spawn(process.execPath, [BIN, 'acp', ...flags], { cwd: world.outside, env: world.env })
   const exited = once(child, 'close')
   onTestFinished(async () => void (child.kill(), await exited))
   const updates = []
@@ -213,4 +213,14 @@ test("one session's MCP server outlives a turn in a session without it", async (
   world.server.push(call('mcp__demo__echo', { message: 'hello' }))
   await editor.agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text: 'Echo.' }] })
   expect(world.server.results.at(-1)).toContain('Echo: hello')
+})
+
+test('--model is the model of new conversations, and a loaded one keeps its own', async () => {
+  const world = await createWorld()
+  const { id: sessionId } = (await world.turn([], { model: 'test/own' })).conversation
+  const { agent, place, prompt } = await connect(world, undefined, {}, ['--model', 'test/flagged'])
+  await prompt()
+  await agent.request('session/load', { ...place, sessionId })
+  await agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text: 'Go on.' }] })
+  expect(world.server.requests.map(({ model }) => model)).toEqual(['own', 'flagged', 'own'])
 })

@@ -77,6 +77,21 @@ describe.skipIf(process.platform === 'win32')('run_code', () => {
     ])
   })
 
+  test('JavaScript can still print after an interrupt in the middle of a write', async () => {
+    const world = await createWorld()
+    // The loop stands for the moment at which an interrupt ends code that prints without pause.
+    const stall = (stream) =>
+      `{ const { prototype } = require('tty').WriteStream
+       prototype._write = () => { delete prototype._write; for (;;); }
+       process.${stream}.write('.') }`
+    await expectResults(world, [
+      [js('let x = 2'), expect.anything()],
+      [js(stall('stdout'), 0.3), /^Error: Timed out.*\nIts variables are kept/],
+      [js(stall('stderr'), 0.3), /^Error: Timed out.*\nIts variables are kept/],
+      [js('console.log(x); console.error(x + 1)'), /2\n3$/],
+    ])
+  })
+
   test('Python', async () => {
     const world = await createWorld({ 'token.py': 'raise Exception()', 'mine.py': 'n = 3' })
     const results = await expectResults(world, [
@@ -117,7 +132,8 @@ describe.skipIf(process.platform === 'win32')('run_code', () => {
     const world = await createWorld({ a: 'old' })
     await world.turn([py('open("a", "w").write("new")'), py('open("b", "w").close()')])
     expect([world.tree(), world.text('a')]).toEqual([['a', 'b'], 'new'])
-    await world.cli(['undo'])
+    // Starting the kernel can take long enough to make the change doubtful.
+    await world.cli(['undo', '--yes'])
     expect([world.tree(), world.text('a')]).toEqual([['a'], 'old'])
   })
 

@@ -1,7 +1,9 @@
 // What a conversation does is the same in every front end.
+import { once } from 'node:events'
 import fs from 'node:fs'
+import { createServer } from 'node:http'
 import { join } from 'node:path'
-import { expect, test, vi } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { textOf } from './support/model-server'
 import { createWorld, read, shell } from './support/world'
 
@@ -59,4 +61,22 @@ test('an open question is a record that anyone can answer by its id, once', asyn
   turns.answer(id, { allow: true })
   turns.answer(id, { allow: false })
   expect([(await running).refusals, world.tree()]).toEqual([[], ['made']])
+})
+
+test('a conversation whose provider is gone says so, and can be given another model', async () => {
+  const world = await createWorld()
+  const { conversation } = await world.turn([])
+  ;(await world.core()).history.update(conversation.id, { model: 'gone/small' })
+  expect((await world.cli(['run', '--continue', 'Go on.'])).stderr).toContain('This conversation uses gone/small')
+  expect((await world.cli(['run', '--continue', '--model', 'test/small', 'Go on.'])).code).toBe(0)
+})
+
+test('a port that fetch blocks is named as the cause', async () => {
+  const world = await createWorld()
+  const server = createServer((_, response) => response.end())
+  onTestFinished(() => void server.close())
+  await once(server.listen(10080, '127.0.0.1'), 'listening')
+  const providers = { blocked: { type: 'openai-compatible', baseUrl: 'http://127.0.0.1:10080/v1' } }
+  world.put('flags.json', JSON.stringify({ providers, model: 'blocked/any' }))
+  expect((await world.cli(['run', '--settings', 'flags.json', 'Hello.'])).stderr).toContain('on another port')
 })

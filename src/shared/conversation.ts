@@ -21,7 +21,7 @@ export interface Conversation {
   updatedAt: number
   pinned: boolean
   archived: boolean
-  /** Edits inside the project land without a review, in this conversation. */
+  /** Edits inside the project are written without a review, in this conversation. */
   acceptsEdits: boolean
   /** The model and the effort that were chosen for it. Without a choice it follows the settings. */
   model?: string

@@ -47,7 +47,7 @@ export interface ReviewFile extends FileDiff {
 export interface Review {
   id: string
   conversationId: string
-  /** `proposed`: nothing is written yet. `applied`: the changes have landed, and rejecting one reverts it. */
+  /** `proposed`: nothing is written yet. `applied`: the changes have been written, and rejecting one reverts it. */
   kind: 'proposed' | 'applied'
   /** A turn waits for it. Otherwise it is left from a stop or a crash, or the user opened it. */
   waits: boolean

@@ -8,7 +8,7 @@ import { NO_USAGE } from '@shared/usage'
 import { listOf, type Mode, type Todo } from '@shared/workflow'
 import { runCompaction, runLoop } from '../agent/loop'
 import { self } from '../base/process-identity'
-import { openModel } from '../models'
+import { openModel, providersOf } from '../models'
 import type { Model } from '../models/model'
 import { createAgent, createTurn, openWorkspace, reloadToolGroups } from '../runtime/agent'
 import type { Person } from '../runtime/approval'
@@ -123,6 +123,8 @@ export async function startTurn(services: Services, request: TurnRequest, link: 
   const project = { id: 'projectId' in place ? place.projectId : place.id, root: place.root }
   const workspace = openWorkspace(services, project, { ...flags, values })
   const { settings } = workspace.grants()
+  if (stored?.model && stored.model === settings.model && !providersOf(settings).has(stored.model.split('/')[0] ?? ''))
+    throw new UserError('models.chosenProviderGone', { model: stored.model })
   const model = await openModel(settings, home)
   // What a crashed command changed is journalled first, so that this turn stays the latest.
   await checkpoints.recover()

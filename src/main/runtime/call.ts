@@ -235,7 +235,7 @@ async function refusalByHook(
   }
 }
 
-/** Rejects only when the turn is stopped. */
+/** A failure of the call is a result, so this rejects only when the turn is stopped. */
 export async function runCall(state: ReplyState, prepared: PreparedCall): Promise<Proposal | ToolResult> {
   const { agent } = state
   const { turn } = agent
@@ -258,9 +258,9 @@ export async function runCall(state: ReplyState, prepared: PreparedCall): Promis
     // A call asks once, so a change carries its questions into its review.
     if (isChange(prepared)) return await runTool(state, prepared, judge, open)
     const records = hasNeed(prepared, 'command', 'code') && !changesNothing(decisions)
-    const outlook = records ? await turn.recorder.prepare(prepared.needs, judge.settings) : undefined
-    const decided = decidePermission([...open, ...(outlook?.decisions ?? [])], turn)
-    const refused = decided.refusal ?? (await approve(state, prepared, decided.open, outlook?.warning))
+    const forecast = records ? await turn.recorder.prepare(prepared.needs, judge.settings) : undefined
+    const decided = decidePermission([...open, ...(forecast?.decisions ?? [])], turn)
+    const refused = decided.refusal ?? (await approve(state, prepared, decided.open, forecast?.warning))
     if (refused) return refuse(state, prepared, refused)
     for (const need of prepared.needs)
       if (need.kind === 'input') await turn.recorder.resume(agent.commands, need.id, need.input, judge.settings)

@@ -146,7 +146,7 @@ export async function commitProposals(
           )
         const output = {
           ...proposal.output,
-          text: 'The change did not land as you proposed it. Do not bring back what the user left out.',
+          text: 'The change was not written as you proposed it. Do not bring back what the user left out.',
           summary: phrase('summary.altered'),
         }
         return success({ ...proposal, output }, await describeChanges(stage, kept), merged, root, reviewNote)

@@ -171,10 +171,11 @@ export function createRecorder({ checkpoints, root, turn, signal, onStatus, onWa
         const targets = await targetsOf(root, need, settings)
         const mayDestroy =
           targets.removesUnknown || targets.removed.length + targets.listed.length + targets.moves.length > 0
-        const outlook = mayDestroy || !coverage ? await checkpoints.prepare({ root, settings, targets }) : undefined
-        coverage ??= outlook
-        proposed.set(keyOf(need), { targets, mayLose: outlook?.loss !== undefined })
-        if (outlook?.loss) decisions.push({ verdict: 'ask', reason: lossReason(root, outlook.loss), personOnly: true })
+        const forecast = mayDestroy || !coverage ? await checkpoints.prepare({ root, settings, targets }) : undefined
+        coverage ??= forecast
+        proposed.set(keyOf(need), { targets, mayLose: forecast?.loss !== undefined })
+        if (forecast?.loss)
+          decisions.push({ verdict: 'ask', reason: lossReason(root, forecast.loss), personOnly: true })
       }
       return { warning: coverage?.problem, decisions }
     },

@@ -33,7 +33,7 @@ import {
   type ReviewState,
 } from './state'
 import { rebaseFile, choose, comment, openFile, showText, applyTypedEdit, type ReviewContext } from './file'
-import { createOpenReviews, hasLanded, pendingCommit } from './open-reviews'
+import { createOpenReviews, isWritten, pendingCommit } from './open-reviews'
 import type { Storage } from '../../workspace/storage'
 import { commit } from '../../workspace/write/commit'
 import { conversationOf } from '../../workspace/projects'
@@ -44,7 +44,7 @@ import type { Undo, UndoPlan } from '../undo'
 const NO_SAFEGUARDS: Safeguards = { doubtful: [], units: [], dependencies: [], staying: [] }
 
 export interface FinishedReview extends ReviewOutcome {
-  /** Drops the stored review. It is kept until its commit has landed, so that a crash loses nothing typed into it. */
+  /** Drops the stored review. It is kept until its commit has been written, so that a crash loses nothing typed into it. */
   close?: () => void
 }
 
@@ -63,7 +63,7 @@ export interface ReviewListeners {
   changed(conversationId: string): void
   /** Passes on what the user did in a review that no turn waited for. */
   tell(conversationId: string, feedback: EntryBody): void
-  /** An undo or a redo has landed. With it, a message may have been taken back. */
+  /** An undo or a redo has been written. With it, a message may have been taken back. */
   rewound(conversationId: string, message?: Message): void
   /** Hears of slow work on the files of a review, and with no progress that it is over. */
   progress?(conversationId: string, progress?: UndoProgress): void
@@ -107,24 +107,24 @@ export function createReviews(storage: Storage, undo: Undo, listeners: ReviewLis
 
   function hasCommitted({ conversationId, undo: preview, pending }: ReviewState): boolean {
     if (!pending) return false
-    if (!preview) return hasLanded(db, pending)
+    if (!preview) return isWritten(db, pending)
     const stored = findConversation(db, conversationId)
     const isUndone = stored && undo.undoneTurns(conversationOf(stored)).includes(pending.turn)
     return isUndone === (preview.direction === 'undo')
   }
 
-  /** A review that a crash left behind after its commit had landed is closed before anyone sees it. */
+  /** A review that a crash left behind after its commit had been written is closed before anyone sees it. */
   function recover(conversationId: string): void {
     if (recovered.has(conversationId)) return
     const interrupted = reviewsOf(conversationId).filter(({ pending }) => pending)
-    const landed = interrupted.filter(hasCommitted)
+    const committed = interrupted.filter(hasCommitted)
     recovered.add(conversationId)
-    for (const review of landed) {
+    for (const review of committed) {
       release(review)
       // Telling fails while another process runs the conversation, which must not keep the window from showing it.
       if (!review.undo) attempt(() => listeners.tell(conversationId, feedbackOn(review, review.pending?.report ?? '')))
     }
-    for (const review of interrupted) if (!landed.includes(review)) restore(review)
+    for (const review of interrupted) if (!committed.includes(review)) restore(review)
   }
 
   function openReviewsOf(conversationId: string): ReviewState[] {
@@ -198,7 +198,7 @@ export function createReviews(storage: Storage, undo: Undo, listeners: ReviewLis
     if (kind === 'proposed' || report !== '') listeners.tell(conversationId, feedbackOn(review, report))
   }
 
-  /** Gives the outcome to the turn that waits for it, which says later whether the commit has landed. */
+  /** Gives the outcome to the turn that waits for it, which says later whether the commit has been written. */
   function handOver(review: ReviewState, outcome: ReviewOutcome, answer: (outcome: FinishedReview) => void): void {
     const { id, conversationId, turn } = review
     if (outcome.changes.length === 0) remove(review)

@@ -11,9 +11,9 @@ export interface OpenReviews {
   find(id: string): ReviewState | undefined
   save(review: ReviewState): void
   remove(review: ReviewState): void
-  /** Closes a review whose commit has landed. That works even on a full disk, where the database catches up later. */
+  /** Closes a review whose commit has been written. That works even on a full disk, where the database catches up later. */
   release(review: ReviewState): void
-  /** Reopens a review whose commit did not land, even on a full disk. */
+  /** Reopens a review whose commit was not written, even on a full disk. */
   restore(review: ReviewState): void
   /** Drops a deleted conversation's reviews from memory. The stored ones were deleted with it. */
   forget(conversationId: string): void
@@ -74,8 +74,8 @@ export function pendingCommit(db: Database, turn: number, { changes, report }: R
   return { turn, earlierChanges: changesOfTurn(db, turn).length, changes, report }
 }
 
-/** A commit lands whole or not at all, so one of its steps is proof. A sub-agent's write to the same path is not. */
-export function hasLanded(db: Database, { turn, earlierChanges, changes }: PendingCommit): boolean {
+/** A commit is written whole or not at all, so one of its steps is proof. A sub-agent's write to the same path is not. */
+export function isWritten(db: Database, { turn, earlierChanges, changes }: PendingCommit): boolean {
   const byPath = new Map(changes.map((change) => [change.path, change]))
   return changesOfTurn(db, turn)
     .slice(earlierChanges)

@@ -1,4 +1,4 @@
-// A review in progress, as plain data. Its `changes` are what it would write, so for landed work they are the revert.
+// A review in progress, as plain data. Its `changes` are what it would write, so for written work they are the revert.
 import { randomUUID } from 'node:crypto'
 import { resolve } from 'node:path'
 import { UserError } from '@shared/errors'
@@ -54,7 +54,7 @@ export interface PendingCommit {
   /** How many changes the journal held for the turn before this commit. */
   earlierChanges: number
   changes: ChangeSet
-  /** What the model is to be told once the commit has landed. */
+  /** What the model is to be told once the commit has been written. */
   report: string
 }
 
@@ -66,11 +66,11 @@ export interface ReviewState extends Omit<Review, 'files' | 'waits' | 'staying' 
   files: ReviewFileState[]
   /** A proposal has no safeguards, and neither has a review that was stored before they existed. */
   safeguards?: Safeguards
-  /** This is set from the moment that the review is finished until its commit has landed. */
+  /** This is set from the moment that the review is finished until its commit has been written. */
   pending?: PendingCommit
 }
 
-/** The choice that writes: accepting a proposal, or rejecting what has landed. */
+/** The choice that writes: accepting a proposal, or rejecting what has been written. */
 export const writingChoice = ({ kind }: ReviewState): Choice => (kind === 'proposed' ? 'accepted' : 'rejected')
 
 export const targetOf = ({ kind }: ReviewState, { diff }: ReviewFileState): PathState =>

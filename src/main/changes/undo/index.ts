@@ -91,7 +91,7 @@ export function createUndo(storage: Storage, checkpoints: Checkpoints, history: 
     return (turn) => moves.get(turn)?.direction === 'undo'
   }
 
-  function idle(id: string | undefined): Conversation {
+  function idleConversation(id: string | undefined): Conversation {
     const stored = findConversation(db, id ?? '')
     if (!stored) throw new UserError('error.conversationGone')
     const conversation = conversationOf(stored)
@@ -147,7 +147,7 @@ export function createUndo(storage: Storage, checkpoints: Checkpoints, history: 
 
   /** Throws a `UserError` while the conversation runs, if nothing can be taken back, or if a checkpoint is lost. */
   async function plan(direction: Direction, given: number[], except: string[] = []): Promise<UndoPlan> {
-    const { id: conversationId, root } = idle(findTurn(db, given[0] ?? 0)?.conversationId)
+    const { id: conversationId, root } = idleConversation(findTurn(db, given[0] ?? 0)?.conversationId)
     await checkpoints.recover()
     assertPossible(root, direction, given)
     // Turns that were undone together come back together.
@@ -202,16 +202,16 @@ export function createUndo(storage: Storage, checkpoints: Checkpoints, history: 
       }
       throw new UserError(`undo.nothing.${direction}`, { root })
     },
-    /** The files of every turn from that entry on. Undefined if there are none. */
+    /** Plans the undo of every turn from that entry on, or gives undefined if none has changed a file. */
     async planRewind(conversationId: string, entryId: number): Promise<UndoPlan | undefined> {
-      const turns = turnsChangedSince(db, idle(conversationId), entryId)
+      const turns = turnsChangedSince(db, idleConversation(conversationId), entryId)
       return turns.length > 0 ? plan('undo', turns) : undefined
     },
     /** Writes `changes`, which are the plan's or what the user made of them, and tells the model. */
     async apply(planned: UndoPlan, changes = planned.changes): Promise<{ rewound?: Message }> {
       const { conversationId, root, undo } = planned
       const move = { direction: undo.direction, turns: undo.turns.map(({ id }) => id) }
-      idle(conversationId)
+      idleConversation(conversationId)
       assertPossible(root, move.direction, move.turns)
       await assertSafe(blobs, root, planned.safeguards, changes)
       const told: EntryBody[] = []

@@ -130,10 +130,10 @@ const describeUncovered = (rows: JournalRow[]): Phrase[] =>
 interface History {
   rows: JournalRow[]
   /** The turns' latest undo or redo, and its steps. */
-  lastMove?: Move
-  lastMoveSteps: Change[]
-  /** When the latest of the turns' commits, undos and redos landed. */
-  landedAt: number
+  lastReversal?: Move
+  lastReversalSteps: Change[]
+  /** When the latest of the turns' commits, undos and redos were written. */
+  writtenAt: number
 }
 
 function historyOf({ db }: Storage, { root, turns }: ReversalRequest): History {
@@ -141,9 +141,9 @@ function historyOf({ db }: Storage, { root, turns }: ReversalRequest): History {
   const running = rows.find(({ owner }) => owner !== null && isAlive(owner))
   if (running) throw new UserError('undo.commandRunning', { command: briefCommand(running.command ?? basename(root)) })
   const latest = movesIn(db, root).get(turns[0] ?? 0)
-  const lastMove = latest && String(latest.turns) === String(turns) ? latest : undefined
-  const landedAt = Math.max(lastMove?.createdAt ?? 0, ...rows.map(({ createdAt }) => createdAt))
-  return { rows, lastMove, lastMoveSteps: lastMove ? stepsOf(db, lastMove) : [], landedAt }
+  const lastReversal = latest && String(latest.turns) === String(turns) ? latest : undefined
+  const writtenAt = Math.max(lastReversal?.createdAt ?? 0, ...rows.map(({ createdAt }) => createdAt))
+  return { rows, lastReversal, lastReversalSteps: lastReversal ? stepsOf(db, lastReversal) : [], writtenAt }
 }
 
 /** `cleared` are the `.git` folders that must give way, and `notes` say where they go. */
@@ -154,7 +154,7 @@ async function selectForUndo(
   history: History,
   { root, except, onProgress }: ReversalRequest,
 ): Promise<Selected> {
-  const { rows, lastMove, lastMoveSteps, landedAt } = history
+  const { rows, lastReversal, lastReversalSteps, writtenAt } = history
   const isExcepted = (path: string): boolean => except.some((place) => isWithin(place, path))
   const steps = rows.flatMap((row) => row.steps)
   const { held, unused } = judgeRepositories(root, rows)
@@ -171,10 +171,10 @@ async function selectForUndo(
   const commits = withLastMove(
     rows.map((row) => row.steps.filter((step) => !inRepositories.has(step))),
     rows,
-    lastMove,
-    lastMoveSteps.filter(({ path }) => !inTheWay.some((gitFolder) => isInOrAside(gitFolder, path))),
+    lastReversal,
+    lastReversalSteps.filter(({ path }) => !inTheWay.some((gitFolder) => isInOrAside(gitFolder, path))),
   )
-  const selection = await selectSteps(blobs, { root, rows, commits, landedAt, except, held })
+  const selection = await selectSteps(blobs, { root, rows, commits, writtenAt, except, held })
 
   const staying = new Set([...selection.staying.keys()].map(({ path }) => path))
   const cleared = inTheWay.filter((gitFolder) => !staying.has(gitFolder) && !staying.has(dirname(gitFolder)))
@@ -191,17 +191,24 @@ async function selectForUndo(
 
 async function selectForRedo(
   blobs: Blobs,
-  { lastMoveSteps, landedAt }: History,
+  { lastReversalSteps, writtenAt }: History,
   { root, except }: ReversalRequest,
 ): Promise<Selected> {
-  const selection = await selectSteps(blobs, { root, rows: [], commits: [lastMoveSteps], landedAt, except, held: [] })
+  const selection = await selectSteps(blobs, {
+    root,
+    rows: [],
+    commits: [lastReversalSteps],
+    writtenAt,
+    except,
+    held: [],
+  })
   return { ...selection, cleared: [], notes: [] }
 }
 
 /** Takes the selected steps back from the disk as it is. Throws if bytes that this needs are lost. */
 async function reverseSelected(
   blobs: Blobs,
-  { rows, landedAt }: History,
+  { rows, writtenAt }: History,
   selected: Selected,
   request: ReversalRequest,
 ): Promise<Reversal> {
@@ -227,7 +234,7 @@ async function reverseSelected(
     return isBack ? [] : { ...change, after: original }
   })
   const others = changes.filter(({ path }) => !selected.cleared.some((gitFolder) => isWithin(gitFolder, path)))
-  const inUse = repositoryInUse(others, [...conflicts], landedAt)
+  const inUse = repositoryInUse(others, [...conflicts], writtenAt)
   if (inUse) throw new CannotUndo([phrase('undo.git.inUse', { path: showPath(root, inUse) })])
 
   // A merge fails for want of its base too, and that is no conflict for the user to settle.
@@ -246,16 +253,16 @@ export async function planReversal(
   const { root, direction, turns, except } = request
   const show = (path: string): string => showPath(root, path)
   const history = historyOf(storage, request)
-  const { rows, lastMoveSteps } = history
+  const { rows, lastReversalSteps } = history
   const steps = rows.flatMap((row) => row.steps)
-  const unknown = except.find((place) => ![...steps, ...lastMoveSteps].some(({ path }) => isWithin(place, path)))
+  const unknown = except.find((place) => ![...steps, ...lastReversalSteps].some(({ path }) => isWithin(place, path)))
   if (unknown) throw new UsageError('undo.cli.unknownPath', { path: show(unknown), direction })
 
   const selected = await (direction === 'undo' ? selectForUndo : selectForRedo)(blobs, history, request)
   const { changes, conflicts } = await reverseSelected(blobs, history, selected, request)
   const safeguards = safeguardsFor(root, rows, selected, changes)
   if (direction === 'redo')
-    safeguards.dependencies = safeguardsFor(root, [{ steps: lastMoveSteps }], selected, changes).dependencies
+    safeguards.dependencies = safeguardsFor(root, [{ steps: lastReversalSteps }], selected, changes).dependencies
 
   const inRepositories = stepsInRepositories(rows)
   const gitNotes =
@@ -317,7 +324,7 @@ export async function planRevert(
     root,
     rows,
     commits: rows.map((row) => row.steps),
-    landedAt: Math.max(0, ...rows.map(({ createdAt }) => createdAt)),
+    writtenAt: Math.max(0, ...rows.map(({ createdAt }) => createdAt)),
     except: [],
     held: [...turns.flatMap((turn) => judgeRepositories(root, rowsOf(db, [turn])).held), ...onlyByUndo],
   })

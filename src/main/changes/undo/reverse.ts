@@ -53,7 +53,7 @@ function withAttributes(state: PathState, { before, after }: Change, current: Pa
   return { ...owned, mode: (modeGoesBack ? modeIn(before) : undefined) ?? modeIn(current) }
 }
 
-/** `commits` are in the order in which they landed. */
+/** `commits` are in the order in which they were written. */
 export function reverse(
   blobs: Blobs,
   commits: Change[][],

@@ -17,8 +17,8 @@ export interface SelectRequest {
   rows: JournalRow[]
   /** The commits to take back, oldest first. */
   commits: Change[][]
-  /** When the last of the commits landed. */
-  landedAt: number
+  /** When the last of the commits were written. */
+  writtenAt: number
   /** Real paths that the user leaves as they are, with all under them. */
   except: string[]
   held: HeldFolder[]
@@ -64,7 +64,7 @@ function movesBack(commits: Change[][]): { steps: Change[]; move?: OpaqueMove }[
 }
 
 export async function selectSteps(blobs: Blobs, request: SelectRequest): Promise<Selection> {
-  const { root, rows, commits, landedAt, except } = request
+  const { root, rows, commits, writtenAt, except } = request
   const steps = commits.flat()
   /** Places that stay as they are, with all under them. The user's own have no reason. */
   const places = new Map<string, Phrase | undefined>(except.map((path) => [path, undefined]))
@@ -79,7 +79,7 @@ export async function selectSteps(blobs: Blobs, request: SelectRequest): Promise
   const databases = databasesIn(blobs, steps).map(filesOfDatabase)
   for (const files of databases) {
     if (files.slice(0, -1).some((file) => uncovered.has(file))) hold(files, phrase('undo.stays.databaseUncovered'))
-    else if (!(await isAsLeft(files[0] ?? '', steps, landedAt))) hold(files, phrase('undo.stays.databaseChanged'))
+    else if (!(await isAsLeft(files[0] ?? '', steps, writtenAt))) hold(files, phrase('undo.stays.databaseChanged'))
   }
   const moves = movesBack(commits)
   for (const { steps: own, move } of moves)

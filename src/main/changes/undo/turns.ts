@@ -10,7 +10,7 @@ import { sameState } from '../../workspace/write/state'
 export interface JournalRow {
   id: number
   steps: Change[]
-  /** The process that is writing the row. It is null once the row has landed. */
+  /** The process that is writing the row. It is null once the row has been written. */
   owner: Owner | null
   /** The command after which a scan found the steps. It is null for a commit. */
   command: string | null
@@ -22,7 +22,7 @@ export interface JournalRow {
   turnStartedAt: number
 }
 
-/** An undo or a redo that has landed. */
+/** An undo or a redo that has been written. */
 export interface Move {
   id: number
   direction: Direction

@@ -47,6 +47,8 @@ export async function runPrompt(
     in: place,
     newId: id,
     flags,
+    // The flags serve every session of the editor, so they give way to a conversation's own choice.
+    model: isNew ? undefined : core.conversation(place.id)?.model,
     mode,
     signal,
     answers: 'questions',

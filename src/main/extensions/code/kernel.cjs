@@ -3,6 +3,7 @@
 {
   const fs = require('node:fs')
   const { Session } = require('node:inspector')
+  const { WriteStream } = require('node:tty')
   const { inspect } = require('node:util')
   const { promiseHooks } = require('node:v8')
   const { Script } = require('node:vm')
@@ -42,7 +43,14 @@
   fs.closeSync(0)
   fs.openSync(require('node:os').devNull, 'r')
 
-  const write = process.stdout.write.bind(process.stdout)
+  // A stream that is interrupted in the middle of a write waits for its end forever, so all output takes one that can be replaced.
+  let output = new WriteStream(1)
+  function write(...args) {
+    output.write(...args)
+    // A terminal is written to at once, so no writer has to wait for a drain.
+    return true
+  }
+  process.stdout.write = process.stderr.write = write
   const send = (word) => write(`\x1b]7770;${word}\x07`)
   /** One for each call, so that a call that was given up on leaves nothing waiting in the inspector. */
   let session
@@ -129,6 +137,7 @@
   function finish(call, word) {
     if (running !== call) return
     running = undefined
+    if (output.writableLength > 0) output = new WriteStream(1)
     session.disconnect()
     awaited.clear()
     // After the timers that are already due, and the report of a rejection that nothing handles.
