@@ -93,7 +93,7 @@ describe('compaction', () => {
   test('always shrinks, ends, and keeps each call with its result', async () => {
     const text = fc.nat(6000).map((length) => 'é'.repeat(length))
     const exchange = fc.oneof(
-      text.map((said) => () => [{ type: 'user', text: said }]),
+      text.map((entry) => () => [{ type: 'user', text: entry }]),
       fc
         .array(fc.tuple(text, text), { minLength: 1, maxLength: 3 })
         .map((calls) => (step) => [
@@ -101,7 +101,7 @@ describe('compaction', () => {
           ...calls.map(([, output], n) => ({ type: 'result', callId: `${step}-${n}`, text: output })),
         ]),
     )
-    const size = (placed) => placed.reduce((sum, { said }) => sum + tokensOf(said), 0)
+    const size = (placed) => placed.reduce((sum, { entry }) => sum + tokensOf(entry), 0)
     const property = fc.property(
       fc.array(exchange, { maxLength: 20 }),
       fc.integer({ min: 500, max: 20_000 }),
@@ -114,8 +114,8 @@ describe('compaction', () => {
           expect(cuts).toBeLessThan(8)
           placed = next
         }
-        const calls = placed.flatMap(({ said }) => said.parts?.map(({ id }) => id) ?? [])
-        expect(placed.flatMap(({ said }) => said.callId ?? [])).toEqual(calls)
+        const calls = placed.flatMap(({ entry }) => entry.parts?.map(({ id }) => id) ?? [])
+        expect(placed.flatMap(({ entry }) => entry.callId ?? [])).toEqual(calls)
       },
     )
     await fc.assert(property, { seed: 8, numRuns: 150 })

@@ -11,9 +11,9 @@ const OLD_RESULT_BYTES = 200
 const VERDICT_BYTES = 500
 
 /** An entry as the model sees it, and where on the path it comes from. */
-export interface Placed {
+export interface ContextItem {
   at: number
-  said: ModelEntry
+  entry: ModelEntry
 }
 
 type Result = Extract<ModelEntry, { type: 'result' }>
@@ -37,73 +37,73 @@ function clip(result: Result, bytes: number, advice: string): ModelEntry {
 }
 
 /** The skill whose whole text the entry holds. */
-export const skillIn = (said: ModelEntry): string | undefined => ('skill' in said ? said.skill : undefined)
+export const skillIn = (entry: ModelEntry): string | undefined => ('skill' in entry ? entry.skill : undefined)
 
 export type Cut = Pick<Compaction, 'upTo' | 'summary' | 'recentBytes' | 'onlyScreenshots' | 'skills'>
 
-export const hasScreenshot = (said: ModelEntry): said is Result =>
-  said.type === 'result' && Boolean(said.isScreenshot && said.images?.length)
+export const hasScreenshot = (entry: ModelEntry): entry is Result =>
+  entry.type === 'result' && Boolean(entry.isScreenshot && entry.images?.length)
 
-const withoutScreenshot = (said: ModelEntry): ModelEntry =>
-  hasScreenshot(said) ? { ...said, text: `${said.text}\n[Old screenshot dropped.]`, images: undefined } : said
+const withoutScreenshot = (entry: ModelEntry): ModelEntry =>
+  hasScreenshot(entry) ? { ...entry, text: `${entry.text}\n[Old screenshot dropped.]`, images: undefined } : entry
 
-export function applyCut(placed: Placed[], cut: Cut): Placed[] {
+export function applyCut(items: ContextItem[], cut: Cut): ContextItem[] {
   const { upTo, summary, recentBytes = Infinity, onlyScreenshots, skills = [] } = cut
-  if (onlyScreenshots) return placed.map(({ at, said }) => ({ at, said: at < upTo ? withoutScreenshot(said) : said }))
-  const keptWhole = new Set(skills.map((name) => placed.findLast(({ said }) => skillIn(said) === name)?.said))
-  const old = placed.filter(({ at }) => at < upTo)
-  const recent = placed.slice(old.length).map(({ at, said }) => {
-    if (said.type !== 'result' || keptWhole.has(said) || Buffer.byteLength(said.text) <= recentBytes)
-      return { at, said }
-    return { at, said: clip(said, recentBytes, 'The rest does not fit your context. Ask for a smaller part.') }
+  if (onlyScreenshots)
+    return items.map(({ at, entry }) => ({ at, entry: at < upTo ? withoutScreenshot(entry) : entry }))
+  const keptWhole = new Set(skills.map((name) => items.findLast(({ entry }) => skillIn(entry) === name)?.entry))
+  const old = items.filter(({ at }) => at < upTo)
+  const recent = items.slice(old.length).map(({ at, entry }) => {
+    if (entry.type !== 'result' || keptWhole.has(entry) || Buffer.byteLength(entry.text) <= recentBytes)
+      return { at, entry }
+    return { at, entry: clip(entry, recentBytes, 'The rest does not fit your context. Ask for a smaller part.') }
   })
   if (summary === undefined) {
-    const emptied = old.map(({ at, said }) => {
-      if (said.type !== 'result' || keptWhole.has(said)) return { at, said }
-      return { at, said: clip(said, OLD_RESULT_BYTES, 'Old output dropped. Call again if needed.') }
+    const emptied = old.map(({ at, entry }) => {
+      if (entry.type !== 'result' || keptWhole.has(entry)) return { at, entry }
+      return { at, entry: clip(entry, OLD_RESULT_BYTES, 'Old output dropped. Call again if needed.') }
     })
     return [...emptied, ...recent]
   }
   // Instructions stay in force, each in its latest form.
   const standing = new Map(
     old.flatMap((item) =>
-      item.said.type === 'instructions' ? [[item.said.source ?? `/${item.said.path}`, item]] : [],
+      item.entry.type === 'instructions' ? [[item.entry.source ?? `/${item.entry.path}`, item]] : [],
     ),
   )
-  const skillTexts = old.flatMap(({ at, said }): Placed[] => {
-    if (!keptWhole.has(said)) return []
-    if (said.type !== 'result') return [{ at, said }]
-    const text = `The skill ${said.skill}, which you have read:\n\n${said.text}`
-    return [{ at, said: { type: 'reminder', title: '', text, skill: said.skill } }]
+  const skillTexts = old.flatMap(({ at, entry }): ContextItem[] => {
+    if (!keptWhole.has(entry)) return []
+    if (entry.type !== 'result') return [{ at, entry }]
+    const text = `The skill ${entry.skill}, which you have read:\n\n${entry.text}`
+    return [{ at, entry: { type: 'reminder', title: '', text, skill: entry.skill } }]
   })
-  const notes: Placed = { at: upTo - 1, said: { type: 'reminder', title: '', text: summary } }
+  const notes: ContextItem = { at: upTo - 1, entry: { type: 'reminder', title: '', text: summary } }
   return [...standing.values(), ...skillTexts, notes, ...recent]
 }
 
 /** Returns a function that gives the context of `entries`, which only grow. It looks at each of them once. */
-export function followContext(entries: readonly EntryBody[]): () => Placed[] {
-  let placed: Placed[] = []
+export function followContext(entries: readonly EntryBody[]): () => ContextItem[] {
+  let items: ContextItem[] = []
   let at = 0
   return () => {
     for (let entry; (entry = entries[at]); at++) {
-      if (entry.type === 'compaction') placed = applyCut(placed, entry)
-      else if (entry.type !== 'notice' && entry.type !== 'mode' && entry.type !== 'checks')
-        placed.push({ at, said: entry })
+      if (entry.type === 'compaction') items = applyCut(items, entry)
+      else if (entry.type !== 'notice' && entry.type !== 'mode' && entry.type !== 'checks') items.push({ at, entry })
     }
-    return placed
+    return items
   }
 }
 
 const tokensOfText = (text: string): number => Math.ceil(Buffer.byteLength(text) / BYTES_A_TOKEN)
 
-function estimate(said: ModelEntry): number {
+function estimate(entry: ModelEntry): number {
   const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b, ENVELOPE_TOKENS)
-  if (said.type === 'reply')
-    return sum(said.parts.map((part) => tokensOfText(part.type === 'call' ? part.name + part.input : part.text)))
-  const attachments = said.type === 'user' ? (said.attachments ?? []) : []
+  if (entry.type === 'reply')
+    return sum(entry.parts.map((part) => tokensOfText(part.type === 'call' ? part.name + part.input : part.text)))
+  const attachments = entry.type === 'user' ? (entry.attachments ?? []) : []
   return sum([
-    tokensOfText(said.text),
-    said.type === 'result' ? (said.images?.length ?? 0) * IMAGE_TOKENS : 0,
+    tokensOfText(entry.text),
+    entry.type === 'result' ? (entry.images?.length ?? 0) * IMAGE_TOKENS : 0,
     ...attachments.map((item) => (item.kind === 'text' ? tokensOfText(item.text) : IMAGE_TOKENS)),
   ])
 }
@@ -116,15 +116,15 @@ function remembered<Key extends object>(key: Key, compute: (key: Key) => number)
   return tokens
 }
 
-export const tokensOf = (said: ModelEntry): number => remembered(said, estimate)
+export const tokensOf = (entry: ModelEntry): number => remembered(entry, estimate)
 
 /** An estimate from bytes. `scale` corrects it by what the provider has counted. */
 export function measure({ system, tools, entries }: ModelRequest, window: number, scale = 1): ContextUse {
   let messages = 0
   let results = 0
-  for (const said of entries) {
-    if (said.type === 'result') results += tokensOf(said)
-    else messages += tokensOf(said)
+  for (const entry of entries) {
+    if (entry.type === 'result') results += tokensOf(entry)
+    else messages += tokensOf(entry)
   }
   const scaled = (tokens: number): number => Math.round(tokens * scale)
   return {

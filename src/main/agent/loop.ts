@@ -112,7 +112,9 @@ export async function runLoop(loop: Loop): Promise<LoopEnd> {
       const tools = loop.preamble().tools.map(({ name }) => name)
       const flaw = calls.length === 0 ? flawOf(textOf(reply), reply.cutOff, tools, loop.isTool) : undefined
       answer = answerStart + textOf(reply)
-      answerStart = flaw === 'cutOff' ? answer : flaw && flaw !== 'callAsText' ? answerStart : ''
+      if (flaw === 'cutOff') answerStart = answer
+      // A reply that says nothing leaves the start as it is.
+      else if (flaw !== 'empty' && flaw !== 'onlyReasoning') answerStart = ''
       flawsInARow = flaw ? flawsInARow + 1 : 0
 
       if (calls.length > 0) await runCalls(calls, reply)

@@ -32,16 +32,26 @@ export function watchRepetition() {
 
   function isNew(key: string, result: ToolResult): boolean {
     const earlier = results.get(key)
-    if (!earlier) return Boolean(results.set(key, { first: result }))
+    if (!earlier) {
+      results.set(key, { first: result })
+      return true
+    }
     earlier.keys ??= new Set([resultKey(earlier.first)])
-    return earlier.keys.size < earlier.keys.add(resultKey(result)).size
+    const known = earlier.keys.size
+    earlier.keys.add(resultKey(result))
+    return earlier.keys.size > known
   }
 
   return {
     /** Takes the calls of one reply. Throws a `UserError` when the model has been told and goes on all the same. */
     record(steps: Step[]): Reminder | undefined {
       const keyed = steps.map(({ call, result }) => ({ key: callKey(call), result }))
-      if (keyed.filter(({ key, result }) => isNew(key, result)).length > 0) return void repeats.clear()
+      // `isNew` also records the result, so it must see every step.
+      const newSteps = keyed.filter(({ key, result }) => isNew(key, result))
+      if (newSteps.length > 0) {
+        repeats.clear()
+        return undefined
+      }
       const keys = [...new Set(keyed.map(({ key }) => key))]
       for (const key of keys) repeats.set(key, (repeats.get(key) ?? 0) + 1)
       const times = 1 + Math.max(0, ...keys.map((key) => repeats.get(key) ?? 0))

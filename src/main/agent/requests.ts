@@ -8,8 +8,8 @@ import { startOf } from '../api/limits'
 import { ModelFailure, type Delta, type Model, type ModelRequest, type Reply, type ModelEntry } from '../models/model'
 import type { Budget } from '../runtime/budget'
 import { lastVerdicts, planCut, planScreenshotCut, skillsToKeep, summaryOf, summaryRequest } from './compaction'
-import { applyCut, followContext, measure, type Cut, type Placed } from './context'
-import { withRetries, type Patience } from './retry'
+import { applyCut, followContext, measure, type Cut, type ContextItem } from './context'
+import { withRetries, type RetryPolicy } from './retry'
 
 /** Of the window, kept free for the reply. */
 const RESERVE = { share: 0.2, mostTokens: 32_000 }
@@ -21,7 +21,7 @@ const ADVISED_WINDOW = 16_000
 /** Of a reply that broke off. All of one that had no end would fill every later request, and the window. */
 const MOST_PARTIAL_BYTES = 100 * 1024
 
-export interface Requester extends Patience {
+export interface Requester extends RetryPolicy {
   model: Model
   effort?: Effort
   /** The part of a request that is not the conversation. */
@@ -44,8 +44,8 @@ export const textOf = ({ parts }: Reply): string =>
 export function createRequests(requester: Requester) {
   const { model, entries, append, emit, signal, effort } = requester
   const context = followContext(entries)
-  const saidIn = (placed: Placed[]): ModelEntry[] => placed.map(({ said }) => said)
-  requester.onContext(saidIn(context()))
+  const entriesIn = (items: ContextItem[]): ModelEntry[] => items.map(({ entry }) => entry)
+  requester.onContext(entriesIn(context()))
   /** The most that the server has turned out to take, whatever is said of the model. */
   let refusedAbove = Infinity
   const window = (): number => Math.min(model.contextWindow, refusedAbove)
@@ -53,12 +53,12 @@ export function createRequests(requester: Requester) {
   let scale = 1
   let hasWarned = false
 
-  function requestOf(placed: Placed[]): ModelRequest {
+  function requestOf(items: ContextItem[]): ModelRequest {
     // Providers refuse, or try to continue, a history that ends in the model's own words. A retry asks afresh.
-    const end = placed.findLastIndex(({ said }) => !(said.type === 'reply' && said.partial))
-    return { ...requester.preamble(), entries: saidIn(placed.slice(0, end + 1)), effort }
+    const end = items.findLastIndex(({ entry }) => !(entry.type === 'reply' && entry.partial))
+    return { ...requester.preamble(), entries: entriesIn(items.slice(0, end + 1)), effort }
   }
-  const useOf = (placed: Placed[]): ContextUse => measure(requestOf(placed), window(), scale)
+  const useOf = (items: ContextItem[]): ContextUse => measure(requestOf(items), window(), scale)
   const limit = (): number => window() - Math.min(window() * RESERVE.share, RESERVE.mostTokens)
   const room = (): number => Math.max(0, limit() - tokensIn(useOf([]))) / scale
 
@@ -69,7 +69,10 @@ export function createRequests(requester: Requester) {
   }
 
   async function send(request: ModelRequest, onDelta: (delta: Delta) => void, onTry = (): void => {}): Promise<Reply> {
-    const reply = await withRetries(() => (onTry(), model.reply(request, onDelta, signal)), requester)
+    const reply = await withRetries(() => {
+      onTry()
+      return model.reply(request, onDelta, signal)
+    }, requester)
     requester.budget.pay(reply.usage)
     return reply
   }
@@ -109,7 +112,7 @@ export function createRequests(requester: Requester) {
     const before = useOf(context())
     const after = useOf(applyCut(context(), made))
     append({ type: 'compaction', ...made, tokensBefore: tokensIn(before), context: after })
-    requester.onContext(saidIn(context()))
+    requester.onContext(entriesIn(context()))
   }
 
   /** Says whether it made the context smaller. */
@@ -155,8 +158,8 @@ export function createRequests(requester: Requester) {
         return undefined
       }
       scale = Math.max(1, usage.inputTokens / sent)
-      const said: ModelEntry = { type: 'reply', model: model.name, parts, usage }
-      append({ ...said, context: measure({ ...request, entries: [...request.entries, said] }, window(), scale) })
+      const entry: ModelEntry = { type: 'reply', model: model.name, parts, usage }
+      append({ ...entry, context: measure({ ...request, entries: [...request.entries, entry] }, window(), scale) })
       return reply
     } catch (error) {
       const parts = [{ type: 'text' as const, text: startOf(streamed, MOST_PARTIAL_BYTES) }]
@@ -191,7 +194,7 @@ export function createRequests(requester: Requester) {
     },
     /** Summarises everything. False if nothing has been said since the last summary. */
     async compact(): Promise<boolean> {
-      const hasNews = context().some(({ said }) => said.type === 'reply')
+      const hasNews = context().some(({ entry }) => entry.type === 'reply')
       if (hasNews) await cut({ upTo: entries.length, skills: skillsToKeep(context(), room()), summarises: true })
       return hasNews
     },

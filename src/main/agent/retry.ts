@@ -8,14 +8,14 @@ import { ModelFailure } from '../models/model'
 const FIRST_WAIT_MS = 1000
 const LONGEST_WAIT_MS = 30_000
 
-export interface Patience {
+export interface RetryPolicy {
   /** Counted from the first failure. */
   retrySeconds: number
   emit(event: TurnEvent): void
   signal: AbortSignal
 }
 
-async function countDown(ms: number, cause: string, { retrySeconds, emit, signal }: Patience): Promise<void> {
+async function countDown(ms: number, cause: string, { retrySeconds, emit, signal }: RetryPolicy): Promise<void> {
   const until = performance.now() + ms
   try {
     for (let left = ms; left > 0; left = until - performance.now()) {
@@ -28,8 +28,8 @@ async function countDown(ms: number, cause: string, { retrySeconds, emit, signal
   }
 }
 
-export async function withRetries<T>(request: () => Promise<T>, patience: Patience): Promise<T> {
-  const { retrySeconds } = patience
+export async function withRetries<T>(request: () => Promise<T>, policy: RetryPolicy): Promise<T> {
+  const { retrySeconds } = policy
   let deadline: number | undefined
   for (let tries = 1; ; tries++) {
     try {
@@ -47,8 +47,8 @@ export async function withRetries<T>(request: () => Promise<T>, patience: Patien
         const values = { cause, count: tries, seconds: Math.ceil(wait / 1000) }
         throw new UserError(error.remedy.afterMs ? 'turn.retryLater' : 'turn.gaveUp', values)
       }
-      patience.emit({ type: 'retry', cause })
-      await countDown(wait, cause, patience)
+      policy.emit({ type: 'retry', cause })
+      await countDown(wait, cause, policy)
     }
   }
 }
