@@ -155,6 +155,14 @@ describe('compaction', () => {
 })
 
 describe('the state of the project', () => {
+  test('names no secret file, however many are uncommitted', async () => {
+    const secrets = Array.from({ length: 30 }, (_, number) => [`.env.stage${number}`, 'KEY=1'])
+    const world = await createWorld(Object.fromEntries(secrets))
+    world.sh('git init -q')
+    const { entries } = await world.turn([])
+    expect(entries[0].text).toContain('not yours to discard: 6 more')
+  })
+
   test('is told once, without secrets or running a filter, and again with the date on a later day', async ({
     onTestFinished,
   }) => {

@@ -13,13 +13,14 @@ const MOST_LISTED = { files: 12, characters: 400 }
 /** The user's message waits for git, so a repository that is slower than this goes without its status. */
 const GIT_WAIT_MS = 1500
 
-function listFiles(names: string[]): string {
+function listFiles(names: string[], unnamed: number): string {
   let characters = 0
   const listed = names
     .slice(0, MOST_LISTED.files)
     .map((name) => JSON.stringify(name))
     .filter((name) => (characters += name.length) <= MOST_LISTED.characters)
-  return [...listed, ...(listed.length < names.length ? [`${names.length - listed.length} more`] : [])].join(', ')
+  const more = names.length - listed.length + unnamed
+  return [...listed, ...(more > 0 ? [`${more} more`] : [])].join(', ')
 }
 
 async function projectFacts(workspace: Workspace): Promise<string[]> {
@@ -29,11 +30,14 @@ async function projectFacts(workspace: Workspace): Promise<string[]> {
   if (!mayRead(root)) return []
   const status = await gitStatus(root, AbortSignal.timeout(GIT_WAIT_MS))
   const { packageManagers, python, test } = toolchainOf(root)
-  // Judging a file reads its start, so only those that can be listed are judged.
-  const changed = status?.changed?.filter((path, index) => index >= 2 * MOST_LISTED.files || mayRead(path))
+  // Judging a file reads its start, so only the first few are judged, and the others are only counted.
+  const changed = status?.changed ?? []
+  const judged = changed.slice(0, 2 * MOST_LISTED.files)
+  const names = judged.filter(mayRead).map((path) => showPath(root, path))
+  const uncommitted = listFiles(names, changed.length - judged.length)
   return [
     status && (status.branch ? `Git branch: ${status.branch.slice(0, 100)}` : 'Git: no branch is checked out'),
-    changed?.length && `Uncommitted, and not yours to discard: ${listFiles(changed.map((it) => showPath(root, it)))}`,
+    uncommitted !== '' && `Uncommitted, and not yours to discard: ${uncommitted}`,
     packageManagers.length > 0 && `Package manager: ${packageManagers.join(', ')}`,
     python && `Virtualenv's Python: ${python}`,
     test.length > 0 && `Tests: ${test.join('; ')}`,
