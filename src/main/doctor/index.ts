@@ -1,37 +1,22 @@
 // Finds out what works on this machine, by trying it.
 import { randomUUID } from 'node:crypto'
-import { appendFile, lstat, mkdir, mkdtemp, readdir, realpath, rm, statfs, writeFile } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
 import type { Check, Finding } from '@shared/channels/doctor'
-import { causeOf, phraseOf } from '@shared/errors'
-import { phrase, say, type MessageKey, type MessageValues, type Phrase } from '@shared/i18n'
+import { phraseOf } from '@shared/errors'
+import { phrase, say } from '@shared/i18n'
 import type { Settings } from '@shared/settings'
-import { SandboxUnavailable, type Confinement } from '../api/commands'
-import { ToolError } from '../api/tool'
-import type { Core } from '../app/core'
 import { within } from '../base/waiting'
 import { createLanguages, type LanguageProject } from '../language'
 import { findOffers } from '../mcp/import'
-import { chosenModelName, keyVariables, openModel, providersOf } from '../models'
+import { chosenModelName, openModel, providersOf } from '../models'
 import { chatGptAccount } from '../models/chatgpt/account'
 import { testConnection, trialSignal } from '../models/connection'
 import { hasSmallContext } from '../runtime/agent'
 import { isKeychainOff, keychainEntry, keyFile } from '../settings/keys'
 import { loadSettings, type LoadedSettings } from '../settings/load'
-import { listBackups } from '../store/backups'
-import { DamagedDatabase, databaseFile, openDatabase, suspicionFile } from '../store/database'
-import { logFile } from '../store/log'
-import { DRAFTS } from '../workspace/draft-places'
-import { createTerminal, shellName } from '../terminal'
+import { checkSandbox, checkShell, openTestProject } from './commands'
+import { finding, type Subject } from './finding'
 import { findingsOf, findSources } from './sources'
-
-/** The text and the fix are filled in from the same values. */
-const finding = (level: Finding['level'], key: MessageKey, values?: MessageValues, fix?: MessageKey): Finding => ({
-  level,
-  text: phrase(key, values),
-  fix: fix && phrase(fix, values),
-})
+import { checkDatabase, checkDisk, checkLog } from './storage'
 
 const KEYCHAIN_MS = 10_000
 
@@ -73,83 +58,6 @@ async function checkKeychain(home: string): Promise<Finding[]> {
   ))
     ? [finding('ok', 'doctor.keychain.ok')]
     : [finding('warning', 'doctor.keychain.missing', values, 'doctor.keychain.missing.fix')]
-}
-
-const WORD = 'outrigger-works'
-const TIMEOUT_SECONDS = 20
-
-interface TestProject {
-  /** An empty, untrusted project. */
-  project: LanguageProject
-  echoes: (confinement?: Confinement) => Promise<boolean>
-  close: () => Promise<void>
-}
-
-/** Lets a check run a command as the agent would, on a terminal and in folders that are thrown away afterwards. */
-async function openTestProject(settings: Settings): Promise<TestProject> {
-  const folder = await realpath(await mkdtemp(join(tmpdir(), 'outrigger-doctor-')))
-  const home = join(folder, 'home')
-  const root = join(folder, 'project')
-  await Promise.all([mkdir(home), mkdir(root)])
-  let count = 0
-  const terminal = createTerminal({ home, nextId: () => ++count })
-  const options = { shell: settings.shell, hiddenVariables: keyVariables(settings) }
-  const commands = terminal.commandsFor({ ...options, conversationId: '', root, signal: new AbortController().signal })
-  return {
-    project: { root, settings, isTrusted: () => false, childEnvironment: () => terminal.childEnvironment(options) },
-    async echoes(confinement) {
-      const { state, output } = await commands.run({ command: `echo ${WORD}`, timeout: TIMEOUT_SECONDS }, confinement)
-      return state.reason === 'exit' && state.exitCode === 0 && output.includes(WORD)
-    },
-    async close() {
-      await terminal.close()
-      await rm(folder, { recursive: true, force: true, maxRetries: 3 })
-    },
-  }
-}
-
-async function checkShell({ project, echoes }: TestProject): Promise<Finding[]> {
-  const { shell } = project.settings
-  const values = { shell: shell.program ?? shellName(shell) }
-  try {
-    if (await echoes()) return [finding('ok', 'doctor.shell.ok', values)]
-    return [finding('error', 'doctor.shell.fails', values, 'doctor.shell.fails.fix')]
-  } catch (error) {
-    // A `ToolError` is worded for the model, so the user gets another text.
-    if (error instanceof ToolError)
-      return [finding('error', 'doctor.shell.missing', values, 'doctor.shell.missing.fix')]
-    throw error
-  }
-}
-
-async function checkSandbox({ project: { root, settings }, echoes }: TestProject): Promise<Finding[]> {
-  const isOn = settings.sandbox.mode !== 'off'
-  const failed = (found: Omit<Finding, 'level'>): Finding[] =>
-    isOn ? [{ ...found, level: 'error' }] : [finding('info', 'doctor.sandbox.unused'), { ...found, level: 'info' }]
-  try {
-    const works = await echoes({
-      project: [root],
-      writable: [root],
-      protectedPlaces: [],
-      secretPlaces: [],
-      secretGlobs: [],
-      hosts: [],
-      isSecret: () => false,
-      mayReadProject: true,
-      mayReadOutside: true,
-      credentialPlaces: [],
-      allowedFiles: [],
-      allowedVariables: [],
-    })
-    if (works)
-      return [
-        isOn ? finding('ok', 'doctor.sandbox.ok') : finding('ok', 'doctor.sandbox.off', {}, 'doctor.sandbox.off.fix'),
-      ]
-  } catch (error) {
-    if (error instanceof SandboxUnavailable) return failed({ text: error.reason })
-    if (!(error instanceof ToolError)) throw error
-  }
-  return failed(finding('error', 'doctor.sandbox.fails', {}, 'doctor.sandbox.fails.fix'))
 }
 
 const LOG_LINES = 4
@@ -198,98 +106,6 @@ async function checkImportable({ root }: Subject, settings: Settings): Promise<F
     ...(names ? [finding('info', 'doctor.mcp.importable', { names })] : []),
     ...unreadable.map((file) => finding('info', 'mcp.import.unreadable', { file })),
   ]
-}
-
-const FREE_BYTES = { error: 50e6, warning: 1e9 }
-
-const sizeText = (bytes: number): string =>
-  bytes < 1e9 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(1)} GB`
-
-function isSound(home: string): boolean {
-  const db = openDatabase(home)
-  try {
-    return db.sql<string>('PRAGMA quick_check(1)').pluck().get() === 'ok'
-  } catch (error) {
-    if (error instanceof DamagedDatabase) return false
-    throw error
-  } finally {
-    db.close()
-  }
-}
-
-async function checkDatabase({ home, core, failure }: Subject): Promise<Finding[]> {
-  if (failure) return [{ level: 'error', text: failure }]
-  const file = databaseFile(home)
-  if (!isSound(home)) {
-    await writeFile(suspicionFile(home), '')
-    return [finding('error', 'doctor.database.damaged', { file }, 'doctor.database.damaged.fix')]
-  }
-  const [backup] = listBackups(home)
-  return [
-    ...(core?.recovered ?? []).map((text): Finding => ({ level: 'warning', text })),
-    finding('ok', 'doctor.database.ok', { file, size: sizeText(await sizeOf(file)) }),
-    backup
-      ? finding('ok', 'doctor.database.backup', { date: new Date(backup.madeAt).toLocaleString('sv') })
-      : finding('info', 'doctor.database.noBackup'),
-  ]
-}
-
-/** Follows no link. What vanishes meanwhile counts as nothing. */
-async function sizeOf(path: string, except?: string): Promise<number> {
-  if (path === except) return 0
-  const stats = await lstat(path).catch(() => undefined)
-  if (!stats?.isDirectory()) return stats?.size ?? 0
-  const names = await readdir(path).catch(() => [])
-  const sizes = await Promise.all(names.map((name) => sizeOf(join(path, name), except)))
-  return sizes.reduce((sum, size) => sum + size, 0)
-}
-
-async function checkDisk(home: string, core?: Core): Promise<Finding[]> {
-  const disk = await statfs(home).catch(() => undefined)
-  if (!disk) return [finding('error', 'doctor.disk.unreadable', { home }, 'doctor.disk.unreadable.fix')]
-  const store = await core?.storeUse()
-  const free = disk.bavail * disk.bsize
-  const level = free < FREE_BYTES.error ? 'error' : free < FREE_BYTES.warning ? 'warning' : 'ok'
-  // Drafts can hold millions of files, and share some with their projects, so they have a measure of their own.
-  const drafts = core ? await Promise.all(core.drafts.list().map(({ id }) => core.drafts.measure(id))) : []
-  const draftBytes = drafts.reduce((sum, size) => sum + size, 0)
-  const values = {
-    home,
-    size: sizeText(draftBytes + (await sizeOf(home, core && join(home, DRAFTS)))),
-    free: sizeText(free),
-  }
-  const findings = [finding(level, 'doctor.disk.use', values, level === 'ok' ? undefined : 'doctor.disk.use.fix')]
-  if (store)
-    findings.push(finding('ok', 'doctor.disk.undo', { size: sizeText(store.bytes), limit: sizeText(store.limitBytes) }))
-  if (drafts.length > 0) findings.push(finding('ok', 'doctor.disk.drafts', { size: sizeText(draftBytes) }))
-  return findings
-}
-
-async function checkLog(home: string): Promise<Finding[]> {
-  const file = logFile(home)
-  try {
-    await mkdir(dirname(file), { recursive: true, mode: 0o700 })
-    await appendFile(file, '', { mode: 0o600 })
-    return [{ level: 'ok', text: file }]
-  } catch (error) {
-    return [finding('warning', 'doctor.log.unwritable', { file, cause: causeOf(error) }, 'doctor.log.unwritable.fix')]
-  }
-}
-
-/** Why the sandbox does not work on this machine, if it does not. */
-export async function sandboxProblem(settings: Settings): Promise<Phrase | undefined> {
-  const testProject = await openTestProject({ ...settings, sandbox: { ...settings.sandbox, mode: 'workspace' } })
-  const findings = await checkSandbox(testProject).finally(testProject.close)
-  return findings.find(({ level }) => level === 'error')?.text
-}
-
-export interface Subject {
-  home: string
-  /** The project, if one is open. */
-  root?: string
-  core?: Core
-  /** Why there is no core. */
-  failure?: Phrase
 }
 
 function checkSettings({ errors, warnings, file }: LoadedSettings): Finding[] {

@@ -8,7 +8,7 @@ export function createSandboxTrial(core: Core) {
   async function run(): Promise<Phrase | undefined> {
     let works = false
     try {
-      const problem = await (await import('../doctor')).sandboxProblem(core.settings().own)
+      const problem = await (await import('../doctor/commands')).sandboxProblem(core.settings().own)
       works = problem === undefined
       return problem
     } finally {
