@@ -40,6 +40,14 @@ describe.skipIf(process.platform === 'win32')('after a kill', () => {
     expect(say(recovered[1])).toContain(world.path('a'))
   })
 
+  test('whichever command recovers tells what it did', async () => {
+    const world = await createWorld(files)
+    await crash(world, { name: 'renameSync', nth: 2 })
+    world.put('a', 'mine\n')
+    const { stderr } = await world.cli(['trust'])
+    expect(stderr).toContain(world.path('a'))
+  })
+
   test('a file that was being written in place is set aside, then restored', async () => {
     const world = await createWorld({ a: 'old\n' })
     fs.linkSync(world.path('a'), join(world.outside, 'twin'))

@@ -1,6 +1,7 @@
 import type { Verdict } from './checks'
 import type { Entry, ToolCall, Usage } from './conversation'
 import type { Phrase } from './i18n'
+import { NO_USAGE } from './usage'
 
 export type TurnEndReason = 'done' | 'stopped' | 'max_steps' | 'max_cost' | 'timeout' | 'check_failed' | 'error'
 
@@ -15,6 +16,16 @@ export interface TurnEnd {
   checks: Verdict['checks']
   changedTests?: string[]
 }
+
+/** The end of a turn in which the model has said and done nothing that can be reported. */
+export const emptyEnd = (reason: TurnEndReason): TurnEnd => ({
+  reason,
+  answer: '',
+  changedFiles: [],
+  refusals: [],
+  usage: NO_USAGE,
+  checks: [],
+})
 
 /** Everything a front end hears of a turn. */
 export type TurnEvent =

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { openCore } from '../../src/main/app'
-import { answerQuestions } from '../../src/main/conversation/manager'
+import { answerQuestions } from '../../src/main/cli/answer-questions'
 import { startModelServer } from './model-server'
 
 export const BIN = resolve(import.meta.dirname, '../../bin/outrigger.js')

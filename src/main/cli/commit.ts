@@ -1,10 +1,10 @@
 // `outrigger commit`: commits what the project's latest conversation has changed, and nothing else.
 import { UsageError, UserError } from '@shared/errors'
-import { say, t } from '@shared/i18n'
+import { t } from '@shared/i18n'
 import type { CommitPlan } from '../changes/git/plan'
 import { isWithin, listPaths, showPath } from '../workspace/paths'
 import { confirms, INTERRUPTED, isAttended, onInterrupt } from './console'
-import { indent, printLines, tell } from './report'
+import { changeLine, indent, printLines, tell } from './report'
 import { parseFlags, placeOf, projectOf, withCore } from './subcommand'
 
 const OPTIONS = {
@@ -24,10 +24,7 @@ function without(plan: CommitPlan, root: string, except: string[]): CommitPlan {
 }
 
 function describe({ files, omitted }: CommitPlan, root: string): string[] {
-  const listed = files.map(({ path, before, after }) => {
-    const action = before.kind === 'absent' ? 'add' : after.kind === 'absent' ? 'remove' : 'change'
-    return indent(t(`draft.cli.${action}`, { path: showPath(root, path) }))
-  })
+  const listed = files.map((change) => changeLine(root, change))
   const remarks = [
     ...files.flatMap(({ path, question }) => (question ? { path, heading: t(`git.question.${question}`) } : [])),
     ...omitted.map(({ path, reason }) => ({ path, heading: t(`git.omitted.${reason}`) })),
@@ -47,7 +44,6 @@ export async function commit(args: string[]): Promise<number> {
   const stop = new AbortController()
 
   return withCore(async (core) => {
-    for (const note of core.recovered) tell(say(note))
     const { id, root } = projectOf(core, flags.project)
     const [conversation] = core.conversations(id)
     if (!conversation) throw new UserError('git.cli.noConversation', { root })

@@ -3,6 +3,7 @@ import type { BuiltinChoice } from '@shared/builtin'
 import { say, t } from '@shared/i18n'
 import type { Settings } from '@shared/settings'
 import { builtinChoices, downloadBuiltin, gigabytes, hubAddress } from '../models/builtin'
+import { isYes, withKeyboard } from './console'
 import { tell } from './report'
 
 function missingChoice({ model = '', providers }: Settings, home: string): BuiltinChoice | undefined {
@@ -14,7 +15,6 @@ function missingChoice({ model = '', providers }: Settings, home: string): Built
 }
 
 async function agrees({ label, bytes }: BuiltinChoice, signal: AbortSignal, interrupt: () => void): Promise<boolean> {
-  const { isYes, withKeyboard } = await import('./console')
   const question = t('builtin.ask', { label, size: gigabytes(bytes), host: hubAddress() })
   return isYes(await withKeyboard(interrupt, (keyboard) => keyboard.question(question, { signal })))
 }

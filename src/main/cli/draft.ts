@@ -6,9 +6,9 @@ import { formatSize } from '../api/limits'
 import type { Core } from '../app/core'
 import { withoutImpliedFolders } from '../changes/describe'
 import type { DraftPlan } from '../changes/draft/plan'
-import { isWithin, realPath, showPath } from '../workspace/paths'
+import { isWithin, realPath } from '../workspace/paths'
 import { confirms, isAttended, onInterrupt, printable } from './console'
-import { dateOf, describeVerdict, indent, printJson, printLines, tell, textReporter } from './report'
+import { changeLine, dateOf, describeVerdict, indent, printJson, printLines, textReporter } from './report'
 import { parseFlags, placeOf, projectOf, withCore } from './subcommand'
 
 const OPTIONS = {
@@ -58,10 +58,7 @@ async function diff(core: Core, { id }: Draft): Promise<void> {
 }
 
 function describe({ root, changes, draft }: DraftPlan): string[] {
-  const files = withoutImpliedFolders(changes).map(({ path, before, after }) => {
-    const action = before.kind === 'absent' ? 'add' : after.kind === 'absent' ? 'remove' : 'change'
-    return indent(t(`draft.cli.${action}`, { path: showPath(root, path) }))
-  })
+  const files = withoutImpliedFolders(changes).map((change) => changeLine(root, change))
   const holds = [...Map.groupBy(draft.holds, ({ hold }) => hold)].flatMap(([hold, members]) => [
     t(`draft.cli.hold.${hold}`),
     ...members.map(({ path }) => indent(path)),
@@ -148,7 +145,6 @@ export async function draft(args: string[]): Promise<number> {
   if (stray) throw new UsageError('cli.unknownFlag', { flag: `--${stray}` })
 
   await withCore(async (core) => {
-    for (const note of core.recovered) tell(say(note))
     // In a terminal that is open in a draft, that draft is meant, and its project.
     const here = realPath(process.cwd(), flags.project ?? '.')
     const around = core.drafts.list().find(({ path }) => isWithin(path, here))

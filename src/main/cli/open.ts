@@ -17,10 +17,10 @@ const WATCH_START_MS = 1500
 /** The app's arguments for `PATH[:A-B]`. With neither a path nor a project, it opens where it last was. */
 async function argumentsFor(target: string | undefined, project: string | undefined): Promise<string[]> {
   if (target === undefined && project === undefined) return []
-  const [, name = '.', range = ''] = (target && !existsSync(target) && /^(.+)(:\d+(?:-\d+)?)$/.exec(target)) || [
-    '',
-    target,
-  ]
+  // A file may itself have a name that ends like a range.
+  const withRange = target && !existsSync(target) ? /^(.+)(:\d+(?:-\d+)?)$/.exec(target) : null
+  const name = withRange?.[1] ?? target ?? '.'
+  const range = withRange?.[2] ?? ''
   const path = realPath(realFolder('.'), name)
   const stats = statSync(path, { throwIfNoEntry: false })
   if (!stats) throw new UsageError('cli.noPath', { path: name })

@@ -1,12 +1,14 @@
-// Two views of a turn's events: for people, and as the public `--json` lines.
+// What the subcommands print. A turn's events have two views: one for people, and the public `--json` lines.
 import type { CheckRun, Verdict } from '@shared/checks'
 import type { ToolResult } from '@shared/conversation'
 import type { TurnEnd, TurnEvent } from '@shared/events'
 import { say, t, type Phrase } from '@shared/i18n'
 import type { LiveEvent } from '@shared/live'
 import { tokensIn } from '@shared/usage'
+import type { Change } from '../api/files'
 import { parseExact } from '../base/exact-json'
 import type { KeptCommand } from '../terminal/keep-running'
+import { showPath } from '../workspace/paths'
 import { printable, printableLine } from './console'
 
 export type Reporter = (event: LiveEvent, conversationId: string) => void
@@ -18,6 +20,11 @@ export const printJson = (line: object): void => void process.stdout.write(`${JS
 export const printLines = (lines: string[]): void => console.log(lines.map(printableLine).join('\n'))
 export const indent = (line: string): string => `  ${line}`
 export const dateOf = (time: number): string => new Date(time).toLocaleString('sv').slice(0, -3)
+
+export function changeLine(root: string, { path, before, after }: Pick<Change, 'path' | 'before' | 'after'>): string {
+  const action = before.kind === 'absent' ? 'add' : after.kind === 'absent' ? 'remove' : 'change'
+  return indent(t(`draft.cli.${action}`, { path: showPath(root, path) }))
+}
 
 const oneLine = (text: Phrase): string => say(text).replace(/\s*\n\s*/g, ' ↵ ')
 

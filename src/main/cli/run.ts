@@ -2,14 +2,14 @@ import { resolve } from 'node:path'
 import { addAbortSignal } from 'node:stream'
 import { statusOf } from '@shared/checks'
 import { codeOf, phraseOf, UsageError, UserError } from '@shared/errors'
+import { emptyEnd } from '@shared/events'
 import { say, t } from '@shared/i18n'
 import type { LiveEvent } from '@shared/live'
 import type { Settings } from '@shared/settings'
-import { NO_USAGE } from '@shared/usage'
 import { modes, type Mode } from '@shared/workflow'
 import type { Core } from '../app/core'
-import { answerQuestions } from '../conversation/manager'
 import type { Terminal } from '../terminal'
+import { answerQuestions } from './answer-questions'
 import { confirms, INTERRUPTED, onInterrupt } from './console'
 import { offerDownload } from './download'
 import { jsonReporter, printJson, printJsonEnd, tell, tellKept, textReporter } from './report'
@@ -113,7 +113,6 @@ function keepRunning({ terminal }: Core, { sandbox }: Settings): ReturnType<Term
 
 async function runTurn(core: Core, flags: Flags, text: string, limits: ReturnType<typeof limitsOf>): Promise<number> {
   const { mode, maxSteps, maxCost, timeout } = limits
-  for (const note of core.recovered) tell(say(note))
   const project = projectOf(core, flags.project)
   const given = Object.entries({ model: flags.model, reasoningEffort: flags.effort, maxCost })
   const values = {
@@ -180,9 +179,12 @@ async function runTurn(core: Core, flags: Flags, text: string, limits: ReturnTyp
   if (offersBefore && (await confirms(t('checks.ask.before')))) {
     const { entryId = 0 } = (await core.checks.verdict(conversation.id)) ?? {}
     const onEvent = (event: LiveEvent): void => report(event, conversation.id)
-    await (
-      await core.checks.runBefore(conversation.id, entryId, { flags: settings, signal: stop.signal, onEvent })
-    ).ended
+    const before = await core.checks.runBefore(conversation.id, entryId, {
+      flags: settings,
+      signal: stop.signal,
+      onEvent,
+    })
+    await before.ended
   }
   const draft = core.drafts.find(core.conversation(conversation.id)?.draftId)
   if (draft?.changedFiles.length && !flags.json)
@@ -207,14 +209,7 @@ export async function run(args: string[]): Promise<number> {
     // A turn that never started still ends its stream in the way that readers wait for.
     if (args.includes('--json')) {
       printJson({ type: 'error', message: say(phraseOf(error)) })
-      printJsonEnd({
-        reason: error instanceof InputTimeout ? 'timeout' : 'error',
-        answer: '',
-        changedFiles: [],
-        refusals: [],
-        usage: NO_USAGE,
-        checks: [],
-      })
+      printJsonEnd(emptyEnd(error instanceof InputTimeout ? 'timeout' : 'error'))
     }
     throw error
   }

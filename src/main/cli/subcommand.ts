@@ -7,6 +7,7 @@ import { openCore } from '../app'
 import type { Core } from '../app/core'
 import type { LoadedSettings } from '../settings/load'
 import { isWithin, lstatIfPresent, realPath } from '../workspace/paths'
+import { tell } from './report'
 
 const common = { project: { type: 'string' } } as const
 
@@ -24,9 +25,11 @@ export function parseFlags<Options extends ParseArgsOptionsConfig>(
   }
 }
 
+/** Whichever command opens the core first does the recovery from a crash, so each must tell of it. */
 export async function withCore<Result>(work: (core: Core) => Result | Promise<Result>): Promise<Result> {
   const core = await openCore()
   try {
+    for (const note of core.recovered) tell(say(note))
     return await work(core)
   } finally {
     await core.close()
@@ -39,8 +42,8 @@ export const projectOf = (core: Core, flag: string | undefined): Project =>
 
 /** A path that the user typed: from the current folder, as a shell completes it, or else from the project, as lists show it. */
 export function placeOf(root: string, given: string): string {
-  const [fromHere, fromRoot] = [realPath(process.cwd(), '.'), root].map((base) => realPath(base, given, { link: true }))
-  return fromHere && isWithin(root, fromHere) && lstatIfPresent(fromHere) ? fromHere : (fromRoot ?? given)
+  const fromHere = realPath(realPath(process.cwd(), '.'), given, { link: true })
+  return isWithin(root, fromHere) && lstatIfPresent(fromHere) ? fromHere : realPath(root, given, { link: true })
 }
 
 export function assertValid({ errors }: LoadedSettings): void {

@@ -11,7 +11,7 @@ import type { ListedTurn, UndoPlan } from '../changes/undo'
 import { CannotUndo } from '../changes/undo/plan'
 import { listPaths, showPath } from '../workspace/paths'
 import { confirms, isAttended, printableLine } from './console'
-import { dateOf, indent, printLines, statusLine, tell } from './report'
+import { dateOf, indent, printLines, statusLine } from './report'
 import { parseFlags, placeOf, projectOf, withCore } from './subcommand'
 
 const OPTIONS = {
@@ -92,7 +92,6 @@ function chosenTurn({ undo }: Core, root: string, direction: Direction, named: s
 }
 
 async function take(core: Core, direction: Direction, flags: Flags): Promise<number> {
-  for (const note of core.recovered) tell(say(note))
   const { root } = projectOf(core, flags.project)
   if (flags.list) {
     const turns = core.undo.list(root)

@@ -20,7 +20,7 @@ export interface Eraser {
 
 export function createEraser({ home, db }: Storage): Eraser {
   const thread = createThread<EraseWorker>(workerFile, home, {})
-  const inTurn = pLimit(1)
+  const oneAtATime = pLimit(1)
   let retry: NodeJS.Timeout | undefined
   let isClosing = false
 
@@ -39,7 +39,7 @@ export function createEraser({ home, db }: Storage): Eraser {
   }
 
   async function keepTrying(waitMs: number): Promise<void> {
-    if ((await inTurn(tryErasing)) || isClosing) return
+    if ((await oneAtATime(tryErasing)) || isClosing) return
     clearTimeout(retry)
     retry = setTimeout(() => void keepTrying(Math.min(2 * waitMs, RETRY.longestMs)), waitMs).unref()
   }
@@ -49,7 +49,7 @@ export function createEraser({ home, db }: Storage): Eraser {
     async close() {
       isClosing = true
       clearTimeout(retry)
-      await inTurn(tryErasing)
+      await oneAtATime(tryErasing)
       await thread.close()
     },
   }

@@ -50,7 +50,7 @@ export interface History {
   rewind(id: string, entryId: number, feedback?: EntryBody[]): Message
 }
 
-/** Providers refuse a history in which a call has no result, which a stop or a crash can leave. */
+/** Gives a result to each call that a stop or a crash has left without one. */
 export const closeOpenCalls = (entries: readonly EntryBody[]): EntryBody[] =>
   interruptedResults(entries, (call) => prepareCall(ownTools, call).title)
 
@@ -110,7 +110,12 @@ function textOf(entry: Entry): string {
 
 export function createHistory(storage: Storage, onDeleted?: (id: string) => void): History {
   const { db, home } = storage
-  const whileIdle = (id: string, work: () => void): void => db.write(() => (idleConversation(db, id), work()))
+  function whileIdle(id: string, work: () => void): void {
+    db.write(() => {
+      idleConversation(db, id)
+      work()
+    })
+  }
   function addToEnd(id: string, bodies: EntryBody[], given?: number): void {
     const entries = readEntries(db, id, { limit: PAGE })
     const turn = given ?? entries.at(-1)?.turn ?? insertTurn(db, id)
@@ -187,12 +192,12 @@ export function createHistory(storage: Storage, onDeleted?: (id: string) => void
         return { text: entry.text, attachments: entry.attachments }
       }),
     delete(id) {
-      whileIdle(id, () => {
+      db.write(() => {
         const { projectId, root, draftId } = idleConversation(db, id)
         if (draftId !== undefined) {
-          const heir = createConversation(db, { id: projectId, root }, t('draft.orphanTitle'))
-          updateConversation(db, heir, { inDraft: true })
-          handDraftOver(db, draftId, heir)
+          const successor = createConversation(db, { id: projectId, root }, t('draft.orphanTitle'))
+          updateConversation(db, successor, { inDraft: true })
+          handDraftOver(db, draftId, successor)
         }
         recordErasure(db, home, id)
         deleteConversation(db, id)

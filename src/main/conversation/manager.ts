@@ -5,7 +5,7 @@ import { attempt, phraseOf } from '@shared/errors'
 import type { Phrase } from '@shared/i18n'
 import type { Activity } from '@shared/ipc'
 import { advance, newLiveTurn, type LiveEvent, type LiveTurn } from '@shared/live'
-import type { Answer, Ask, Question } from '@shared/questions'
+import type { Answer, Question } from '@shared/questions'
 import type { UndoProgress } from '@shared/undo'
 import { createReviews } from '../changes/review'
 import type { Undo } from '../changes/undo'
@@ -81,7 +81,8 @@ export function createConversationManager(services: Services, history: History, 
 
   /** The model is told at the running turn's next step, or else in its next turn. */
   function tell(conversationId: string, body: EntryBody): void {
-    if (running.get(conversationId)?.feedback.push(body)) return
+    const turn = running.get(conversationId)
+    if (turn) return void turn.feedback.push(body)
     history.append(conversationId, body)
     publish({ type: 'entries', conversationId })
   }
@@ -280,25 +281,5 @@ export function createConversationManager(services: Services, history: History, 
       closing.abort()
       await Promise.all([...unfinished, titles.close()])
     },
-  }
-}
-
-/**
- * For a front end that puts each question to its user with one function. Returns a listener for a turn's events, which
- * answers each new question with `ask`, and aborts the asking when the question is withdrawn.
- */
-export function answerQuestions(turns: Pick<ConversationManager, 'answer'>, ask: Ask): (event: LiveEvent) => void {
-  const asking = new Map<string, AbortController>()
-  return (event) => {
-    if (event.type !== 'questions') return
-    for (const [id, controller] of asking)
-      if (!event.questions.some((open) => open.id === id) && asking.delete(id)) controller.abort()
-    for (const { id, question } of event.questions.filter((open) => !asking.has(open.id))) {
-      const controller = new AbortController()
-      asking.set(id, controller)
-      void ask(question, controller.signal)
-        .catch((): Answer => ({ allow: false }))
-        .then((answer) => turns.answer(id, answer))
-    }
   }
 }

@@ -3,9 +3,8 @@ import { join } from 'node:path'
 import { statusesOf, type CheckRun } from '@shared/checks'
 import type { Conversation } from '@shared/conversation'
 import { attempt, phraseOf } from '@shared/errors'
-import type { TurnEnd } from '@shared/events'
+import { emptyEnd, type TurnEnd } from '@shared/events'
 import { phrase, type Phrase } from '@shared/i18n'
-import { NO_USAGE } from '@shared/usage'
 import { self } from '../base/process-identity'
 import type { Content } from '../changes/checks/verdict'
 import { withScratchCopy } from '../changes/draft/scratch'
@@ -102,7 +101,6 @@ export function startRecheck(services: Services, recheck: Recheck, link: TurnLin
   const { signal } = link
 
   async function run(): Promise<TurnEnd> {
-    const end: TurnEnd = { reason: 'error', answer: '', changedFiles: [], refusals: [], usage: NO_USAGE, checks: [] }
     emit({ type: 'turn_start', turn: turnId })
     const transcript = openTranscript(own, conversationId, turnId, emit)
     try {
@@ -116,7 +114,7 @@ export function startRecheck(services: Services, recheck: Recheck, link: TurnLin
       if (draft) await services.drafts.refresh(draft.id)
       const reason = !staleness && checked.results.every(({ passed }) => passed) ? 'done' : 'check_failed'
       if (subject === 'kept') updateConversation(db, conversationId, { failed: reason !== 'done' })
-      return { ...end, reason, checks: statusesOf(checked, !staleness), changedTests }
+      return { ...emptyEnd(reason), checks: statusesOf(checked, !staleness), changedTests }
     } catch (error) {
       const { aborted } = signal
       // On a full disk the notice cannot be stored either, and the end must still come.
@@ -128,7 +126,7 @@ export function startRecheck(services: Services, recheck: Recheck, link: TurnLin
           failed: aborted ? undefined : 'checks',
         }),
       )
-      return { ...end, reason: aborted ? 'stopped' : 'error' }
+      return emptyEnd(aborted ? 'stopped' : 'error')
     } finally {
       db.release(() => setOwner(db, conversationId, null))
     }

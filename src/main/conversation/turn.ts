@@ -2,10 +2,9 @@
 import { modeOf, type Attachment, type Conversation, type EntryBody, type Project } from '@shared/conversation'
 import { kindOf } from '@shared/documents/parse'
 import { messageOf, phraseOf, UserError } from '@shared/errors'
-import type { TurnEnd, TurnEvent } from '@shared/events'
+import { emptyEnd, type TurnEnd, type TurnEvent } from '@shared/events'
 import { phrase, say, type Phrase } from '@shared/i18n'
 import type { Effort } from '@shared/settings'
-import { NO_USAGE } from '@shared/usage'
 import { listOf, type Mode, type Todo } from '@shared/workflow'
 import { runCompaction, runLoop } from '../agent/loop'
 import { self } from '../base/process-identity'
@@ -206,7 +205,7 @@ async function runAndRelease(
       type: 'entry',
       entry: { type: 'notice', level: 'error', text: phraseOf(error), id: -createdAt, turn: turnId, createdAt },
     })
-    end = { reason: 'error', answer: '', changedFiles: [], refusals: [], usage: NO_USAGE, checks: [] }
+    end = emptyEnd('error')
   }
   emit({ type: 'turn_end', ...end })
   return end

@@ -4,9 +4,7 @@ import { resolve } from 'node:path'
 import { Readable, Writable } from 'node:stream'
 import { MessageTooLargeError, ndJsonStream } from '@agentclientprotocol/sdk'
 import { UsageError, UserError } from '@shared/errors'
-import { say } from '@shared/i18n'
 import { INTERRUPTED, onInterrupt } from '../console'
-import { tell } from '../report'
 import { parseFlags, withCore } from '../subcommand'
 import { createAgent } from './agent'
 
@@ -18,7 +16,6 @@ export async function acp(args: string[]): Promise<number> {
   // One line logged by a library would break the protocol.
   globalThis.console = new Console(process.stderr)
   return withCore((core) => {
-    for (const note of core.recovered) tell(say(note))
     const connection = createAgent(core, {
       project: flags.project,
       file: flags.settings === undefined ? undefined : resolve(flags.settings),

@@ -7,8 +7,8 @@ import type { TurnEndReason } from '@shared/events'
 import { say, type Phrase } from '@shared/i18n'
 import type { Mode } from '@shared/workflow'
 import type { Core } from '../../app/core'
-import { answerQuestions } from '../../conversation/manager'
 import type { FlagSettings } from '../../settings/load'
+import { answerQuestions } from '../answer-questions'
 import { askInEditor, type Connection } from './ask'
 import { messageOf } from './input'
 import { createUpdates } from './updates'
@@ -70,7 +70,7 @@ export async function runPrompt(
       // The editor shows a failure as the prompt's error.
       if (event.type === 'entry' && event.entry.type === 'notice' && event.entry.level === 'error')
         failure = event.entry.text
-      else updates.hear(event)
+      else updates.onEvent(event)
     },
   })
   session.place = conversation

@@ -1,6 +1,7 @@
 // A turn's events, or a stored conversation, as session updates.
 import { randomUUID } from 'node:crypto'
 import type { AgentContext, ContentBlock, SessionUpdate, ToolKind } from '@agentclientprotocol/sdk'
+import pLimit from 'p-limit'
 import {
   todosIn,
   type Attachment,
@@ -30,7 +31,7 @@ interface OpenCall {
 }
 
 export interface Updates {
-  hear(event: TurnEvent): void
+  onEvent(event: TurnEvent): void
   replay(entries: Entry[]): void
   notice(text: Phrase): void
   send(update: SessionUpdate): void
@@ -42,7 +43,7 @@ export interface Updates {
   sent(): Promise<void>
 }
 
-type Speaker = { conversationId: string; name: string }
+type Subagent = { conversationId: string; name: string }
 
 /** By the first thing that a tool uses. */
 const KINDS: Partial<Record<Need['kind'], ToolKind>> = {
@@ -71,14 +72,14 @@ export function createUpdates(core: Core, client: AgentContext, sessionId: strin
   const { tools } = core.extensions.current(root, () => {})
   const uses = new Map(tools.map((tool) => [tool.name, tool.uses[0]]))
   const open = new Map<string, OpenCall>()
-  let queue = Promise.resolve()
+  const inOrder = pLimit(1)
   let context: ContextUse | undefined
 
   /** Diffs take a while to read, and nothing may overtake them. */
   function sendLater(build: () => SessionUpdate | Promise<SessionUpdate>): void {
-    queue = queue
-      .then(async () => client.notify('session/update', { sessionId, update: await build() }))
-      .catch((error: unknown) => tell(messageOf(error)))
+    inOrder(async () => client.notify('session/update', { sessionId, update: await build() })).catch((error: unknown) =>
+      tell(messageOf(error)),
+    )
   }
   const send = (update: SessionUpdate): void => sendLater(() => update)
   function write(kind: 'text' | 'reasoning', text: string): void {
@@ -86,9 +87,9 @@ export function createUpdates(core: Core, client: AgentContext, sessionId: strin
     if (text) send({ sessionUpdate, content: { type: 'text', text } })
   }
   const notice = (text: Phrase): void => write('text', `\n\n> ${say(text).replaceAll('\n', '\n> ')}\n\n`)
-  const keyOf = (callId: string, by?: Speaker): string => `${by?.conversationId ?? ''}/${callId}`
+  const keyOf = (callId: string, by?: Subagent): string => `${by?.conversationId ?? ''}/${callId}`
 
-  function begin({ id, name, input }: ToolCall, heading: Phrase, by?: Speaker): OpenCall {
+  function begin({ id, name, input }: ToolCall, heading: Phrase, by?: Subagent): OpenCall {
     // Some models use an id again, and an editor would then overwrite the earlier call.
     const shown = { toolCallId: randomUUID(), title: titleFor(heading, by?.name) }
     const call = { toolCallId: shown.toolCallId, callId: id, from: by?.name }
@@ -98,7 +99,7 @@ export function createUpdates(core: Core, client: AgentContext, sessionId: strin
     return call
   }
 
-  function finish(result: ToolResult, by?: Speaker): void {
+  function finish(result: ToolResult, by?: Subagent): void {
     const { callId, name, title, status, view } = result
     const { toolCallId } = open.get(keyOf(callId, by)) ?? begin({ id: callId, name, input: '{}' }, title, by)
     open.delete(keyOf(callId, by))
@@ -129,8 +130,8 @@ export function createUpdates(core: Core, client: AgentContext, sessionId: strin
     if (entries) send({ sessionUpdate: 'plan', entries })
   }
 
-  function hear(event: TurnEvent, by?: Speaker): void {
-    if (event.type === 'subagent') hear(event.event, event)
+  function onEvent(event: TurnEvent, by?: Subagent): void {
+    if (event.type === 'subagent') onEvent(event.event, event)
     else if (event.type === 'call_start') begin(event.call, event.title, by)
     else if (by) {
       if (event.type === 'entry' && event.entry.type === 'result') finish(event.entry, by)
@@ -162,5 +163,13 @@ export function createUpdates(core: Core, client: AgentContext, sessionId: strin
     reportUsage()
   }
 
-  return { hear, replay, notice, send, reportUsage, openCalls: () => [...open.values()], sent: () => queue }
+  return {
+    onEvent,
+    replay,
+    notice,
+    send,
+    reportUsage,
+    openCalls: () => [...open.values()],
+    sent: () => inOrder(() => {}),
+  }
 }

@@ -57,7 +57,7 @@ export async function mcp(args: string[]): Promise<number> {
   return withCore(async (core) => {
     const project = projectOf(core, values.project)
     const loaded = core.settings(project.root)
-    for (const note of [...core.recovered, ...loaded.warnings]) tell(say(note))
+    for (const warning of loaded.warnings) tell(say(warning))
     assertValid(loaded)
     const serving = await core.serveTools(project)
     const closing = new AbortController()

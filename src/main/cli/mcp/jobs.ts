@@ -60,10 +60,14 @@ export function createJobs(core: Core, serving: Serving, closing: AbortSignal) {
       const requestState = randomUUID()
       const answered = Promise.withResolvers<Answer>()
       const timer = setTimeout(() => job.stop.abort(), ANSWER_MS)
-      waiting.set(requestState, Object.assign(job, { answer: answered.resolve }))
+      job.answer = answered.resolve
+      waiting.set(requestState, job)
       const approval = inputRequired.elicit({ message, requestedSchema: { type: 'object', properties: {} } })
       job.outcome.resolve(inputRequired({ inputRequests: { approval }, requestState }))
-      return until(signal, answered.promise).finally(() => (clearTimeout(timer), waiting.delete(requestState)))
+      return until(signal, answered.promise).finally(() => {
+        clearTimeout(timer)
+        waiting.delete(requestState)
+      })
     }
 
   function follow(job: Job, { mcpReq: { signal } }: ServerContext): Promise<Outcome> {
@@ -78,7 +82,10 @@ export function createJobs(core: Core, serving: Serving, closing: AbortSignal) {
       const done: Promise<unknown> = serving
         .call({ ...call, ask: canAsk ? askFor(job) : undefined, signal: AbortSignal.any([job.stop.signal, closing]) })
         .then(resultOf, (error: unknown) => failure(say(phraseOf(error))))
-        .then((result) => (job.outcome.resolve(result), running.delete(done)))
+        .then((result) => {
+          job.outcome.resolve(result)
+          running.delete(done)
+        })
       running.add(done)
       return follow(job, context)
     },
