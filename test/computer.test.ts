@@ -34,9 +34,9 @@ test('screenshots leave in batches, while text and other images stay', () => {
     entries.push({ ...result('computer'), isScreenshot: true })
     const cut = planScreenshotCut(context())
     if (cut) entries.push({ type: 'compaction', ...cut })
-    return context().filter(({ said }) => said.images).length - 1
+    return context().filter(({ entry }) => entry.images).length - 1
   })
   expect(counts).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 3, 4])
-  expect(context()[0].said).toEqual(result('read_file'))
-  expect(context().filter(({ said }) => said.text.length < 500)).toEqual([])
+  expect(context()[0].entry).toEqual(result('read_file'))
+  expect(context().filter(({ entry }) => entry.text.length < 500)).toEqual([])
 })

@@ -93,7 +93,7 @@ describe('compaction', () => {
   test('always shrinks, ends, and keeps each call with its result', async () => {
     const text = fc.nat(6000).map((length) => 'é'.repeat(length))
     const exchange = fc.oneof(
-      text.map((entry) => () => [{ type: 'user', text: entry }]),
+      text.map((words) => () => [{ type: 'user', text: words }]),
       fc
         .array(fc.tuple(text, text), { minLength: 1, maxLength: 3 })
         .map((calls) => (step) => [
