@@ -71,12 +71,12 @@ test('a conversation whose provider is gone says so, and can be given another mo
   expect((await world.cli(['run', '--continue', '--model', 'test/small', 'Go on.'])).code).toBe(0)
 })
 
-test('a port that fetch blocks is named as the cause', async () => {
+test('a model server is reached on a port that browsers block', async () => {
   const world = await createWorld()
-  const server = createServer((_, response) => response.end())
+  const server = createServer((_, response) => response.writeHead(400).end('{"error": "Heard you"}'))
   onTestFinished(() => void server.close())
   await once(server.listen(10080, '127.0.0.1'), 'listening')
   const providers = { blocked: { type: 'openai-compatible', baseUrl: 'http://127.0.0.1:10080/v1' } }
   world.put('flags.json', JSON.stringify({ providers, model: 'blocked/any' }))
-  expect((await world.cli(['run', '--settings', 'flags.json', 'Hello.'])).stderr).toContain('on another port')
+  expect((await world.cli(['run', '--settings', 'flags.json', 'Hello.'])).stderr).toContain('Heard you')
 })

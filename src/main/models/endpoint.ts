@@ -2,7 +2,7 @@ import { UsageError, UserError } from '@shared/errors'
 import type { ProviderSettings } from '@shared/settings'
 import { keyVariable, readKey, type Key } from '../settings/keys'
 import { presetOf } from '../settings/presets'
-import { httpFetch } from './network'
+import { modelFetch } from './network'
 
 /** Where requests go, and with which key. */
 export interface Endpoint {
@@ -15,9 +15,6 @@ export interface Endpoint {
 
 export const bearerOf = (key?: Key): Record<string, string> => (key ? { authorization: `Bearer ${key.value}` } : {})
 
-/** A redirect could carry the key to another host. */
-const fetchWithoutRedirects: typeof fetch = (input, init) => httpFetch(input, { ...init, redirect: 'manual' })
-
 export async function resolveEndpoint(
   home: string,
   provider: string,
@@ -26,7 +23,7 @@ export async function resolveEndpoint(
 ): Promise<Endpoint> {
   if (settings.type === 'chatgpt') {
     if (settings.baseUrl) throw new UsageError('chatgpt.fixedAddress', { provider })
-    return (await import('./chatgpt/endpoint')).planEndpoint(home, fetchWithoutRedirects)
+    return (await import('./chatgpt/endpoint')).planEndpoint(home, modelFetch)
   }
   const preset = presetOf(provider, settings)
   const baseUrl = settings.baseUrl ?? preset?.baseUrl
@@ -35,7 +32,7 @@ export async function resolveEndpoint(
   const variable = keyVariable(provider, settings)
   if (!key && variable && (settings.apiKeyEnv || preset?.model))
     throw new UserError('models.noKey', { provider, variable })
-  // `fetch` would refuse such a key with a message that quotes it.
+  // `Headers` would refuse such a key with a message that quotes it.
   if (key && /[^ -~]/.test(key.value)) throw new UserError('models.malformedKey', { provider })
-  return { baseUrl: baseUrl.replace(/\/+$/, ''), key, fetch: fetchWithoutRedirects }
+  return { baseUrl: baseUrl.replace(/\/+$/, ''), key, fetch: modelFetch }
 }

@@ -175,8 +175,6 @@ function classify(thrown: Thrown, root: Thrown, { key }: Endpoint): MessageKey {
   const status = statusOf(thrown)
   const text = textOf(thrown)
   if (BROKEN.test(root.code ?? '') || /without a finish reason/.test(text)) return 'models.dropped'
-  // undici gives this failure no code.
-  if (root.message === 'bad port') return 'models.blockedPort'
   if (!status && thrown.cause && /fetch failed|cannot connect/i.test(text)) return 'models.unreachable'
   if (status === 429 && LASTING_LIMIT.test(text)) return 'models.quota'
   if (status === 429 && SHORT_LIMIT.test(text)) return 'models.busy'

@@ -21,7 +21,7 @@ async function portOf(server: http.Server): Promise<number> {
 /** A fresh module each time, so that no connection is kept. */
 async function get(url: string): Promise<string> {
   vi.resetModules()
-  return (await (await import('./network')).httpFetch(url)).text()
+  return (await (await import('./network')).modelFetch(url)).text()
 }
 
 beforeEach(() => {
@@ -80,20 +80,36 @@ test('takes the proxy of a login profile that is read after the first request', 
   expect(answers).toEqual(['direct', 'proxied', 'direct'])
 })
 
-test('sends a text whole and with its length, also when it is sent again on a new connection', async () => {
+test('a model gets a text whole and with its length, and its redirect is not followed', async () => {
   const received: object[] = []
   const server = http.createServer((request, response) => {
     void text(request).then((body) => {
       received.push({ body, length: request.headers['content-length'], key: request.headers['x-key'] })
-      response.writeHead(received.length === 1 ? 421 : 200).end()
+      response.writeHead(307, { location: '/elsewhere' }).end()
     })
   })
   const url = `http://127.0.0.1:${await portOf(server)}/`
   const body = 'a ü 汉 🛶'.repeat(20_000)
-  const { httpFetch } = await import('./network')
+  const { modelFetch } = await import('./network')
 
-  const response = await httpFetch(url, { method: 'POST', redirect: 'manual', headers: { 'X-Key': 'k' }, body })
+  const response = await modelFetch(url, { method: 'POST', headers: { 'X-Key': 'k' }, body })
 
-  expect(response.status).toBe(200)
-  expect(received).toEqual(Array(2).fill({ body, length: String(Buffer.byteLength(body)), key: 'k' }))
+  expect(response.status).toBe(307)
+  expect(received).toEqual([{ body, length: String(Buffer.byteLength(body)), key: 'k' }])
+})
+
+test('cancelling a model’s silent answer closes its connection', async () => {
+  const server = http.createServer((_, response) => response.flushHeaders())
+  const url = `http://127.0.0.1:${await portOf(server)}/`
+  const { modelFetch } = await import('./network')
+  const [[request], response] = await Promise.all([once(server, 'request'), modelFetch(url)])
+
+  await Promise.all([response.body?.cancel(), new Promise((closed) => request.socket.on('close', closed))])
+
+  expect(request.socket.destroyed).toBe(true)
+})
+
+test('a name and a password in a model server’s address are sent as its login', async () => {
+  const port = await portOf(http.createServer((request, response) => response.end(request.headers.authorization)))
+  expect(await get(`http://me:p%40ss@127.0.0.1:${port}/`)).toBe(`Basic ${btoa('me:p@ss')}`)
 })

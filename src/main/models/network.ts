@@ -1,6 +1,8 @@
 // The app's way onto the network: proxy variables, extra and system certificates, and no timeout on a slow answer.
 import { readFileSync } from 'node:fs'
 import type { LookupFunction } from 'node:net'
+import { unescape } from 'node:querystring'
+import { Readable } from 'node:stream'
 import type { SecureContext } from 'node:tls'
 import type { Dispatcher } from 'undici'
 import type { Settings } from '@shared/settings'
@@ -49,23 +51,9 @@ async function createDispatcher(isLocal: boolean, isSecure: boolean, lookup?: Lo
 }
 
 async function fetchThrough(dispatcher: Dispatcher, url: URL, init?: RequestInit): Promise<Response> {
-  const undici = await import('./undici')
+  const { fetch } = await import('undici/lib/web/fetch/index.js')
   // The package and Node declare the same standard types twice.
-  const send = (options: object) => undici.fetch(url, options) as unknown as Promise<Response>
-  if (typeof init?.body !== 'string' || init.redirect !== 'manual') return send({ ...init, dispatcher })
-
-  // `fetch` keeps copies of a body until the next full garbage collection, and each request holds a whole conversation.
-  // Without a redirect to follow it needs none, so the text is put in on the way to the socket.
-  let body: string | undefined = init.body
-  const withBody = dispatcher.compose((dispatch) => (options, handler) => {
-    const headers = { ...(options.headers as Record<string, string>), 'content-length': undefined }
-    return dispatch({ ...options, headers, body }, handler)
-  })
-  try {
-    return await send({ ...init, body: '', dispatcher: withBody })
-  } finally {
-    body = undefined
-  }
+  return fetch(url, { ...(init as object), dispatcher }) as unknown as Promise<Response>
 }
 
 const dispatchers = new Map<string, Promise<Dispatcher>>()
@@ -73,14 +61,57 @@ const dispatchers = new Map<string, Promise<Dispatcher>>()
 /** The login profile may be read after the first request, so a dispatcher is kept for the variables that it was made with. */
 const ROUTE_VARIABLES = ['http_proxy', 'https_proxy', 'no_proxy', 'NODE_EXTRA_CA_CERTS']
 
-/** The input is an address, not a `Request`. Loopback bypasses the proxy, for which it would mean the proxy's machine. */
-export const httpFetch: typeof fetch = async (input, init) => {
-  const url = new URL(input as string | URL)
+/** Loopback bypasses the proxy, for which it would mean the proxy's machine. */
+function dispatcherFor(url: URL): Promise<Dispatcher> {
   const isLocal = isLoopback(url)
   const route = [isLocal ? url.protocol : 'remote', ...ROUTE_VARIABLES.map(inEitherCase)].join(' ')
   const dispatcher = dispatchers.get(route) ?? createDispatcher(isLocal, url.protocol === 'https:')
   dispatchers.set(route, dispatcher)
-  return fetchThrough(await dispatcher, url, init)
+  return dispatcher
+}
+
+/** The input is an address, not a `Request`. */
+export const httpFetch: typeof fetch = async (input, init) => {
+  const url = new URL(input as string | URL)
+  return fetchThrough(await dispatcherFor(url), url, init)
+}
+
+const BODILESS_STATUSES = [204, 205, 304]
+
+function defaultHeaders({ username, password }: URL): Record<string, string> {
+  const login = Buffer.from(`${unescape(username)}:${unescape(password)}`).toString('base64')
+  return {
+    'user-agent': 'outrigger',
+    'accept-encoding': 'identity',
+    ...(username && { authorization: `Basic ${login}` }),
+  }
+}
+
+/**
+ * Sends one request to a model's server, and follows no redirect, which could carry the key to another host.
+ * It has the shape of `fetch` for the providers' SDKs, but not a browser's rules: those block ports that local servers
+ * use, and keep copies of each body, which holds a whole conversation, until the next full garbage collection.
+ */
+export const modelFetch: typeof fetch = async (input, { method = 'GET', headers, body, signal } = {}) => {
+  const url = new URL(input as string | URL)
+  const dispatcher = await dispatcherFor(url)
+  const answer = await dispatcher
+    .request({
+      origin: url.origin,
+      path: url.pathname + url.search,
+      method,
+      headers: { ...defaultHeaders(url), ...Object.fromEntries(new Headers(headers)) },
+      body: body as string | Uint8Array | undefined,
+      signal,
+    })
+    .catch((cause: unknown) => {
+      // The SDKs know a server that cannot be reached by this error.
+      throw signal?.aborted ? cause : new TypeError('fetch failed', { cause })
+    })
+  const { statusCode: status, statusText } = answer
+  const stream = BODILESS_STATUSES.includes(status) ? null : (Readable.toWeb(answer.body) as ReadableStream)
+  const fields = Object.entries(answer.headers).map(([name, value]): [string, string] => [name, String(value)])
+  return new Response(stream, { status, statusText, headers: fields })
 }
 
 const lookupAmong =

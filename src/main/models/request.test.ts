@@ -2,7 +2,7 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { listen } from '../../../test/support/http'
 import { closedAfterTest, hello } from '../../../test/support/models'
 import { ANSWER_LIMIT } from './limits'
-import { httpFetch } from './network'
+import { modelFetch } from './network'
 import { loadProtocol } from './protocol'
 import { requestReply } from './request'
 
@@ -17,7 +17,7 @@ test('uses one client for the replies of a model, and measures each reply on its
   const protocol = await loadProtocol('openai-compatible')
   const connect = vi.spyOn(protocol, 'connect')
   const facts = { vision: false, contextWindow: 1000, costOf: () => undefined }
-  const model = { name: 'test/model', id: 'model', endpoint: { baseUrl: origin, fetch: httpFetch }, protocol, facts }
+  const model = { name: 'test/model', id: 'model', endpoint: { baseUrl: origin, fetch: modelFetch }, protocol, facts }
   const ask = () => requestReply(model, { system: '', entries: [hello], tools: [] }, () => {}, AbortSignal.any([]))
 
   await ask()

@@ -12,8 +12,6 @@ export const models = {
     'The server at {{address}} refused the key in {{variable}} ({{detail}}); set it to a valid one.',
   'models.malformedKey': 'The key for "{{provider}}" holds a character that no key has; copy it again.',
   'models.forbidden': 'The server at {{address}} denied access ({{detail}}); check what your key may use.',
-  'models.blockedPort':
-    'The port of {{address}} is one that the Fetch standard blocks; start the model server on another port, and change its address in the settings.',
   'models.chosenProviderGone':
     'This conversation uses {{model}}, whose provider is no longer in the settings; choose another model for it, or add the provider again.',
   'models.unreachable':

@@ -10,7 +10,6 @@ export const models = {
   'models.wrongKeyInVariable': '服务器 {{address}} 拒绝了 {{variable}} 中的密钥（{{detail}}）；请将其设为有效的密钥。',
   'models.malformedKey': '"{{provider}}" 的密钥含有无效字符；请重新复制。',
   'models.forbidden': '服务器 {{address}} 拒绝访问（{{detail}}）；请检查密钥的权限。',
-  'models.blockedPort': '{{address}} 的端口被 Fetch 标准禁止；请在其他端口启动模型服务器，并在设置中更改其地址。',
   'models.chosenProviderGone': '此对话使用 {{model}}，但其提供方已不在设置中；请为它另选模型，或重新添加该提供方。',
   'models.unreachable': '无法连接模型服务器 {{address}}（{{detail}}）；请确认它正在运行且地址正确。',
   'models.silent': '服务器 {{address}} 未及时响应；请检查地址，或等模型加载完成后重试。',
