@@ -4,6 +4,7 @@ import * as fc from 'fast-check'
 import iconv from 'iconv-lite'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { detect } from '../src/main/workspace/text/encoding'
+import { isKeptAttribute } from '../src/main/workspace/write/attributes'
 import { call, createWorld, edit, read, search, shell } from './support/world'
 
 const CODE = 'function add(a, b) {\n  return a + b // the sum of both values\n}\n'.repeat(30)
@@ -123,19 +124,60 @@ describe.runIf(process.platform === 'linux')('attributes', () => {
   test.each([
     ['a tool', call('remove_dir', { path: 'd', recursive: true })],
     ['a command', shell('rm -r d')],
-  ])('undo brings back the access lists of what %s removed, and adds none', async (_, removal) => {
+  ])('undo brings back the attributes of what %s removed, and adds no access list', async (_, removal) => {
     const world = await setUp()
     fs.mkdirSync(world.path('d'))
     for (const name of ['d/listed', 'd/plain']) fs.writeFileSync(world.path(name), 'one\n')
     world.set('d/listed', ACCESS, LIST)
     world.set('d', ACCESS, LIST.replace('01000600', '01000700'))
     world.set('.', 'system.posix_acl_default', LIST.replace('01000600', '01000700'))
-    const lists = () => ['d', 'd/listed', 'd/plain'].map((name) => world.attributes(name)[ACCESS])
-    const before = lists()
+    for (const name of ['d', 'd/listed']) world.set(name, 'user.xdg.tags', '00ff')
+    world.set('d/listed', 'user.empty', '')
+    fs.chmodSync(world.path('d/listed'), 0o440)
+    const all = () => ['d', 'd/listed', 'd/plain'].map(world.attributes)
+    const before = all()
     await world.turn([removal])
     expect(fs.existsSync(world.path('d'))).toBe(false)
     await world.cli(['undo'])
-    expect(lists()).toEqual(before)
+    expect(all()).toEqual(before)
+  })
+
+  const removal = call('remove_file', { path: 'a' })
+  const write = (content) => call('write_file', { path: 'a', content })
+  test.each([
+    ['another file', [removal, write('two\n')]],
+    ['the same text', [removal, write('one\n')]],
+    ['a move', [[removal, call('move_path', { from: 'b', to: 'a' })]]],
+    ['a command', [shell('mv b a')]],
+    ['a command, with a file of two names', [shell('mv b a && ln a ../outside/a')]],
+  ])('come back to a file that was replaced by %s', async (_, steps) => {
+    const world = await setUp()
+    world.put('b', 'other\n')
+    world.put('../outside/kept', '')
+    world.set('a', ACCESS, LIST)
+    world.set('a', 'user.tag', '01')
+    world.set('b', 'user.tag', '02')
+    const before = ['a', 'b'].map(world.attributes)
+    await world.turn(steps)
+    expect(world.attributes('a')['user.tag']).not.toBe('01')
+    await world.cli(['undo', '--yes'])
+    expect([world.text('a'), ...['a', 'b'].map(world.attributes)]).toEqual(['one\n', ...before])
+  })
+
+  test('that the user has set or removed since an edit stay so through its undo', async () => {
+    const world = await setUp()
+    const { removeAttributeSync } = await import('@napi-rs/xattr')
+    for (const name of ['user.changed', 'user.removed']) world.set('a', name, '01')
+    await world.turn([read('a'), edit('a', 'one', 'two')])
+    for (const name of ['user.changed', 'user.added']) world.set('a', name, '02')
+    removeAttributeSync(world.path('a'), 'user.removed')
+    await world.cli(['undo'])
+    expect([world.text('a'), world.attributes('a')]).toEqual(['one\n', { 'user.changed': '02', 'user.added': '02' }])
+  })
+
+  test('of macOS are all kept, but for those that only the system sets', () => {
+    const names = ['com.apple.metadata:_kMDItemUserTags', 'com.apple.quarantine', 'com.apple.provenance']
+    expect(names.map((name) => isKeptAttribute(name, 'darwin'))).toEqual([true, true, false])
   })
 
   test('a saved file does not gain the default list of its folder', async () => {

@@ -8,10 +8,13 @@ export interface FileOwner {
   gid: number
 }
 
+/** Extended attributes, each in base64 under its name. */
+export type Attributes = Record<string, string>
+
 /** One side of a change. The bytes of a file are fetched by hash when someone looks at them. */
 export type PathState =
   | { kind: 'absent' }
-  | { kind: 'folder'; mode?: number; owner?: FileOwner; accessList?: string }
+  | { kind: 'folder'; mode?: number; owner?: FileOwner; attributes?: Attributes }
   | { kind: 'link'; target: string; owner?: FileOwner }
   /** `encoding` is set when the bytes were made from text, and then nothing can pass them off as binary. */
   | {
@@ -20,7 +23,7 @@ export type PathState =
       size: number
       mode?: number
       owner?: FileOwner
-      accessList?: string
+      attributes?: Attributes
       encoding?: string
       /**
        * Set on a file that a command's checkpoint did not read, whose `hash` is then only a stand-in that matches no

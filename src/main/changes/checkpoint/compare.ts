@@ -9,7 +9,7 @@ import { linkTarget, nativePath } from '../../base/file-names'
 import { isGitFolder, lstatIfReachable, upwards } from '../../workspace/paths'
 import { modeOf } from '../../workspace/write/access'
 import type { Blobs } from '../../workspace/write/blobs'
-import { accessListAt, ownerIn } from '../../workspace/write/attributes'
+import { attributesAt, ownerIn } from '../../workspace/write/attributes'
 import { ABSENT, sameContent, sameState } from '../../workspace/write/state'
 import type { KeptEntry } from './keep'
 import { tickOf } from './scan'
@@ -113,7 +113,7 @@ export function readState(blobs: Blobs, path: string): PathState | undefined {
   const read =
     stats.size <= COVERAGE.ignoredFileBytes ? attempt(() => blobs.put(readFileSync(nativePath(path)))) : undefined
   const content = read ?? unreadContent(stats)
-  return { kind: 'file', ...content, mode: modeOf(stats), owner: ownerIn(stats), accessList: accessListAt(path) }
+  return { kind: 'file', ...content, mode: modeOf(stats), owner: ownerIn(stats), attributes: attributesAt(path) }
 }
 
 /** A file that was built anew has gone nowhere. One that was emptied may have been packed first, as logs are. */

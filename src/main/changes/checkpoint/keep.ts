@@ -8,7 +8,7 @@ import type { Targets } from '../../policy/shell/targets'
 import { linkTarget, listFolder, nativePath } from '../../base/file-names'
 import { isGitFolder, isWithin, lstatIfReachable, upwards } from '../../workspace/paths'
 import { modeOf } from '../../workspace/write/access'
-import { accessListAt, ownerIn } from '../../workspace/write/attributes'
+import { attributesAt, ownerIn } from '../../workspace/write/attributes'
 import type { TargetPaths } from './operands'
 import { isOwnData, isRegenerable, isTemporaryFile } from './regenerable'
 import { childPath, finderIn, isSameStamp, stampOf, type Folder, type Stamp } from './snapshot'
@@ -184,7 +184,7 @@ export function keep(
 
   function keptState({ path, stats, isHardLink }: Found, place: string): PathState {
     const owner = ownerIn(stats)
-    if (stats.isDirectory()) return { kind: 'folder', mode: modeOf(stats), owner, accessList: accessListAt(path) }
+    if (stats.isDirectory()) return { kind: 'folder', mode: modeOf(stats), owner, attributes: attributesAt(path) }
     if (stats.isSymbolicLink()) return { kind: 'link', target: linkTarget(path), owner }
     folder ??= fs.mkdirSync(join(store, KEPT, name), { recursive: true })
     if (isHardLink) fs.linkSync(nativePath(path), join(store, place))
@@ -194,7 +194,7 @@ export function keep(
       ...keptContent(place, stats.size),
       mode: modeOf(stats),
       owner,
-      accessList: accessListAt(path),
+      attributes: attributesAt(path),
     }
   }
 

@@ -15,7 +15,7 @@ import {
 import { modeOf, openPath, READ, SEARCH } from '../../workspace/write/access'
 import type { Blobs } from '../../workspace/write/blobs'
 import { isTemporary } from '../../workspace/write/disk'
-import { accessListAt, ownerIn } from '../../workspace/write/attributes'
+import { attributesAt, ownerIn } from '../../workspace/write/attributes'
 import { isRegenerable, isScratchFolder } from './regenerable'
 import { trackedPaths } from './repository'
 import {
@@ -35,6 +35,8 @@ export const TICK_MS = { fine: 25, coarse: 2000 }
 const LISTED_NAMES = 2000
 /** Each scan looks at this many of its files too, to notice a write that changes no name. */
 const WATCHED_FILES = 200
+/** A snapshot holds attributes inline. Linux allows none larger than this, but a resource fork on macOS can be. */
+const ATTRIBUTE_BYTES = 64 * 1024
 const PROGRESS_MS = 150
 
 type Budget = { names: number; files: number }
@@ -197,7 +199,7 @@ export function scan({ root, home, maxBytes, previous, keepsCoverage }: ScanOpti
       size: stats.size,
       mode: modeOf(stats),
       owner,
-      accessList: accessListAt(path),
+      attributes: attributesAt(path, ATTRIBUTE_BYTES),
     }
     unread.push({ path, node })
     return node
@@ -313,7 +315,7 @@ export function scan({ root, home, maxBytes, previous, keepsCoverage }: ScanOpti
       kind: 'folder',
       mode: modeOf(stats),
       owner: ownerIn(stats),
-      accessList: accessListAt(path),
+      attributes: attributesAt(path, ATTRIBUTE_BYTES),
       judgedBy,
       isIgnored: isIgnored || undefined,
       children,

@@ -1,7 +1,7 @@
 // A project as a tree that never changes. Two snapshots share what is the same, so comparing them is quick.
 import type { Stats } from 'node:fs'
 import { relative, sep } from 'node:path'
-import type { FileOwner, PathState } from '@shared/views'
+import type { Attributes, FileOwner, PathState } from '@shared/views'
 import { messageOf, UserError } from '@shared/errors'
 import { phrase, type Phrase } from '@shared/i18n'
 import { isWithin } from '../../workspace/paths'
@@ -42,7 +42,7 @@ export type FileNode = Named & {
   size: number
   mode: number
   owner?: FileOwner
-  accessList?: string
+  attributes?: Attributes
 }
 
 type LinkNode = Named & { kind: 'link'; target: string; owner?: FileOwner }
@@ -51,7 +51,7 @@ export type Folder = Named & {
   kind: 'folder'
   mode: number
   owner?: FileOwner
-  accessList?: string
+  attributes?: Attributes
   /** Stands for the .gitignore files that decided which of its children are covered. */
   judgedBy: string
   /** The folder is ignored, so only the files that git tracks in it are covered. */
@@ -86,10 +86,10 @@ export function stateOf(node: Node): PathState | undefined {
   if (node.kind === 'skipped') return undefined
   const { owner } = node
   if (node.kind === 'file')
-    return { kind: 'file', hash: node.hash, size: node.size, mode: node.mode, owner, accessList: node.accessList }
+    return { kind: 'file', hash: node.hash, size: node.size, mode: node.mode, owner, attributes: node.attributes }
   return node.kind === 'link'
     ? { kind: 'link', target: node.target, owner }
-    : { kind: 'folder', mode: node.mode, owner, accessList: node.accessList }
+    : { kind: 'folder', mode: node.mode, owner, attributes: node.attributes }
 }
 
 /** Returns a function that gives the node at a path, if the snapshot has one. */

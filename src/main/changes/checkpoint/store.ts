@@ -13,7 +13,7 @@ import type { Database } from '../../store/database'
 /** Each project's latest snapshot, and what was known before each command that is being watched. */
 export const SNAPSHOTS = 'snapshots'
 /** Rises when a saved snapshot means something else. An older one is not read, which costs only a longer first scan. */
-const SNAPSHOT_FORMAT = 2
+const SNAPSHOT_FORMAT = 3
 /** The counter that holds a running sum of the store's size. */
 export const STORED_BYTES = 'stored_bytes'
 

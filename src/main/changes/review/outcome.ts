@@ -12,7 +12,7 @@ import { upwards } from '../../workspace/paths'
 import { applyReplacements, rewrite } from '../../workspace/text/edit'
 import { splitLines, startsOf } from '../../workspace/text/lines'
 import { withAccess, type Access } from '../../workspace/write/access'
-import { ownerOf, sameOwner } from '../../workspace/write/attributes'
+import { attributesToSet, ownerOf, sameOwner } from '../../workspace/write/attributes'
 import { modeIn, sameContent } from '../../workspace/write/state'
 import {
   conflictRows,
@@ -57,12 +57,13 @@ const hunksOnly = (before: string, after: string): string =>
     ?.replace(/^[^]*?(?=^@@)/m, '')
     .trimEnd() ?? '(Too much to show. Read the file.)'
 
-/** The mode and the owner that a change sets, and otherwise those of `base`. */
+/** The mode, the owner and the attributes that a change sets. Otherwise the first two are those of `base`. */
 function attributesAfter({ before, after }: Change, base: PathState) {
   const isNew = before.kind === 'absent'
   return {
     mode: modeIn(isNew || modeIn(before) !== modeIn(after) ? after : base),
     owner: ownerOf(isNew || !sameOwner(ownerOf(before), ownerOf(after)) ? after : base),
+    attributes: attributesToSet(before, after, base),
   }
 }
 

@@ -8,7 +8,14 @@ import { withAccess, type Access } from '../../workspace/write/access'
 import type { Blobs } from '../../workspace/write/blobs'
 import { mergeAroundConflicts, mergeExactly } from '../../workspace/write/merge'
 import { ABSENT, captureThrough, modeIn, sameContent, sameState, type OpaqueMove } from '../../workspace/write/state'
-import { ownerOf, sameOwner, withJournalledOwner, withOwner } from '../../workspace/write/attributes'
+import {
+  attributesOf,
+  attributesToSet,
+  ownerOf,
+  sameOwner,
+  withJournalledOwner,
+  withOwner,
+} from '../../workspace/write/attributes'
 import { startPhase, type OnProgress } from '../../workspace/write/progress'
 
 export interface Reversal {
@@ -45,7 +52,7 @@ export function sourcesOf(steps: Change[]): Map<string, Change> {
   )
 }
 
-/** A mode or an owner goes back only if the step changed it and nobody has since. */
+/** A mode, an owner or an attribute goes back only if the step changed it and nobody has since. */
 function withAttributes(state: PathState, { before, after }: Change, current: PathState): PathState {
   if (current.kind !== state.kind) return state
   const keptKind = before.kind === after.kind
@@ -53,7 +60,8 @@ function withAttributes(state: PathState, { before, after }: Change, current: Pa
   const owned = withOwner(state, (ownerGoesBack ? ownerOf(before) : undefined) ?? ownerOf(current))
   if (owned.kind !== 'file' && owned.kind !== 'folder') return owned
   const modeGoesBack = keptKind && modeIn(current) === modeIn(after)
-  return { ...owned, mode: (modeGoesBack ? modeIn(before) : undefined) ?? modeIn(current) }
+  const mode = (modeGoesBack ? modeIn(before) : undefined) ?? modeIn(current)
+  return { ...owned, mode, attributes: { ...attributesOf(current), ...attributesToSet(after, before, current) } }
 }
 
 /** `commits` are in the order in which they were written. */
@@ -157,7 +165,7 @@ async function reverseThrough(
 
   const changes = [...wanted]
     .map(([path, after]) => ({ path, before: onDisk.get(path) ?? ABSENT, after, movedFrom: movedFrom.get(path) }))
-    .filter(({ before, after }) => !sameState(before, after))
+    .filter(({ before, after }) => !sameState(before, after) || attributesToSet(before, after))
     .sort((a, b) => (a.path < b.path ? -1 : 1))
   // A conflict under a name that the file only passes through shows where the user has edited it.
   const changed = new Set(changes.map(({ path }) => path))

@@ -5,6 +5,7 @@ import type { Change } from '../../api/files'
 import type { Database } from '../../store/database'
 import type { CommandFacts } from '../checkpoint/rows'
 import type { Owner } from '../../base/process-identity'
+import { attributesToSet } from '../../workspace/write/attributes'
 import { sameState } from '../../workspace/write/state'
 
 export interface JournalRow {
@@ -112,7 +113,10 @@ export function commandsWithoutChanges(db: Database, root: string, afterRow: num
 /** The paths that the steps leave otherwise than they found them, or that someone else changed in between. */
 export function lastingPaths(steps: Change[]): Set<string> {
   const isRoundTrip = (own: Change[]): boolean =>
-    own.every(({ before }, index) => sameState(before, own.at(index - 1)?.after ?? before))
+    own.every(({ before }, index) => {
+      const previous = own.at(index - 1)?.after ?? before
+      return sameState(before, previous) && (index > 0 || !attributesToSet(previous, before))
+    })
   const byPath = Map.groupBy(steps, ({ path }) => path)
   return new Set([...byPath].flatMap(([path, own]) => (isRoundTrip(own) ? [] : path)))
 }

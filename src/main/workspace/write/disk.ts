@@ -10,7 +10,7 @@ import { renameFile } from '../../base/rename'
 import { upwards } from '../paths'
 import { chunksOf, type Blobs } from './blobs'
 import { modeOf, openPath, READ, WRITE, type Access } from './access'
-import { copyAttributes, giveOwner, ownerOf, restoreAccessList } from './attributes'
+import { attributesOf, attributesToSet, giveAttributes, giveOwner, ownerOf } from './attributes'
 import type { Step } from './journal'
 import { isOpaque, moveOpaque, opaqueMovesIn } from './state'
 import type { Tick } from './progress'
@@ -90,7 +90,7 @@ function linkIfPossible(from: string, to: string): boolean {
 }
 
 async function writeTemporary({ blobs, restores }: Writing, step: Step): Promise<void> {
-  const { after, temporary, movedFrom, attributesFrom } = step
+  const { before, after, temporary, movedFrom } = step
   if (temporary === undefined) return
   if (after.kind === 'link') {
     fs.symlinkSync(nativePath(after.target), nativePath(temporary))
@@ -102,10 +102,11 @@ async function writeTemporary({ blobs, restores }: Writing, step: Step): Promise
     for await (const chunk of chunksOf(blobs.pathOf(after.hash))) fs.writeFileSync(file, chunk)
     // A change of owner clears the set-id bits, so the mode comes second. They must not lend another's rights.
     const hasOwner = giveOwner(temporary, after.owner, { mayFail: restores })
-    if (attributesFrom !== undefined) copyAttributes(attributesFrom, temporary)
     if (after.mode === undefined) return
-    const comesBack = restores && attributesFrom === undefined
-    const mode = comesBack ? restoreAccessList(temporary, after.accessList, after.mode) : after.mode
+    // A file that is new to the project keeps what its folder gives it. One that moves may reach a disk without attributes.
+    const isNew = !restores && after.attributes === undefined
+    const mayFail = restores || before.kind !== 'file'
+    const mode = isNew ? after.mode : giveAttributes(temporary, attributesOf(after), after.mode, { mayFail })
     fs.fchmodSync(file, hasOwner ? mode : mode & ~SET_ID_BITS)
   })
 }
@@ -147,13 +148,19 @@ export async function prepare(writing: Writing, steps: Step[], tick?: Tick): Pro
   await forEachFile(steps.filter(hasTemporary), (step) => writeTemporary(writing, step), tick)
 }
 
-function openToOverwrite({ restores }: Writing, path: string): number {
+function whileWritable<T>({ restores }: Writing, path: string, work: () => T): T {
   const close = restores ? openPath(path, fs.lstatSync(nativePath(path)), READ | WRITE) : undefined
   try {
-    return fs.openSync(nativePath(path), 'r+')
+    return work()
   } finally {
     close?.()
   }
+}
+
+/** Gives a path that stays the attributes that come back with the step. Returns the mode to give it. */
+function restoreAttributes(writing: Writing, { path, before, after }: Step, mode: number): number {
+  if (!writing.restores || !attributesToSet(before, after)) return mode
+  return whileWritable(writing, path, () => giveAttributes(path, attributesOf(after), mode, { mayFail: true }))
 }
 
 /** Copies in pieces, since undo restores files of any size. */
@@ -168,11 +175,12 @@ function copyInto(file: number, path: string): void {
 }
 
 /** Overwrites before it shortens, so that restoring the old bytes needs no new space. */
-function writeInPlace(writing: Writing, { path, after }: Step): void {
+function writeInPlace(writing: Writing, step: Step): void {
+  const { path, after } = step
   if (after.kind !== 'file') return
-  const file = openToOverwrite(writing, path)
+  const file = whileWritable(writing, path, () => fs.openSync(nativePath(path), 'r+'))
   try {
-    const mode = after.mode ?? modeOf(fs.fstatSync(file))
+    const mode = restoreAttributes(writing, step, after.mode ?? modeOf(fs.fstatSync(file)))
     copyInto(file, writing.blobs.pathOf(after.hash))
     fs.ftruncateSync(file, after.size)
     const hasOwner = giveOwner(path, after.owner, { mayFail: writing.restores })
@@ -200,12 +208,14 @@ export function apply(writing: Writing, steps: Step[]): void {
   }
   remove(plain)
   const modes = new Map<string, number>()
-  for (const { path, before, after } of steps) {
+  for (const step of steps) {
+    const { path, before, after } = step
     if (after.kind !== 'folder') continue
     if (before.kind === 'folder') giveOwner(path, after.owner, { mayFail: writing.restores })
     if (after.mode === undefined) continue
+    if (before.kind === 'folder') modes.set(path, restoreAttributes(writing, step, after.mode))
     // A moved folder is made anew too.
-    modes.set(path, before.kind === 'folder' ? after.mode : restoreAccessList(path, after.accessList, after.mode))
+    else modes.set(path, giveAttributes(path, attributesOf(after), after.mode, { mayFail: true }))
   }
   writing.access.close(modes)
 }

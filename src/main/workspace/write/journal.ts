@@ -7,8 +7,6 @@ import { self, type Owner } from '../../base/process-identity'
 export interface Step extends Change {
   /** Where the new content waits, beside its path. Absent when it is written in place. */
   temporary?: string
-  /** The file whose access list and extended attributes the temporary takes. */
-  attributesFrom?: string
   /** The old file's owner. Only rows from before states had owners carry it. */
   owner?: { uid: number; gid: number }
 }

@@ -12,6 +12,12 @@ import { withJournalledOwner } from './attributes'
 
 type FileState = Extract<PathState, { kind: 'file' }>
 type Sides = Pick<Change, 'before' | 'after'>
+type Merge<Given = Sides> = (
+  blobs: Blobs,
+  change: Given,
+  current: PathState,
+  preferred: string,
+) => Promise<FileState | undefined>
 type Documents = Record<'base' | 'ours' | 'theirs', TextDocument>
 
 async function documentsOf(
@@ -36,12 +42,7 @@ function storeBytes(blobs: Blobs, { ours, theirs }: Documents, bytes: Buffer | u
 }
 
 /** Makes a proposed change in `current`. Its lines take the encoding and the line ends that they find there. */
-export async function mergeProposal(
-  blobs: Blobs,
-  change: Change,
-  current: PathState,
-  preferred: string,
-): Promise<FileState | undefined> {
+export const mergeProposal: Merge<Change> = async (blobs, change, current, preferred) => {
   const documents = await documentsOf(blobs, change, current, preferred)
   if (!documents) return undefined
   const { base, ours, theirs } = documents
@@ -52,12 +53,7 @@ export async function mergeProposal(
 }
 
 /** Makes a change in `current` with the very bytes of its lines. */
-export async function mergeExactly(
-  blobs: Blobs,
-  change: Sides,
-  current: PathState,
-  preferred: string,
-): Promise<FileState | undefined> {
+export const mergeExactly: Merge = async (blobs, change, current, preferred) => {
   const documents = await documentsOf(blobs, change, current, preferred)
   return documents && storeBytes(blobs, documents, mergeBytes(documents))
 }
@@ -66,12 +62,7 @@ export async function mergeExactly(
  * What to propose for a conflict: `restored`, with those of the user's `edits` that do not collide. Where the formats
  * differ, their lines are converted to that of `restored`, whose own bytes stay.
  */
-export async function mergeAroundConflicts(
-  blobs: Blobs,
-  edits: Sides,
-  restored: PathState,
-  preferred: string,
-): Promise<FileState | undefined> {
+export const mergeAroundConflicts: Merge = async (blobs, edits, restored, preferred) => {
   const documents = await documentsOf(blobs, edits, restored, preferred)
   if (!documents) return undefined
   const { base, ours, theirs } = documents

@@ -1,12 +1,22 @@
 // Checks a change set against the disk as it is now, and decides how each change will be written.
 import { accessSync, constants, type Stats } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import type { PathState } from '@shared/views'
+import type { Attributes, PathState } from '@shared/views'
 import type { Change, ChangeSet } from '../../api/files'
 import { ToolError } from '../../api/tool'
 import { nativePath } from '../../base/file-names'
 import { lstatIfPresent, realPath, upwards } from '../paths'
-import { canCopyAttributes, mayGiveTo, ownerIn, ownerOf, sameOwner, withOwner } from './attributes'
+import {
+  attributesAt,
+  attributesOf,
+  attributesToSet,
+  canCopyAttributes,
+  mayGiveTo,
+  ownerIn,
+  ownerOf,
+  sameOwner,
+  withOwner,
+} from './attributes'
 import { isSwap, temporaryBeside, type Writing } from './disk'
 import type { Step } from './journal'
 import { mergeExactly, mergeProposal } from './merge'
@@ -65,13 +75,20 @@ const setsMode = ({ before, after }: Change): boolean =>
 const setsOwner = ({ before, after }: Change): boolean =>
   before.kind === after.kind && !sameOwner(ownerOf(before), ownerOf(after))
 
-/** Unless the change brings a mode or an owner of its own, the path keeps the one that it has by now. */
+function attributesAfter({ before, after }: Change, current: PathState, restores: boolean): Attributes | undefined {
+  if (current.kind === after.kind)
+    return { ...attributesOf(current), ...(restores && attributesToSet(before, after, current)) }
+  return restores || after.kind === 'folder' ? attributesOf(after) : undefined
+}
+
+/** Unless the change brings a mode, an owner or attributes of its own, the path keeps those that it has by now. */
 function withAttributes(content: PathState, change: Change, current: PathState, restores: boolean): PathState {
   const stays = current.kind === content.kind
   const restored = restores && (!stays || setsOwner(change)) ? ownerOf(change.after) : undefined
   const state = withOwner(content, restored ?? ownerOf(current))
   if (state.kind !== 'file' && state.kind !== 'folder') return state
-  return { ...state, mode: modeIn(stays && !setsMode(change) ? current : change.after) }
+  const mode = modeIn(stays && !setsMode(change) ? current : change.after)
+  return { ...state, mode, attributes: attributesAfter(change, current, restores) }
 }
 
 const versionOf = (stats: Stats | undefined): string =>
@@ -143,14 +160,17 @@ export async function planCommit(writing: Writing, changes: ChangeSet, encoding:
     const before = stats ? await captureThrough(access, blobs, path, stats) : ABSENT
     versions.set(path, versionOf(stats))
     let after = withAttributes(await contentFor(change, before), change, before, restores)
-    if (sameContent(before, change.after) && sameState(before, after)) return undefined
+    if (sameContent(before, change.after) && sameState(before, after) && !attributesToSet(before, after))
+      return undefined
     const removesFolder = before.kind === 'folder' && after.kind !== 'folder'
     if (removesFolder && access.list(path).some((name) => !byPath.has(join(path, name))))
       throw new Conflict(path, 'and holds something new')
 
     const source = change.movedFrom === undefined ? undefined : byPath.get(change.movedFrom)
-    const sourceStats = source && !stats ? access.lstat(source.path) : undefined
-    if (sourceStats) after = withOwner(after, ownerOf(after) ?? ownerIn(sourceStats))
+    const sourceStats = source && access.lstat(source.path)
+    if (sourceStats && !stats) after = withOwner(after, ownerOf(after) ?? ownerIn(sourceStats))
+    if (source && sourceStats?.isFile() && after.kind === 'file')
+      after = { ...after, attributes: { ...after.attributes, ...attributesAt(source.path) } }
     // A moved file is linked into place, which serves only if the change leaves its bytes and its mode as they are.
     const isSameFile =
       source && sameContent(source.before, after) && modeIn(source.before) === (modeIn(after) ?? modeIn(source.before))
@@ -170,8 +190,6 @@ export async function planCommit(writing: Writing, changes: ChangeSet, encoding:
       writesByInode.set(inode, after)
     } else if (after.kind === 'file' || after.kind === 'link') {
       step.temporary = temporaryBeside(path)
-      if (before.kind === 'file') step.attributesFrom = path
-      else if (sourceStats?.isFile()) step.attributesFrom = source?.path
     }
     return step
   }

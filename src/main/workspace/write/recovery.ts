@@ -90,8 +90,7 @@ export async function rollBack(blobs: Blobs, steps: Step[], { applied = steps, h
     const needsTemporary = (before.kind === 'file' && !isInPlace(step)) || before.kind === 'link'
     const temporary = needsTemporary ? temporaryBeside(path) : undefined
     const movedFrom = moved && sameContent(await stateOf(access, blobs, moved), before) ? moved : undefined
-    const attributesFrom = current.kind === 'file' ? path : moved
-    const reverse: Step = { path, before: current, after: before, temporary, movedFrom, attributesFrom }
+    const reverse: Step = { path, before: current, after: before, temporary, movedFrom }
     const writing = { blobs, access, restores: true }
     if (before.kind !== 'folder' || current.kind !== 'folder') access.openForWriting(dirname(path))
     try {

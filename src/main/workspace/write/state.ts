@@ -11,7 +11,7 @@ import { lstatIfPresent, upwards } from '../paths'
 import { readWhole, type Blobs } from './blobs'
 import { decode, documentOf } from '../text/codec'
 import { modeOf, openPath, WRITE, type Access } from './access'
-import { accessListAt, ownerIn, ownerOf, sameOwner } from './attributes'
+import { attributesAt, ownerIn, ownerOf, sameOwner } from './attributes'
 
 export const ABSENT: PathState = { kind: 'absent' }
 
@@ -34,11 +34,11 @@ export const specialFile = (path: string): ToolError =>
 export async function captureState(blobs: Blobs, path: string, stats = lstatIfPresent(path)): Promise<PathState> {
   if (!stats) return ABSENT
   const owner = ownerIn(stats)
-  if (stats.isDirectory()) return { kind: 'folder', mode: modeOf(stats), owner, accessList: accessListAt(path) }
+  if (stats.isDirectory()) return { kind: 'folder', mode: modeOf(stats), owner, attributes: attributesAt(path) }
   if (stats.isSymbolicLink()) return { kind: 'link', target: linkTarget(path), owner }
   if (!stats.isFile()) throw specialFile(path)
   const content = stats.size > FILE_LIMIT.editBytes ? await blobs.putFile(path) : blobs.put(await readWhole(path))
-  return { kind: 'file', ...content, mode: modeOf(stats), owner, accessList: accessListAt(path) }
+  return { kind: 'file', ...content, mode: modeOf(stats), owner, attributes: attributesAt(path) }
 }
 
 /** As `captureState`, through closed folders too. Nothing lies at a path that has a file or a link on its way. */
@@ -51,7 +51,7 @@ export async function captureThrough(
   return stats ? access.reading(path, stats, () => captureState(blobs, path, stats)) : ABSENT
 }
 
-/** Compares two states, ignoring modes and owners. */
+/** Compares two states, ignoring modes, owners and attributes. */
 export function sameContent(a: PathState, b: PathState): boolean {
   if (a.kind === 'file' && b.kind === 'file') return a.hash === b.hash
   if (a.kind === 'link' && b.kind === 'link') return a.target === b.target
