@@ -1,5 +1,6 @@
 // Names that Windows reserves, and paths as Git's bash (MSYS) spells them.
 import { posix, win32 } from 'node:path'
+import { escapeRegex } from './escape-regex'
 
 const DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\.|$)/i
 
@@ -54,7 +55,7 @@ export function respellFolder(line: string, folder: string, temp: string): strin
   const patterns = [folder, ...msysNamesOf(folder, temp)].map((name) =>
     name
       .split(/[\\/]/)
-      .map((part) => part.replace(/[$^.*+?()[\]{}|]/g, '\\$&').replaceAll(' ', '\\\\? '))
+      .map((part) => escapeRegex(part).replaceAll(' ', '\\\\? '))
       .join('[\\\\/]+'),
   )
   return line.replace(new RegExp(patterns.join('|'), 'gi'), () => folder)

@@ -8,6 +8,7 @@ import { phrase, type Phrase } from '@shared/i18n'
 import type { Settings } from '@shared/settings'
 import { createPathJudge } from '../workspace/path-permissions'
 import { gitRootOf, isWithin, realPath, realPathIfAny, showPath, upwards } from '../workspace/paths'
+import { decode } from '../workspace/text/codec'
 import { parseAuthored, type Authored } from './front-matter'
 
 const MAX_FILE_BYTES = 256 * 1024
@@ -80,7 +81,6 @@ export async function loadAuthored<Item>(
     const real = realPath(root, file)
     if ((within !== undefined && !isWithin(within, real)) || isSecret(place, real)) return skipped('outside')
     const stats = await stat(real)
-    const { decode } = await import('../workspace/text/codec')
     const text = stats.isFile() && stats.size <= MAX_FILE_BYTES && decode(await readFile(real), settings.encoding)?.text
     if (!text) return skipped('unreadable', 'empty, or not a text file of at most 256 KB')
     return { file, ...make(await parseAuthored(text), path) }

@@ -1,5 +1,6 @@
 // Finds the files that a change may break, those that really import a changed file first.
 import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path'
+import { escapeRegex } from '../base/escape-regex'
 import { lineEvents, textOf } from '../workspace/search/ripgrep'
 import { LIBRARIES } from './disk'
 import { filesWith, narrowed, type SearchContext } from './mentions'
@@ -14,7 +15,7 @@ function moduleOf(path: string): string {
 
 /** The lines that may import one of `names`, as regexes for ripgrep. */
 function importPatterns(names: string[], hasIndex: boolean): string[] {
-  const name = `(?:${names.map((one) => one.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&')).join('|')})`
+  const name = `(?:${names.map(escapeRegex).join('|')})`
   const statement = String.raw`^\s*(?:pub(?:\(\w+\))?\s+)?(?:import|from|use|using|mod|package|#\s*include)\s`
   return [
     String.raw`${statement}.*\b${name}\b`,

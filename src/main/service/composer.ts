@@ -7,6 +7,7 @@ import { attempt } from '@shared/errors'
 import type { Core } from '../app/core'
 import { renameFile } from '../base/rename'
 import { filesIn, unsentFolder } from '../store/conversation-files'
+import { decode } from '../workspace/text/codec'
 import type { Handlers } from './window-state'
 
 export const readUnsent = (home: string): Unsent[] =>
@@ -35,8 +36,7 @@ export const composerHandlers: Handlers<keyof typeof composerChannels> = {
   'composer.paths': async (state, { query, ...place }) =>
     (await import('../workspace/search/fuzzy')).matchPaths(state.workFolderOf(place), query),
   'composer.prompts': ({ core, rootOf }, { projectId }) => core.prompts(rootOf(projectId)),
-  'composer.decode': async (state, { projectId, bytes }) => {
-    const { decode } = await import('../workspace/text/codec')
+  'composer.decode': (state, { projectId, bytes }) => {
     return decode(Buffer.from(bytes), state.core.settings(state.rootOf(projectId)).settings.encoding)?.text
   },
 }

@@ -105,38 +105,31 @@ export type ConversationChange = Partial<
   Pick<StoredConversation, 'title' | 'model' | 'effort' | 'proposal'> & Pick<Conversation, Flag | 'checks'>
 >
 
-export function updateConversation(
-  db: Database,
-  id: string,
-  {
-    title,
-    pinned,
-    archived,
-    acceptsEdits,
-    inDraft,
-    unread,
-    failed,
-    model,
-    effort,
-    checks,
-    proposal,
-  }: ConversationChange,
-): void {
-  if (model !== undefined) db.sql('UPDATE conversations SET model = ? WHERE id = ?').run(model, id)
-  if (proposal !== undefined) db.sql('UPDATE conversations SET proposal = ? WHERE id = ?').run(proposal, id)
-  if (checks) db.sql('UPDATE conversations SET checks = ? WHERE id = ?').run(JSON.stringify(checks), id)
-  if (effort !== undefined) db.sql('UPDATE conversations SET effort = ? WHERE id = ?').run(effort, id)
-  db.sql(
-    `UPDATE conversations SET title = coalesce(?, title), pinned = coalesce(?, pinned),
-       archived = coalesce(?, archived), accepts_edits = coalesce(?, accepts_edits),
-       in_draft = coalesce(?, in_draft), unread = coalesce(?, unread), failed = coalesce(?, failed) WHERE id = ?`,
-  ).run(
-    title ?? null,
-    ...[pinned, archived, acceptsEdits, inDraft, unread, failed].map((flag) =>
-      flag === undefined ? null : Number(flag),
-    ),
-    id,
+const COLUMNS: Record<keyof ConversationChange, string> = {
+  title: 'title',
+  model: 'model',
+  effort: 'effort',
+  proposal: 'proposal',
+  checks: 'checks',
+  pinned: 'pinned',
+  archived: 'archived',
+  acceptsEdits: 'accepts_edits',
+  inDraft: 'in_draft',
+  unread: 'unread',
+  failed: 'failed',
+}
+
+export function updateConversation(db: Database, id: string, change: ConversationChange): void {
+  const given = Object.entries(COLUMNS).flatMap(([field, column]) => {
+    const value = change[field as keyof ConversationChange]
+    const stored = Array.isArray(value) ? JSON.stringify(value) : typeof value === 'boolean' ? Number(value) : value
+    return stored === undefined ? [] : { column, stored }
+  })
+  if (given.length === 0) return
+  const update = db.sql(
+    `UPDATE conversations SET ${given.map(({ column }) => `${column} = ?`).join(', ')} WHERE id = ?`,
   )
+  update.run(...given.map(({ stored }) => stored), id)
 }
 
 /** Its entries, turns and reviews go with it. A commit that is under way keeps its journal row, for recovery. */

@@ -26,7 +26,6 @@ export function deleteRule(db: Database, root: string, id: number): void {
 }
 
 /** An approval is kept in the database, since the model could write anything that lies in the project. */
-
 export function setApproval(db: Database, root: string, path: string, digest: string): void {
   db.sql('INSERT OR REPLACE INTO approvals SELECT id, ?, ? FROM projects WHERE root = ?').run(path, digest, root)
 }

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { attempt } from '@shared/errors'
 import { ToolError } from '../api/tool'
+import { escapeRegex } from '../base/escape-regex'
 import { listFolder } from '../base/file-names'
 import { fromMsys, reservedNameIn } from '../base/windows-paths'
 import { homeOf, intoDraft, type DraftPlaces } from './draft-places'
@@ -46,11 +47,9 @@ export function resolveIn({ root, draft }: WorkFolder, given: string, { link = f
   return counterpartOf(draft, realPath(root, path, { link, step }))
 }
 
-const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-
 /** `before` and `after` are patterns for what may stand around a path. */
 function withPathsInDraft(draft: DraftPlaces, text: string, before: string, after: string): string {
-  const starts = [homeOf(draft), draft.folder, draft.projectTop].sort((a, b) => b.length - a.length).map(escaped)
+  const starts = [homeOf(draft), draft.folder, draft.projectTop].sort((a, b) => b.length - a.length).map(escapeRegex)
   const paths = new RegExp(`(?<=^|${before})(?:${starts.join('|')})(?=$|${after})`, 'g')
   return text.replace(paths, (path) => counterpartOf(draft, path))
 }

@@ -58,7 +58,7 @@ function outcome(
 /** Records an edit of the file as it is now. The model's known version gains that edit, and nothing it has not seen. */
 async function outcomeAsIs(stage: Stage, path: string, current: TextDocument, result: TextDocument): Promise<Edited> {
   const base = await knownVersion(stage, path, current)
-  const ours = base === current ? result : base && attempt(() => merge(current.text, result.text, base))
+  const ours = base === current ? result : base && unlessRefused(() => merge(current.text, result.text, base))
   return outcome(stage, path, current, result, base, ours)
 }
 
@@ -73,7 +73,7 @@ export async function editedAsIs(
   return outcomeAsIs(stage, path, current, result)
 }
 
-function attempt<T>(work: () => T): T | undefined {
+function unlessRefused<T>(work: () => T): T | undefined {
   try {
     return work()
   } catch (error) {
@@ -139,7 +139,7 @@ function afterFormatting(
   current: TextDocument,
   edit: Edit,
 ): TextDocument | undefined {
-  const result = attempt(() => edit(current))
+  const result = unlessRefused(() => edit(current))
   const isSame = result && isSameEdit({ base: base.text, ours: ours.text, theirs: current.text, result: result.text })
   return isSame ? result : undefined
 }
@@ -163,12 +163,12 @@ export async function editFile(stage: Stage, given: string, basis: EditBasis, ch
   const editKnown: Edit = (known) => {
     // A diff that does not fit the version before the reply builds on the reply's earlier edits.
     const before = basis === 'diff' ? stage.beforeReply?.get(path)?.version : undefined
-    const after = before && attempt(() => edit(before))
+    const after = before && unlessRefused(() => edit(before))
     return before && after ? carryInto(known, { before, after }, shown) : edit(known)
   }
   const base = await knownVersion(stage, path, current)
   const quotesText = basis !== 'whole' && base !== current
-  const ours = base && (quotesText ? attempt(() => editKnown(base)) : editKnown(base))
+  const ours = base && (quotesText ? unlessRefused(() => editKnown(base)) : editKnown(base))
   if (base && ours) {
     const merged = base === current ? ours : merge(base.text, ours.text, current)
     const result = merged ?? (quotesText ? afterFormatting(base, ours, current, edit) : undefined)

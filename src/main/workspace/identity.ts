@@ -1,6 +1,7 @@
 // By what a project is known again at another path. It only reads, and starts no git.
-import { closeSync, openSync, readSync, statSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { readStart } from '../base/read-start'
 import type { Identity } from '../store/projects'
 import { commonFolderOf, gitFolderOf, pathNamedIn } from './git-folders'
 import { gitRootOf, lstatIfPresent, showPath } from './paths'
@@ -13,11 +14,7 @@ function stampOf(folder: string): string {
 
 function firstLine(file: string): string | undefined {
   if (!lstatIfPresent(file)?.isFile()) return undefined
-  const handle = openSync(file, 'r')
-  const start = Buffer.alloc(4096)
-  const length = readSync(handle, start)
-  closeSync(handle)
-  return start.toString('utf8', 0, length).split(/\r?\n/, 1)[0]
+  return readStart(file, 4096).toString().split(/\r?\n/, 1)[0]
 }
 
 /** The git folder that all worktrees share. A `.git` file can name any, so that one must name it back. */

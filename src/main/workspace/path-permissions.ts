@@ -1,11 +1,12 @@
 // Gathers the facts about a path that the policy decides on.
-import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { delimiter, isAbsolute, join, resolve } from 'node:path'
 import { phrase } from '@shared/i18n'
 import type { Settings } from '@shared/settings'
 import type { Rule } from '@shared/trust'
 import type { FileAccess } from '../api/tool'
+import { readStart } from '../base/read-start'
 import { judgeFile, judgeOutsideFolder } from '../policy/calls'
 import type { Decision } from '../policy/decision'
 import { fileRuleFor } from '../policy/file-rules'
@@ -26,6 +27,8 @@ export interface PathJudge extends WorkFolder {
   /** In the project, or in one of `additionalDirectories`. */
   isInside(path: string): boolean
   isSecret(path: string): boolean
+  /** Reads no file, so it is quick enough for a whole project. It misses what only its content makes secret. */
+  hasSecretName: (path: string) => boolean
   /** `named` is where the name that led there lies, if that is a link: a `.env` is secret wherever it points. */
   file(access: FileAccess, path: string, named?: string): Decision
   /** For a command that works in `path`, outside the project. */
@@ -56,18 +59,12 @@ export interface Surroundings extends Grants, WorkFolder {
 }
 
 export function startOf(path: string, bytes: number): string {
-  let file: number | undefined
   try {
     const stats = statSync(path, { throwIfNoEntry: false })
-    if (!stats?.isFile()) return ''
-    file = openSync(path, 'r')
-    const start = Buffer.allocUnsafe(Math.min(bytes, stats.size))
-    return start.toString('latin1', 0, readSync(file, start))
+    return stats?.isFile() ? readStart(path, Math.min(bytes, stats.size)).toString('latin1') : ''
   } catch {
     // What cannot be read here cannot be read by the tool either.
     return ''
-  } finally {
-    if (file !== undefined) closeSync(file)
   }
 }
 
@@ -131,6 +128,13 @@ export function createPathJudge(tool: string, { root, draft, home, settings, ...
     return secrecy(path, original) || (original !== path && existsSync(original) && secrecy(original))
   }
 
+  let secrecyByName: typeof secrecy
+  function hasSecretName(path: string): boolean {
+    secrecyByName ??= secrecyBy(() => '')
+    const original = inProject(path)
+    return fileRuleFor(fileRules, true, original) !== undefined || secrecyByName(original)
+  }
+
   let fenced: string[] | undefined
   const isFenced = (path: string): boolean =>
     draft !== undefined &&
@@ -169,6 +173,7 @@ export function createPathJudge(tool: string, { root, draft, home, settings, ...
     placesOf,
     isInside,
     isSecret,
+    hasSecretName,
     file,
     outsideFolder: (path) => judgeOutsideFolder(settings, tool, path),
     secretPlaces,
