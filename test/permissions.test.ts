@@ -112,7 +112,9 @@ describe('files', () => {
 
     const { results } = await world.turn([search('token'), search('token', { replace: 'x' })])
     expect(results[0].match(/: token/g)).toHaveLength(open.length)
-    expect(results[0]).toContain(`${secrets.length} files left out`)
+    expect(results[0]).toContain('secret or denied files')
+    const notes = async (query) => (await world.turn([search(query, { glob: '.env' })])).last.replace(query, '')
+    expect(await notes('tok')).toBe(await notes('kot'))
     expect(world.text('.env')).toBe('token\n')
   })
 

@@ -53,6 +53,23 @@ describe('search', () => {
     }
   })
 
+  test('finds what lies behind a NUL or a lone CR, with the line numbers that a read gives', async () => {
+    const filler = 'filler\n'.repeat(20_000)
+    const world = await createWorld({
+      'wide: file.txt': Buffer.from(`${'some words\n'.repeat(9)}needle\n`, 'utf16le'),
+      early: `needle\n${filler}\0\nneedle\n`,
+      late: `${filler}\0\nneedle\n`,
+      cr: 'one\rneedle\rtwo\r',
+    })
+    const queries = ['needle', '^needle$', '(n)eedle\\b', '(?<!\\s)needle', 'n(e)\\1dle$']
+    const { results } = await world.turn(queries.map((query) => search(query, { regex: true })))
+    const found =
+      'cr\n2: needle\n\nearly\n1: needle\n20003: needle\n\nlate\n20002: needle\n\nwide: file.txt\n10: needle\n'
+    for (const result of results) expect(result).toContain(found)
+    world.put('large', `${filler.repeat(20)}one\rneedle\n`)
+    expect((await world.turn([search('needle')])).last).toContain('large\n400002: needle')
+  })
+
   test('gives context, ignores case on request and spans lines', async () => {
     const world = await createWorld({ 'a.txt': 'one\r\nTwo\r\nthree\r\nfour\r\n' })
     const { results } = await world.turn([

@@ -2,7 +2,6 @@
 import { z } from 'zod'
 import { phrase } from '@shared/i18n'
 import type { Edited } from '../api/files'
-import { withheldNotes } from '../api/limits'
 import type { LeftOut } from '../api/search'
 import type { Need, ToolGroup, ToolOutput } from '../api/tool'
 
@@ -35,20 +34,16 @@ export function editOutput({ changes, seen, merged, placeholder }: Edited, path:
 }
 
 /** What a search did not look at, so that nothing that exists seems absent. */
-export function leftOutNotes(
-  { withheld, unreadable }: LeftOut,
-  includeIgnored: boolean,
-  skipsBinary: boolean,
-): string[] {
+export function leftOutNotes({ unreadable }: LeftOut, includeIgnored: boolean, readsContent: boolean): string[] {
   const skipped = [
     ...(includeIgnored ? [] : ['what .gitignore names (set include_ignored to add it)']),
-    ...(skipsBinary ? ['binary files'] : []),
+    // Whether a secret matches is not said, since a series of regexes could spell it out from that.
+    ...(readsContent ? ['binary files', 'secret or denied files'] : []),
     'links',
     '.git',
   ]
   return [
     `[Not searched: ${skipped.join(', ')}.]`,
-    ...withheldNotes(withheld),
     ...(unreadable.length > 0
       ? [`[Skipped: ${unreadable.slice(0, 10).join('; ').slice(0, 600)}${unreadable.length > 10 ? '; and more' : ''}]`]
       : []),

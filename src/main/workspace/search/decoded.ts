@@ -3,7 +3,6 @@ import { FILE_LIMIT } from '../../api/files'
 import type { SearchQuery } from '../../api/search'
 import type { TextDocument } from '../../api/text'
 import { documentAt, infoAt, type Stage } from '../stage'
-
 import { lineAt } from '../text/lines'
 import { spansLines } from './query'
 import { lineEvents, type LineEvent } from './ripgrep'

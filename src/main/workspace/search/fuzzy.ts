@@ -2,8 +2,8 @@
 import { sep } from 'node:path'
 import fuzzysort, { type Snapshot } from 'fuzzysort'
 import type { PathMatch } from '@shared/channels/composer'
-import { gitRootOf } from '../paths'
 import { ripgrep } from './ripgrep'
+import { ignoreArgs } from './scope'
 
 const SHOWN = 8
 /** A home folder opened as a project must not fill the memory. */
@@ -18,8 +18,7 @@ interface Listing {
 let cache: { root: string; expires: number; listing: Promise<Listing> } | undefined
 
 async function list(root: string): Promise<Listing> {
-  const ignoring = ['--no-ignore-dot', ...(gitRootOf(root) ? [] : ['--no-require-git', '--no-ignore-parent'])]
-  const args = ['--files', '--null', '--hidden', '--glob=!.git', ...ignoring, '--', '.']
+  const args = ['--files', '--null', '--hidden', '--glob=!.git', ...ignoreArgs(root, root), '--', '.']
   const paths = new Set<string>()
   for await (const batch of ripgrep({ cwd: root, args, signal: new AbortController().signal, problems: [] }, '\0')) {
     for (const printed of batch) {

@@ -1,15 +1,23 @@
 import type { SeenFile } from '@shared/conversation'
-
 import { CONTENT_LIMIT } from '../../api/limits'
 import type { FoundFile, FoundLine, Search, SearchQuery } from '../../api/search'
 import { showPath } from '../paths'
-import { bytesAt, infoAt, unsavedAt } from '../stage'
-
+import { bytesAt, infoAt, unsavedAt, type Stage } from '../stage'
 import { hashOf } from '../write/blobs'
 import { searchDecoded } from './decoded'
-import { queryArgs } from './query'
+import { dependsOnLineEnds, queryArgs } from './query'
 import { lineEvents, textOf, type LineEvent } from './ripgrep'
-import { filesToDecode, openScope, undecoded, unsavedIn, type Searcher } from './scope'
+import {
+  filesToDecode,
+  filesWithNulOrLoneCr,
+  hasNulOrLoneCr,
+  legacyFiles,
+  openScope,
+  undecoded,
+  unsavedIn,
+  type Scope,
+  type Searcher,
+} from './scope'
 
 const MAX_MATCHES = 300
 /** Keeps one file from crowding out the others. */
@@ -84,6 +92,15 @@ function createCollector(root: string, perFile: number) {
   }
 }
 
+/** Finds the files with matches whose lines ripgrep may have misnumbered. Large ones are left to a second walk. */
+async function misnumbered(stage: Stage, scope: Scope, paths: string[]): Promise<string[]> {
+  const files = paths.map((path) => infoAt(stage, path)).filter(({ kind }) => kind === 'file')
+  if (files.some(({ size }) => size > MAX_HASHED_BYTES)) return filesWithNulOrLoneCr(scope)
+  const suspects: string[] = []
+  for (const { path } of files) if (hasNulOrLoneCr(await bytesAt(stage, path))) suspects.push(path)
+  return suspects
+}
+
 export async function searchLines(
   searcher: Searcher,
   query: SearchQuery,
@@ -91,16 +108,21 @@ export async function searchLines(
 ): ReturnType<Search['lines']> {
   const { stage } = searcher
   const scope = await openScope(searcher, query)
-  const perFile = infoAt(stage, scope.top).kind === 'file' ? MAX_MATCHES : MAX_MATCHES_PER_FILE
+  const isOneFile = infoAt(stage, scope.top).kind === 'file'
+  const perFile = isOneFile ? MAX_MATCHES : MAX_MATCHES_PER_FILE
   const args = [...queryArgs(query, { oncePerLine: true }), `--context=${Math.min(context, MAX_CONTEXT)}`]
   const collector = createCollector(stage.root, perFile)
   const { found } = collector
 
-  // Both walks run at once. A failure of this one is thrown where it is awaited.
-  const misjudged = filesToDecode(scope, query)
-  misjudged.catch(() => {})
+  // Most queries need one walk: it names the files that it leaves at a NUL, and a lone CR hides none of their matches.
+  // A file that is named by itself is not left at a NUL. Further walks run beside it, and fail where they are awaited.
+  const walksTwice = isOneFile || dependsOnLineEnds(query)
+  const walks = Promise.all([walksTwice ? filesWithNulOrLoneCr(scope) : [], legacyFiles(scope, query)])
+  walks.catch(() => {})
+  const binary: string[] = []
   const garbled: string[] = []
-  for await (const event of lineEvents(scope.run([...args, `--max-count=${perFile + 1}`]))) {
+  const onBinaryFile = (printed: string): void => void binary.push(scope.resolve(printed))
+  for await (const event of lineEvents({ ...scope.run([...args, `--max-count=${perFile + 1}`]), onBinaryFile })) {
     const path = scope.resolve(textOf(event.data.path))
     if (stage.unsaved?.get(path) || !scope.admits(path)) continue
     // Lines that are not UTF-8 would show garbled.
@@ -108,8 +130,9 @@ export async function searchLines(
     collector.add(path, event)
     if (collector.isFull()) break
   }
+  const suspects = [...(await walks), binary, walksTwice ? [] : await misnumbered(stage, scope, [...found.keys()])]
   const skipped: string[] = []
-  const stillWanted = [...(await misjudged), ...garbled, ...(await unsavedIn(stage, scope))].filter(
+  const stillWanted = [...filesToDecode(scope, suspects.flat()), ...garbled, ...(await unsavedIn(stage, scope))].filter(
     (path) => found.has(path) || !collector.isFull(),
   )
   for await (const { path, document, events } of searchDecoded(stage, scope, stillWanted, query, args)) {

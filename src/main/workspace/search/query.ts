@@ -1,6 +1,7 @@
 // From the model's query and replacement to ripgrep's arguments.
 import type { SearchQuery } from '../../api/search'
 import { ToolError } from '../../api/tool'
+import { escapeRegex } from '../../base/escape-regex'
 
 /** A line end in any spelling, a character class, an escape, or the start of a group. */
 const REGEX_PIECE = /(?:\\r\??)?\\n|\r?\n|\[\^?\]?(?:\\.|[^\]])*\]|\\.|\((?:\?P?<(?<name>\w+)>|\?[a-z-]*)?/gs
@@ -15,12 +16,20 @@ export function spansLines({ query, regex }: SearchQuery): boolean {
   )
 }
 
+/** Whether a query can match the text that a read shows, and yet miss it in a file whose lines end in a lone CR. */
+export const dependsOnLineEnds = (search: SearchQuery): boolean =>
+  spansLines(search) || (search.regex && /\(\?<?[=!]/.test(search.query))
+
+/** ASCII is the same in every legacy encoding, so those matter only to a query that can match something else. */
+export const dependsOnEncoding = ({ query, regex }: SearchQuery): boolean =>
+  /[^\0-\x7f]/.test(query) || (regex && /(?<!\\)\.|\[\^|\\[pPxuwWSD]/.test(query))
+
 /**
  * The default engine takes linear time. Look-around and back-references go to PCRE2, which has a step limit. With
  * `oncePerLine`, a match takes the rest of its line, so that a minified file does not report millions.
  */
 export function queryArgs(search: SearchQuery, { oncePerLine = false } = {}): string[] {
-  const source = search.regex ? search.query : search.query.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&')
+  const source = search.regex ? search.query : escapeRegex(search.query)
   const pattern = source
     .replaceAll('\0', '\\x00')
     .replace(REGEX_PIECE, (piece) => (isLineEnd(piece) ? '(?:\\r?\\n)' : piece))

@@ -10,7 +10,16 @@ import { applyReplacements, type Replacement } from '../text/edit'
 import { searchDecoded } from './decoded'
 import { queryArgs, templateOf } from './query'
 import { textOf, type LineEvent } from './ripgrep'
-import { filesToDecode, openScope, pathsIn, undecoded, unsavedIn, type Searcher } from './scope'
+import {
+  filesToDecode,
+  filesWithNulOrLoneCr,
+  legacyFiles,
+  openScope,
+  pathsIn,
+  undecoded,
+  unsavedIn,
+  type Searcher,
+} from './scope'
 
 function replacementsOf({ text }: TextDocument, events: LineEvent[]): Replacement[] {
   const bytes = Buffer.from(text)
@@ -63,7 +72,8 @@ export async function replaceInFiles(
   const skipped = staged
     .filter((path) => query.glob && !lstatIfPresent(path))
     .map((path) => `${showPath(stage.root, path)} (not written yet)`)
-  const unseen = [...(await filesToDecode(scope, query)), ...staged, ...(await unsavedIn(stage, scope))]
+  const suspects = await Promise.all([filesWithNulOrLoneCr(scope), legacyFiles(scope, query)])
+  const unseen = [...filesToDecode(scope, suspects.flat()), ...staged, ...(await unsavedIn(stage, scope))]
   const candidates = [...matching, ...unseen.filter(scope.admits)]
 
   const result: Omit<Awaited<ReturnType<Search['replace']>>, 'leftOut'> = { files: [], changes: [], seen: [] }

@@ -1,10 +1,11 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-
+import type { Readable } from 'node:stream'
 import { ToolError } from '../../api/tool'
 import { unpacked } from '../../base/file-names'
 
 const TIME_LIMIT_S = 60
+const MAX_ERRORS_LENGTH = 4000
 const MAX_RECORD_LENGTH = 200_000_000
 
 export interface Run {
@@ -14,18 +15,41 @@ export interface Run {
   input?: Buffer
   /** Collects what ripgrep could not read. */
   problems: string[]
+  /** Hears of each file that a search of lines has left at a NUL. Only a run that is read to its end reports them all. */
+  onBinaryFile?: (printed: string) => void
 }
 
 const failed = (how: string): ToolError =>
   new ToolError(`The search failed, so nothing is known about matches: ripgrep ${how}\nTry again, or narrow the path.`)
 
+/** ripgrep tells of these files only in its debug log. Its version is pinned for that reason. */
+const BINARY_FILE = /^rg: DEBUG\|.*?: ignoring (.*): found binary data at offset \d+\n$/s
+
+/** Sorts what ripgrep logs. Returns a function that gives its errors once the stream has ended. */
+function followLog(stderr: Readable, onBinaryFile: Run['onBinaryFile']): () => string {
+  let errors = ''
+  let open = ''
+  function take(message: string): void {
+    const [, path] = BINARY_FILE.exec(message) ?? []
+    if (path !== undefined) onBinaryFile?.(path)
+    else if (!message.startsWith('rg: DEBUG|')) errors = (errors + message).slice(0, MAX_ERRORS_LENGTH)
+  }
+  stderr.setEncoding('utf8').on('end', () => take(open))
+  stderr.on('data', (text: string) => {
+    const messages = (open + text).split(/(?<=\n)(?=rg: )/)
+    open = messages.pop() ?? ''
+    messages.forEach(take)
+  })
+  return () => errors
+}
+
 /** Yields batches of ripgrep's records, each ended by `separator`. Leaving the loop ends the process. */
 export async function* ripgrep(
-  { cwd, args, signal, input, problems }: Run,
+  { cwd, args, signal, input, problems, onBinaryFile }: Run,
   separator: string,
 ): AsyncIterable<string[]> {
   const { rgPath } = await import('@vscode/ripgrep')
-  const child = spawn(unpacked(rgPath), ['--no-config', ...args], {
+  const child = spawn(unpacked(rgPath), ['--no-config', ...(onBinaryFile ? ['--debug'] : []), ...args], {
     cwd,
     signal,
     timeout: TIME_LIMIT_S * 1000,
@@ -35,8 +59,7 @@ export async function* ripgrep(
   // Awaited below, unless the caller leaves early. The same goes for input that ripgrep had no need to read.
   closed.catch(() => undefined)
   child.stdin.on('error', () => undefined).end(input)
-  let errors = ''
-  child.stderr.setEncoding('utf8').on('data', (text: string) => (errors = (errors + text).slice(0, 4000)))
+  const loggedErrors = followLog(child.stderr, onBinaryFile)
   try {
     let open = ''
     for await (const chunk of child.stdout.setEncoding('utf8') as AsyncIterable<string>) {
@@ -50,6 +73,7 @@ export async function* ripgrep(
       yield records
     }
     const [code, signalName] = await closed
+    const errors = loggedErrors()
     if (code === null && child.killed)
       throw new ToolError(`The search took over ${TIME_LIMIT_S} s`, {
         advice: 'Narrow its path, or simplify the query.',

@@ -1,15 +1,16 @@
-import { closeSync, openSync, readSync } from 'node:fs'
 import { basename, dirname, join, sep } from 'node:path'
 import { homedir } from 'node:os'
 import { attempt } from '@shared/errors'
 import { FILE_LIMIT } from '../../api/files'
-import type { LeftOut, SearchScope } from '../../api/search'
+import type { LeftOut, SearchQuery, SearchScope } from '../../api/search'
+import { readStart } from '../../base/read-start'
 import { textInDraft, type WorkFolder } from '../draft-paths'
 import { gitRootOf, isWithin, realPath, showPath } from '../paths'
 import { infoAt, locate, missing, type Stage } from '../stage'
 import { detect } from '../text/encoding'
 import { specialFile } from '../write/state'
 import { hidesAllOf, rulesAbove } from './gitignore'
+import { dependsOnEncoding } from './query'
 import { findsAny, listPaths, type Run } from './ripgrep'
 
 // From the model's glob to ripgrep's arguments.
@@ -75,7 +76,7 @@ export interface Scope {
   leftOut(skipped?: string[]): LeftOut
 }
 
-function ignoreArgs(root: string, folder: string): string[] {
+export function ignoreArgs(root: string, folder: string): string[] {
   const inRepository = gitRootOf(folder) !== undefined
   const above = rulesAbove(folder, root)
   const dropsOuterRules = hidesAllOf(above, folder) || (!inRepository && above.length === 0)
@@ -143,33 +144,25 @@ export async function unsavedIn(stage: Stage, scope: Scope): Promise<string[]> {
 
 /** Spares reading the whole of each image and archive. */
 function startsAsText(path: string): boolean {
-  const start = Buffer.alloc(START_BYTES)
-  const file = openSync(path, 'r')
-  try {
-    const bytes = start.subarray(0, readSync(file, start))
-    return !bytes.includes(0) || detect(bytes, 'auto').encoding !== undefined
-  } finally {
-    closeSync(file)
-  }
+  const bytes = readStart(path, START_BYTES)
+  return !bytes.includes(0) || detect(bytes, 'auto').encoding !== undefined
 }
 
-/**
- * The text files that ripgrep's own search could misjudge, which are decoded and searched again. It takes a file with
- * a NUL for binary, counts no line at a lone CR, and knows no legacy encoding. ASCII is the same in all of those, so
- * they matter only to a query that can match something else.
- */
-export async function filesToDecode(
-  scope: Scope,
-  { query, regex }: { query: string; regex: boolean },
-): Promise<string[]> {
-  const mayNeedOtherLetters = /[^\0-\x7f]/.test(query) || (regex && /(?<!\\)\.|\[\^|\\[pPxuwWSD]/.test(query))
-  const lists = await Promise.all([
-    pathsIn(scope, ['--files-with-matches', '--text', '--regexp=(?-u)\\x00|\\r[^\\n]']),
-    // A dot matches only valid UTF-8.
-    mayNeedOtherLetters ? pathsIn(scope, ['--files-with-matches', '--invert-match', '--regexp=^.*$']) : [],
-  ])
-  return [...new Set(lists.flat())].filter((path) => scope.matchesGlob(path) && attempt(() => startsAsText(path)))
-}
+// ripgrep's own search can misjudge a text file, which is then decoded and searched again. It takes a file with a NUL
+// for binary, counts no line at a lone CR, and knows no legacy encoding.
+
+export const hasNulOrLoneCr = (bytes: Buffer): boolean => /\0|\r[^\n]/.test(bytes.toString('latin1'))
+
+export const filesWithNulOrLoneCr = (scope: Scope): Promise<string[]> =>
+  pathsIn(scope, ['--files-with-matches', '--text', '--regexp=(?-u)\\x00|\\r[^\\n]'])
+
+/** Finds the files that are not UTF-8, if that matters to the query. A dot matches only valid UTF-8. */
+export const legacyFiles = async (scope: Scope, query: SearchQuery): Promise<string[]> =>
+  dependsOnEncoding(query) ? pathsIn(scope, ['--files-with-matches', '--invert-match', '--regexp=^.*$']) : []
+
+/** Those of the files that ripgrep may have misjudged which the glob takes, and which hold text. */
+export const filesToDecode = (scope: Scope, suspects: string[]): string[] =>
+  [...new Set(suspects)].filter((path) => scope.matchesGlob(path) && attempt(() => startsAsText(path)))
 
 /** Why a file that `filesToDecode` gave has no document. */
 export const undecoded = (stage: Stage, path: string): string => {
