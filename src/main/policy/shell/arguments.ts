@@ -1,7 +1,8 @@
 // Works out what a command on the read-only list would be given, where its words are not all literal.
 import { expandGlob } from './globs'
 import { isKnown, type Facts, type Word } from './line'
-import { isListed, readingOf, type Reading } from './read-only'
+import { isListed, readingOf } from './read-only'
+import type { Reading } from './reading'
 import { expanded } from './reads'
 
 /** No file has this name, so it shows where a glob's matches would land among the arguments. */

@@ -1,6 +1,7 @@
 // The forms of a command that destroy or overwrite. An `allow` rule covers one only if it has that form itself.
 import { isKnown, programOf, textsOf, type Facts, type GitSetting, type Word } from './line'
 import { denies } from './rules'
+import { unwrap } from './wrappers'
 
 /** A command's destructive options, each with its spellings. With none listed, the command itself is destructive. */
 type Forms = Record<string, string[]>
@@ -301,10 +302,10 @@ export async function destructiveForms(facts: Facts, start: string, words: Word[
   return [...forms, ...all.map((form) => (own.has(form.name) ? { ...form, name: `git ${name}` } : form))]
 }
 
-/** The forms that the rule leaves out. `wrapped` finds the commands that the rule's own words would run. */
-export function notNamedBy(rule: string, forms: Form[], wrapped: (words: Word[]) => Word[][]): Form[] {
+/** The forms that the rule leaves out. */
+export function notNamedBy(rule: string, forms: Form[]): Form[] {
   // A `*` stands for any word, so it names none.
-  const commands = wrapped(literals(rule.replace(/(?<=^|\s)\*(?=\s|$)/g, '_')))
+  const { commands } = unwrap(literals(rule.replace(/(?<=^|\s)\*(?=\s|$)/g, '_')))
   const named = commands.flatMap((words) => [
     ...formsOfWords(words, () => false).map(({ name }) => name),
     textsOf(words.slice(0, 2)).join(' '),

@@ -1,7 +1,7 @@
 // The package managers that a line may download with, and where each keeps its cache.
 import { join } from 'node:path'
-import { allSteps, programOf, textsOf, type Line, type Word } from './line'
-import { innerOf } from './wrappers'
+import { allSteps, programOf, textsOf, type Line } from './line'
+import { unwrap } from './wrappers'
 
 /** The user's folders, from which a cache's usual place follows. */
 interface UserFolders {
@@ -89,16 +89,9 @@ const INSTALLERS: Installer[] = [
   },
 ]
 
-const MOST_WRAPPERS = 4
-
-const withWrapped = (words: Word[], depth = MOST_WRAPPERS): Word[][] => [
-  words,
-  ...(depth > 0 ? innerOf(words).commands.flatMap((inner) => withWrapped(inner, depth - 1)) : []),
-]
-
 export function installersIn({ steps }: Line): Installer[] {
   const commands = allSteps(steps)
-    .flatMap((step) => (step.kind === 'command' ? withWrapped(step.words) : []))
+    .flatMap((step) => (step.kind === 'command' ? unwrap(step.words).commands : []))
     .map(textsOf)
     .map(([name = '', ...args]) => `${[programOf(name), ...args.filter((arg) => !arg.startsWith('-'))].join(' ')} `)
   return INSTALLERS.filter(({ downloads }) => commands.some((command) => downloads.test(command)))

@@ -5,7 +5,8 @@ import type { Decision } from '../decision'
 import { holdsCredential } from '../credentials'
 import { credentialsInSettings } from '../git-credentials'
 import { isKnown, type Facts, type GitSetting, type Word } from './line'
-import { riskyKey, type Reading } from './read-only'
+import { riskyKey } from './read-only-git'
+import type { Reading } from './reading'
 
 export const STREAMS = /^\/dev\/(null|stdout|stderr)$/
 /** These lead to the network, or elsewhere for the command than for us. */

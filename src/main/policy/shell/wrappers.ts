@@ -129,6 +129,26 @@ export function innerOf([name, ...args]: Word[], input?: Word): Inner {
   return opensShell ? scripts(input ?? UNKNOWN) : commands(found)
 }
 
+export const MAX_COMMANDS = 200
+
+/** `commands` is a command and all that it wraps, at any depth. `scripts` are the lines that those hand to a shell. */
+export interface Unwrapped extends Inner {
+  /** There are more commands than these. */
+  isTooDeep: boolean
+}
+
+export function unwrap(words: Word[], input?: Word): Unwrapped {
+  const commands = [words]
+  const scripts: Word[] = []
+  // Iteration reaches what is added on the way.
+  for (const command of commands) {
+    const inner = innerOf(command, input)
+    if (commands.length <= MAX_COMMANDS) commands.push(...inner.commands)
+    scripts.push(...inner.scripts)
+  }
+  return { commands, scripts, isTooDeep: commands.length > MAX_COMMANDS }
+}
+
 const DURATION = String.raw`\d*\.?\d+[smhd]?`
 const TIMEOUT_OPTION = String.raw`(-k ?|--kill-after[ =])${DURATION}|(-s ?|--signal[ =])\w+|-v|--(foreground|preserve-status|verbose)`
 /** Where `time` is a program and not bash's keyword, it would start a file with a name like `A=b/c`. */
