@@ -9,7 +9,13 @@ import { batchScript } from '../src/main/cli/launcher'
 import { targetsOfLine } from '../src/main/policy/shell/targets'
 import { superviseConpty } from '../src/main/terminal/conpty'
 import { bashParser } from '../src/main/terminal/syntax'
-import { gitBashHome, isGitBash, windowsLine, windowsShell } from '../src/main/terminal/windows-shell'
+import {
+  forWindowsPowerShell,
+  gitBashHome,
+  isGitBash,
+  windowsLine,
+  windowsShell,
+} from '../src/main/terminal/windows-shell'
 
 const TEMP = 'C:\\Users\\me\\Temp'
 const PROJECT = 'C:\\Users\\me\\my app'
@@ -52,6 +58,12 @@ describe('the shell', () => {
     const ran = spawnSync('bash', ['-c', line], { env: { ...process.env, ...env }, encoding: 'utf8' })
     expect([ran.stdout, ran.status]).toEqual(['a\\\\b {1,2} "$x"\n0\n', 7])
   })
+})
+
+test('Windows PowerShell gets no module path that PowerShell 7 has changed', () => {
+  const own = 'C:\\Windows\\system32\\WindowsPowerShell\\v1.0\\Modules'
+  expect(forWindowsPowerShell({ A: '1', PSMODULEPATH: own })).toEqual({ A: '1', PSMODULEPATH: own })
+  expect(forWindowsPowerShell({ A: '1', PSModulePath: `C:\\Apps\\PowerShell\\7\\Modules;${own}` })).toEqual({ A: '1' })
 })
 
 describe("a path in Git's bash", () => {

@@ -4,6 +4,7 @@ import { readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs'
 import { uptime } from 'node:os'
 import { promisify } from 'node:util'
 import { attempt } from '@shared/errors'
+import { forWindowsPowerShell, windowsPowerShell } from './windows-shell'
 
 export interface ProcessInfo {
   pid: number
@@ -76,8 +77,8 @@ function linuxTable(): ProcessInfo[] {
   })
 }
 
-async function linesFrom(program: string, args: string[]): Promise<string[]> {
-  const options = { env: { ...process.env, LC_ALL: 'C' }, maxBuffer: 256 << 20, timeout: 10_000, windowsHide: true }
+async function linesFrom(program: string, args: string[], env = process.env): Promise<string[]> {
+  const options = { env: { ...env, LC_ALL: 'C' }, maxBuffer: 256 << 20, timeout: 10_000, windowsHide: true }
   return (await promisify(execFile)(program, args, options)).stdout.split('\n')
 }
 
@@ -95,7 +96,9 @@ async function windowsTable(): Promise<ProcessInfo[]> {
   const script =
     'Get-CimInstance Win32_Process | Where-Object CreationDate | ForEach-Object ' +
     "{ '{0} {1} {2:o}' -f $_.ProcessId, $_.ParentProcessId, $_.CreationDate }"
-  return (await linesFrom('powershell', ['-NoProfile', '-Command', script])).flatMap((line) => {
+  const args = ['-NoProfile', '-NonInteractive', '-Command', script]
+  const lines = await linesFrom(windowsPowerShell(process.env), args, forWindowsPowerShell(process.env))
+  return lines.flatMap((line) => {
     const [pid, parent, start] = line.trim().split(' ')
     if (!start) return []
     const ids = { pid: Number(pid), parent: Number(parent), session: Number(parent), group: Number(pid) }

@@ -213,9 +213,12 @@ export function startSession(options: SessionOptions): Session {
   }
 
   async function endAll(end: CommandEnd): Promise<void> {
-    const pid = pty.pid()
+    const hadStarted = pty.pid() !== 0
     await endTree({ ...tree(), usesTerminal: pty.isUsedBy })
+    // Windows starts the process a moment after its terminal, and finds its children by their parent alone.
+    if (!hadStarted) await endTree(tree())
     if (info.end) return
+    const pid = pty.pid()
     // The process table may have been unreadable, so the first process is also killed directly.
     await within(ended.promise, POLL_MS)
     if (!info.end && pid) sendSignal(pid, 'SIGKILL')

@@ -6,7 +6,7 @@ import { ToolError } from '../api/tool'
 import { fromMsys } from '../base/windows-paths'
 import { expandHome } from '../workspace/paths'
 import { findProgram, isProgram, type Variables } from './environment'
-import { gitBashHome, isGitBash, windowsLine, windowsShell } from './windows-shell'
+import { forWindowsPowerShell, gitBashHome, isGitBash, windowsLine, windowsShell } from './windows-shell'
 
 export type Shell = Settings['shell']
 
@@ -102,7 +102,7 @@ export function launchOf(command: string, cwd: string, root: string, shell: Shel
     cwd: folderOf(root, cwd),
     program: locate(programOf(shell), root, env.PATH),
     args: [...given, ...flag, line],
-    env: { ...env, ...carried },
+    env: { ...(kind === 'powershell' ? forWindowsPowerShell(env) : env), ...carried },
   }
 }
 

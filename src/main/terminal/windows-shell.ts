@@ -1,6 +1,5 @@
 // Which shell runs commands on Windows, and how a line reaches it unchanged.
 import { win32 } from 'node:path'
-import type { Variables } from './environment'
 
 type IsProgram = (path: string) => boolean
 
@@ -32,12 +31,27 @@ function findGitBash(env: NodeJS.ProcessEnv, isProgram: IsProgram): string | und
     .find(isProgram)
 }
 
-/** PowerShell 7, or else the 5.1 that every Windows has. */
+/** Version 5.1, which every Windows has. By its bare name, Windows would look for it in the current folder first. */
+export const windowsPowerShell = (env: NodeJS.ProcessEnv): string =>
+  win32.join(env.SYSTEMROOT ?? 'C:\\Windows', 'System32/WindowsPowerShell/v1.0/powershell.exe')
+
+/**
+ * PowerShell 7 puts its own modules first in `PSModulePath`, and 5.1 fails to load those. 7 takes them out again only
+ * for a 5.1 that it starts itself. Without the variable, 5.1 uses its defaults.
+ */
+export const forWindowsPowerShell = <Env extends NodeJS.ProcessEnv>(env: Env): Env =>
+  Object.fromEntries(
+    Object.entries(env).filter(
+      ([name, value = '']) => !(/^PSModulePath$/i.test(name) && /[\\/]PowerShell[\\/]/i.test(value)),
+    ),
+  ) as Env
+
+/** PowerShell 7, or else 5.1. */
 export function findPowerShell(env: NodeJS.ProcessEnv, isProgram: IsProgram): string {
   const installed = absolute([env.PROGRAMFILES]).map((folder) => win32.join(folder, 'PowerShell/7'))
   return (
     [...pathOf(env), ...installed].map((folder) => win32.join(folder, 'pwsh.exe')).find(isProgram) ??
-    win32.join(env.SYSTEMROOT ?? 'C:\\Windows', 'System32/WindowsPowerShell/v1.0/powershell.exe')
+    windowsPowerShell(env)
   )
 }
 
@@ -51,7 +65,7 @@ export function windowsShell(chosen: string | undefined, env: NodeJS.ProcessEnv,
 const LINE_VARIABLE = 'OUTRIGGER_LINE'
 
 /** The last argument for a shell of that kind, and the variables that it needs. */
-export function windowsLine(kind: string, command: string): { line: string; env?: Variables } {
+export function windowsLine(kind: string, command: string): { line: string; env?: Record<string, string> } {
   // MSYS parses its own command line: it halves double backslashes, expands braces, and cuts at 8,192 characters.
   if (kind === 'bash' || kind === 'sh')
     return { line: `eval "unset ${LINE_VARIABLE}; $${LINE_VARIABLE}"`, env: { [LINE_VARIABLE]: command } }
