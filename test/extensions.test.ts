@@ -85,7 +85,7 @@ test('one that is broken or throws is named, and the rest goes on', async () => 
   install(
     world,
     'hooks',
-    "const f = () => { throw new Error('bang') }\nexport default { hooks: { beforeCall: f, afterCommit: f, turnEnd: f } }",
+    "const f = () => { throw new Error('bang') }\nexport default { hooks: { afterCommit: f, turnEnd: f } }",
   )
   const turn = await world.turn([write('a.txt', 'a'), call('mine')])
   expect(turn).toMatchObject({
@@ -94,10 +94,18 @@ test('one that is broken or throws is named, and the rest goes on', async () => 
     last: 'Error: The extension thrower failed: boom',
   })
   expect(notices(turn)).toEqual(
-    [/shape\.ts.*hook/, /syntax\.ts/, /read_file.*clash\.ts/, ...Array(4).fill(/hooks failed: bang/)].map((text) =>
+    [/shape\.ts.*hook/, /syntax\.ts/, /read_file.*clash\.ts/, ...Array(2).fill(/hooks failed: bang/)].map((text) =>
       expect.stringMatching(text),
     ),
   )
+})
+
+test('a beforeCall hook that throws refuses the call', async () => {
+  const world = await createWorld()
+  install(world, 'guard', "export default { hooks: { beforeCall() { throw new Error('bang') } } }")
+  const turn = await world.turn([write('a.txt', 'a')])
+  expect(turn.last).toMatch(/^Denied: The extension guard failed: bang\. .*Correct the extension guard, or remove it/)
+  expect(world.tree()).toEqual([])
 })
 
 test.each([

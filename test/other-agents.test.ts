@@ -243,6 +243,22 @@ describe('permission rules', () => {
     expect(core.settings(world.path('web')).settings.commands.allow).toEqual([])
   })
 
+  test.each([
+    ['Bash', 'denied'],
+    ['Edit|Write', 'ok'],
+  ])('hooks are named once, and beside one for %s a command that only "Bash" allows is %s', async (matcher, status) => {
+    const hooks = { PreToolUse: [{ matcher, hooks: [{ type: 'command', command: 'touch ran' }] }], Stop: [] }
+    const world = await worldWith(
+      { '.claude/settings.json': JSON.stringify({ hooks }) },
+      { '.claude/settings.json': rules({ allow: ['Bash', 'Bash(touch:*)'] }) },
+    )
+    const first = await world.turn([shell('touch a'), shell('mkdir b')], { yes: false })
+    expect(statuses(first)).toEqual(['ok', status])
+    expect(warnings(first)).toEqual([expect.stringContaining('settings.json do not run here (PreToolUse)')])
+    expect(warnings(await world.turn([], { in: first.conversation }))).toEqual([])
+    expect(world.tree()).not.toContain('ran')
+  })
+
   test('no call writes these files without a person', async () => {
     const world = await worldWith({})
     const files = ['.claude/settings.json', '.claude/settings.local.json', join(world.outside, '.claude/settings.json')]

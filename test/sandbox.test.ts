@@ -52,6 +52,35 @@ describe.runIf(process.platform === 'linux')('a sandboxed command', () => {
     expect(world.text('.claude/settings.json')).toBe(rules)
   })
 
+  test("cannot write what Claude Code's Edit rules deny, and still reads no secret there", async () => {
+    const deny = ['Edit(/db/**)', 'Edit(*.lock)', 'Edit(./new/)', 'Edit(node_modules/**)', 'Edit(.env)', 'Edit(absent)']
+    const kept = ['db/a/x.sql', 'pkg/yarn.lock', 'node_modules/m/index.js', 'a/node/.env', 'db/.env']
+    const world = await sandboxed({
+      '.claude/settings.json': JSON.stringify({ permissions: { deny } }),
+      ...Object.fromEntries(kept.map((path) => [path, path.endsWith('.env') ? 'hush' : 'old'])),
+      'try.sh': `for f in ${kept.join(' ')} db/b new/c pkg/free; do echo x > $f && echo "WROTE $f"; done
+        rm pkg/yarn.lock; cat a/node/.env db/.env; test -e absent && echo WROTE absent`,
+    })
+    const before = world.tree()
+    const result = await world.run('sh try.sh')
+    expect(result.match(/WROTE.*|hush/g)).toEqual(['WROTE pkg/free'])
+    expect(world.tree()).toEqual([...before, 'pkg/free'].sort())
+  })
+
+  test('cannot write any of very many denied files, nor anything under a bare Edit denial', async () => {
+    const files = Object.fromEntries(Array.from({ length: 600 }, (_, at) => [`snaps/${at}.snap`, 'old']))
+    const world = await sandboxed({
+      ...files,
+      'try.sh': 'for f in snaps/599.snap free; do echo > $f && echo WROTE $f; done',
+    })
+    const run = async (rule) => {
+      world.put('.claude/settings.json', JSON.stringify({ permissions: { deny: [rule] } }))
+      return (await world.run('sh try.sh')).match(/WROTE.*|Read-only/g)
+    }
+    expect(await run('Edit(*.snap)')).toEqual(['Read-only', 'WROTE free'])
+    expect(await run('Edit')).toEqual(['Read-only', 'Read-only'])
+  })
+
   test('makes no protected write, whether or not the path exists', async () => {
     const world = await sandboxed({ 'lib/[id]/.git/config': 'old' })
     const before = [world.tree(), world.text('../home/settings.json')]

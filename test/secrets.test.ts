@@ -103,6 +103,53 @@ describe('credential files', () => {
   })
 })
 
+describe('the values of secret files', () => {
+  const KEY_LINE = 'hushMIIEvQ0123456789abcdefghijklmnopqrstuvwxyz+/ABCDEFGHIJKLMNOP'
+  const FILES = {
+    '.env': `\ufeffAPI_KEY="${TOKEN}"\r\nPORT=3000\r\nDB_PASSWORD=hush#4Pw\r\nPIN_SECRET=hushy\r\nURL=pg://me:hush-in-url9@db/a\r\n`,
+    'apps/web/.env.local': 'export SESSION_SECRET=hush-correct-horse-battery',
+    'deploy.key': `-----BEGIN PRIVATE KEY-----\n${KEY_LINE}\n-----END PRIVATE KEY-----\n`,
+    '.npmrc': '//localhost:4873/:_authToken=hush0123456789npm',
+    '../user/.aws/credentials': '[default]\naws_secret_access_key = hush/K7MDENG+bPxRfiCY0123456789',
+    'leak.sh': `cat .env .npmrc apps/web/.env.local deploy.key ~/.aws/credentials; echo "key ${TOKEN}"; exit 1`,
+  }
+
+  test('are masked in what a command or a check prints, and in a log that is read later', async () => {
+    const world = await worldWith(FILES)
+    const turn = await world.turn([shell('sh leak.sh | tee log'), read('log')], { requiredChecks: ['sh leak.sh'] })
+    const checks = turn.entries.filter(({ type }) => type === 'checks')
+    expect(JSON.stringify([world.server.requests, checks])).not.toContain('hush')
+    for (const text of [...turn.results, checks[0].results[0].output])
+      expect(text).toMatch(/PORT=3000[^]*key \[masked-credential]/)
+  })
+
+  test('are shown by a call that was allowed to read the file, and by no later one', async () => {
+    const world = await worldWith(FILES)
+    const { results } = await world.turn([read('.env'), shell('cat .env'), shell('sh leak.sh')])
+    expect(results.map((text) => text.includes(TOKEN))).toEqual([true, true, false])
+  })
+
+  test('stay where they are harmless, published in an example, or let through', async () => {
+    const example = 'JWT_SECRET=not-a-real-secret-123'
+    const harmless = [
+      'NODE_ENV=development',
+      'DB_PASSWORD=postgres',
+      'DB=postgres://postgres:postgres@localhost:5432/shop',
+      'MODEL=claude-sonnet-4-20250514',
+      'AUTH_STRATEGY=authorization_code',
+      'TOKEN_ISSUER=auth.shop.example.com',
+      'SSL_KEY=./certs/localhost2.key',
+      'JWT_EXPIRES_IN=7d',
+      'TOKEN=',
+      example,
+    ].join('\n')
+    const printed = `${harmless}\nshop\n${TOKEN}`
+    const files = { '.env': `${harmless}\nA_PASS=shop`, '.env.example': example, 'a.env': `KEY=${TOKEN}`, out: printed }
+    const world = await worldWith(files, { allowSecretFiles: ['a.env'] })
+    expect((await world.unasked([shell('cat out')])).last).toBe(`Exit code 0.\n${printed}`)
+  })
+})
+
 describe('git’s credentials', () => {
   test.each([
     ['remote.origin.url', `https://me:${TOKEN}@git.example.invalid/shop`],

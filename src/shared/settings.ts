@@ -225,8 +225,10 @@ export interface FileRule {
 }
 
 export type Settings = z.output<typeof settingsSchema> & {
-  /** The rules of Claude Code's settings that no key of ours can hold. `ask` has command rules. */
-  claudeRules?: { ask: string[]; files: FileRule[] }
+  /** The rules of Claude Code's settings that no key of ours can hold. `ask` has command rules. No hook is run. */
+  claudeRules?: { ask: string[]; files: FileRule[]; hooks: { file: string; events: string[] }[] }
+  /** Those of `checks` that the project brings, and the rules of `commands.deny` that it does not. */
+  projectChecks?: { lines: string[]; deny: string[] }
 }
 export type ProviderSettings = z.output<typeof providerSchema>
 export type McpServerSettings = z.output<typeof mcpServerSchema>

@@ -1,4 +1,5 @@
 import type { Phrase } from '@shared/i18n'
+import type { FileRule } from '@shared/settings'
 import type { CommandEnd } from '@shared/terminal'
 import type { Image } from '@shared/views'
 
@@ -20,6 +21,10 @@ export interface Confinement {
   draft?: { top: string; projectTop: string; projectRoot: string }
   /** Read-only even inside `writable`. They need not exist. */
   protectedPlaces: string[]
+  /** Read-only folders that a command must not create either. */
+  deniedFolders?: string[]
+  /** Claude Code's `Edit` denials. The project's files that they cover are read-only. */
+  deniedWrites?: FileRule[]
   secretPlaces: string[]
   /** `secretFiles`, for those of them that lie outside the project. */
   secretGlobs: string[]

@@ -29,7 +29,7 @@ export type HookContext = Pick<ToolContext, 'files' | 'text' | 'search' | 'signa
 export type HookOutput = { changes?: ChangeSet; text?: string } | undefined | void
 
 export interface Hooks {
-  /** For a call that the settings do not deny. It can refuse the call, and cannot allow or alter it. */
+  /** For a call that the settings do not deny. It can refuse the call, also by failing, and cannot allow or alter it. */
   beforeCall?(call: { name: string; args: Record<string, unknown>; needs: Need[] }): Refusing | Promise<Refusing>
   /** `paths` are the files that a tool has just written. What a hook writes calls no hook. */
   afterCommit?(commit: { paths: string[] }, context: HookContext): HookOutput | Promise<HookOutput>

@@ -36,14 +36,14 @@ import { closeOpenCalls } from './history'
 const MAX_SUBAGENT_DEPTH = 2
 
 export function openTranscript(
-  { services, project }: Workspace,
+  workspace: Workspace,
   conversationId: string,
   turnId: number,
   emit: Transcript['emit'],
 ): Transcript {
-  const { db } = services.storage
+  const { db } = workspace.services.storage
   const entries = readEntries(db, conversationId)
-  const mask = createMasker(project.root)
+  const mask = createMasker(workspace.project.root, workspace)
   function append(body: EntryBody): void {
     const entry = appendEntry(db, conversationId, turnId, mask(body))
     entries.push(entry)

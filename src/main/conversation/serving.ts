@@ -57,7 +57,7 @@ export function serveTools(services: Services, project: Project): Serving {
     const call = { id: randomUUID(), name, input: JSON.stringify(args ?? {}) }
     const reply: EntryBody = { type: 'reply', model: '', parts: [{ type: 'call', ...call }], usage: NO_USAGE }
     let result: ToolResult | undefined
-    const mask = createMasker(project.root)
+    const mask = createMasker(project.root, workspace)
     function append(body: EntryBody): void {
       if (body.type === 'instructions') return
       // A call is stored with its result, so that calls which overlap do not come between the two.

@@ -45,7 +45,8 @@ export function judgeFile(settings: Settings, request: FileRequest): Decision {
       ? { verdict: 'ask', reason: phrase('policy.protected', { path: shown }), personOnly: true }
       : (byTool ?? { ...byKey, isPlainEdit: key === 'cwdWriteFile' })
   }
-  if (isSensitive) return { verdict: 'ask', reason: phrase('policy.secret', { path: shown }), guardsContent: true }
+  if (isSensitive)
+    return { verdict: 'ask', reason: phrase('policy.secret', { path: shown }), guardsContent: true, readsSecret: true }
   if (isGranted && !inside)
     return { verdict: 'allow', reason: phrase('policy.granted', { path: shown }), guardsContent: true }
   return { ...(byTool ?? byKey), guardsContent: true, rule: inside ? undefined : { kind: 'read', text: path } }

@@ -19,7 +19,7 @@ const WORDS = /^(?:(?:[a-z]{1,14}\d{0,3}|\d{1,4})(?:[-_:./]|$))+$/i
 /** A variable, a placeholder, a path, an address or a file's name says where a secret is, not what it is. */
 const REFERENCE = /^[$<{~./]|^[A-Z0-9]+(_[A-Z0-9]+)+\.?$|:\/\/|\.[A-Za-z_]{2,}\.?$/
 
-const hasCredentialShape = (text: string): boolean => SHAPES.some((shape) => shape.test(text))
+export const hasCredentialShape = (text: string): boolean => SHAPES.some((shape) => shape.test(text))
 
 /** Whether a field is empty, or holds a variable or a placeholder instead of its value. */
 export const isReference = (value: string): boolean =>
@@ -69,12 +69,16 @@ const SWITCH_OR_COUNT = /^(true|false|yes|no|on|off|\d{1,7})$/i
 /** A connection string, a query, a header or a program's options. */
 const NAMED_INSIDE = /(?:password|pwd|token|secret|api[_-]?key|accountkey)=[^\s;&$]|\bauthorization[:=] ?\S/i
 
-function holdsSecret(name: string, value: string, isPath: (value: string) => boolean): boolean {
-  if (value === '' || isPath(value)) return false
-  if (holdsUrlCredential(value) || hasCredentialShape(value) || NAMED_INSIDE.test(value)) return true
+/** Whether a variable's name says that its value is a secret. */
+export function isSecretName(name: string, value: string): boolean {
   const words = name.replace(/(?<=[a-z])(?=[A-Z])|\W/g, '_').toUpperCase()
   if (ABOUT_A_SECRET.test(words)) return false
   return PASSWORD.test(words) || (TOKEN.test(words) && !SWITCH_OR_COUNT.test(value))
+}
+
+function holdsSecret(name: string, value: string, isPath: (value: string) => boolean): boolean {
+  if (value === '' || isPath(value)) return false
+  return holdsUrlCredential(value) || hasCredentialShape(value) || NAMED_INSIDE.test(value) || isSecretName(name, value)
 }
 
 /** `allowed` is `sandbox.allowVariables`. `isPath` says whether a value names something on the disk. */

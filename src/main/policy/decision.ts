@@ -10,6 +10,8 @@ export interface Decision {
   personOnly?: boolean
   /** It is about reading, so nothing that the call learned may reach the model before the answer. */
   guardsContent?: boolean
+  /** It is about reading a secret, which the model may see once this is answered. */
+  readsSecret?: boolean
   /** It is about a part of a command line that changes nothing. */
   onlyReads?: boolean
   /** A command asks only because no rule covers it. The sandbox and `autoExecute` lift these, and no others. */

@@ -1,4 +1,4 @@
-// Finds the credentials in git's settings, and masks them in a text.
+// Finds the credentials in git's settings, and masks these and other credentials in a text.
 import { isReference, looksRandom, secretOfUserinfo } from './credentials'
 
 export const MASK = '[masked-credential]'
@@ -25,15 +25,17 @@ const PLACEHOLDER = /^[A-Z]+(_[A-Z]+)+$/
 const END_LENGTH = 16
 
 /** A credential, and the text around it that tells it from an ordinary word. */
-export interface GitCredential {
+export interface Credential {
   secret: string
   context: string
+  /** Alone on a line it may be a file's name, or any other word. */
+  onlyInContext?: boolean
 }
 
 const isValue = (value: string): boolean => !isReference(value) && !/^(true|false|[!/~%`].*)$/.test(value)
 
 function found(text: string, pattern: RegExp, secretOf: (match: RegExpExecArray) => string | undefined) {
-  return [...text.matchAll(pattern)].flatMap((match): GitCredential[] => {
+  return [...text.matchAll(pattern)].flatMap((match): Credential[] => {
     const secret = secretOf(match)
     return secret && secret !== MASK ? [{ secret, context: match[0].trim() }] : []
   })
@@ -41,10 +43,10 @@ function found(text: string, pattern: RegExp, secretOf: (match: RegExpExecArray)
 
 const valueOf = ([, first, second]: RegExpExecArray): string | undefined => [first ?? second ?? ''].find(isValue)
 
-const inHeaders = (text: string): GitCredential[] =>
+const inHeaders = (text: string): Credential[] =>
   found(text, HEADER, ([, name = '', value = '']) => (SECRET_HEADER.test(name) && isValue(value) ? value : undefined))
 
-function inAddress(scheme: string, userinfo: string): GitCredential[] {
+function inAddress(scheme: string, userinfo: string): Credential[] {
   const secret = secretOfUserinfo(scheme, userinfo)
   if (!secret || secret.includes(MASK)) return []
   // Git prints the two halves apart in its prompts, and either may be the token.
@@ -52,16 +54,19 @@ function inAddress(scheme: string, userinfo: string): GitCredential[] {
   return [secret, ...halves].map((part) => ({ secret: part, context: `${userinfo}@` }))
 }
 
+export const credentialsInAddresses = (text: string): Credential[] =>
+  [...text.matchAll(ADDRESS)].flatMap(([, scheme = '', userinfo = '']) => inAddress(scheme, userinfo))
+
 /** `text` is a file of git's settings, so every credential in it counts. */
-export const credentialsInSettings = (text: string): GitCredential[] => [
-  ...[...text.matchAll(ADDRESS)].flatMap(([, scheme = '', userinfo = '']) => inAddress(scheme, userinfo)),
+export const credentialsInSettings = (text: string): Credential[] => [
+  ...credentialsInAddresses(text),
   ...inHeaders(text),
   ...found(text, SETTING, valueOf),
   ...found(text, SETTINGS_PASSWORD, valueOf),
 ]
 
 /** For repositories whose settings have not been read: only what is plainly git's counts. */
-function credentialsByForm(text: string): GitCredential[] {
+function credentialsByForm(text: string): Credential[] {
   const addresses = [...(text.includes('@') ? text.matchAll(ADDRESS) : [])].flatMap((match) => {
     const [address, scheme = '', userinfo = ''] = match
     const before = text.slice(Math.max(0, match.index - 200), match.index)
@@ -83,25 +88,28 @@ function credentialsByForm(text: string): GitCredential[] {
   ]
 }
 
+/** Whether `text` has that secret, or enough of either end of it to be masked. */
+export const showsPartOf = (text: string, secret: string): boolean =>
+  text.includes(secret.slice(0, END_LENGTH)) || text.includes(secret.slice(-END_LENGTH))
+
 function maskEnds(text: string, secret: string): string {
   let masked = text
-  const has = (part: string): boolean => masked.includes(part)
-  if (secret.length <= END_LENGTH || !(has(secret.slice(0, END_LENGTH)) || has(secret.slice(-END_LENGTH)))) return text
+  if (secret.length <= END_LENGTH || !showsPartOf(text, secret)) return text
   for (let length = secret.length - 1; length >= END_LENGTH; length--)
     masked = masked.replaceAll(secret.slice(0, length), MASK).replaceAll(secret.slice(-length), MASK)
   return masked
 }
 
 /** `known` are masked in any text. One that could be an ordinary word is masked only in its context, or alone. */
-export function maskCredentials(text: string, known: GitCredential[]): string {
+export function maskCredentials(text: string, known: Credential[]): string {
   const all = new Map([...known, ...credentialsByForm(text)].map((it) => [`${it.secret} ${it.context}`, it]))
   const longestFirst = [...all.values()].sort((a, b) => b.secret.length - a.secret.length)
-  return longestFirst.reduce((rest, { secret, context }) => {
+  return longestFirst.reduce((rest, { secret, context, onlyInContext }) => {
     if (looksRandom(secret)) return maskEnds(rest.replaceAll(secret, MASK), secret)
     const at = context.lastIndexOf(secret)
     const masked = context.slice(0, at) + MASK + context.slice(at + secret.length)
     const inContext = rest.replaceAll(context, () => masked)
-    if (secret.length < 6 || !inContext.includes(secret)) return inContext
+    if (onlyInContext || secret.length < 6 || !inContext.includes(secret)) return inContext
     // As `git config` prints a value, with or without its key.
     const isPrinted = (line: string): boolean =>
       line.endsWith(secret) && /^(\S+\.\S+[= ])?$/.test(line.slice(0, -secret.length))

@@ -89,13 +89,13 @@ function holdsField(text: string, field: RegExp): boolean {
 }
 
 /** A cloud account's key, or Docker's logins, which are saved under any name. */
-function isCredentialJson(text: string, isExample: boolean): boolean {
+function isCredentialJson(text: string, isAnExample: boolean): boolean {
   if (!/^(\xef\xbb\xbf)?\s*\{/.test(text)) return false
   const [, value = ''] =
     (/"type"\s*:\s*"(service_account|authorized_user)"/.test(text)
       ? /"(?:private_key|refresh_token)"\s*:\s*"([^"]*)/.exec(text)
       : /"auths"\s*:\s*\{[^]*?"auth"\s*:\s*"([^"]+)/.exec(text)) ?? []
-  return isExample ? /[\w+/]{60}/.test(value) : !isReference(value)
+  return isAnExample ? /[\w+/]{60}/.test(value) : !isReference(value)
 }
 
 /** Globs are read as the lines of a .gitignore file in the project, or as absolute paths. */
@@ -116,6 +116,19 @@ function matcherOf(globs: string[], root: string, userHome: string): (path: stri
       ? lists(anywhere, path.slice(plain(root).length + 1)) || lists(underRoot, fromTop)
       : lists(anywhere, fromTop)
   }
+}
+
+export const isExample = (path: string): boolean => EXAMPLE.test(plain(path).replace(COPY_ENDING, ''))
+
+const SUSPECT_NAME = new RegExp(
+  [...SECRET_NAMES, ...CREDENTIAL_FIELDS.map(({ name }) => name)].map(({ source }) => source).join('|'),
+  'i',
+)
+
+/** A quick test of the path alone, which every file passes that is secret by its name or by `globs`, and its examples too. */
+export function secretNameTest(globs: string[], root: string, userHome: string): (path: string) => boolean {
+  const isListed = matcherOf(globs, root, userHome)
+  return (path) => SUSPECT_NAME.test(path.replace(COPY_ENDING, '')) || (globs.length > 0 && isListed(plain(path)))
 }
 
 export interface SecretSources {
@@ -155,13 +168,13 @@ export function secrecyOf(sources: SecretSources): (realPath: string, standsFor?
     if (KEY_FOLDER.test(path) || isInCredentialPlace(path)) return true
 
     const original = path.replace(COPY_ENDING, '')
-    const isExample = EXAMPLE.test(original)
+    const isAnExample = EXAMPLE.test(original)
     const isKeyFile = KEY_FILE.test(original)
     const field = CREDENTIAL_FIELDS.find(({ name }) => name.test(original))?.field
     const text = sources.startOf(realPath, field || isKeyFile ? WHOLE_BYTES : START_BYTES)
     if (PRIVATE_KEY_START.test(text) || (isKeyFile && PRIVATE_KEY_INSIDE.test(text))) return true
-    if (isCredentialJson(text, isExample)) return true
-    if (isExample) return false
+    if (isCredentialJson(text, isAnExample)) return true
+    if (isAnExample) return false
     if (field) return holdsField(text, field)
     // A key that was committed by mistake, such as Rails's master.key, has no header that would give it away.
     if (isKeyFile && !PUBLIC_KEY_START.test(text)) return !sources.isFolder(realPath)

@@ -150,7 +150,15 @@ export async function createTurn(workspace: Workspace, options: TurnOptions) {
     agentKinds: firstOfEachName(itemsIn(kinds)),
     additions,
   }
-  return { turn, warnings: [...[...skills, ...kinds].flatMap(({ warning }) => warning ?? []), ...additions.warnings] }
+  const warnings = [
+    ...[...skills, ...kinds].flatMap(({ warning }) => warning ?? []),
+    ...additions.warnings,
+    // A warning about the settings would stand in the window for as long as the user keeps the hooks for Claude Code.
+    ...(settings.claudeRules?.hooks ?? []).map(({ file, events }) =>
+      phrase('sources.hooks', { file, events: events.join(', ') }),
+    ),
+  ]
+  return { turn, warnings }
 }
 
 /** Judges the paths that the runtime itself shows to the model, outside any tool's call. */

@@ -1,13 +1,12 @@
 // One call: it is judged by what it needs, put to a person if that is required, run, and judged again by what it would change.
 import { isDeepStrictEqual } from 'node:util'
-import type { ToolResult, ResultStatus } from '@shared/conversation'
-import { codeOf, messageOf } from '@shared/errors'
+import type { ToolResult } from '@shared/conversation'
+import { messageOf } from '@shared/errors'
 import { inEnglish, phrase, type Phrase } from '@shared/i18n'
 import type { Answer, Question } from '@shared/questions'
 import type { Rule } from '@shared/trust'
 import type { ChangeSet } from '../api/files'
-import { startOf, truncate } from '../api/limits'
-import { reasonOf, Refused, ToolDenied, ToolError, type Need, type ToolContext, type ToolOutput } from '../api/tool'
+import { Refused, ToolDenied, ToolError, type Need, type ToolContext, type ToolOutput } from '../api/tool'
 import { parseExact } from '../base/exact-json'
 import type { LanguageCaller } from '../language'
 import { changesNothing, type Decision } from '../policy/decision'
@@ -34,6 +33,7 @@ import { createJudge, type Judge } from './judge'
 import type { Agent, Turn } from './lifetimes'
 import { assertPassesNoMask, assertWritesNoMask } from './masking'
 import type { PreparedCall, RunnableCall } from './prepare'
+import { failureOf, resultOf } from './results'
 import { confine, type SandboxOffer } from './sandbox'
 
 /** What the calls of one reply share. */
@@ -42,6 +42,8 @@ export interface ReplyState {
   stage: Stage
   /** Once the user has refused a call, the reply's later changes and commands are skipped. */
   refusedByUser: boolean
+  /** The ids of the calls that ask to read a secret. If one runs, it has been allowed to, so its result is not masked. */
+  secretReaders: Set<string>
 }
 
 /** A call that has run, and whose changes have yet to be committed. */
@@ -144,12 +146,11 @@ function contextOf(
   const granted = [...prepared.needs]
   async function require(need: Need): Promise<void> {
     if (granted.some((other) => isDeepStrictEqual(other, need))) return
-    const { refusal, open } = decidePermission(
-      await createJudge(agent, prepared.tool, state.stage.unsaved).needs([need]),
-      turn,
-    )
+    const decisions = await createJudge(agent, prepared.tool, state.stage.unsaved).needs([need])
+    const { refusal, open } = decidePermission(decisions, turn)
     const refused = refusal ?? (await approve(state, { ...prepared, needs: [need] }, open))
     if (refused) throw new Refused(refused.text, refused.reason)
+    if (decisions.some(({ readsSecret }) => readsSecret)) state.secretReaders.add(prepared.call.id)
     granted.push(need)
     approved.push(...open)
   }
@@ -260,10 +261,7 @@ async function runTool(
   return result
 }
 
-async function refusalByHook(
-  { turn, transcript }: Agent,
-  { tool, args, needs, call }: RunnableCall,
-): Promise<Refusal | undefined> {
+async function refusalByHook({ turn }: Agent, { tool, args, needs, call }: RunnableCall): Promise<Refusal | undefined> {
   // A hook's own call has no id, and passes no hook.
   for (const { name, beforeCall } of call.id ? turn.additions.hooks : []) {
     try {
@@ -274,7 +272,9 @@ async function refusalByHook(
       if (reason) return { text: `${inEnglish(reason)} ${NO_WORKAROUND}`, reason }
     } catch (error) {
       turn.signal.throwIfAborted()
-      transcript.append({ type: 'notice', level: 'warning', text: messageOf(error) })
+      // The hook may be a guard, and nobody knows what it would have answered.
+      const reason = phrase('extension.guardFailed', { name, cause: messageOf(error).replace(/\.?\s*$/, '.') })
+      return { text: `${inEnglish(reason)} ${NO_WORKAROUND}`, reason }
     }
   }
 }
@@ -299,6 +299,7 @@ export async function runCall(state: ReplyState, prepared: PreparedCall): Promis
     const judge = createJudge(agent, prepared.tool, state.stage.unsaved)
     const decisions = await judge.needs(prepared.needs)
     const { refusal, open } = decidePermission(decisions, turn)
+    if (decisions.some(({ readsSecret }) => readsSecret)) state.secretReaders.add(prepared.call.id)
     const stopped = refusal ?? (await refusalByHook(agent, prepared))
     if (stopped) return refuse(state, prepared, stopped)
     // A call asks once, so a change carries its questions into its review.
@@ -315,41 +316,4 @@ export async function runCall(state: ReplyState, prepared: PreparedCall): Promis
     turn.signal.throwIfAborted()
     return failureOf(prepared, error)
   }
-}
-
-const PREFIXES = { ok: '', error: 'Error: ', denied: 'Denied: ' }
-const MAX_WARNING_BYTES = 1000
-
-export function resultOf(
-  { call, title, warnings, needs }: PreparedCall,
-  status: ResultStatus,
-  output: Omit<ToolOutput, 'changes'>,
-): ToolResult {
-  const { images, isScreenshot, summary, view, seen, fullOutput, loadedGroup, skill } = output
-  const lines = (PREFIXES[status] + output.text).split('\n')
-  // A warning comes first, where it is seen. Only the line that tells of a failure stays ahead of it.
-  if (warnings.length > 0)
-    lines.splice(status === 'ok' ? 0 : 1, 0, `Warning: ${startOf(warnings.join('; '), MAX_WARNING_BYTES)}.`)
-  const text = truncate(lines.join('\n')).toWellFormed()
-  const forModel = { text, images, isScreenshot, seen, fullOutput, loadedGroup, skill }
-  const isLookup = (needs.length > 0 && needs.every(({ kind }) => kind === 'read')) || undefined
-  return { callId: call.id, name: call.name, status, ...forModel, title, summary, view, isLookup }
-}
-
-const SYSTEM_ADVICE: Record<string, string> = {
-  EACCES: 'The system does not permit it. Tell the user.',
-  EPERM: 'The system does not permit it. Tell the user.',
-  ENAMETOOLONG: 'Use a shorter path.',
-  ENOSPC: 'The disk is full. Tell the user.',
-}
-
-export function failureOf(prepared: PreparedCall, error: unknown): ToolResult {
-  const advice = SYSTEM_ADVICE[codeOf(error) ?? ''] ?? 'Try another way, or tell the user.'
-  const text = error instanceof ToolError ? error.message : `${messageOf(error)}. ${advice}`
-  return resultOf(prepared, 'error', {
-    text,
-    summary: startOf(reasonOf(error).split('\n', 1)[0] ?? '', 200),
-    view: { kind: 'text', text: truncate(text) },
-    seen: error instanceof ToolError ? error.seen : undefined,
-  })
 }

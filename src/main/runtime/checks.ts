@@ -1,9 +1,10 @@
-// Runs the user's checks. The user chose them, so nothing asks; the sandbox and a draft's fence hold as for any command.
+// Runs the checks. The user chose or trusted them, so nothing asks; the sandbox and a draft's fence hold as for any command.
 import { open } from 'node:fs/promises'
 import { stripVTControlCharacters } from 'node:util'
 import type { CheckResult, CheckRun } from '@shared/checks'
 import { messageOf } from '@shared/errors'
 import { phrase, type Phrase } from '@shared/i18n'
+import type { Settings } from '@shared/settings'
 import type { CommandReport, Commands } from '../api/commands'
 import { Refused } from '../api/tool'
 import { excerptOf } from '../changes/checks/excerpt'
@@ -98,6 +99,21 @@ async function runCheck(
   }
 }
 
+/** Trust lifts no `deny`, so a check that the project brings must not run what the user has denied. */
+async function denialOf({ workspace, signal }: Turn, settings: Settings, command: string): Promise<Phrase | undefined> {
+  const { lines = [], deny = [] } = settings.projectChecks ?? {}
+  if (deny.length === 0 || !lines.includes(command)) return undefined
+  const { judgeCommand } = await import('./command-judge')
+  const decisions = await judgeCommand({
+    command,
+    cwd: workspace.root,
+    settings: { ...settings, commands: { ...settings.commands, deny } },
+    paths: pathJudgeOf(workspace),
+    signal,
+  })
+  return decisions.find(({ verdict }) => verdict === 'deny')?.reason
+}
+
 export interface CheckOptions {
   /** Whether what the checks change is journalled for undo. In a scratch copy it is not. */
   records: boolean
@@ -143,6 +159,11 @@ export async function runChecks(
   async function runAll(): Promise<CheckResult[]> {
     const results: CheckResult[] = []
     for (const command of checks) {
+      const denial = await denialOf(turn, settings, command)
+      if (denial) {
+        results.push({ command, passed: false, ending: denial, output: '', durationMs: 0 })
+        continue
+      }
       onStatus(phrase('checks.running', { command }))
       // A check that names the project by its path would test the folder, and pass that off as the draft's verdict.
       const line = workspace.draft ? commandInDraft(workspace.draft, command) : command

@@ -16,8 +16,9 @@ import { commit } from '../workspace/write/commit'
 import { LockTimeout } from '../workspace/write/locks'
 import { sameContent } from '../workspace/write/state'
 import { decidePermission, noteAsRemarks, noteOf, reasonsOf, refusalByUser, type Refusal } from './approval'
-import { languageCallerOf, askPerson, failureOf, refuse, resultOf, type Proposal, type ReplyState } from './call'
+import { languageCallerOf, askPerson, refuse, type Proposal, type ReplyState } from './call'
 import { createJudge } from './judge'
+import { failureOf, resultOf } from './results'
 
 const TOLD = {
   altered: 'The change was not written as you proposed it. Do not bring back what the user left out.',

@@ -1,10 +1,12 @@
 // What one sandboxed command may touch, by the settings and by what its line is allowed beyond them.
-import { globSync } from 'node:fs'
+import { existsSync, globSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
-import type { Settings } from '@shared/settings'
+import type { FileRule, Settings } from '@shared/settings'
 import type { Confinement } from '../api/commands'
+import { anyFileIn, coveredBy, pathNamedBy } from '../policy/file-rules'
 import { fencedPlaces } from '../workspace/draft-fence'
 import { textInDraft } from '../workspace/draft-paths'
+import { intoProject } from '../workspace/draft-places'
 import { repositoryIn } from '../workspace/git-folders'
 import type { PathJudge } from '../workspace/path-permissions'
 import { expandHome, gitRootOf, isWithin, lstatIfReachable, realPathIfAny } from '../workspace/paths'
@@ -30,6 +32,7 @@ function gitFoldersAround(folder: string): string[] {
  * at any repository, so that of a subfolder counts only within the project or the project's own repository.
  */
 export function gitFoldersOf(paths: PathJudge, places: string[][]): string[] {
+  if (places.length === 0) return []
   const own = gitFoldersAround(paths.root)
   const found = places
     .flatMap((chain) => realPathIfAny(paths.root, resolve(paths.root, ...chain)) ?? [])
@@ -43,6 +46,19 @@ function viteFolders(root: string): string[] {
   return [...new Set(packages.map((path) => join(root, dirname(path), '.vite-temp')))].filter(
     (folder) => realPathIfAny(root, folder) === folder,
   )
+}
+
+/** The paths that these rules spell out, where a command could write them. A missing file cannot be mounted over. */
+function namedDenials(rules: FileRule[], paths: PathJudge, writable: string[]) {
+  const named = rules
+    .flatMap((rule) => pathNamedBy(rule) ?? [])
+    .flatMap(({ path, isFolder }) => paths.placesOf([path]).map((place) => ({ place, isFolder })))
+    .filter(({ place }) => writable.some((folder) => isWithin(folder, place)))
+  const isMountable = (place: string): boolean => process.platform !== 'linux' || existsSync(place)
+  return {
+    files: named.flatMap(({ place, isFolder }) => (!isFolder && isMountable(place) ? place : [])),
+    folders: named.flatMap(({ place, isFolder }) => (isFolder && isMountable(dirname(place)) ? place : [])),
+  }
 }
 
 export function confinementOf(
@@ -61,14 +77,21 @@ export function confinementOf(
     (fenced.some((place) => isWithin(place, path)) || aroundDraft.some((place) => isWithin(path, place)))
   const globsInDraft = draft ? settings.secretFiles.map((glob) => textInDraft(draft, expandHome(glob))) : []
   const mayReadProject = permissions.cwdReadFile !== 'deny'
-  const mayWrite = (path: string): boolean =>
-    paths.isInside(path)
+  const deniedWrites = (settings.claudeRules?.files ?? []).filter(
+    ({ access, verdict }) => access === 'write' && verdict === 'deny',
+  )
+  const isDenied = coveredBy(deniedWrites)
+  function mayWrite(folder: string): boolean {
+    if (isDenied(anyFileIn(draft ? intoProject(draft, folder) : folder))) return false
+    return paths.isInside(folder)
       ? !isReadOnly && mayReadProject && permissions.cwdWriteFile !== 'deny'
       : permissions.globalWriteFile !== 'deny'
+  }
   // A worktree's or a monorepo's git folder lies outside the project, and is the project's all the same.
   const openGitFolders = mayWrite(paths.root) ? gitFolders.filter((path) => !isFenced(path)) : []
   const wanted = [...project, ...paths.placesOf([...sandbox.allowWrite, ...caches])]
   const writable = [...wanted.filter((path) => mayWrite(path) && !isFenced(path)), ...openGitFolders]
+  const denied = namedDenials(deniedWrites, paths, writable)
   return {
     project,
     writable,
@@ -77,11 +100,14 @@ export function confinementOf(
     draft: draft && { top: draft.top, projectTop: draft.projectTop, projectRoot: draft.projectRoot },
     protectedPlaces: [
       ...paths.protectedPlaces(),
+      ...denied.files,
       ...project.filter(
         (folder) => !mayWrite(folder) && writable.some((place) => isWithin(place, folder) || isWithin(folder, place)),
       ),
       ...fenced.filter((place) => !aroundDraft.includes(place)),
     ],
+    deniedFolders: denied.folders,
+    deniedWrites,
     secretPlaces: paths.secretPlaces,
     secretGlobs: [...new Set([...settings.secretFiles, ...globsInDraft])],
     credentialPlaces: paths.credentialPlaces(),

@@ -44,7 +44,12 @@ export async function runHooks<Event extends 'afterCommit' | 'turnEnd'>(
       const hook = hooks[event] as ((given: typeof facts, context: ToolContext) => Promise<HookOutput>) | undefined
       if (!hook) continue
       // A hook reads the files as they are, whatever the model knows of them.
-      const state: ReplyState = { agent, refusedByUser: false, stage: { ...stageFor(agent), known: new Map() } }
+      const state: ReplyState = {
+        agent,
+        refusedByUser: false,
+        secretReaders: new Set(),
+        stage: { ...stageFor(agent), known: new Map() },
+      }
       const outcome = await runCall(
         state,
         callOf(name, (context) => hook(facts, context)),

@@ -76,11 +76,16 @@ export interface Turn {
   additions: Additions
 }
 
+export type NewEntry = EntryBody & {
+  /** The call was allowed to read a secret, so the values of secret files stay in its result. This is not stored. */
+  showsSecret?: boolean
+}
+
 /** An agent's conversation so far, and the way to add to it. */
 export interface Transcript {
   entries: Entry[]
   /** Stores the entry, and tells the front ends of it. */
-  append(body: EntryBody): void
+  append(body: NewEntry): void
   emit(event: TurnEvent): void
 }
 

@@ -1,4 +1,4 @@
-// Keeps git's credentials from the model, and keeps the mask that stands for them out of files and commands.
+// Keeps git's credentials and the values of secret files from the model, and their mask out of files and commands.
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
@@ -7,14 +7,16 @@ import { attempt } from '@shared/errors'
 import type { PathState } from '@shared/views'
 import type { ChangeSet } from '../api/files'
 import { ToolError } from '../api/tool'
-import { credentialsInSettings, MASK, maskCredentials, type GitCredential } from '../policy/git-credentials'
+import { credentialsInSettings, MASK, maskCredentials, type Credential } from '../policy/git-credentials'
 import { commonFolderOf, gitFolderOf } from '../workspace/git-folders'
 import { showPath, upwards } from '../workspace/paths'
 import type { Stage } from '../workspace/stage'
+import type { NewEntry, Workspace } from './lifetimes'
 import type { RunnableCall } from './prepare'
+import { followSecretValues } from './secret-values'
 
 const MAX_SETTINGS_BYTES = 1024 * 1024
-const NOTE = `[${MASK} stands for a git credential that you may not see. Keep it out of edits and commands.]`
+const NOTE = `[${MASK} stands for a credential that you may not see. Keep it out of edits and commands.]`
 
 const statOf = (path: string) => attempt(() => statSync(path, { throwIfNoEntry: false }))
 
@@ -45,7 +47,7 @@ function repositorySettings(folder: string): string[] {
 }
 
 /** The files are read directly: this follows every call, and starting git would take longer than most calls do. */
-function credentialsAround(root: string): GitCredential[] {
+function credentialsAround(root: string): Credential[] {
   const { env } = process
   const files = new Set([
     ...[...upwards(root)].flatMap(repositorySettings),
@@ -68,27 +70,31 @@ function credentialsAround(root: string): GitCredential[] {
   return texts.flatMap(credentialsInSettings)
 }
 
-/** Gives an entry as the model may read it. What the user typed stays as it is. */
-export function createMasker(root: string): (entry: EntryBody) => EntryBody {
+/**
+ * Gives an entry as the model may read it. What the user typed stays as it is. With a `workspace`, the values of its
+ * secret files are masked too, in all that a program may have printed.
+ */
+export function createMasker(root: string, workspace?: Workspace): (entry: NewEntry) => EntryBody {
+  const secretValuesIn = workspace && followSecretValues(workspace)
   // Earlier ones are kept, since a command can print a token and then remove it from the settings.
-  const known = new Map<string, GitCredential>()
+  const known = new Map<string, Credential>()
   function learn(): void {
     for (const credential of credentialsAround(root)) known.set(JSON.stringify(credential), credential)
   }
   learn()
-  function mask(text: string): string {
+  function mask(text: string, more: Credential[] = []): string {
     learn()
-    const masked = maskCredentials(text, [...known.values()])
-    return masked === text ? text : `${masked}\n${NOTE}`
+    const masked = maskCredentials(text, [...known.values(), ...more])
+    return masked === text || text.includes(NOTE) ? masked : `${masked}\n${NOTE}`
   }
-  return (entry) => {
-    if (
-      entry.type === 'result' ||
-      entry.type === 'instructions' ||
-      entry.type === 'feedback' ||
-      entry.type === 'reminder'
-    )
-      return { ...entry, text: mask(entry.text) }
+  const maskOutput = (text: string): string => mask(text, secretValuesIn?.(text))
+  return ({ showsSecret, ...entry }) => {
+    if (entry.type === 'result' || entry.type === 'reminder')
+      return { ...entry, text: showsSecret ? mask(entry.text) : maskOutput(entry.text) }
+    // The window attaches this output when the user asks the agent to fix a failure.
+    if (entry.type === 'checks')
+      return { ...entry, results: entry.results.map((result) => ({ ...result, output: maskOutput(result.output) })) }
+    if (entry.type === 'instructions' || entry.type === 'feedback') return { ...entry, text: mask(entry.text) }
     if (entry.type !== 'user' || !entry.attachments) return entry
     const attachments = entry.attachments.map((it) => (it.kind === 'text' ? { ...it, text: mask(it.text) } : it))
     return { ...entry, attachments }
@@ -102,7 +108,7 @@ export function assertPassesNoMask(call: RunnableCall): void {
   if (!holdsMask(call)) return
   throw new ToolError(
     `Nothing was run, because ${MASK} only stands for a credential and would be taken for the real one`,
-    { advice: 'Name the remote instead of its address, or ask the user to do this.' },
+    { advice: 'Name the remote or the variable instead of its value, or ask the user to do this.' },
   )
 }
 

@@ -47,7 +47,7 @@ export async function runReply(agent: Agent, calls: ToolCall[], lastIsCutOff: bo
 async function runCalls(agent: Agent, calls: PreparedCall[]): Promise<ToolResult[]> {
   const { turn, transcript } = agent
   const stage = stageFor(agent)
-  const state: ReplyState = { agent, stage, refusedByUser: false }
+  const state: ReplyState = { agent, stage, refusedByUser: false, secretReaders: new Set() }
   const results: ToolResult[] = []
   /** Proposals that wait for one review, and the results of the calls between them, which keep their place. */
   let waiting: (Proposal | ToolResult)[] = []
@@ -56,7 +56,8 @@ async function runCalls(agent: Agent, calls: PreparedCall[]): Promise<ToolResult
 
   function finish(result: ToolResult): void {
     results.push(result)
-    transcript.append({ type: 'result', ...result })
+    const showsSecret = result.status !== 'denied' && state.secretReaders.has(result.callId)
+    transcript.append({ type: 'result', ...result, showsSecret })
   }
 
   /** The text is fetched before the calls are judged, so that what is judged is what they read. */

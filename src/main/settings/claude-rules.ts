@@ -22,6 +22,10 @@ export interface ClaudeRules {
   deniedTools: string[]
   /** The rules that have no counterpart here, as they are written. */
   skipped: Record<Verdict, string[]>
+  /** The events that have hooks, none of which runs here. */
+  hookEvents: string[]
+  /** A hook may refuse commands there. */
+  guardsCommands: boolean
 }
 
 const TOOLS = new Map([
@@ -31,6 +35,8 @@ const TOOLS = new Map([
   ['Agent', 'subagent'],
   ['Skill', 'read_skill'],
 ])
+
+const ANY_PROGRAM = /^Bash\(:?\*/
 
 const real = (path: string): string => attempt(() => realpathSync.native(path)) ?? path
 
@@ -70,6 +76,10 @@ function add(rules: ClaudeRules, verdict: Verdict, rule: string, root?: string):
   return verdict === 'deny' && pattern === '*' && name !== undefined && rules.deniedTools.push(name) > 0
 }
 
+/** A hook's matcher is a regular expression for the tool's name. It is not run, since a project may have written it. */
+const matchesBash = (hook: unknown): boolean =>
+  isObject(hook) && (typeof hook.matcher !== 'string' || /^$|Bash|^\^?\.?[*+]\$?$/.test(hook.matcher))
+
 function read(file: string, isProjects: boolean, disabled: string[], root?: string): ClaudeRules {
   const lists = (): Record<Verdict, string[]> => ({ allow: [], ask: [], deny: [] })
   const isOff = disabled.includes(file)
@@ -81,12 +91,18 @@ function read(file: string, isProjects: boolean, disabled: string[], root?: stri
     files: [],
     deniedTools: [],
     skipped: lists(),
+    hookEvents: [],
+    guardsCommands: false,
   }
   if (isOff) return rules
   try {
     // Plain JSON may repeat a key, which our own files may not.
     const plain = parseJson(contentOf(file).toString())
-    const { permissions = {} }: Json = isObject(plain) ? plain : readSettingsFile(file)
+    const { permissions = {}, hooks, disableAllHooks }: Json = isObject(plain) ? plain : readSettingsFile(file)
+    if (isObject(hooks) && disableAllHooks !== true) {
+      rules.hookEvents = Object.keys(hooks).filter((event) => Array.isArray(hooks[event]) && hooks[event].length > 0)
+      rules.guardsCommands = Array.isArray(hooks.PreToolUse) && hooks.PreToolUse.some(matchesBash)
+    }
     for (const verdict of ['allow', 'ask', 'deny'] as const) {
       const written: unknown[] = [(isObject(permissions) && permissions[verdict]) || []].flat()
       for (const rule of written)
@@ -112,11 +128,18 @@ export function readClaudeRules(root: string | undefined, disabled: string[]): C
   const folder = real(dirname(users))
   const projects = root === undefined ? [] : projectsClaudeSettings(root)
   const above = root === undefined ? [] : repositorysClaudeSettings(root)
-  return [users, ...[...projects, ...above].filter((file) => file !== join(folder, 'settings.json'))]
+  const all = [users, ...[...projects, ...above].filter((file) => file !== join(folder, 'settings.json'))]
     .filter((file) => existsSync(file))
     .map((file) =>
       file !== users && above.includes(file) ? readAbove(file, disabled) : read(file, file !== users, disabled, root),
     )
+  // Whoever allows every command beside such a hook counts on the hook to refuse the dangerous ones.
+  if (all.some(({ guardsCommands }) => guardsCommands))
+    for (const { commands, skipped } of all) {
+      skipped.allow.push(...commands.allow.filter((rule) => ANY_PROGRAM.test(rule)))
+      commands.allow = commands.allow.filter((rule) => !ANY_PROGRAM.test(rule))
+    }
+  return all
 }
 
 /** As a line of `secretFiles`, by which the sandbox finds what to hide. */

@@ -224,6 +224,14 @@ export function loadSettings(home: string, project?: ProjectGrants, flags: FlagS
     settings.claudeRules = {
       ask: claudes.flatMap(({ commands }) => commands.ask),
       files: claudes.flatMap(({ files }) => files),
+      hooks: claudes.flatMap(({ file, hookEvents: events }) => (events.length > 0 ? { file, events } : [])),
+    }
+  const isProjects = (key: string, item: string): boolean => sources[`${key}[${item}]`] === 'project'
+  const lines = settings.checks.filter((line) => isProjects('checks', line))
+  if (lines.length > 0)
+    settings.projectChecks = {
+      lines,
+      deny: settings.commands.deny.filter((rule) => !isProjects('commands.deny', rule)),
     }
   return { settings, sources, own, offer, trust, file, ...loading }
 }

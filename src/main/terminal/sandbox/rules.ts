@@ -51,7 +51,10 @@ const apartFromGitData = (paths: string[], { gitFolders = [] }: Confinement): st
 export function guardedPlaces(confinement: Confinement): string[] {
   const tops = confinement.project.filter((folder) => confinement.writable.includes(folder))
   return apartFromGitData(
-    tops.flatMap((folder) => GUARDED_NAMES.map((name) => join(folder, name))),
+    [
+      ...tops.flatMap((folder) => GUARDED_NAMES.map((name) => join(folder, name))),
+      ...(confinement.deniedFolders ?? []),
+    ],
     confinement,
   )
 }

@@ -1,12 +1,14 @@
-// Remembers which of a project's files could be secret, so that a command's start judges only those.
-// Whether one really is depends on git, on links and on `allowSecretFiles`, and is never remembered.
+// Remembers which of a project's files could be secret or may not be written, so that a command's start judges only those.
+// Whether one really is secret depends on git, on links and on `allowSecretFiles`, and is never remembered.
 import { existsSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { basename, join, relative } from 'node:path'
+import { basename, dirname, join, relative, sep } from 'node:path'
 import { setImmediate as yieldTurn } from 'node:timers/promises'
 import pLimit from 'p-limit'
 import { attempt } from '@shared/errors'
+import type { FileRule } from '@shared/settings'
 import type { Confinement } from '../../api/commands'
+import { anyFileIn, coveredBy } from '../../policy/file-rules'
 import { secrecyOf, type SecretSources } from '../../policy/secret-files'
 import { liesIn, plain } from '../../policy/sensitive'
 import { followFolder } from '../../workspace/follow'
@@ -15,7 +17,9 @@ import { isWithin } from '../../workspace/paths'
 
 const FILES_AT_A_TIME = 200
 /** Conversations in one folder can differ in their settings. */
-const KEPT_LISTINGS = 4
+const KEPT_LISTINGS = 8
+/** Each takes a mount, and bubblewrap takes a few thousand arguments at most. */
+const MAX_DENIED_PATHS = 500
 
 interface Options {
   guardedNames: string[]
@@ -26,6 +30,7 @@ interface Options {
 interface Found {
   /** Every link, and every file that is secret unless something excuses it. */
   files: string[]
+  /** The protected names, and what `deniedWrites` covers. */
   guarded: string[]
 }
 
@@ -67,6 +72,22 @@ function contentTest(root: string): ReturnType<typeof secrecyOf> {
   return (path, standsFor) => isSecret(path, standsFor) || (text === '' && attempt(() => statSync(path).size) !== 0)
 }
 
+/** Names a folder for its files where all of it is denied, and where there are too many of them for a mount each. */
+function fewestMounts(files: Iterable<string>, top: string, isDenied: (path: string) => boolean): string[] {
+  function widest(path: string): string {
+    return path !== top && isDenied(anyFileIn(dirname(path))) ? widest(dirname(path)) : path
+  }
+  const paths = new Set([...files].map(widest))
+  while (paths.size > MAX_DENIED_PATHS) {
+    const longest = [...paths].reduce((most, path) => Math.max(most, path.split(sep).length), 0)
+    for (const path of [...paths].filter((it) => it.split(sep).length === longest)) {
+      paths.delete(path)
+      paths.add(dirname(path))
+    }
+  }
+  return [...paths]
+}
+
 function followSuspects(folder: string, standsFor: string, skippedPaths: string[], options: Options) {
   const guarded = new Set<string>()
   const links = new Set<string>()
@@ -87,17 +108,19 @@ function followSuspects(folder: string, standsFor: string, skippedPaths: string[
     },
   })
 
+  const judgedAs = (path: string): string => (standsFor === folder ? path : standsFor + path.slice(folder.length))
+
   async function select({ picked, pending }: Selection, test: ReturnType<typeof secrecyOf>, signal: AbortSignal) {
     let count = 0
     for (const path of pending) {
-      if (test(path, standsFor === folder ? path : standsFor + path.slice(folder.length))) picked.add(path)
+      if (test(path, judgedAs(path))) picked.add(path)
       pending.delete(path)
       if (++count % FILES_AT_A_TIME === 0) await yieldTurn(undefined, { signal })
     }
     return picked
   }
 
-  function selectionFor(listing: Listing): Selection {
+  function selectionFor(listing: Listing | FileRule[]): Selection {
     const key = JSON.stringify(listing)
     const files = follower.entries.keys().filter((path) => follower.entries.get(path) === 'file')
     const selection = byListing.get(key) ?? { picked: new Set<string>(), pending: new Set(files) }
@@ -108,7 +131,7 @@ function followSuspects(folder: string, standsFor: string, skippedPaths: string[
     return selection
   }
 
-  async function find(listing: Listing, signal: AbortSignal): Promise<Found> {
+  async function find(listing: Listing, deniedWrites: FileRule[], signal: AbortSignal): Promise<Found> {
     signal.throwIfAborted()
     await follower.update()
     const own = await select(byContent, contentTest(folder), signal)
@@ -116,12 +139,18 @@ function followSuspects(folder: string, standsFor: string, skippedPaths: string[
       listing.globs.length + listing.ownPlaces.length > 0
         ? await select(selectionFor(listing), withNoExcuses({ ...listing, startOf: () => '' }), signal)
         : []
-    return { files: [...new Set([...links, ...own, ...listed])], guarded: [...guarded] }
+    const isCovered = coveredBy(deniedWrites)
+    const isDenied = (path: string): boolean => isCovered(judgedAs(path))
+    const denied = deniedWrites.length > 0 ? await select(selectionFor(deniedWrites), isDenied, signal) : []
+    return {
+      files: [...new Set([...links, ...own, ...listed])],
+      guarded: [...guarded, ...fewestMounts(denied, folder, isDenied)],
+    }
   }
 
   return {
     folder,
-    find: (listing: Listing, signal: AbortSignal) => queue(find, listing, signal),
+    find: (...args: Parameters<typeof find>) => queue(find, ...args),
     // Releasing forgets every file, so it must not come between an update and its answer.
     close: () => queue(() => follower.release()),
   }
@@ -137,7 +166,12 @@ export function createSuspects(options: Options): Suspects {
   }
 
   return {
-    async in(folder, { project, draft, secretPlaces, credentialPlaces, secretGlobs }, signal, given) {
+    async in(
+      folder,
+      { project, draft, secretPlaces, credentialPlaces, secretGlobs, deniedWrites = [] },
+      signal,
+      given,
+    ) {
       // A draft's folder goes when the draft does.
       await closeAll((other) => other !== folder && !existsSync(other))
       const isCopy = draft && isWithin(draft.top, folder)
@@ -150,7 +184,11 @@ export function createSuspects(options: Options): Suspects {
       const ownPlaces = [...secretPlaces, ...credentialPlaces].filter(
         (place) => liesIn(standsFor, plain(place)) || liesIn(place, plain(standsFor)),
       )
-      return one.find({ root: draft?.projectRoot ?? project[0] ?? folder, globs: secretGlobs, ownPlaces }, signal)
+      return one.find(
+        { root: draft?.projectRoot ?? project[0] ?? folder, globs: secretGlobs, ownPlaces },
+        deniedWrites,
+        signal,
+      )
     },
     close: () => closeAll(() => true),
   }

@@ -8,6 +8,8 @@ export const extensions = {
     'The extension {{file}} was not loaded, because it is a link out of its folder. Put the file itself there.',
   'extension.clash': 'The tool {{name}} of the extension {{file}} was left out, because that name is taken. Rename it.',
   'extension.failed': 'The extension {{name}} failed: {{cause}}',
+  'extension.guardFailed':
+    '{{cause}} Its beforeCall hook could not check this call, so the call is refused. Correct the extension {{name}}, or remove it.',
   'extension.refuses': 'The extension {{name}} refuses this call: {{reason}}',
   'extension.changed': 'The extension {{name}} changed {{paths}}.',
   'extension.hook': 'The extension {{name}}',

@@ -43,6 +43,8 @@ export const sources = {
     'These deny rules of {{file}} do not hold here: {{rules}}; deny those commands or tools in Settings → Auto Execute.',
   'sources.rules.unasked':
     'These ask rules of {{file}} do not hold here, so what they name may run unasked: {{rules}}; write a Bash rule for each single command, or set the tool to ask in Settings → Auto Execute.',
+  'sources.hooks':
+    'Claude Code’s hooks in {{file}} do not run here ({{events}}), so they guard and check nothing; write a guard as a deny rule in Settings → Auto Execute or as an extension, and a test as a check.',
   'sources.rules.deny': 'The rule {{rule}} in Claude Code’s settings denies this for {{path}}.',
   'sources.rules.ask': 'The rule {{rule}} in Claude Code’s settings asks about {{path}}.',
   'sources.fromClaude': 'From Claude Code’s settings',

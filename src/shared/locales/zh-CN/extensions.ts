@@ -6,6 +6,7 @@ export const extensions = {
   'extension.outside': '未加载扩展 {{file}}，因为它是指向所在文件夹之外的链接。请将文件本身放在那里。',
   'extension.clash': '已跳过扩展 {{file}} 的工具 {{name}}，因为该名称已被占用。请重命名。',
   'extension.failed': '扩展 {{name}} 出错：{{cause}}',
+  'extension.guardFailed': '{{cause}} 它的 beforeCall 钩子未能检查此调用，因此调用被拒绝。请修正或移除扩展 {{name}}。',
   'extension.refuses': '扩展 {{name}} 拒绝了此调用：{{reason}}',
   'extension.changed': '扩展 {{name}} 更改了 {{paths}}。',
   'extension.hook': '扩展 {{name}}',

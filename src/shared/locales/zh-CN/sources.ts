@@ -41,6 +41,8 @@ export const sources = {
     '{{file}} 中的以下拒绝规则在这里不生效：{{rules}}；请在“设置 → 自动执行”中拒绝这些命令或工具。',
   'sources.rules.unasked':
     '{{file}} 中的以下询问规则在这里不生效，相应操作可能不经询问就执行：{{rules}}；请为每条命令单独写一条 Bash 规则，或在“设置 → 自动执行”中将该工具设为询问。',
+  'sources.hooks':
+    '{{file}} 中 Claude Code 的钩子（{{events}}）在这里不会运行，因此不会拦截或检查任何操作；请将拦截写成“设置 → 自动执行”中的拒绝规则或扩展，将测试写成检查。',
   'sources.rules.deny': 'Claude Code 设置中的规则 {{rule}} 禁止对 {{path}} 执行此操作。',
   'sources.rules.ask': 'Claude Code 设置中的规则 {{rule}} 要求就 {{path}} 询问你。',
   'sources.fromClaude': '来自 Claude Code 的设置',
