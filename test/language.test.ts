@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest'
+import { createRedactor } from '../src/main/language/redaction'
 import { call, createWorld, edit, shell } from './support/world'
 
 const PROJECT = {
@@ -68,6 +69,54 @@ describe('with the bundled server', () => {
     expect(results[1]).toContain('a.js:1: function total')
     expect(results[2]).toContain('It is on line 2, 1.')
   })
+
+  test('no message, definition or rename shows what a secret file holds', async () => {
+    const world = await createWorld({
+      'tsconfig.json': PROJECT['tsconfig.json'],
+      '.env': '# Choose fast or slow\n',
+      'keys.ts': [
+        "import type { Speed } from './speed'",
+        "export const speed: Speed = 'fast'",
+        "export const KEYS = { hunterKey: 'hunter2', pin: 97531 } as const",
+        `export const LONG = '${'hunter'.repeat(200)}'`,
+      ].join('\n'),
+      'speed.ts': "export type Speed = 'fast' | 'slow' | 'idle'\n",
+      'all.ts': "export * from './keys'\n",
+      'main.ts': "import { KEYS, LONG } from './all'\n// TODO\nexport const wrong: 0 = 'mine'\n",
+    })
+    world.configure({ secretFiles: ['keys.ts'] })
+    const probes = ['KEYS', 'KEYS.pin', 'LONG'].map((value, n) => `export const v${n}: 0 = ${value}`).join('; ')
+    const { results, questions } = await world.turn(
+      [
+        call('get_symbols', { query: 'hunter' }),
+        call('goto_definition', { path: 'main.ts', line: 1, symbol: 'KEYS' }),
+        edit('main.ts', '// TODO', probes),
+        call('get_diagnostics'),
+        call('rename_symbol', { path: 'speed.ts', line: 1, symbol: 'Speed', new_name: 'Pace' }),
+      ],
+      { ask: ({ files }) => ({ allow: files?.length === 1 }) },
+    )
+    expect(results[0]).toBe('No symbol in . has "hunter" in its name.')
+    expect(results.slice(1).join('\n')).not.toMatch(/hunter|97531/)
+    for (const result of results.slice(2, 4)) expect(result.match(/main\.ts:2: .*from a secret file/g)).toHaveLength(3)
+    expect(results[3]).toContain(`Type '"mine"' is not assignable to type '0'`)
+    expect(results[4]).toMatch(/^Denied/)
+    expect(JSON.stringify(questions.at(-1))).toContain('keys.ts')
+  })
+})
+
+test.each([
+  [`Type "Literal['admin']" is not assignable to "int"`, 'Type # is not assignable to "int"'],
+  ['cannot use Key (untyped string constant "hunter2a...) as int', 'cannot use Key (untyped string constant #'],
+  ['cannot use Pin (untyped int constant 97531) as string', 'cannot use Pin (untyped int constant #) as string'],
+  ["it doesn't have `hunter2abc`, but `admin`", "it doesn't have #, but `admin`"],
+  [`Type '"it's\\nopen"' is not 'string'`, "Type # is not 'string'"],
+])('the message %s keeps only what is no secret', (message, expected) => {
+  const redact = createRedactor(
+    "import admin // it's",
+    `a: string = 'admin', "hunter2abc", 97531, \`it's\nopen\` is not`,
+  )
+  expect(redact(message).replaceAll('[from a secret file]', '#')).toBe(expected)
 })
 
 test('with no server, outlines come from syntax and the rest says what is lacking', async () => {

@@ -32,6 +32,8 @@ export interface RenamedFile {
   before: string
   after: string
   count: number
+  /** The file is secret or lies outside the project, so reading it must be allowed first. */
+  needsRead: boolean
 }
 
 /** Paths are as the model gave them. Nothing here writes. Failures are `ToolError`s. */

@@ -17,6 +17,7 @@ import {
 import { ownFiles } from './disk'
 import { editorProblems } from './editor-diagnostics'
 import { importersOf } from './importers'
+import { redactSecrets } from './redaction'
 import { languageOf, type Server } from './servers'
 
 const MAX_FILES = 300
@@ -65,7 +66,8 @@ export async function diagnostics(context: QueryContext, given: string): Promise
     if (!fromEditor.hasAnswered || !(error instanceof ToolError)) throw error
     return { places: [], notes: [`[Only the editor was asked: ${error.reason}]`] }
   })
-  return visibleFindings(context, [...places, ...fromEditor.beside(places)], top.path, [...notes, ...fromEditor.notes])
+  const all = await redactSecrets(context, [...places, ...fromEditor.beside(places)])
+  return visibleFindings(context, all, top.path, [...notes, ...fromEditor.notes])
 }
 
 // The errors that a change made: those after it, less those before it.
@@ -137,9 +139,12 @@ async function watch(
       after,
     )
     if (made.length === 0) return []
+    const places = made.slice(0, MAX_SHOWN).map(({ path, line, message }) => ({ path, line, text: message }))
+    const shown = await redactSecrets(context, places).catch(() => undefined)
+    if (!shown) return ['[There are new errors. Use get_diagnostics.]']
     return [
       'New errors:',
-      ...made.slice(0, MAX_SHOWN).map(({ path, line, message }) => `${showPath(stage.root, path)}:${line}: ${message}`),
+      ...shown.map(({ path, line, text = '' }) => `${showPath(stage.root, path)}:${line}: ${text}`),
       ...(made.length > MAX_SHOWN ? [`[${made.length - MAX_SHOWN} more. Use get_diagnostics.]`] : []),
     ]
   }

@@ -3,6 +3,7 @@ import { sep } from 'node:path'
 import type { Location, LocationLink, Position, Range, TextEdit, WorkspaceEdit } from 'vscode-languageserver-protocol'
 import type { Findings, Place, RenamedFile, SymbolAt } from '../api/language'
 import { ToolError } from '../api/tool'
+import { escapeRegex } from '../base/escape-regex'
 import { isWithin, showPath } from '../workspace/paths'
 import { splitLines, startsOf } from '../workspace/text/lines'
 import { queryServer, visibleFindings, serverOf, sourceAt, type QueryContext, type Source } from './query'
@@ -42,8 +43,7 @@ function positionsOf({ text, shown }: Source, { line, symbol }: SymbolAt): { nam
       .replace(/\(\)$/, '')
       .split(/\.|::|->/)
       .at(-1) || symbol
-  const escaped = name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-  const word = new RegExp(`(?<![\\p{ID_Continue}$])${escaped}(?![\\p{ID_Continue}$])`, 'gu')
+  const word = new RegExp(`(?<![\\p{ID_Continue}$])${escapeRegex(name)}(?![\\p{ID_Continue}$])`, 'gu')
   const lines = text.split('\n')
   const positions = [...(lines[line - 1] ?? '').matchAll(word)].map(({ index }) => ({
     line: line - 1,
@@ -194,7 +194,13 @@ export const rename = (context: QueryContext, at: SymbolAt, newName: string): Pr
     return (await edits()).map(([path, own]) => {
       const before = session.textOf(path)
       if (before !== undefined && !isLibrary(showPath(context.project.root, path)))
-        return { path, before, after: applied(before, own), count: own.length }
+        return {
+          path,
+          before,
+          after: applied(before, own),
+          count: own.length,
+          needsRead: path !== target.path && context.visibilityOf(path) !== 'text',
+        }
       throw new ToolError(
         `The rename reaches ${showPath(context.project.root, path)}, a library or a file that cannot be analysed`,
         { advice: 'Nothing was changed.' },

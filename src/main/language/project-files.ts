@@ -16,6 +16,8 @@ type Listener = (path: string, change: 'created' | 'changed' | 'deleted') => voi
 export interface ProjectFiles {
   /** Tells the listeners of every change that was made before this call. Includes the files that git ignores, since generated code is imported too. */
   update(): Promise<void>
+  /** Every file, as of the last update. */
+  paths(): string[]
   /** Gives the function that ends the listening. */
   listen(listener: Listener): () => void
   /** The sources that may hold one of `words`, in any letter case. Undefined if there are over `limit`. */
@@ -69,6 +71,7 @@ export function followProject(root: string, watchFrom?: number): ProjectFiles {
 
   return {
     update: () => follower.update(),
+    paths: () => [...signatures.keys(), ...others.keys()],
     listen(listener) {
       listeners.add(listener)
       return () => listeners.delete(listener)

@@ -23,6 +23,8 @@ export interface LanguageCaller {
   editors?: Editors
   /** What the model may learn of a file that it did not name: its text, only that it has a match, or nothing. */
   visibilityOf: (path: string) => 'text' | 'place' | 'nothing'
+  /** A quick test that picks out the files worth asking `visibilityOf` about, among all of a project's. */
+  hasSecretName: (path: string) => boolean
 }
 
 export interface QueryContext extends LanguageCaller {

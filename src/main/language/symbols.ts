@@ -119,12 +119,14 @@ export async function symbols(context: QueryContext, query: string, given: strin
   const places: Place[] = []
   const notes: string[] = []
   for (const [server, files] of byServer(context, await filesWith(context, folder.path, [query], 'part'))) {
-    const paths = server ? files : files.filter(hasGrammar)
+    // Even a count of the secret files that match would tell what they hold.
+    const shown = files
+      .values()
+      .filter((path) => (server ?? hasGrammar(path)) && context.visibilityOf(path) !== 'nothing')
+    const paths = shown.take(MAX_FILES + 1).toArray()
     if (paths.length === 0) continue
     if (paths.length > MAX_FILES)
-      notes.push(
-        `[Only ${MAX_FILES} of ${paths.length} files with that text were looked at. Narrow the query or the path.]`,
-      )
+      notes.push(`[Only ${MAX_FILES} of the files with that text were looked at. Narrow the query or the path.]`)
     const found = await outlines(context, paths.slice(0, MAX_FILES)).catch((error: unknown) => {
       if (error instanceof ToolError) return { all: [], notes: [`[${error.message}]`] }
       throw error
@@ -136,7 +138,5 @@ export async function symbols(context: QueryContext, query: string, given: strin
     }
   }
   // The folder has been judged, so what lies in it needs no further question.
-  const visibilityOf: QueryContext['visibilityOf'] = (path) =>
-    context.visibilityOf(path) === 'nothing' ? 'nothing' : 'text'
-  return visibleFindings({ ...context, visibilityOf }, places, undefined, notes)
+  return visibleFindings({ ...context, visibilityOf: () => 'text' }, places, undefined, notes)
 }

@@ -96,6 +96,7 @@ export const languageCallerOf = (
   stage,
   signal: turn.signal,
   editors: turn.workspace.services.storage.editors,
+  hasSecretName: paths.hasSecretName,
   visibilityOf(path) {
     if (!mayShow(path, turn.workspace.root)) return 'nothing'
     return paths.isInside(path) || paths.file('read', path).verdict === 'allow' ? 'text' : 'place'

@@ -18,7 +18,7 @@ export const renameSymbol = defineTool({
   title: ({ symbol, new_name: name }) => phrase('tool.rename_symbol', { symbol, name }),
   needs: editNeeds,
 
-  async run({ new_name: name, ...at }, { files, text, language }) {
+  async run({ new_name: name, ...at }, { files, text, language, require }) {
     if (!NAME.test(name))
       throw new ToolError(`${JSON.stringify(name)} is not an identifier`, { advice: 'Give the new name alone.' })
     const renamed = await language.rename(at, name)
@@ -26,6 +26,8 @@ export const renameSymbol = defineTool({
       throw new ToolError(`${at.symbol} cannot be renamed there`, {
         advice: 'Give a line of code that declares or uses it.',
       })
+    // A review's outcome can quote the file to the model.
+    for (const { path, needsRead } of renamed) if (needsRead) await require({ kind: 'read', path })
     const edits: Edited[] = []
     for (const { path, before, after } of renamed) {
       const edited = await files.edit(path, 'nothing', (document) => {
