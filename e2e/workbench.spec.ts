@@ -180,7 +180,7 @@ test('notifies while the window is away, and a click opens that conversation', a
   expect(flashes).toEqual([true])
 })
 
-test('closing with work running asks first, and a signal does not', async ({ world }) => {
+test('closing or quitting with work running asks first, and a signal does not', async ({ world }) => {
   async function startWork() {
     world.model.push(run('mkdir made'))
     const ui = await world.launch()
@@ -198,6 +198,9 @@ test('closing with work running asks first, and a signal does not', async ({ wor
   await expect.poll(asked).toBe(1)
   await menu('quit')
   await expect.poll(asked).toBe(2)
+  // This is what Quit in the Dock does.
+  await app.evaluate((electron) => electron.app.quit())
+  await expect.poll(asked).toBe(3)
   await expect(button('Allow once')).toBeVisible()
   await app.evaluate(() => (globalThis.response = 0))
   await Promise.all([app.waitForEvent('close'), menu('quit')])

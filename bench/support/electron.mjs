@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { createRequire } from 'node:module'
 import { resolve } from 'node:path'
 import { _electron } from 'playwright'
+import { confirmingClose } from '../../e2e/support/close.js'
 import { hasDisplay } from '../../scripts/setup/system.js'
 
 export const appFolder = resolve(import.meta.dirname, '../..')
@@ -19,9 +20,11 @@ export function launch(home, args) {
   delete env.ELECTRON_RUN_AS_NODE
   // Chromium refuses to run as root with its sandbox.
   const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : []
-  return _electron.launch({
-    executablePath: createRequire(import.meta.url)('electron'),
-    args: [...flags, ...args],
-    env,
-  })
+  return _electron
+    .launch({
+      executablePath: createRequire(import.meta.url)('electron'),
+      args: [...flags, ...args],
+      env,
+    })
+    .then(confirmingClose)
 }

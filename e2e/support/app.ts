@@ -9,6 +9,7 @@ import { _electron, test as base, expect } from '@playwright/test'
 import { hasDisplay } from '../../scripts/setup/system.js'
 import { startModelServer } from '../../test/support/model-server'
 import { NO_USER_FILES } from '../../test/support/no-user-files'
+import { confirmingClose } from './close'
 import { startDisplay } from './display'
 import { createRepository } from './repository'
 
@@ -71,7 +72,7 @@ export async function startApp(args, { home, cwd, variables }) {
     env: { ...environment(home), ...variables },
     colorScheme: null,
   })
-  return controls(app, await app.firstWindow())
+  return controls(confirmingClose(app), await app.firstWindow())
 }
 
 export const test = base.extend({

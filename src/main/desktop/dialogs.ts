@@ -1,4 +1,4 @@
-// The system's file dialogs and notifications, and the question before quitting.
+// The system's file dialogs and notifications.
 import { basename, join } from 'node:path'
 import { app, dialog, Notification, type BrowserWindow, type OpenDialogOptions } from 'electron'
 import type { Conversation } from '@shared/conversation'
@@ -54,33 +54,4 @@ export function createNotifier(window: BrowserWindow, open: (conversation: Conve
     shown.set(conversation.id, notification)
     notification.show()
   }
-}
-
-/** Only closing the window asks. A signal or a shutdown has nobody to answer, and comes as `before-quit`. */
-export function askBeforeClosing(window: BrowserWindow, isBusy: () => boolean): void {
-  const quitting = new AbortController()
-  let asking = false
-  app.on('before-quit', () => quitting.abort())
-
-  async function ask(): Promise<void> {
-    const { response } = await dialog.showMessageBox(window, {
-      type: 'warning',
-      message: t('quit.question'),
-      detail: t('quit.detail'),
-      buttons: [t('quit.confirm'), t('quit.cancel')],
-      defaultId: 1,
-      cancelId: 1,
-      noLink: true,
-      signal: quitting.signal,
-    })
-    if (response === 0) app.quit()
-  }
-
-  window.on('close', (event) => {
-    if (quitting.signal.aborted || !isBusy()) return
-    event.preventDefault()
-    if (asking) return
-    asking = true
-    void ask().finally(() => (asking = false))
-  })
 }

@@ -1,5 +1,4 @@
-// Connects the main window to the service, as its `Host`, and closes the service before the process ends.
-import { flushCompileCache } from 'node:module'
+// Connects the main window to the service, as its `Host`.
 import { join } from 'node:path'
 import { app, nativeTheme, type BrowserWindow } from 'electron'
 import { phraseOf } from '@shared/errors'
@@ -7,15 +6,16 @@ import { currentLanguage, languageFor, setLanguage, type Language } from '@share
 import type { Push } from '@shared/ipc'
 import type { Settings } from '@shared/settings'
 import type { Screen } from '../api/system'
-import { createService, type Service } from '../service'
+import { createService } from '../service'
 import type { Host } from '../service/host'
 import type { Launch } from '../service/window-state'
 import { homeFolder } from '../settings/home'
 import { loadSettings } from '../settings/load'
 import { logError } from '../store/log'
-import { askBeforeClosing, createNotifier, fileDialogs } from './dialogs'
+import { createNotifier, fileDialogs } from './dialogs'
 import { handleRequests } from './ipc'
 import { enableCommands, installMenu } from './menu'
+import { askBeforeQuitting, closeBeforeQuitting } from './quit'
 import { memoryWindow, openMemoryWindow, raise, surfaceColor } from './window'
 
 /** The language last asked for. It differs from the current one while its catalogue loads. */
@@ -28,28 +28,6 @@ async function applyAppearance({ theme, locale }: Pick<Settings, 'theme' | 'loca
   if (wanted === chosenLanguage) return false
   await setLanguage((chosenLanguage = wanted))
   return true
-}
-
-function isBusy(service: Service): boolean {
-  const state = service.state()
-  if (!state) return false
-  const { turns, terminal } = state.core
-  return turns.running().length > 0 || terminal.sessions().some(({ end }) => !end) || state.shells.isBusy()
-}
-
-function closeBeforeQuitting(service: Service): void {
-  app.on('window-all-closed', () => app.quit())
-  app.on('will-quit', (event) => {
-    event.preventDefault()
-    void service
-      .close()
-      // Node would write the cache on its way out, which `app.exit` cuts short.
-      .then(flushCompileCache)
-      .then(
-        () => app.exit(0),
-        () => app.exit(1),
-      )
-  })
 }
 
 /** Resolves once the page may load, with the function that takes what a later start asks for. */
@@ -81,11 +59,7 @@ export async function connectMainWindow(window: BrowserWindow, first: Launch): P
   }
   const service = createService(homeFolder(), join(app.getPath('userData'), 'place.json'), host)
 
-  const showMenu = (): void =>
-    installMenu(
-      (command) => send({ type: 'run', command }),
-      () => window.close(),
-    )
+  const showMenu = (): void => installMenu((command) => send({ type: 'run', command }))
 
   function showNewLanguage(): void {
     showMenu()
@@ -109,7 +83,7 @@ export async function connectMainWindow(window: BrowserWindow, first: Launch): P
     send({ type: 'notice', notice: { level: 'error', text: phraseOf(error) } })
   })
   handleRequests(service, (sender) => ({ ...host, ...fileDialogs(sender) }))
-  askBeforeClosing(window, () => isBusy(service))
+  askBeforeQuitting(window, service)
   closeBeforeQuitting(service)
   window.on('closed', () => memoryWindow()?.close())
   // The settings file may have been edited meanwhile.
