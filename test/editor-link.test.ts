@@ -41,8 +41,8 @@ function startEditor(home) {
   const methods = { status: vi.fn(), open: vi.fn(), unsavedText: vi.fn() }
   const client = createClient({ home: () => home, methods, onChange: (state) => states.push(state), retryMs: 20 })
   onTestFinished(client.dispose)
-  async function report(folder, active) {
-    await (await waitFor(client.app)).report({ folders: [folder], unsavedPaths: [], isFocused: true, active })
+  async function report(folder, active, unsavedPaths = []) {
+    await (await waitFor(client.app)).report({ folders: [folder], unsavedPaths, isFocused: true, active })
   }
   return { ...client, methods, states, report }
 }
@@ -106,6 +106,27 @@ test('the editor gives nothing to a program that has taken the place of a crashe
   expect(await asked).toBe('refused')
   expect(editor.methods.unsavedText).not.toHaveBeenCalled()
   expect(editor.states).toEqual([])
+})
+
+onUnix('an attached file has its unsaved text, which its path alone does not give', async () => {
+  const world = await createWorld({ 'a.ts': 'saved\n', 'b.ts': 'saved\n' })
+  fs.symlinkSync('a.ts', join(world.root, 'link.ts'))
+  const app = await startApp(world)
+  const editor = startEditor(world.home)
+  editor.methods.unsavedText.mockReturnValue('typed\n')
+  await editor.report(world.root, undefined, [join(world.root, 'a.ts')])
+  const attach = (name, text = 'saved\n') =>
+    app.request('composer.decode', {
+      projectId: app.project().id,
+      path: join(world.root, name),
+      bytes: Buffer.from(text),
+    })
+  expect(await Promise.all([attach('a.ts'), attach('link.ts'), attach('b.ts'), attach('a.ts', 'a guess')])).toEqual([
+    'typed\n',
+    'typed\n',
+    'saved\n',
+    'a guess',
+  ])
 })
 
 test('no secret becomes a chip or an attachment', async () => {

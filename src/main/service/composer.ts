@@ -1,6 +1,6 @@
 // The channels of the message box. Unsent text is kept in plain files, which can be erased with their conversation:
 // the page's IndexedDB would keep deleted text in its log.
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { composerChannels, Unsent } from '@shared/channels/composer'
 import { attempt } from '@shared/errors'
@@ -30,13 +30,29 @@ export function keepUnsent(core: Core, unsent: Unsent): void {
   renameFile(partial, file)
 }
 
+/** What a linked editor would save over the file. A window that cannot show the file's bytes learns nothing of it. */
+async function unsavedVersion(
+  { editors }: Core,
+  path: string,
+  saved: Buffer,
+  encoding: string,
+): Promise<Buffer | undefined> {
+  const real = attempt(() => realpathSync.native(path))
+  if (!real) return undefined
+  const unsaved = (await editors.unsaved([real], encoding)).get(real)
+  return unsaved && attempt(() => readFileSync(real).equals(saved)) ? unsaved : undefined
+}
+
 export const composerHandlers: Handlers<keyof typeof composerChannels> = {
   'composer.unsent': ({ core }) => readUnsent(core.home),
   'composer.keep': ({ core }, unsent) => keepUnsent(core, unsent),
   'composer.paths': async (state, { query, ...place }) =>
     (await import('../workspace/search/fuzzy')).matchPaths(state.workFolderOf(place), query),
   'composer.prompts': ({ core, rootOf }, { projectId }) => core.prompts(rootOf(projectId)),
-  'composer.decode': (state, { projectId, bytes }) => {
-    return decode(Buffer.from(bytes), state.core.settings(state.rootOf(projectId)).settings.encoding)?.text
+  'composer.decode': async ({ core, rootOf }, { projectId, bytes, path }) => {
+    const { encoding } = core.settings(rootOf(projectId)).settings
+    const given = Buffer.from(bytes)
+    const unsaved = path ? await unsavedVersion(core, path, given, encoding) : undefined
+    return decode(unsaved ?? given, encoding)?.text
   },
 }

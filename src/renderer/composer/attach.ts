@@ -77,11 +77,11 @@ function fromRoot(path: string): string {
   return root.startsWith('/') ? inner : inner.replaceAll('\\', '/')
 }
 
-async function textOf(projectId: number, file: File): Promise<string | undefined> {
+async function textOf(projectId: number, file: File, path: string): Promise<string | undefined> {
   // A folder cannot be read.
   const buffer = await file.arrayBuffer().catch(() => undefined)
   if (!buffer?.byteLength) return undefined
-  const outcome = await window.outrigger.request('composer.decode', { projectId, bytes: new Uint8Array(buffer) })
+  const outcome = await window.outrigger.request('composer.decode', { projectId, path, bytes: new Uint8Array(buffer) })
   return outcome.ok ? outcome.value : undefined
 }
 
@@ -94,8 +94,9 @@ export async function attachFile(projectId: number, key: string, file: File): Pr
 
   // Without a path there is nothing to mention, so all that may fit is read: a character takes up to four bytes.
   const fits = file.size <= (path ? MAX_INLINE_BYTES : 4 * ATTACHMENT_LIMIT.textLength)
-  const text = fits ? await textOf(projectId, file) : undefined
-  if (text !== undefined) return add(key, { kind: 'text', name, text })
+  const text = fits ? await textOf(projectId, file, path) : undefined
+  // An editor's unsaved text may be far longer than the file.
+  if (text !== undefined && (!path || text.length <= MAX_INLINE_BYTES)) return add(key, { kind: 'text', name, text })
   if (!path) return fits ? phrase('composer.unreadable', { name }) : tooLong(name)
   appendToUnsent(key, mentionOf(name))
 }

@@ -31,6 +31,11 @@ export const composerChannels = {
     z.strictObject({ projectId, conversationId: id.optional(), query: z.string().max(500) }),
   ).gives<PathMatch[]>(),
   'composer.prompts': takes(z.strictObject({ projectId })).gives<Prompt[]>(),
-  /** Takes bytes and no path, so the window can read only what the user gave it. Undefined for a binary file. */
-  'composer.decode': takes(z.strictObject({ projectId, bytes: z.instanceof(Uint8Array) })).gives<string | undefined>(),
+  /**
+   * Takes the bytes, so the window can read only what the user gave it. If they are those of the file at `path`, an
+   * editor's unsaved text stands in for them. Undefined for a binary file.
+   */
+  'composer.decode': takes(
+    z.strictObject({ projectId, bytes: z.instanceof(Uint8Array), path: z.string().optional() }),
+  ).gives<string | undefined>(),
 }
