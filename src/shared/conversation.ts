@@ -206,6 +206,8 @@ export type EntryBody =
       keptTurns?: number[]
       /** The id of the commit that the user made of the conversation's changes. */
       commit?: string
+      /** The branch that got that commit, unless `HEAD` was detached. */
+      branch?: string
     }
   /**
    * A project's instruction file, what the conversation woke with, or the project's state on that `day`. The model reads

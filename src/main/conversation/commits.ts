@@ -90,7 +90,7 @@ export function createCommits(services: Services, history: History, conversation
       const text = `The user committed your changes as ${id}${place}: ${listFiles(plan.files)}`
       const title = phrase('git.feedback', { id, subject: request.message.trim().split('\n', 1)[0] ?? '' })
       // The commit stands even if a turn has begun meanwhile, or the disk is full.
-      attempt(() => history.append(conversation.id, { type: 'feedback', title, text, commit: made.id }))
+      attempt(() => history.append(conversation.id, { type: 'feedback', title, text, commit: made.id, branch }))
       return { id, branch, changedByHook: made.changedByHook.map((name) => showPath(root, join(plan.top, name))) }
     },
 

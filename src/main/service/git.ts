@@ -23,13 +23,9 @@ export const gitHandlers: Handlers<keyof typeof gitChannels> = {
   'commit.draftMessage': ({ commitSession, refreshView }, choice) =>
     commitSession.runOnPlan(choice, (commits, plan) => commits.draftMessage(plan)).finally(refreshView),
   'commit.make': ({ commitSession, refreshView }, { message, branch, ...choice }) =>
-    commitSession.runOnPlan(choice, async (commits, plan) => {
-      const made = await commits.commit(plan, { message, branch })
-      if ('output' in made) return made
-      refreshView()
-      // The commit is made, so a failure to find the remote must not pass for a failure to commit.
-      return { ...made, target: made.branch ? await commits.pushTarget(made.branch).catch(() => undefined) : undefined }
-    }),
+    commitSession.runOnPlan(choice, (commits, plan) => commits.commit(plan, { message, branch })).finally(refreshView),
+  'commit.pushTarget': ({ commitSession, conversationWith }, { conversationId, branch }) =>
+    commitSession.run(conversationWith(conversationId), (commits) => commits.pushTarget(branch)),
   'commit.push': ({ commitSession, conversationWith }, { conversationId, branch }) =>
     commitSession.run(conversationWith(conversationId), (commits) => commits.push(branch)),
   'commit.draftPullRequest': ({ commitSession, conversationWith }, { conversationId, branch }) =>

@@ -1,4 +1,4 @@
-import { Ban, FileText, FoldVertical, Hand, Lightbulb, Pencil, RotateCw, Search, UserRound } from 'lucide-react'
+import { Ban, FileText, FoldVertical, Hand, Lightbulb, Pencil, RotateCw, Search, Upload, UserRound } from 'lucide-react'
 import { lazy, memo, Suspense, use } from 'react'
 import { say, t, type MessageKey, type Phrase } from '@shared/i18n'
 import { CHATGPT_USAGE } from '@shared/links'
@@ -6,6 +6,7 @@ import { tokensIn } from '@shared/usage'
 import { LiveAgentRow } from '../agents/AgentRow'
 import { CheckRow, ChecksFailed } from '../checks/CheckRow'
 import { act } from '../state/app'
+import { openPublish } from '../state/git'
 import { setSettingsOpen } from '../state/layout'
 import { Button, singleClick } from '../ui/Button'
 import { Callout } from '../ui/Callout'
@@ -131,6 +132,13 @@ export const MessageRow = memo(function MessageRow({ row, id, isLast }: Props) {
       return <p className="mode-divider muted small">{t('modeMenu.divider', { mode: t(`mode.${row.mode}`) })}</p>
     case 'kept':
       return <KeptChanges turns={row.turns} />
+    case 'publish':
+      return (
+        <button className="line" onClick={singleClick(() => openPublish(conversationId, row.made))}>
+          <Upload aria-hidden />
+          <span className="clip">{t('publish.open', { branch: row.made.branch ?? '' })}</span>
+        </button>
+      )
     case 'branches':
       return <BranchSwitcher entryId={row.entryId} branches={row.branches} />
     case 'compaction': {

@@ -1,6 +1,7 @@
 // The kinds of row that a conversation is drawn in.
 import type { CheckRun } from '@shared/checks'
 import type { Compaction, Message, Remarks, ToolResult, Usage } from '@shared/conversation'
+import type { Committed } from '@shared/git'
 import type { Phrase } from '@shared/i18n'
 import type { Notice } from '@shared/ipc'
 import type { LiveAgent } from '@shared/live'
@@ -20,6 +21,7 @@ export type RowBody =
   | { kind: 'result'; result: ToolResult }
   | { kind: 'run'; of: RunKind; rows: Row[] }
   | { kind: 'kept'; turns: number[] }
+  | { kind: 'publish'; made: Committed }
   | { kind: 'branches'; branches: number[] }
   | { kind: 'compaction'; compaction: Compaction }
   /** If it `isRestated`, the failure at its turn's end shows the verdict, where the user will look. */

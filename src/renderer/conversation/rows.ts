@@ -90,6 +90,8 @@ export function rowsOfEntries(
     if (first?.kind === 'checks') first.isRestated = failedTurns.has(turn)
     if (first?.kind === 'checksFailed') first.runId = lastRuns.get(turn)
     if (entry.type === 'feedback' && entry.keptTurns) bodies.push({ kind: 'kept', turns: entry.keptTurns })
+    if (entry.type === 'feedback' && entry.commit && entry.branch)
+      bodies.push({ kind: 'publish', made: { id: entry.commit.slice(0, 7), branch: entry.branch, changedByHook: [] } })
     const isUsers = entry.type === 'user' || entry.type === 'feedback'
     if (branches && branches.length > 1) bodies.splice(isUsers ? 1 : 0, 0, { kind: 'branches', branches })
     if ('remarks' in entry && entry.remarks) bodies.push({ kind: 'remarks', remarks: entry.remarks })

@@ -1,5 +1,5 @@
 // What follows a commit: the offer to push it, and to open a pull request. Nothing leaves the machine without a click.
-import { useState } from 'react'
+import { useEffect, useState } from 'react'
 import type { Committed, PushTarget } from '@shared/git'
 import { phrase, t, type Phrase } from '@shared/i18n'
 import type { Outcome } from '@shared/ipc'
@@ -78,13 +78,24 @@ function PullRequest({ conversationId, branch, base }: { conversationId: string;
   )
 }
 
+/** Where the branch would be pushed. The value is undefined without a branch or a remote. */
+function usePushTarget(conversationId: string, branch?: string) {
+  const [answer, setAnswer] = useState<Outcome<PushTarget | undefined>>()
+  useEffect(() => {
+    if (branch) void window.outrigger.request('commit.pushTarget', { conversationId, branch }).then(setAnswer)
+  }, [conversationId, branch])
+  return answer
+}
+
 interface Props {
   conversationId: string
-  made: Committed & { target?: PushTarget }
+  made: Committed
   onClose: () => void
 }
 
-export function Publish({ conversationId, made: { id, branch, changedByHook, target }, onClose }: Props) {
+export function Publish({ conversationId, made: { id, branch, changedByHook }, onClose }: Props) {
+  const found = usePushTarget(conversationId, branch)
+  const target = found?.ok ? found.value : undefined
   const [wantsRequest, setWantsRequest] = useState(false)
   const { isRunning, error, done, run } = useAction<void>()
   return (
@@ -92,6 +103,7 @@ export function Publish({ conversationId, made: { id, branch, changedByHook, tar
       <p role="status">
         {t(branch ? 'git.committed.on' : 'git.committed', { id, branch: branch ?? '' })}{' '}
         {done && branch && target && t('publish.pushed', { branch, remote: target.remote })}
+        {found?.ok && !target && t('publish.noRemote')}
       </p>
       {changedByHook.length > 0 && (
         <Callout level="warning" text={phrase('git.changedByHook', { paths: listPaths(changedByHook) })} />
@@ -100,7 +112,7 @@ export function Publish({ conversationId, made: { id, branch, changedByHook, tar
         <PullRequest conversationId={conversationId} branch={branch} base={target.base} />
       ) : (
         <>
-          <Failure error={error} />
+          <Failure error={found?.ok === false ? found.error : error} />
           <div className="cluster git-buttons">
             {isRunning && <Spinner />}
             {/* The focus rests here, so that a key which was meant for the commit pushes nothing. */}

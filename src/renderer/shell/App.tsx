@@ -59,7 +59,7 @@ export function App() {
       <ConversationDialogs />
       {doctor}
       <Suspense>
-        {committing && overview.project && <CommitDialog projectId={overview.project.id} conversationId={committing} />}
+        {committing && overview.project && <CommitDialog projectId={overview.project.id} {...committing} />}
       </Suspense>
       {paletteOpen && <Palette overview={overview} />}
       <Suspense>{settingsOpen && <SettingsDialog overview={overview} />}</Suspense>

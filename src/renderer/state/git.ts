@@ -1,11 +1,15 @@
 // The ways to git: the commit dialog, and the folder's comparisons in the Changes tab.
-import type { CompareWith } from '@shared/git'
+import type { Committed, CompareWith } from '@shared/git'
 import { phrase, t } from '@shared/i18n'
 import { focusPaneAfter } from '../ui/focus'
 import { notify, request } from './app'
 import { inspect, useOverlays } from './layout'
 
-export const openCommit = (conversationId: string): void => useOverlays.setState({ committing: conversationId })
+export const openCommit = (conversationId: string): void => useOverlays.setState({ committing: { conversationId } })
+
+/** Opens the commit dialog at its last step, which offers the push and the pull request. */
+export const openPublish = (conversationId: string, made: Committed): void =>
+  useOverlays.setState({ committing: { conversationId, made } })
 
 export async function showComparison(projectId: number, against: CompareWith): Promise<void> {
   const answer = request('git.compare', { projectId, against })

@@ -3,6 +3,7 @@ import { useSyncExternalStore } from 'react'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import type { Conversation } from '@shared/conversation'
+import type { Committed } from '@shared/git'
 import type { FileDiff } from '@shared/views'
 
 // The widths are also in the style sheets, since a media query cannot read a variable.
@@ -187,8 +188,8 @@ export const useOverlays = create<{
   deleting?: Conversation
   /** The id of a draft with unapplied work. */
   discarding?: string
-  /** The id of the conversation whose changes are to be committed. */
-  committing?: string
+  /** The conversation whose changes are to be committed, or with `made`, whose commit is to be pushed. */
+  committing?: { conversationId: string; made?: Committed }
 }>(() => ({
   palette: false,
 }))

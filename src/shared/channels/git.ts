@@ -8,14 +8,14 @@ const branch = z.string().min(1).max(250)
 const ofPlan = z.strictObject({ planId: id, taken: z.array(z.string()) })
 const ofBranch = z.strictObject({ conversationId: id, branch })
 
-export type CommitOutcome = (Committed & { target?: PushTarget }) | CommitRefusal
-
 export const gitChannels = {
   'git.compare': takes(z.strictObject({ projectId, against: z.enum(['head', 'base']) })).gives<Comparison>(),
   /** Only the latest plan can be committed. */
   'commit.plan': takes(z.strictObject({ conversationId: id })).gives<CommitPreview>(),
   'commit.draftMessage': takes(ofPlan).gives<string>(),
-  'commit.make': takes(ofPlan.extend({ message: text, branch: branch.optional() })).gives<CommitOutcome>(),
+  'commit.make': takes(ofPlan.extend({ message: text, branch: branch.optional() })).gives<Committed | CommitRefusal>(),
+  /** Undefined without a remote. */
+  'commit.pushTarget': takes(ofBranch).gives<PushTarget | undefined>(),
   'commit.push': takes(ofBranch).gives(),
   /** The first line is the title. */
   'commit.draftPullRequest': takes(ofBranch).gives<string>(),

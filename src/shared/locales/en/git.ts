@@ -77,6 +77,7 @@ export const git = {
   'commit.fix': 'Ask the agent to fix it',
   'commit.fix.message': 'The commit was refused with this output. Fix the cause, and leave committing to me.',
   'commit.done': 'Done',
+  'publish.open': 'Push {{branch}}…',
   'publish.push': 'Push to {{remote}}',
   'publish.pushed': 'Pushed {{branch}} to {{remote}}.',
   'publish.noRemote': 'There is no remote to push to.',

@@ -70,6 +70,7 @@ export const git = {
   'commit.fix': '让代理修复',
   'commit.fix.message': '提交被拒绝，输出如下。请修复原因，提交由我来做。',
   'commit.done': '完成',
+  'publish.open': '推送 {{branch}}…',
   'publish.push': '推送到 {{remote}}',
   'publish.pushed': '已将 {{branch}} 推送到 {{remote}}。',
   'publish.noRemote': '没有可推送的远程仓库。',
