@@ -88,7 +88,7 @@ test('forty files are one diff, which keeps its place, its selection and what wa
     for (const key of keys) await page.keyboard.press(key)
   }
   await ui.send('Change them all')
-  await expect(review).toContainText('0 of 40 decided')
+  await expect(review).toContainText('40 files')
   await expect(hunk(first, 1)).toBeVisible()
 
   async function expectNothingCovered() {
@@ -123,7 +123,7 @@ test('forty files are one diff, which keeps its place, its selection and what wa
   await press(['F6', 'e'])
   await expect(first.locator('.editor.modified .monaco-editor')).toHaveClass(/focused/)
   await press(['End', '0', 'Escape', 'a', 'a', 'r', 'j', 'j', 'k'])
-  await expect(review).toContainText('1 of 40 decided')
+  await expect(review).toContainText('3 of 79 hunks decided')
   await expect(file(names[2]).locator('[aria-current=true]')).toContainText('Hunk 1 of 2')
   await expect(selected).toBeInViewport({ ratio: 1 })
 
@@ -363,10 +363,19 @@ for (const theme of ['light', 'dark']) {
       await page.screenshot({ path: testInfo.outputPath(`${name}.png`) })
     }
 
+    // An editor could lack its label for a moment only, which a single look would miss.
+    await page.evaluate(() => {
+      globalThis.labels = new Set()
+      new MutationObserver(() => {
+        for (const box of document.querySelectorAll('.monaco-editor [role=textbox]'))
+          globalThis.labels.add(box.ariaLabel)
+      }).observe(document.body, { subtree: true, childList: true, attributeFilter: ['aria-label'] })
+    })
     await button('Reject hunk').nth(1).click()
     await button('Accept hunk').nth(0).click()
     await button('Comment on this hunk').first().click()
     await page.getByRole('textbox', { name: 'Comment on line 5' }).fill('Is this in cents?')
+    await expect(ui.review).toContainText('1 file · 2 of 3 hunks decided')
     await check('wide', 1240)
     await check('narrow', 640)
 
@@ -378,6 +387,10 @@ for (const theme of ['light', 'dark']) {
     await button('Accept all').click()
     await expect(line(page, 'Notes')).toBeVisible()
     await check('new', 640)
+    const labels = await page.evaluate(() => [...globalThis.labels].sort())
+    expect(labels).toEqual(
+      ['notes.md', 'src/prices.js'].flatMap((path) => [`${path} after the change`, `${path} before the change`]),
+    )
   })
 }
 

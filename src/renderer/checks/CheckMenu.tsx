@@ -1,5 +1,4 @@
 // Chooses the conversation's checks, in the composer's footer.
-import '../ui/menu.css'
 import './checks.css'
 import { ChevronDown, Play, ShieldCheck } from 'lucide-react'
 import { Popover } from 'radix-ui'
@@ -13,6 +12,7 @@ import { useAnswer } from '../state/requests'
 import { Button } from '../ui/Button'
 import { Failure } from '../ui/Callout'
 import { escapeInvisible } from '../ui/format'
+import { PopoverPanel } from '../ui/PopoverPanel'
 import { Spinner } from '../ui/Spinner'
 
 interface Props {
@@ -151,18 +151,9 @@ export function CheckMenu({ projectId, conversation }: Props) {
         {all.length > 0 && <span className="check-count">{all.length}</span>}
         <ChevronDown aria-hidden className="footer-chevron" />
       </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Content
-          className="menu check-menu"
-          aria-label={t('checkMenu.title')}
-          side="top"
-          align="start"
-          sideOffset={4}
-          collisionPadding={8}
-        >
-          <CheckList projectId={projectId} conversation={conversation} fixed={fixed} initial={chosen} />
-        </Popover.Content>
-      </Popover.Portal>
+      <PopoverPanel className="check-menu" aria-label={t('checkMenu.title')} side="top" align="start">
+        <CheckList projectId={projectId} conversation={conversation} fixed={fixed} initial={chosen} />
+      </PopoverPanel>
     </Popover.Root>
   )
 }

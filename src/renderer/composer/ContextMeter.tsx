@@ -1,4 +1,3 @@
-import '../ui/menu.css'
 import { Popover } from 'radix-ui'
 import type { ContextUse, Entry } from '@shared/conversation'
 import { t } from '@shared/i18n'
@@ -6,6 +5,7 @@ import { addUsage, NO_USAGE, tokensIn } from '@shared/usage'
 import { useApp } from '../state/app'
 import { Button } from '../ui/Button'
 import { formatCost, formatTokens } from '../ui/format'
+import { PopoverPanel } from '../ui/PopoverPanel'
 import { compact } from './slash-commands'
 
 const parts = ['prompt', 'tools', 'messages', 'results'] as const
@@ -49,53 +49,44 @@ export function ContextMeter({ idle }: { idle: boolean }) {
         <span className="unseen">{label}</span>
         <span aria-hidden>{percent}</span> {cost && <span className="footer-extra">{cost}</span>}
       </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Content
-          className="menu meter-details stack"
-          aria-label={t('meter.title')}
-          side="top"
-          align="end"
-          sideOffset={4}
-          collisionPadding={8}
-        >
-          <div className="cluster">
-            <h3 className="grow">{t('meter.title')}</h3>
-            <span className="muted small">
-              {t('meter.of', { used: formatTokens(used), window: formatTokens(context.window) })}
-            </span>
-          </div>
-          <div className="meter-bar" aria-hidden>
-            {parts.map((part) => (
-              <i key={part} data-part={part} style={{ width: `${(100 * context[part]) / context.window}%` }} />
-            ))}
-          </div>
-          <dl>
-            {parts.map((part) => (
-              <Figure key={part} part={part} name={t(`meter.${part}`)} value={context[part].toLocaleString()} />
-            ))}
-            <Figure part="free" name={t('meter.free')} value={Math.max(0, context.window - used).toLocaleString()} />
-          </dl>
-          <h3>{t('meter.total')}</h3>
-          <dl>
-            <Figure name={t('meter.input')} value={total.inputTokens.toLocaleString()} />
-            {!!total.cachedTokens && <Figure name={t('meter.cached')} value={total.cachedTokens.toLocaleString()} />}
-            <Figure name={t('meter.output')} value={total.outputTokens.toLocaleString()} />
-            <Figure
-              name={t('meter.cost')}
-              value={total.costUsd === undefined ? t('meter.unpriced') : costOf(total.costUsd)}
-            />
-          </dl>
-          {unpriced && total.costUsd !== undefined && <p className="muted small">{t('meter.partlyPriced')}</p>}
-          <div className="cluster">
-            <p className="grow muted small">{t('meter.hint')}</p>
-            <Popover.Close asChild>
-              <Button disabled={!idle} onClick={() => compact(conversationId)}>
-                {t('meter.compact')}
-              </Button>
-            </Popover.Close>
-          </div>
-        </Popover.Content>
-      </Popover.Portal>
+      <PopoverPanel className="meter-details stack" aria-label={t('meter.title')} side="top" align="end">
+        <div className="cluster">
+          <h3 className="grow">{t('meter.title')}</h3>
+          <span className="muted small">
+            {t('meter.of', { used: formatTokens(used), window: formatTokens(context.window) })}
+          </span>
+        </div>
+        <div className="meter-bar" aria-hidden>
+          {parts.map((part) => (
+            <i key={part} data-part={part} style={{ width: `${(100 * context[part]) / context.window}%` }} />
+          ))}
+        </div>
+        <dl>
+          {parts.map((part) => (
+            <Figure key={part} part={part} name={t(`meter.${part}`)} value={context[part].toLocaleString()} />
+          ))}
+          <Figure part="free" name={t('meter.free')} value={Math.max(0, context.window - used).toLocaleString()} />
+        </dl>
+        <h3>{t('meter.total')}</h3>
+        <dl>
+          <Figure name={t('meter.input')} value={total.inputTokens.toLocaleString()} />
+          {!!total.cachedTokens && <Figure name={t('meter.cached')} value={total.cachedTokens.toLocaleString()} />}
+          <Figure name={t('meter.output')} value={total.outputTokens.toLocaleString()} />
+          <Figure
+            name={t('meter.cost')}
+            value={total.costUsd === undefined ? t('meter.unpriced') : costOf(total.costUsd)}
+          />
+        </dl>
+        {unpriced && total.costUsd !== undefined && <p className="muted small">{t('meter.partlyPriced')}</p>}
+        <div className="cluster">
+          <p className="grow muted small">{t('meter.hint')}</p>
+          <Popover.Close asChild>
+            <Button disabled={!idle} onClick={() => compact(conversationId)}>
+              {t('meter.compact')}
+            </Button>
+          </Popover.Close>
+        </div>
+      </PopoverPanel>
     </Popover.Root>
   )
 }

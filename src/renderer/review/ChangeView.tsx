@@ -6,9 +6,10 @@ import { Popover } from 'radix-ui'
 import { useLayoutEffect, useMemo, useRef, useState, type ReactNode } from 'react'
 import { flushSync } from 'react-dom'
 import { t } from '@shared/i18n'
-import type { Review } from '@shared/review'
+import type { Review, Tally } from '@shared/review'
 import { useDiffLayout } from '../state/reviews'
 import { Button, IconButton } from '../ui/Button'
+import { PopoverPanel } from '../ui/PopoverPanel'
 import { DiffList } from './DiffList'
 import type { ListedFile } from './files'
 import { FileSection } from './FileSection'
@@ -60,6 +61,14 @@ function useWidth() {
   return [view, width] as const
 }
 
+/** Progress is counted in hunks, as the main button counts. */
+const Progress = ({ total, undecided }: Tally) => (
+  <span title={t('review.decided.hint')}>
+    {' · '}
+    {t('review.decided', { count: total, number: (total - undecided).toLocaleString(), total: total.toLocaleString() })}
+  </span>
+)
+
 export function ChangeView({ files, review, label, initialPath, headings, notes, tools, foot }: Props) {
   const [view, width] = useWidth()
   const [scroller, setScroller] = useState<HTMLElement | null>(null)
@@ -87,9 +96,8 @@ export function ChangeView({ files, review, label, initialPath, headings, notes,
   const onKeyDown = useReviewKeys({ files, review, selection, scroller, onFilter: openTree })
   const tree = <FileTree files={files} review={review} selected={selection.stop?.path} onSelect={show} />
   const total = (side: 'added' | 'removed') => files.reduce((sum, file) => sum + file[side], 0)
-  const decided = files.filter(({ undecided }) => !undecided).length
-  // Changes that are applied already need no decision, so they are only counted until the user makes one.
-  const isDeciding = review && (review.kind !== 'applied' || files.some(({ choice }) => choice))
+  // Hunks are counted only from the first choice on, and never for an undo.
+  const isDeciding = review && !review.undo && files.some(({ choice }) => choice)
 
   return (
     <div ref={view} className="change-view" onKeyDown={onKeyDown}>
@@ -106,26 +114,21 @@ export function ChangeView({ files, review, label, initialPath, headings, notes,
               {!hasTreeRoom && <ChevronDown aria-hidden />}
             </Button>
           </Popover.Trigger>
-          <Popover.Portal>
-            <Popover.Content
-              className="menu tree-overlay"
-              aria-label={t('review.files')}
-              align="start"
-              sideOffset={4}
-              collisionPadding={8}
-              onCloseAutoFocus={(event) => {
-                event.preventDefault()
-                if (document.activeElement === document.body) scroller?.focus()
-              }}
-            >
-              {tree}
-            </Popover.Content>
-          </Popover.Portal>
+          <PopoverPanel
+            className="tree-overlay"
+            aria-label={t('review.files')}
+            align="start"
+            onCloseAutoFocus={(event) => {
+              event.preventDefault()
+              if (document.activeElement === document.body) scroller?.focus()
+            }}
+          >
+            {tree}
+          </PopoverPanel>
         </Popover.Root>
-        <p className="review-progress" role="status" title={isDeciding ? t('review.decided.hint') : undefined}>
-          {isDeciding
-            ? t('review.decided', { number: decided.toLocaleString(), total: files.length.toLocaleString() })
-            : t('review.count', { count: files.length })}
+        <p className="review-progress clip" role="status">
+          {t('review.count', { count: files.length })}
+          {isDeciding && <Progress {...review.tally} />}
         </p>
         <LineCounts added={total('added')} removed={total('removed')} />
         <span className="grow" />

@@ -1,10 +1,10 @@
-import '../ui/menu.css'
 import { Keyboard } from 'lucide-react'
 import { Popover } from 'radix-ui'
 import { t } from '@shared/i18n'
 import type { Review } from '@shared/review'
 import { spell } from '../shell/keys'
 import { IconButton } from '../ui/Button'
+import { PopoverPanel } from '../ui/PopoverPanel'
 import { wordingOf } from './files'
 
 type Hint = [keys: string[], text: string]
@@ -43,21 +43,19 @@ export const KeyHints = ({ review }: { review?: Review }) => (
     <Popover.Trigger asChild>
       <IconButton icon={Keyboard} label={t('review.keys')} />
     </Popover.Trigger>
-    <Popover.Portal>
-      <Popover.Content className="menu review-keys" aria-label={t('review.keys')} align="end" sideOffset={4}>
-        <dl>
-          {hintsFor(review).map(([keys, text]) => (
-            <div key={text}>
-              <dt className="grow">{text}</dt>
-              <dd>
-                {keys.map((key) => (
-                  <kbd key={key}>{key}</kbd>
-                ))}
-              </dd>
-            </div>
-          ))}
-        </dl>
-      </Popover.Content>
-    </Popover.Portal>
+    <PopoverPanel className="review-keys" aria-label={t('review.keys')} align="end">
+      <dl>
+        {hintsFor(review).map(([keys, text]) => (
+          <div key={text}>
+            <dt className="grow">{text}</dt>
+            <dd>
+              {keys.map((key) => (
+                <kbd key={key}>{key}</kbd>
+              ))}
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </PopoverPanel>
   </Popover.Root>
 )

@@ -109,6 +109,15 @@ function dimRejected(hunks: ReviewHunk[]): Editor.IModelDeltaDecoration[] {
     }))
 }
 
+/** The diff editor clears the label of each side whenever it sets their options, which it also does by itself. */
+function keepLabel(side: Editor.ICodeEditor, ariaLabel: string): void {
+  function restore(): void {
+    if (side.getOption(editor.EditorOption.ariaLabel) !== ariaLabel) side.updateOptions({ ariaLabel })
+  }
+  side.onDidChangeConfiguration(restore)
+  restore()
+}
+
 interface Setup {
   path: string
   sides: Sides
@@ -150,14 +159,12 @@ async function buildView(host: HTMLElement, setup: Setup, signal: AbortSignal) {
   const original = await step(() => own(editor.createModel(sides.original, languageOf(path))))
   const modified = await step(() => own(editor.createModel(sides.modified, languageOf(path))))
   const lineCount = Math.max(original.getLineCount(), modified.getLineCount())
-  const labels = { originalAriaLabel: t('review.before', { path }), modifiedAriaLabel: t('review.after', { path }) }
   const canFold = (sides.hunks?.length ?? 0) <= MOST_FOLDS
   let hasFolds = canFold
   const diff = await step(() =>
     own(
       editor.createDiffEditor(host, {
         ...options,
-        ...labels,
         dimension: { width: host.clientWidth, height: 0 },
         renderSideBySide,
         fontFamily: getComputedStyle(host).getPropertyValue('--font-code'),
@@ -171,6 +178,8 @@ async function buildView(host: HTMLElement, setup: Setup, signal: AbortSignal) {
     ),
   )
   const code = diff.getModifiedEditor()
+  keepLabel(diff.getOriginalEditor(), t('review.before', { path }))
+  keepLabel(code, t('review.after', { path }))
   const { promise: compared, resolve } = Promise.withResolvers<void>()
   function onCompared(firstLine: number): void {
     code.setPosition({ lineNumber: Math.max(1, firstLine), column: 1 })
@@ -216,14 +225,13 @@ async function buildView(host: HTMLElement, setup: Setup, signal: AbortSignal) {
       }))
     },
     configure(renderSideBySide: boolean, readOnly: boolean) {
-      // Monaco forgets the labels whenever an update leaves them out.
-      diff.updateOptions({ renderSideBySide, readOnly, ...labels })
-      // It also leaves the left-hand side unwrapped once that has been inline.
+      diff.updateOptions({ renderSideBySide, readOnly })
+      // Monaco leaves the left-hand side unwrapped once that has been inline.
       if (renderSideBySide) diff.getOriginalEditor().updateOptions({ wordWrapOverride2: 'inherit' })
     },
     toggleUnchanged() {
       hasFolds = canFold && !hasFolds
-      diff.updateOptions({ hideUnchangedRegions: { enabled: hasFolds }, ...labels })
+      diff.updateOptions({ hideUnchangedRegions: { enabled: hasFolds } })
     },
     show(next: Sides) {
       isUpdating = true
