@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { textOf } from '../test/support/model-server'
 import { expect, test } from './support/app'
@@ -51,6 +51,9 @@ test('goes from a design to a fixed review finding', async ({ world }) => {
 
   world.model.push({ text: 'Nothing needs to change.' })
   await pane.getByLabel('What should change?').fill('Mention rounding')
+  await page.reload()
+  await button('Plans and designs').click()
+  await expect(pane.getByLabel('What should change?')).toHaveValue('Mention rounding')
   await button('Request changes').click()
   await expect(conversation).toContainText('Nothing needs to change.')
   expect(textOf(world.model.requests.at(-1).messages.at(-1))).toContain('Mention rounding')
@@ -113,6 +116,19 @@ test('goes from a design to a fixed review finding', async ({ world }) => {
   )
   await button('Have the work reviewed').click()
   await expect(listed.getByRole('listitem').first()).toContainText('Fixed')
+})
+
+test('a plan that starts a conversation uses the model that the composer shows', async ({ world }) => {
+  mkdirSync(join(world.project, '.outrigger/plans'), { recursive: true })
+  writeFileSync(join(world.project, '.outrigger/plans/tea.md'), '# Tea\n\n## Steps\n\n1. [x] Boil water\n')
+  world.connect(undefined, { providers: { local: { baseUrl: world.model.url, models: { chosen: {} } } } })
+  const { page, button, conversation } = await world.launch()
+  await button('Model: local/model').click()
+  await page.getByRole('menuitemradio', { name: 'chosen' }).click()
+  await button('Plans and designs').click()
+  await button('Approve and start').click()
+  await expect(conversation).toContainText('Done.')
+  expect(world.model.requests.at(-1).model).toBe('chosen')
 })
 
 test('sub-agents ask under their name, and their transcripts open live and afterwards', async ({ world }) => {

@@ -1,5 +1,6 @@
 // The channels of the message box. Unsent text is kept in plain files, which can be erased with their conversation:
 // the page's IndexedDB would keep deleted text in its log.
+import { hash } from 'node:crypto'
 import { mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { composerChannels, Unsent } from '@shared/channels/composer'
@@ -18,9 +19,11 @@ export const readUnsent = (home: string): Unsent[] =>
 export function keepUnsent(core: Core, unsent: Unsent): void {
   const { key, part, value } = unsent
   const folder = unsentFolder(core.home)
-  const file = join(folder, `${key}.${part}.json`)
+  // A document's key holds its path, which is no file name.
+  const isOfDocument = key.startsWith('revise-')
+  const file = join(folder, `${isOfDocument ? hash('sha256', key) : key}.${part}.json`)
   const partial = `${file}.part`
-  const isDeleted = !key.startsWith('new-') && !core.conversation(key)
+  const isDeleted = !isOfDocument && !key.startsWith('new-') && !core.conversation(key)
   if (value.length === 0 || isDeleted) {
     for (const spent of [file, partial]) rmSync(spent, { force: true })
     return

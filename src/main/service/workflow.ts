@@ -20,13 +20,13 @@ export const workflowHandlers: Handlers<keyof typeof workflowChannels> = {
   'workflow.documents': ({ core, workFolderOf }, place) => core.workflow.documents(workFolderOf(place)),
   'workflow.save': ({ core, workFolderOf, refresh }, { path, version, text, ...place }) =>
     core.workflow.save(workFolderOf(place), path, version, text).finally(refresh),
-  async 'workflow.pass'(state, { projectId, conversationId, path, gate, draft, checks }) {
+  async 'workflow.pass'(state, { projectId, conversationId, path, gate, ...choices }) {
     // Before the approval is recorded, since no turn could follow it.
     if (conversationId && state.conversationWith(conversationId).running)
       throw new UserError('error.conversationRunning')
     const root = state.workFolderOf({ projectId, conversationId })
     const { mode, text, todos } = handoverAt(state.core.workflow, root, path, gate)
-    await state.startTurn({ projectId, conversationId, message: { text }, mode, draft, checks }, todos)
+    await state.startTurn({ projectId, conversationId, message: { text }, mode, ...choices }, todos)
   },
   'agent.entries': ({ core }, { conversationId }) => core.entries(conversationId),
 }

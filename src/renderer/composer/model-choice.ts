@@ -3,6 +3,8 @@ import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import type { Effort } from '@shared/settings'
 import { act, useApp } from '../state/app'
+import { useRememberedChecks } from '../state/checks'
+import { useStartsInDraft } from '../state/drafts'
 
 interface ModelChoice {
   model?: string
@@ -20,7 +22,13 @@ type PendingChoices = Record<number, ModelChoice | undefined>
 
 const usePending = create<PendingChoices>()(persist((): PendingChoices => ({}), { name: 'models' }))
 
-export const pendingChoice = (projectId: number): ModelChoice | undefined => usePending.getState()[projectId]
+/** All that the composer's footer has chosen for a project's next conversation, whatever starts that. */
+export const choicesForNew = (projectId: number) => ({
+  ...usePending.getState()[projectId],
+  draft: useStartsInDraft.getState()[projectId],
+  checks: useRememberedChecks.getState()[projectId],
+})
+
 export const clearPendingChoice = (projectId: number): void => void usePending.setState({ [projectId]: undefined })
 
 /** An absent field follows the default in the settings. */
@@ -36,6 +44,6 @@ export function changeModelChoice(
   change: { model: string | null } | { effort: Effort | null },
 ): void {
   if (conversationId) return act('conversation.update', { conversationId, ...change })
-  const { model, effort } = { ...pendingChoice(projectId), ...change }
+  const { model, effort } = { ...usePending.getState()[projectId], ...change }
   usePending.setState({ [projectId]: { model: model ?? undefined, effort: effort ?? undefined } })
 }

@@ -2,12 +2,10 @@ import type { TextAttachment } from '@shared/conversation'
 import { phraseOf } from '@shared/errors'
 import type { Phrase } from '@shared/i18n'
 import { changeUnsent, unsentKey, getUnsent, removeSent } from '../state/unsent'
-import { useRememberedChecks } from '../state/checks'
-import { useStartsInDraft } from '../state/drafts'
 import { uncoverConversation } from '../state/layout'
 import { chooseMode, chosenMode } from '../state/mode'
 import { problemWith } from './attach'
-import { clearPendingChoice, pendingChoice } from './model-choice'
+import { choicesForNew, clearPendingChoice } from './model-choice'
 import { builtInFor } from './slash-commands'
 import { steer, type Sendable } from './steering'
 
@@ -46,13 +44,7 @@ export async function sendUnsent({ projectId, conversationId, running, context }
       conversationId,
       message,
       mode: chosenMode(key),
-      ...(conversationId
-        ? undefined
-        : {
-            ...pendingChoice(projectId),
-            draft: useStartsInDraft.getState()[projectId],
-            checks: useRememberedChecks.getState()[projectId],
-          }),
+      ...(!conversationId && choicesForNew(projectId)),
     })
     if (!started.ok) return started.error
     chooseMode(key)

@@ -2,9 +2,9 @@ import { useState } from 'react'
 import type { Gate } from '@shared/channels/workflow'
 import { phrase, t } from '@shared/i18n'
 import type { Finding, WorkDocument } from '@shared/workflow'
+import { choicesForNew, clearPendingChoice } from '../composer/model-choice'
 import { PlaceLink } from '../conversation/PlaceLink'
 import { useApp } from '../state/app'
-import { useRememberedChecks } from '../state/checks'
 import { useOpenConversation, useStartsInDraft } from '../state/drafts'
 import { uncoverConversation } from '../state/layout'
 import { useRequest } from '../state/requests'
@@ -58,7 +58,7 @@ export function Gates({ projectId, document }: { projectId: number; document: Wo
   const startsInDraft = useStartsInDraft((choices) => choices[projectId])
   const isInDraft = conversation ? conversation.inDraft : startsInDraft
   const { error, request } = useRequest()
-  const key = `revise:${projectId}:${path}`
+  const key = `revise-${projectId}:${path}`
   const revision = useUnsent((state) => state.byKey[key]?.text ?? '')
   const [ticked, setTicked] = useUnsaved<string[]>(`findings:${projectId}:${path}`, [])
   const [passing, setPassing] = useState(false)
@@ -72,11 +72,12 @@ export function Gates({ projectId, document }: { projectId: number; document: Wo
   async function pass(gate: Gate, draft = isInDraft): Promise<void> {
     if (busy) return
     setPassing(true)
-    const checks = conversationId ? undefined : useRememberedChecks.getState()[projectId]
-    const passed = await request('workflow.pass', { projectId, conversationId, path, gate, draft, checks })
+    const choices = conversationId ? undefined : choicesForNew(projectId)
+    const passed = await request('workflow.pass', { projectId, conversationId, path, gate, ...choices, draft })
     setPassing(false)
     setConfirmingFor(undefined)
     if (!passed) return
+    if (!conversationId) clearPendingChoice(projectId)
     if (gate.action === 'revise' && getUnsent(key).text === gate.request) changeUnsent(key, { text: '' })
     if (gate.action === 'fix') setTicked(() => [])
     uncoverConversation()

@@ -13,8 +13,8 @@ export interface PathMatch {
 }
 
 const unsentSchema = z.strictObject({
-  /** A conversation's id, or `new-` and a project's. */
-  key: z.string().regex(/^[\w-]{1,64}$/),
+  /** A conversation's id, `new-` and a project's, or for the changes asked of a document `revise-PROJECT:PATH`. */
+  key: z.string().regex(/^([\w-]{1,64}|revise-\d+:.{1,1000})$/),
   part: z.enum(['text', 'attachments', 'steered']),
   value: z.union([z.string(), z.array(z.unknown())]),
 })

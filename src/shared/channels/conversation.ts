@@ -28,6 +28,14 @@ const answer = z.union([
   z.strictObject({ allow: z.literal(false), note: z.string().optional() }),
 ])
 
+/** What a turn's start may choose for the conversation, from that turn on. */
+export const conversationChoices = {
+  draft: z.boolean().optional(),
+  checks: chosenChecks.optional(),
+  model: modelName.optional(),
+  effort: z.enum(efforts).optional(),
+}
+
 const conversationId = id
 const entryId = z.int()
 
@@ -76,12 +84,7 @@ export const conversationChannels = {
       replaces: entryId.optional(),
       compact: z.boolean().optional(),
       mode: z.enum(modes).optional(),
-      /** The conversation works in a draft from this turn on. */
-      draft: z.boolean().optional(),
-      /** The checks, the model and the effort stay with the conversation. */
-      checks: chosenChecks.optional(),
-      model: modelName.optional(),
-      effort: z.enum(efforts).optional(),
+      ...conversationChoices,
     }),
   ).gives<{ conversationId: string }>(),
   /** The files that keep their changes if that user entry is replaced. */

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Entry } from '../conversation'
 import type { WorkDocument } from '../workflow'
-import { chosenChecks } from './checks'
+import { conversationChoices } from './conversation'
 import { id, projectId, takes } from './takes'
 
 const path = z.string().min(1).max(1000)
@@ -28,8 +28,7 @@ export const workflowChannels = {
       conversationId,
       path,
       gate,
-      draft: z.boolean().optional(),
-      checks: chosenChecks.optional(),
+      ...conversationChoices,
     }),
   ).gives(),
   'agent.entries': takes(z.strictObject({ conversationId: id })).gives<Entry[]>(),
