@@ -1,6 +1,7 @@
 // Lends the desktop to one action at a time, and keeps that action from answering Outrigger's own questions.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { app, BrowserWindow, desktopCapturer, globalShortcut, screen, systemPreferences, type Event } from 'electron'
+import pLimit from 'p-limit'
 import { t } from '@shared/i18n'
 import type { Display, Screen } from '../api/system'
 import { ToolError } from '../api/tool'
@@ -100,7 +101,7 @@ function ignoreInput(banner: BrowserWindow): () => void {
 }
 
 export function createScreen(turns: () => ConversationManager | undefined): Screen {
-  let queue: Promise<unknown> = Promise.resolve()
+  const queue = pLimit(1)
   let banner: BrowserWindow | undefined
   /** The conversations that ran at the last action. One of them made it, and may make another. */
   let users: string[] = []
@@ -136,8 +137,7 @@ export function createScreen(turns: () => ConversationManager | undefined): Scre
 
   return {
     use(signal, action) {
-      const done = queue.then(() => run(signal, action))
-      queue = done.catch(() => undefined)
+      const done = queue(() => run(signal, action))
       // A stop must not wait for the actions ahead in the queue.
       const { promise: stopped, reject } = Promise.withResolvers<never>()
       const abort = (): void => reject(signal.reason)

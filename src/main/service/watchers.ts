@@ -50,10 +50,11 @@ export function createReviewWatch(onSave: (path: string) => void) {
   // An editor's save is often a truncation and then a write.
   function settle(path: string): void {
     clearTimeout(timers.get(path))
-    timers.set(
-      path,
-      setTimeout(() => (timers.delete(path), onSave(path)), SETTLE_MS),
-    )
+    const timer = setTimeout(() => {
+      timers.delete(path)
+      onSave(path)
+    }, SETTLE_MS)
+    timers.set(path, timer)
   }
 
   return async function watch(given: string[]): Promise<void> {

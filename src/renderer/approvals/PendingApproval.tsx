@@ -1,8 +1,7 @@
 // Where an approval stands: at the end of its conversation, or above the composer while a pane covers that.
-import { useSyncExternalStore } from 'react'
 import { phrase, t } from '@shared/i18n'
 import { useApproval } from '../state/app'
-import { paneCoversQuery } from '../state/layout'
+import { paneCoversQuery, useMatches } from '../state/layout'
 import { useShownTab } from '../state/panes'
 import { Button } from '../ui/Button'
 import { Callout } from '../ui/Callout'
@@ -10,13 +9,8 @@ import { focusComposer } from '../ui/focus'
 import { Approval } from './Approval'
 import { showApproval, useIsInSight } from './keys'
 
-function onWidth(listener: () => void): () => void {
-  paneCoversQuery.addEventListener('change', listener)
-  return () => paneCoversQuery.removeEventListener('change', listener)
-}
-
 function useIsCovered(): boolean {
-  const isNarrow = useSyncExternalStore(onWidth, () => paneCoversQuery.matches)
+  const isNarrow = useMatches(paneCoversQuery)
   return useShownTab() !== undefined && isNarrow
 }
 
@@ -44,7 +38,14 @@ export function ApprovalInDock() {
   return (
     <div className="approval-reminder">
       <Callout level="warning" text={phrase('approval.waiting')}>
-        <Button onClick={() => (showApproval(), focusComposer())}>{t('approval.show')}</Button>
+        <Button
+          onClick={() => {
+            showApproval()
+            focusComposer()
+          }}
+        >
+          {t('approval.show')}
+        </Button>
       </Callout>
     </div>
   )

@@ -1,5 +1,4 @@
 // What approvals, reviews and the model's questions share: who asks, why, and how the answer is sent.
-import '../agents/agents.css'
 import { Bot } from 'lucide-react'
 import { say, t, type Phrase } from '@shared/i18n'
 import type { Answer } from '@shared/questions'
@@ -12,7 +11,7 @@ import { focusComposer } from '../ui/focus'
 /** Names the sub-agent that a question comes from, if one does. */
 export const AskingAgent = ({ name }: { name?: string }) =>
   name && (
-    <p className="cluster agent-from muted small">
+    <p className="cluster muted small">
       <Bot aria-hidden />
       <span className="clip">{t('agentPane.from', { name })}</span>
     </p>

@@ -73,7 +73,6 @@ function ModeMenu({ unsentKey, running }: { unsentKey: string; running: boolean 
   const Icon = modeIcons[mode]
   return (
     <FooterMenu
-      className="footer-mode"
       label={t('modeMenu.label', { mode: t(`mode.${mode}`) })}
       face={
         <>

@@ -7,7 +7,7 @@ interface Props<Value> {
   /** The accessible name, which says what the menu chooses and what is chosen. */
   label: string
   face: ReactNode
-  className: string
+  className?: string
   value?: Value
   onChoose: (value: Value) => void
   children: ReactNode
@@ -17,7 +17,7 @@ interface Props<Value> {
 export const FooterMenu = <Value extends string>({
   label,
   face,
-  className,
+  className = '',
   value,
   onChoose,
   children,

@@ -11,7 +11,6 @@ export function PlaceMenu({ projectId }: { projectId: number }) {
   const Icon = icons[place]
   return (
     <FooterMenu
-      className="footer-place"
       label={t('draft.place.label', { place: t(`draft.place.${place}`) })}
       face={
         <>

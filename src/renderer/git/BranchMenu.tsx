@@ -26,7 +26,7 @@ export const BranchMenu = ({ branch }: { branch: string }) => (
         <span className="clip">{branch}</span>
       </Button>
     </Menu.Trigger>
-    <Dropdown className="branch-menu" align="end">
+    <Dropdown align="end">
       <Items />
     </Dropdown>
   </Menu.Root>

@@ -3,8 +3,9 @@ import { flushSync } from 'react-dom'
 import type { Project } from '@shared/conversation'
 import { t } from '@shared/i18n'
 import type { ShownHit } from '@shared/memory'
+import { formatDate } from '../ui/format'
 import { attempt } from './actions'
-import { formatDate, MarkedText, projectName } from './NoteItem'
+import { MarkedText, projectName } from './NoteItem'
 
 const SHOWN_AT_FIRST = 3
 

@@ -4,13 +4,9 @@ import type { Project } from '@shared/conversation'
 import { phrase, t } from '@shared/i18n'
 import type { NoteChange, NoteHit, Snippet } from '@shared/memory'
 import { Button, IconButton, singleClick } from '../ui/Button'
-import { formats } from '../ui/format'
+import { formatDate } from '../ui/format'
 import { attempt, focusSearch, report } from './actions'
 import { NoteForm } from './NoteForm'
-
-const dates = new Intl.DateTimeFormat(formats, { dateStyle: 'medium', timeStyle: 'short' })
-
-export const formatDate = (time: number): string => dates.format(time)
 
 export function projectName(projects: Project[], id?: number): string {
   if (id === undefined) return t('memoryWindow.global')

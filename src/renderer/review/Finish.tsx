@@ -142,7 +142,7 @@ export function Finish(props: Props) {
         aria-label={t('review.request')}
         title={t(hasSomethingToSay ? 'review.request.hint' : 'review.request.empty')}
         disabled={isPaused}
-        onClick={singleClick(() => void requestChanges())}
+        onClick={({ detail }) => detail < 2 && void requestChanges()}
       >
         <MessageSquareReply aria-hidden />
         <span className="clip">{t('review.request')}</span>

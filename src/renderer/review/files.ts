@@ -36,20 +36,17 @@ export const hasSameBytes = ({ before, after }: FileDiff): boolean =>
 const modeOf = (state: PathState): string | undefined =>
   'mode' in state && state.mode !== undefined ? (state.mode & 0o7777).toString(8).padStart(3, '0') : undefined
 
-export function modeChangeOf({ before, after }: FileDiff): { from: string; to: string } | undefined {
-  const from = modeOf(before)
-  const to = modeOf(after)
-  return before.kind === after.kind && from && to && from !== to ? { from, to } : undefined
-}
-
 const ownerOf = (state: PathState): string | undefined =>
   'owner' in state && state.owner ? `${state.owner.uid}:${state.owner.gid}` : undefined
 
-export function ownerChangeOf({ before, after }: FileDiff): { from: string; to: string } | undefined {
-  const from = ownerOf(before)
-  const to = ownerOf(after)
+function changeOf({ before, after }: FileDiff, valueOf: (state: PathState) => string | undefined) {
+  const from = valueOf(before)
+  const to = valueOf(after)
   return before.kind === after.kind && from && to && from !== to ? { from, to } : undefined
 }
+
+export const modeChangeOf = (file: FileDiff) => changeOf(file, modeOf)
+export const ownerChangeOf = (file: FileDiff) => changeOf(file, ownerOf)
 
 function formOf(state: PathState) {
   if (state.kind !== 'opaque') return state.kind

@@ -1,10 +1,10 @@
 // The files that Outrigger has picked up for the open project, each with its cost and a switch.
-import { useEffect, useId, useState } from 'react'
+import { useId } from 'react'
 import type { FoundSource } from '@shared/channels/settings'
-import { say, t, type Phrase } from '@shared/i18n'
+import { say, t } from '@shared/i18n'
 import type { SettingsView } from '@shared/ipc'
 import { costOf, totalOf } from '@shared/sources'
-import { useRequest } from '../state/requests'
+import { useAnswer, useRequest } from '../state/requests'
 import { Failure } from '../ui/Callout'
 import { describedBy, Frame } from './Frame'
 import { McpImport } from './McpImport'
@@ -30,23 +30,14 @@ function Source({ source, isOn }: { source: FoundSource; isOn: boolean }) {
 }
 
 export function Sources({ view, projectId }: { view: SettingsView; projectId: number }) {
-  const [sources, setSources] = useState<FoundSource[]>()
-  const [error, setError] = useState<Phrase>()
   const { disabledSources } = view.own
   const causes = JSON.stringify([disabledSources, view.offer?.digest, view.offer?.trusted])
-  useEffect(() => {
-    let isCurrent = true
-    void window.outrigger.request('project.sources', { projectId }).then((outcome) => {
-      if (!isCurrent) return
-      setError(outcome.ok ? undefined : outcome.error)
-      if (outcome.ok) setSources(outcome.value)
-    })
-    return () => void (isCurrent = false)
-  }, [projectId, causes])
+  const answer = useAnswer('project.sources', { projectId }, causes)
+  const sources = answer?.ok ? answer.value : undefined
 
   return (
     <>
-      <Failure error={error} />
+      {answer?.ok === false && <Failure error={answer.error} />}
       <p role="status">{sources && (sources.length > 0 ? say(totalOf(sources)) : t('sources.none'))}</p>
       {KINDS.filter((kind) => sources?.some((source) => source.kind === kind)).map((kind) => (
         <div key={kind} className="sources" role="group" aria-label={t(`sources.kind.${kind}`)}>

@@ -8,10 +8,10 @@ import { Failure } from '../ui/Callout'
 import { ErrorBoundary } from '../ui/page'
 import { Loading } from '../ui/Spinner'
 import { Logo, Welcome } from '../welcome/Welcome'
-import { useShortcuts } from './commands'
 import { ConversationDialogs } from './ConversationDialogs'
 // The palette is not lazy, because what is typed while it loads would go to the composer.
 import { Palette } from './Palette'
+import { useShortcuts } from './shortcuts'
 import { Workbench } from './Workbench'
 
 const CommitDialog = lazy(() => import('../git/CommitDialog'))

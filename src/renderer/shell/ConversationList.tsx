@@ -24,7 +24,7 @@ import { VerdictLine } from '../checks/standing'
 import { DraftLine, draftStateOf } from '../drafts/DraftStatus'
 import { IconButton } from '../ui/Button'
 import { Dropdown } from '../ui/Dropdown'
-import { formats } from '../ui/format'
+import { formatDate, formats } from '../ui/format'
 import { Spinner } from '../ui/Spinner'
 import { conversationActions, inListOrder, openConversation, titleOf } from './conversations'
 import { groupOf, type Group } from './date-groups'
@@ -81,8 +81,6 @@ function Size({ size: { files: count, lines } }: { size: ChangeSize }) {
   )
 }
 
-const dateAndTime = new Intl.DateTimeFormat(formats, { dateStyle: 'medium', timeStyle: 'short' })
-
 function ConversationRow({ conversation, isOpen }: { conversation: Listed; isOpen: boolean }) {
   const { id, activity, pinned, archived, unread, size, updatedAt } = conversation
   const [menuOpen, setMenuOpen] = useState(false)
@@ -115,7 +113,7 @@ function ConversationRow({ conversation, isOpen }: { conversation: Listed; isOpe
       <button
         className="item"
         aria-current={isOpen}
-        title={`${titleOf(conversation)}\n${dateAndTime.format(updatedAt)}`}
+        title={`${titleOf(conversation)}\n${formatDate(updatedAt)}`}
         onClick={() => openConversation(id)}
         onKeyDown={press}
       >

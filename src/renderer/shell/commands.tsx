@@ -1,13 +1,12 @@
 // What each of the app's commands does.
-import { useEffect, type ComponentProps } from 'react'
-import { useShallow } from 'zustand/react/shallow'
+import type { ComponentProps } from 'react'
 import { appCommands, type CommandId } from '@shared/app-commands'
 import type { Conversation } from '@shared/conversation'
 import type { CompareWith } from '@shared/git'
 import type { Direction } from '@shared/undo'
 import { answerByKey } from '../approvals/keys'
 import { openFind } from '../conversation/find'
-import { act, approvalIn, useApp } from '../state/app'
+import { act, approvalIn, openConversationIn, useApp } from '../state/app'
 import { runChecks } from '../state/checks'
 import { draftActions } from '../state/drafts'
 import { installExtension } from '../state/editor-link'
@@ -26,10 +25,8 @@ import { closePane, goToChanges, showAllChanges, shownTab, showTerminal } from '
 import { nextTurn, openUndo } from '../state/undo'
 import { IconButton } from '../ui/Button'
 import { focusComposer, focusPaneAfter } from '../ui/focus'
-import { useWindowKeys } from '../ui/keys'
 import { conversationActions, inListOrder, openConversation } from './conversations'
-import { onEscape } from './escape'
-import { commandOf, withShortcut } from './keys'
+import { withShortcut } from './keys'
 
 type Action = (() => void) | undefined
 
@@ -55,7 +52,7 @@ function togglePlan(): void {
 function currentActions(): Record<CommandId, Action> {
   const { overview, transcript, failure } = useApp.getState()
   const conversations = overview?.conversations ?? []
-  const open = conversations.find(({ id }) => id === transcript?.conversationId)
+  const open = openConversationIn(useApp.getState())
   const when = (condition: unknown, action: Action): Action => (condition ? action : undefined)
   const onOpen = (action: (conversation: Conversation) => unknown): Action => open && (() => void action(open))
 
@@ -151,36 +148,3 @@ export const runCommand = (id: CommandId): void => currentActions()[id]?.()
 export const CommandButton = ({ command, ...props }: ComponentProps<typeof IconButton> & { command: CommandId }) => (
   <IconButton title={withShortcut(props.label, command)} onClick={() => runCommand(command)} {...props} />
 )
-
-// Runs commands from the keyboard and from the native menus, and tells the menus which ones apply.
-
-/** Nothing happens behind a dialog. The palette's own keys close it. */
-function runUnlessModal(id: CommandId): void {
-  const closesPalette = id === 'palette' && useOverlays.getState().palette
-  if (closesPalette || !document.querySelector('.modal')) runCommand(id)
-}
-
-function onKeyDown(event: KeyboardEvent): void {
-  if (event.defaultPrevented || event.isComposing) return
-  if (event.key === 'Escape') return onEscape(event, () => runCommand('stop'))
-  const id = commandOf(event)
-  if (!id) return
-  const inTerminal = event.target instanceof Element && event.target.closest('.xterm') !== null
-  if (inTerminal && event.ctrlKey && id !== 'terminal') return
-  event.preventDefault()
-  if (!event.repeat) runUnlessModal(id)
-}
-
-// This listener is added once and not in an effect, because the bridge cannot remove one.
-window.outrigger.listen((push) => {
-  if (push.type === 'run') runUnlessModal(push.command)
-})
-
-export function useShortcuts(): void {
-  const enabled = useApp(useShallow(availableCommands))
-  useEffect(() => {
-    if (enabled.length > 0) void window.outrigger.request('menu.update', { enabled })
-  }, [enabled])
-
-  useWindowKeys(onKeyDown)
-}

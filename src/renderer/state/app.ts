@@ -15,6 +15,9 @@ interface AppState {
 
 export const useApp = create<AppState>(() => ({ notices: [] }))
 
+export const openConversationIn = ({ overview, transcript }: AppState) =>
+  overview?.conversations.find(({ id }) => id === transcript?.conversationId)
+
 export const approvalIn = (transcript?: Transcript) =>
   transcript?.live?.questions.find(({ question }) => question.kind === 'approval')
 

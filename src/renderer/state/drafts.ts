@@ -7,7 +7,7 @@ import { phrase, type Phrase } from '@shared/i18n'
 import type { Notice, Overview } from '@shared/ipc'
 import { focusPaneAfter } from '../ui/focus'
 import { listPaths } from '../ui/format'
-import { act, request, useApp } from './app'
+import { act, openConversationIn, request, useApp } from './app'
 import { useOverlays } from './layout'
 import { openReview, reviewQueue } from './reviews'
 
@@ -19,10 +19,7 @@ export const useStartsInDraft = create<Choices>()(persist((): Choices => ({}), {
 
 export type ListedConversation = Overview['conversations'][number]
 
-const openIn = ({ overview, transcript }: ReturnType<typeof useApp.getState>): ListedConversation | undefined =>
-  overview?.conversations.find(({ id }) => id === transcript?.conversationId)
-
-export const useOpenConversation = () => useApp(openIn)
+export const useOpenConversation = () => useApp(openConversationIn)
 
 interface DraftWork {
   /** What is being done with the draft now. */
@@ -66,7 +63,7 @@ const update = ({ id: draftId }: ShownDraft, settle: boolean) =>
 
 async function openDraftReview(draftId: string): Promise<Notice | undefined> {
   const outcome = await request('draft.review', { draftId })
-  if (!outcome.ok || openIn(useApp.getState())?.draftId !== draftId) return undefined
+  if (!outcome.ok || openConversationIn(useApp.getState())?.draftId !== draftId) return undefined
   if (!outcome.value.reviewId) return { level: 'info', text: phrase('draft.review.nothing') }
   openReview(outcome.value.reviewId)
   return undefined
@@ -87,12 +84,11 @@ export const draftActions = {
     }),
 }
 
-// The user may have edited the draft while they were in another conversation or another program.
-
 const refreshing = new Set<string>()
 
+/** The user may have edited the draft while they were in another conversation or another program. */
 function refreshOpenDraft(): void {
-  const { draft, activity } = openIn(useApp.getState()) ?? {}
+  const { draft, activity } = openConversationIn(useApp.getState()) ?? {}
   if (!draft || activity !== 'done' || refreshing.has(draft.id)) return
   refreshing.add(draft.id)
   void window.outrigger.request('draft.refresh', { draftId: draft.id }).then(() => refreshing.delete(draft.id))
@@ -105,6 +101,7 @@ useApp.subscribe(({ transcript }, before) => {
 
 // What an action did is stale once the conversation has gone on.
 window.outrigger.listen((push) => {
-  const draftId = push.type === 'turn' && push.event.type === 'turn_end' && openIn(useApp.getState())?.draftId
+  const draftId =
+    push.type === 'turn' && push.event.type === 'turn_end' && openConversationIn(useApp.getState())?.draftId
   if (draftId && !useDraftWork.getState()[draftId]?.doing) dismissOutcome(draftId)
 })

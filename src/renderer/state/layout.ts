@@ -1,5 +1,5 @@
 // Which panes and dialogs are open, and how the window's width changes that.
-import { useSyncExternalStore } from 'react'
+import { useCallback, useSyncExternalStore } from 'react'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import type { Conversation } from '@shared/conversation'
@@ -161,15 +161,20 @@ export const closePanels = () =>
     terminal: terminal?.tab === 'folder' ? { tab: 'folder' } : undefined,
   }))
 
-// A narrow window opens the sidebar over the conversation. A wide one remembers whether it is collapsed.
-
-function onWidth(listener: () => void): () => void {
-  sidebarCoversQuery.addEventListener('change', listener)
-  return () => sidebarCoversQuery.removeEventListener('change', listener)
+export function useMatches(query: MediaQueryList): boolean {
+  const subscribe = useCallback(
+    (listener: () => void) => {
+      query.addEventListener('change', listener)
+      return () => query.removeEventListener('change', listener)
+    },
+    [query],
+  )
+  return useSyncExternalStore(subscribe, () => query.matches)
 }
 
+/** A narrow window opens the sidebar over the conversation. A wide one remembers whether it is collapsed. */
 export function useSidebarShown(): boolean {
-  const isNarrow = useSyncExternalStore(onWidth, () => sidebarCoversQuery.matches)
+  const isNarrow = useMatches(sidebarCoversQuery)
   const open = useLayout((state) => state.sidebarOpen)
   const collapsed = useSavedLayout((state) => state.sidebarCollapsed)
   return isNarrow ? open : !collapsed

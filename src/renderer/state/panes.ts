@@ -1,7 +1,7 @@
 // Which tabs the pane and the drawer show, and what the Changes tab holds.
 import type { Review } from '@shared/review'
 import { focusPane, focusPaneAfter } from '../ui/focus'
-import { useApp } from './app'
+import { openConversationIn, useApp } from './app'
 import { useCommands } from './commands'
 import { draftActions } from './drafts'
 import { CLOSED, hideReview, showTab, showTerminalTab, useLayout, type Inspected } from './layout'
@@ -47,8 +47,8 @@ export function useShownChange(): Review | Inspected | undefined {
 export function showChanges(): void {
   if (currentChange()) return useLayout.setState({ tab: undefined })
   showTab('changes')
-  const { transcript, overview } = useApp.getState()
-  const conversation = overview?.conversations.find(({ id }) => id === transcript?.conversationId)
+  const { transcript } = useApp.getState()
+  const conversation = openConversationIn(useApp.getState())
   if (conversation?.draft && conversation.activity === 'done') draftActions.review(conversation.draft)
   else if (transcript && nextTurn(transcript, 'undo') !== undefined) openApplied(transcript.conversationId)
 }
@@ -78,6 +78,6 @@ export function closePane(): void {
 export function showTerminal(): void {
   const conversationId = useApp.getState().transcript?.conversationId
   const isRunning = useCommands.getState().sessions.some((one) => one.conversationId === conversationId && !one.end)
-  const hasDraft = useApp.getState().overview?.conversations.some(({ id, draft }) => id === conversationId && draft)
+  const hasDraft = openConversationIn(useApp.getState())?.draft !== undefined
   showTerminalTab(isRunning ? 'agent' : hasDraft ? 'draft' : 'folder')
 }

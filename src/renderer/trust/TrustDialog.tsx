@@ -13,8 +13,6 @@ import { Callout, Failure } from '../ui/Callout'
 import { escapeInvisible } from '../ui/format'
 import { Modal } from '../ui/frames'
 
-// Puts what a project brings along into words.
-
 const groups = ['runs', 'grants', 'refused'] as const
 
 interface Line {
@@ -37,6 +35,7 @@ function valuesOf(key: string, json: string): Pick<Line, 'values' | 'isCode'> {
   return { values: items.map((item) => (typeof item === 'string' ? item : JSON.stringify(item))), isCode: true }
 }
 
+/** Puts what a project brings along into words. */
 function describeOffer({ settings, files }: ProjectOffer, tools: ToolDeclaration[]) {
   const lines: Line[] = []
   for (const { key, value, refused } of settings) {

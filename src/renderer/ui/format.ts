@@ -23,6 +23,10 @@ export function formatDuration(ms: number): string {
   return parts.map((part, index) => String(part).padStart(index === 0 ? 1 : 2, '0')).join(':')
 }
 
+const dateAndTime = new Intl.DateTimeFormat(formats, { dateStyle: 'medium', timeStyle: 'short' })
+
+export const formatDate = (time: number): string => dateAndTime.format(time)
+
 export function formatSize(bytes: number): string {
   if (bytes < 1000) return t('ui.bytes', { count: bytes })
   const [unit, factor] = bytes < 1e6 ? ['kilobyte', 1e3] : bytes < 1e9 ? ['megabyte', 1e6] : ['gigabyte', 1e9]

@@ -1,53 +1,11 @@
-import { createStore, del, set, values, type UseStore } from 'idb-keyval'
 import { useState, type KeyboardEvent } from 'react'
-import { create } from 'zustand'
 import { phrase, t } from '@shared/i18n'
 import type { WorkDocument } from '@shared/workflow'
 import { useApp } from '../state/app'
 import { bumpStoredVersion, useRequest } from '../state/requests'
 import { Button, singleClick } from '../ui/Button'
 import { Callout, Failure } from '../ui/Callout'
-
-// What the user has typed into a document and not saved. It outlives the pane, a restart and a crash.
-
-interface Edit {
-  projectId: number
-  path: string
-  /** The version that the typing began on. */
-  version: string
-  text: string
-}
-
-export const useEdits = create<{ edits: Edit[]; unsaved: boolean }>(() => ({ edits: [], unsaved: false }))
-
-// Edits are kept in IndexedDB, because localStorage reaches the disk only seconds later.
-const database = createStore('document-edits', 'records')
-
-/** Commits a write at once, so that it completes even if the page closes now. */
-const committing: UseStore = (mode, write) =>
-  database(mode, (records) => {
-    const written = write(records)
-    records.transaction.commit()
-    return written
-  })
-
-const markUnsaved = () => useEdits.setState({ unsaved: true })
-
-export const editsLoaded: Promise<void> = values<Edit>(database).then(
-  (edits) => useEdits.setState({ edits }),
-  markUnsaved,
-)
-
-function store({ projectId, path }: Edit, next?: Edit): void {
-  const others = useEdits.getState().edits.filter((other) => other.projectId !== projectId || other.path !== path)
-  useEdits.setState({ edits: next ? [...others, next] : others })
-  const key = [projectId, path]
-  const written = next ? set(key, next, committing) : del(key, committing)
-  written.catch(markUnsaved)
-}
-
-export const saveEdit = (edit: Edit): void => store(edit, edit)
-const deleteEdit = (edit: Edit): void => store(edit)
+import { deleteEdit, saveEdit, useEdits, type Edit } from './edits'
 
 export function DocumentEditor({ edit, document }: { edit: Edit; document?: WorkDocument }) {
   const { error, request } = useRequest()

@@ -12,7 +12,8 @@ import { Failure } from '../ui/Callout'
 import { PaneFrame } from '../ui/frames'
 import { Select } from '../ui/Select'
 import { Loading } from '../ui/Spinner'
-import { DocumentEditor, editsLoaded, saveEdit, useEdits } from './DocumentEditor'
+import { DocumentEditor } from './DocumentEditor'
+import { editsLoaded, saveEdit, useEdits } from './edits'
 import { Gates } from './Gates'
 
 interface Props {
