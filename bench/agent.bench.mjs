@@ -2,7 +2,7 @@
 import fs from 'node:fs'
 import { cpus, loadavg, tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { durableSaveMs, median, medianMs, runOnPty, scan, search } from './support/floors.mjs'
+import { durableSaveMs, median, medianMs, runOnPty, search } from './support/floors.mjs'
 import { bareLoop, outrigger, play } from './support/play.mjs'
 
 const ROUNDS = 11
@@ -75,14 +75,6 @@ async function largeRound(large) {
   )
   const rgMs = await medianMs(9, (n) => search(large.project, text(n)))
   note('Search in 20,000 files, ms', median(searches.stepsMs), rgMs, 1.15 * rgMs)
-
-  const commands = await play(
-    outrigger,
-    large,
-    upTo(9).map((n) => run(`echo $RANDOM > ${n}.txt`)),
-  )
-  const scanMs = await medianMs(9, () => scan(large.project))
-  note('Command in 20,000 files, ms', median(commands.stepsMs), scanMs, 3 * scanMs)
 }
 
 try {

@@ -1,5 +1,5 @@
 // What undo adds to a command, through the built command line with a model that answers at once and with one that
-// takes a second. Needs bash.
+// takes a second. FILES=200000 chooses the largest size. Needs bash.
 import { execFileSync, spawn } from 'node:child_process'
 import { on, once } from 'node:events'
 import fs from 'node:fs'
@@ -13,7 +13,8 @@ import { writeProject } from './support/project.mjs'
 import { useModelAt } from './support/settings.mjs'
 
 const BIN = resolve(import.meta.dirname, '../bin/outrigger.js')
-const SIZES = [0, 2000, 20_000]
+const FILES = Number(process.env.FILES ?? 20_000)
+const SIZES = [0, FILES / 10, FILES]
 const ROUNDS = Number(process.env.ROUNDS ?? 9)
 /** With an instant model, a command waits for the scan after the one before it, so a round is a run of commands. */
 const MODELS = [
@@ -21,7 +22,7 @@ const MODELS = [
   { name: 'A model that takes a second', thinkMs: 1000, commands: 1 },
 ]
 /** Long enough for the scan after a round's last command to end, so that it does not slow the next project's round. */
-const REST_MS = 400
+const REST_MS = FILES / 50
 const TARGET = { scans: 1.3, growth: 12 }
 
 /** Starts a turn whose model holds each reply back until the benchmark has a command for it. */
