@@ -235,6 +235,8 @@ describe('permission rules', () => {
       'web/vault/k': 'hush',
     })
     world.git('init', '-q')
+    // This stands in the package while a sandboxed command runs there.
+    fs.mkdirSync(world.path('web/.git'))
     const core = await world.core()
     const project = { ...core.openProject(world.path('web')) }
     const steps = [shell('mkdir d'), read('vault/k'), shell('echo {} > ../.claude/settings.json'), shell('touch a')]

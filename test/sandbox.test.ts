@@ -67,6 +67,16 @@ describe.runIf(process.platform === 'linux')('a sandboxed command', () => {
     expect(world.tree()).toEqual([...before, 'pkg/free'].sort())
   })
 
+  test("cannot write a draft's copies of what the Edit rules deny", async () => {
+    const world = await sandboxed({
+      '.claude/settings.json': '{"permissions":{"deny":["Edit(/db/**)","Edit(/a/*.lock)"]}}',
+      'db/x': '',
+      'a/y.lock': '',
+      'try.sh': 'for f in db/x db/new a/y.lock free; do echo > $f && echo WROTE $f; done',
+    })
+    expect((await world.run('sh try.sh', { draft: true })).match(/WROTE.*/g)).toEqual(['WROTE free'])
+  })
+
   test('cannot write any of very many denied files, nor anything under a bare Edit denial', async () => {
     const files = Object.fromEntries(Array.from({ length: 600 }, (_, at) => [`snaps/${at}.snap`, 'old']))
     const world = await sandboxed({

@@ -1,13 +1,13 @@
 // Markdown with front matter that people write for the agent: prompts, skills and sub-agents.
 import { readdirSync, statSync } from 'node:fs'
 import { readFile, stat } from 'node:fs/promises'
-import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { attempt, messageOf } from '@shared/errors'
 import { phrase, type Phrase } from '@shared/i18n'
 import type { Settings } from '@shared/settings'
+import { monorepoFolders } from '../base/repository'
 import { createPathJudge } from '../workspace/path-permissions'
-import { gitRootOf, isWithin, realPath, realPathIfAny, showPath, upwards } from '../workspace/paths'
+import { draftCeilingOf, isWithin, realPath, realPathIfAny, showPath } from '../workspace/paths'
 import { decode } from '../workspace/text/codec'
 import { parseAuthored, type Authored } from './front-matter'
 
@@ -50,12 +50,8 @@ export function filesUnder(folder: string, ending = /\.md$/, entered = new Set<s
   return pathsIn(folder).flatMap((path) => (ending.test(path) ? path : filesUnder(path, ending, entered, depth + 1)))
 }
 
-/** The project, and the folders above it in its repository. A repository of the whole home is no monorepo. */
-export function projectFolders(root: string): string[] {
-  const top = gitRootOf(root)
-  const isAboveHome = top !== undefined && isWithin(top, realPathIfAny(root, homedir()) ?? homedir())
-  return top === undefined || isAboveHome ? [root] : upwards(root).filter((folder) => isWithin(top, folder))
-}
+/** The project or its draft, and the folders above it in its repository. */
+export const projectFolders = (root: string): string[] => monorepoFolders(root, draftCeilingOf(root))
 
 export const oneLine = (text: string, length: number): string =>
   text.replaceAll(/\s+/g, ' ').slice(0, length).toWellFormed()

@@ -3,10 +3,10 @@ import { readdirSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { attempt } from '@shared/errors'
+import { monorepoFolders } from '../base/repository'
 import { showsPartOf, type Credential } from '../policy/git-credentials'
 import { credentialPlaces, isExample, secretNameTest } from '../policy/secret-files'
 import { credentialsInSecretFile } from '../policy/secret-values'
-import { projectFolders } from '../customization/authored'
 import { startOf } from '../workspace/path-permissions'
 import { pathJudgeOf } from './agent'
 import type { Workspace } from './lifetimes'
@@ -60,7 +60,7 @@ export function followSecretValues(workspace: Workspace): (text: string) => Cred
 
   function findPlaces(): NonNullable<typeof places> {
     const isWanted = secretNameTest(workspace.grants().settings.secretFiles, root, homedir())
-    const folders = [...new Set([...projectFolders(root), ...foldersWith(root, isWanted)])]
+    const folders = [...new Set([...monorepoFolders(root), ...foldersWith(root, isWanted)])]
     return { folders, files: usersFiles(), isWanted }
   }
 

@@ -1,7 +1,8 @@
 // Where other agents keep the user's own files.
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { dirname, join, resolve } from 'node:path'
+import { join, resolve } from 'node:path'
+import { monorepoFolders } from '../base/repository'
 
 export const userHome = (): string => resolve(process.env.OUTRIGGER_USER_HOME || homedir())
 const inUserHome = (name: string): string => join(userHome(), name)
@@ -14,12 +15,6 @@ export const usersClaudeSettings = (): string => join(claudeFolder(), 'settings.
 export const projectsClaudeSettings = (root: string): string[] =>
   ['settings.json', 'settings.local.json'].map((name) => join(root, '.claude', name))
 
-/** The files that exist above a project in its repository. A repository of the whole home is no monorepo. */
-export function repositorysClaudeSettings(root: string): string[] {
-  const files: string[] = []
-  for (let folder = root; !existsSync(join(folder, '.git')); folder = dirname(folder)) {
-    if (dirname(folder) === folder || [folder, dirname(folder)].includes(homedir())) return []
-    files.push(...projectsClaudeSettings(dirname(folder)))
-  }
-  return files.filter((file) => existsSync(file))
-}
+/** The files that exist above a project in its repository. */
+export const repositorysClaudeSettings = (root: string): string[] =>
+  monorepoFolders(root).slice(1).flatMap(projectsClaudeSettings).filter(existsSync)

@@ -4,6 +4,7 @@ import { basename, dirname, isAbsolute, join, parse, relative, sep } from 'node:
 import { attempt, codeOf } from '@shared/errors'
 import { ToolError } from '../api/tool'
 import { canonicalName, linkTarget, listFolder, nativePath, systemPath } from '../base/file-names'
+import { foldersUpToRepository } from '../base/repository'
 
 const MAX_LINKS = 40
 const separators = sep === '/' ? /\/+/ : /[\\/]+/
@@ -119,16 +120,7 @@ export function upwards(path: string): string[] {
 export const draftCeilingOf = (path: string): string | undefined =>
   /^.*[\\/]drafts[\\/][\da-f]{8}[\\/]copy(?=[\\/].)/s.exec(path)?.[0]
 
-/** Git looks past an empty `.git`, such as the one that stands in a folder while a sandboxed command runs there. */
-function hasGitEntry(folder: string): boolean {
-  const entry = join(folder, '.git')
-  const stats = lstatIfPresent(entry)
-  return stats !== undefined && (!stats.isDirectory() || attempt(() => listFolder(entry).length) !== 0)
-}
-
-export function gitRootOf(folder: string): string | undefined {
-  const ceiling = draftCeilingOf(folder) ?? ''
-  return upwards(folder).find((candidate) => candidate.length > ceiling.length && hasGitEntry(candidate))
-}
+export const gitRootOf = (folder: string): string | undefined =>
+  foldersUpToRepository(folder, draftCeilingOf(folder)).at(-1)
 
 export const isGitFolder = (path: string): boolean => basename(path) === '.git'
