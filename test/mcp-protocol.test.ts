@@ -9,6 +9,7 @@ import { createMcpHandler } from '@modelcontextprotocol/server'
 import * as fc from 'fast-check'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { parseExact } from '../src/main/base/exact-json'
+import { mendMessage } from '../src/main/mcp/messages'
 import { say } from '../src/shared/i18n'
 import { createModernServer } from './support/mcp-modern.js'
 import { answer } from './support/mcp-sloppy.js'
@@ -97,6 +98,34 @@ test.each([
   expect(world.offered().find(({ name }) => name === 'mcp__desk__odd').parameters).toEqual({
     type: 'object',
     properties: { a: {}, b: {}, c: {} },
+  })
+})
+
+test("an id that Gemini's server may have rounded is refused, and passes as a string", async () => {
+  const world = await worldWith(onStdio('mcp-sloppy.js'))
+  const ids = [ID, `${Number(ID)}`, '7.3112209455188306e+18', `${BigInt(Number(ID))}`, `"${ID}"`]
+  const replies = [
+    ids.map((id) => `{"functionCall":{"name":"mcp__desk__echo","args":{"id":${id}}}}`),
+    '{"text":"Done"}',
+  ]
+  const { port } = await serve((request, response) => {
+    if (request.method !== 'POST') return response.writeHead(404).end()
+    response.end(`data: {"candidates":[{"content":{"parts":[${replies.shift()}]},"finishReason":"STOP"}]}\n\n`)
+  })
+  const providers = { test: { type: 'google', baseUrl: `http://127.0.0.1:${port}` } }
+  world.configure({ providers, mcpServers: { desk: onStdio('mcp-sloppy.js') } })
+  const { results } = await world.turn([])
+  const kept = expect.stringContaining(`{"id":${ID}}`)
+  const refused = expect.stringMatching(/^Error: .*rounded/)
+  expect(results).toEqual([kept, refused, refused, refused, kept])
+})
+
+test("the long ids among a schema's values reach the model with their digits", () => {
+  const inputSchema = `{"properties":{"id":{"type":"integer","description":"A desk.","enum":[1,${ID}]}}}`
+  const { result } = JSON.parse(mendMessage(`{"result":{"tools":[{"name":"a","inputSchema":${inputSchema}}]}}`))
+  expect(result.tools[0].inputSchema.properties.id).toEqual({
+    type: 'integer',
+    description: `A desk. {"enum":[1,${ID}]}`,
   })
 })
 

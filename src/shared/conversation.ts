@@ -90,6 +90,8 @@ export interface ToolCall {
   name: string
   /** As the model sent them, which need not be valid JSON. */
   input: string
+  /** A number in `input` that may have been rounded on its way from the model. Such a call is refused. */
+  rounded?: string
 }
 
 export type ReplyPart = (

@@ -26,7 +26,7 @@ export interface Loop extends Requester {
 export type LoopEnd = Pick<TurnEnd, 'reason' | 'answer'> & { notice?: EntryBody }
 
 const callsOf = (parts: ReplyPart[]): ToolCall[] =>
-  parts.filter((part) => part.type === 'call').map(({ id, name, input }) => ({ id, name, input }))
+  parts.filter((part) => part.type === 'call').map(({ id, name, input, rounded }) => ({ id, name, input, rounded }))
 
 /** Providers refuse a history in which a call has no result, which a stop or a crash can leave. */
 export function interruptedResults(entries: readonly EntryBody[], titleOf: (call: ToolCall) => Phrase): EntryBody[] {

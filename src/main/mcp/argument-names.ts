@@ -1,8 +1,8 @@
 // Anthropic refuses a whole request for one argument named like `$top` or `filter[id]`, so such a name gets an alias.
-import { unescape } from 'node:querystring'
 import { isExactNumber } from '../base/exact-json'
-import { isObject, type Json } from '../settings/file'
+import { isObject, mapValues, type Json } from '../settings/file'
 import { argumentNameOf } from './names'
+import { nameOfStep } from './schema'
 
 /** Keywords whose keys are names, and keywords whose values are data. Under any other there may be schemas. */
 const NAMED = ['patternProperties', '$defs', 'definitions']
@@ -36,10 +36,7 @@ export function aliasArguments(inputSchema: Json): AliasedSchema {
   }
 
   const aliasPointer = (pointer: string): string =>
-    pointer.replace(/(?<=\/properties\/)[^/]+/g, (step) => {
-      const name = unescape(step).replaceAll('~1', '/').replaceAll('~0', '~')
-      return argumentNameOf(name)
-    })
+    pointer.replace(/(?<=\/properties\/)[^/]+/g, (step) => argumentNameOf(nameOfStep(step)))
 
   function rename(schema: unknown): unknown {
     if (Array.isArray(schema)) return schema.map(rename)
@@ -48,7 +45,7 @@ export function aliasArguments(inputSchema: Json): AliasedSchema {
       if (key === 'properties' && isObject(value)) return [key, mapEntries(value, aliasProperty)]
       if (key === 'required' && Array.isArray(value)) return [key, value.map((name) => aliasOf(String(name)))]
       if (key === '$ref' && typeof value === 'string') return [key, aliasPointer(value)]
-      if (NAMED.includes(key) && isObject(value)) return [key, mapEntries(value, (name, one) => [name, rename(one)])]
+      if (NAMED.includes(key) && isObject(value)) return [key, mapValues(value, rename)]
       return [key, DATA.includes(key) ? value : rename(value)]
     })
   }

@@ -18,7 +18,7 @@ import {
 import { messageOf, UserError } from '@shared/errors'
 import type { McpServerSettings } from '@shared/settings'
 import { version } from '../../../package.json'
-import { isObject } from '../settings/file'
+import { isObject, mapValues } from '../settings/file'
 import { allVariables } from '../settings/variables'
 import type { ChildEnvironment } from '../terminal/environment'
 import { serverFetch } from './http'
@@ -59,7 +59,7 @@ function expandVariables(
 
   const fillDeep = (value: unknown): unknown => {
     if (Array.isArray(value)) return value.map(fillDeep)
-    if (isObject(value)) return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, fillDeep(inner)]))
+    if (isObject(value)) return mapValues(value, fillDeep)
     return typeof value === 'string' ? fill(value) : value
   }
 

@@ -1,15 +1,35 @@
 // Mends a server's answers before the SDK parses them. It would round long numbers, and refuse a whole answer for one odd part.
 import { isDeepStrictEqual } from 'node:util'
 import { isSpecType } from '@modelcontextprotocol/client'
-import { parseExact } from '../base/exact-json'
+import { isExactNumber, parseExact } from '../base/exact-json'
 import { isObject, type Json } from '../settings/file'
 
 const textOrNothing = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined)
 
+const VALUE_KEYWORDS = ['const', 'enum', 'default', 'examples']
+
+/** The SDK would round a long id among a schema's values, and the model would copy that, so these go into the description. */
+function withLongValuesAsText(schema: unknown): unknown {
+  if (Array.isArray(schema)) return schema.map(withLongValuesAsText)
+  if (!isObject(schema) || isExactNumber(schema)) return schema
+  const entries = Object.entries(schema)
+  const long = entries.filter(([key, value]) => VALUE_KEYWORDS.includes(key) && [value].flat().some(isExactNumber))
+  const kept = entries
+    .filter((entry) => !long.includes(entry))
+    .map(([key, value]) => [key, withLongValuesAsText(value)])
+  if (long.length > 0)
+    kept.push([
+      'description',
+      `${textOrNothing(schema.description) ?? ''} ${JSON.stringify(Object.fromEntries(long))}`.trim(),
+    ])
+  return Object.fromEntries(kept)
+}
+
 /** The output schema is left out, since the call has had its effect by the time a result misses it. */
 function mendTool(tool: unknown): Json[] {
   if (!isObject(tool) || typeof tool.name !== 'string') return []
-  const schema = isObject(tool.inputSchema) ? tool.inputSchema : {}
+  const given = withLongValuesAsText(tool.inputSchema)
+  const schema = isObject(given) ? given : {}
   const { properties, required } = schema
   return [
     {

@@ -1,7 +1,7 @@
 // Where other agents keep their MCP servers, and how each writes one.
 import { join, resolve } from 'node:path'
 import type { McpOffer } from '@shared/channels/mcp'
-import { isObject, type Json } from '../settings/file'
+import { isObject, listOf, mapValues, type Json } from '../settings/file'
 import { codexFolder, userHome } from '../settings/other-agents'
 import { readVariable } from '../settings/variables'
 
@@ -11,10 +11,6 @@ export interface AgentFile extends Pick<McpOffer, 'agent' | 'file' | 'scope'> {
 }
 
 const objectOf = (value: unknown): Json => (isObject(value) ? value : {})
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
-
-const mapValues = (object: unknown, change: (value: unknown, key: string) => unknown): Json =>
-  Object.fromEntries(Object.entries(objectOf(object)).map(([key, value]) => [key, change(value, key)]))
 
 const mapServers = (servers: unknown, change: (server: Json, name: string) => Json): Json =>
   mapValues(servers, (server, name) => change(objectOf(server), name))

@@ -1,26 +1,24 @@
 // A server's schema is changed only where a provider would refuse the whole request for it.
 import { unescape } from 'node:querystring'
-import { isObject, type Json } from '../settings/file'
+import { isObject, listOf, mapValues, type Json } from '../settings/file'
 
 const NAMED = ['properties', 'patternProperties', '$defs', 'definitions']
 const LISTS = ['prefixItems', 'anyOf', 'oneOf', 'allOf']
 const NESTED = ['items', 'additionalProperties', 'not']
 const NOT_AT_TOP = ['anyOf', 'oneOf', 'allOf', 'not', 'enum']
 
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
-
 const TYPES: unknown[] = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null']
 const BOUND = /^(m(in|ax)(imum|Length|Items|Properties)|exclusiveM(in|ax)imum|multipleOf)$/
 const TEXTS = ['title', 'description', 'format', 'pattern']
+
+/** The name that one step of a JSON pointer stands for. */
+export const nameOfStep = (step: string): string => unescape(step).replaceAll('~1', '/').replaceAll('~0', '~')
 
 /** What a `$ref` within the schema points to. */
 export function resolveRef(root: Json, ref: unknown): unknown {
   if (typeof ref !== 'string' || !/^#(\/|$)/.test(ref)) return undefined
   const steps = ref.split('/').slice(1)
-  return steps.reduce<unknown>(
-    (at, step) => (at as Json | null | undefined)?.[unescape(step).replaceAll('~1', '/').replaceAll('~0', '~')],
-    root,
-  )
+  return steps.reduce<unknown>((at, step) => (at as Json | null | undefined)?.[nameOfStep(step)], root)
 }
 
 function isValid(key: string, value: unknown, root: Json): boolean {
@@ -41,8 +39,7 @@ function wellFormed(schema: unknown, root: Json): unknown {
   const entries = Object.entries(schema)
     .filter(([key, value]) => isValid(key, value, root))
     .map(([key, value]): [string, unknown] => {
-      if (NAMED.includes(key))
-        return [key, Object.fromEntries(Object.entries(value as Json).map(([name, part]) => [name, inner(part)]))]
+      if (NAMED.includes(key)) return [key, mapValues(value, inner)]
       if (LISTS.includes(key)) return [key, listOf(value).map(inner)]
       if (key === 'required') return [key, [...new Set(listOf(value))]]
       // Older drafts wrote a tuple so.

@@ -17,8 +17,6 @@ import { groupNameOf, prefixOf, toolNameOf } from './names'
 import { portableSchema } from './schema'
 import type { Server } from './server'
 
-// These functions turn the server's result into a `ToolOutput`.
-
 const MAX_IMAGES = 8
 const TEXT_TYPE = /^text\/|[/+](json|xml|yaml)\b/i
 

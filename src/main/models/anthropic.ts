@@ -1,5 +1,7 @@
 import { createAnthropic } from '@ai-sdk/anthropic'
-import { closedBy, readingEvents } from './events'
+import { parseExact } from '../base/exact-json'
+import { isObject } from '../settings/file'
+import { closedBy, readingEvents, type EventReader } from './events'
 import { refusesOutputLimit } from './failure'
 import { fitId } from './prompt'
 import { reasoningOf, type Client, type Protocol } from './protocol'
@@ -37,7 +39,21 @@ const withOutputLimit = (client: Client): Client => ({
   },
 })
 
-const reader = closedBy('message_stop')
+/** A gateway may start a call with all its arguments, whose long numbers the SDK would round. As a delta they are text. */
+function withArgumentsAsDelta(data: string): string[] {
+  const event = data.includes('"tool_use"') ? parseExact(data) : undefined
+  if (!isObject(event) || !isObject(event.content_block)) return [data]
+  const { index, content_block: block } = event
+  if (block.type !== 'tool_use' || !isObject(block.input) || Object.keys(block.input).length === 0) return [data]
+  const delta = { type: 'input_json_delta', partial_json: JSON.stringify(block.input) }
+  return [
+    JSON.stringify({ ...event, content_block: { ...block, input: {} } }),
+    JSON.stringify({ type: 'content_block_delta', index, delta }),
+  ]
+}
+
+const untilStop = closedBy('message_stop')
+const reader: EventReader = { read: (event) => ({ ...untilStop.read(event), data: withArgumentsAsDelta(event.data) }) }
 
 export const protocol: Protocol = {
   vision: true,

@@ -1,11 +1,16 @@
 // The events of Chat Completions as servers send them, in the one form that the SDK accepts.
+import { parseJson } from '@shared/errors'
+import { parseExact } from '../base/exact-json'
 import { isObject, type Json } from '../settings/file'
 import type { EventReader } from './events'
-import { parseJson, readServerError } from './server-error'
+import { readServerError } from './server-error'
 
 const STOP = JSON.stringify({ choices: [{ delta: {}, finish_reason: 'stop' }] })
 
 const KEEP_ALIVE = /^\W*(ping|keep.?alive|null)\W*$/i
+
+/** Arguments may come as an object, whose long numbers must keep their digits. */
+const parseEvent = (data: string): unknown => (data.includes('"tool_calls"') ? parseExact(data) : parseJson(data))
 
 function repairCall(call: unknown): unknown {
   if (!isObject(call)) return call
@@ -44,7 +49,7 @@ export function createChatReader(): EventReader {
     read({ event, data }) {
       // Only this mark tells a stream that ended without a finish reason from one that broke off.
       if (data.trim() === '[DONE]') return { data: isFinished ? [] : [STOP], state: 'closed' }
-      const chunk = parseJson(data)
+      const chunk = parseEvent(data)
       if (!isObject(chunk)) {
         if (event === 'ping' || KEEP_ALIVE.test(data)) return { data: [] }
         return { data: [event === 'error' ? errorEvent(data) : data] }
@@ -62,7 +67,7 @@ export function createChatReader(): EventReader {
 
     // Some servers do not stream a reply when there are tools.
     readWhole(body) {
-      const completion = parseJson(body)
+      const completion = parseEvent(body)
       if (!isObject(completion) || completion.error) return undefined
       const choice = firstChoice(completion)
       if (!choice || !isObject(choice.message)) return undefined

@@ -129,3 +129,27 @@ test.each<[string, string, boolean]>([
     remedy: isRetried ? { kind: 'wait' } : undefined,
   })
 })
+
+test.each([
+  [
+    compatible,
+    sse(chunk({ tool_calls: [{ index: 0, id: 'a', function: { name: 'look', arguments: 'ARGS' } }] })) + DONE,
+  ],
+  [
+    'anthropic',
+    sse(
+      { type: 'message_start', message: { usage: { input_tokens: 9 } } },
+      {
+        type: 'content_block_start',
+        index: 0,
+        content_block: { type: 'tool_use', id: 'a', name: 'look', input: 'ARGS' },
+      },
+      { type: 'content_block_stop', index: 0 },
+      { type: 'message_delta', delta: { stop_reason: 'tool_use' }, usage: { output_tokens: 1 } },
+      { type: 'message_stop' },
+    ),
+  ],
+])('arguments that come from %s as an object keep their digits', async (type, body) => {
+  const input = '{"id":7311220945518830593}'
+  expect((await replyTo(type, body.replace('"ARGS"', input))).parts).toMatchObject([{ input }])
+})

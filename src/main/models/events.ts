@@ -1,7 +1,7 @@
 // A server's event stream, on its way to an SDK. The SDKs wait for the connection to close, and ignore what is no event.
 import { createParser, type EventSourceMessage } from 'eventsource-parser'
+import { parseJson } from '@shared/errors'
 import { UnexpectedBody } from './failure'
-import { parseJson } from './server-error'
 
 /** How long the usage and the end of the connection may take, once a reply is complete. */
 const GRACE_MS = 3000

@@ -8,6 +8,8 @@ import type { Dialect } from './prompt'
 export interface Protocol extends Dialect {
   /** Whether a model sees images, unless its settings say. */
   vision: boolean
+  /** Whether the server keeps the numbers of a call as doubles. */
+  roundsNumbers?: boolean
   connect(endpoint: Endpoint, modelId: string): Pick<LanguageModelV4, 'doStream'>
   /** The request that lists the models, as `{ data: [{ id }] }`. */
   listing(endpoint: Endpoint): { url: string; headers: Record<string, string> }

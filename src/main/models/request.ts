@@ -3,6 +3,7 @@ import type { JSONSchema7, LanguageModelV4CallOptions, LanguageModelV4FunctionTo
 import type { Endpoint } from './endpoint'
 import { explain, Fault } from './failure'
 import { createReplyMeter } from './limits'
+import { markRounded } from './long-numbers'
 import type { Delta, ModelRequest, Reply, ToolSpec } from './model'
 import { toPrompt } from './prompt'
 import type { Client, Protocol } from './protocol'
@@ -76,6 +77,7 @@ export async function requestReply(
       throw new Fault('models.wrongAddress')
     }
     const { cacheWriteTokens, ...reply } = await readReply(stream, entries, onDelta, meter)
+    if (protocol.roundsNumbers || /gemini/i.test(id)) markRounded(reply.parts)
     const costUsd = facts.costOf({ usage: reply.usage, cacheWriteTokens })
     if (costUsd !== undefined) reply.usage.costUsd = costUsd
     return reply

@@ -1,4 +1,5 @@
 // What an error's body says: the server's own words, and its own code.
+import { parseJson } from '@shared/errors'
 import { isObject, type Json } from '../settings/file'
 
 export interface ServerError {
@@ -20,14 +21,6 @@ const NAMED_CODES: [RegExp, number][] = [
   [/^not_?found/i, 404],
   [/^(invalid|bad_?request|failed_precondition)|content_(filter|policy)/i, 400],
 ]
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
-}
 
 /** The objects that describe the error, the innermost first. Gemini may wrap it in a list, and Responses in a response. */
 function layersOf(value: unknown): Json[] {

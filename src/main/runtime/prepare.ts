@@ -79,6 +79,11 @@ export function prepareCall(tools: Tool[], call: ToolCall): PreparedCall {
     )
   }
 
+  if (call.rounded)
+    return failed(
+      `The number ${call.rounded} may have been rounded on its way here, so the call was not run. Call again with all its digits in a string, which is converted where the tool takes a number.`,
+    )
+
   const { tool, implied } = found
   const parse = tool.foreignSchema ? parseExact : parseJson
   const sent = parse(call.input.trim() || '{}')

@@ -28,6 +28,12 @@ export interface SettingEdit {
 export const isObject = (value: unknown): value is Json =>
   typeof value === 'object' && value !== null && !Array.isArray(value)
 
+export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
+
+/** Anything but an object counts as an empty one. */
+export const mapValues = (object: unknown, change: (value: unknown, key: string) => unknown): Json =>
+  Object.fromEntries(Object.entries(isObject(object) ? object : {}).map(([key, value]) => [key, change(value, key)]))
+
 /** The text keeps its BOM, if it has one. A missing file is an empty one. */
 function readText(file: string): string {
   try {

@@ -4,6 +4,7 @@ import { resolve } from 'node:path'
 import type { ReplyPart } from '@shared/conversation'
 import { causeOf, UsageError } from '@shared/errors'
 import type { ModelSettings } from '@shared/settings'
+import { markRounded } from '../long-numbers'
 import { ModelFailure, type TextDelta, type Model } from '../model'
 import { newCallId } from '../stream'
 import { fileOf, gigabytes, gpuFolderOf, offerOf, sizeOf } from './choices'
@@ -89,6 +90,7 @@ export async function open(
         parts.push(callOf(call.name, JSON.stringify(withoutOmitted(call.params ?? {}, schema))))
       }
       if (unfinished) parts.push(callOf(unfinished.name, unfinished.input))
+      markRounded(parts)
       return { parts, cutOff, usage }
     },
   }

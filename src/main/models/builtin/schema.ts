@@ -1,13 +1,9 @@
 // The engine's grammars know a part of JSON Schema, in which every property is required.
 // So an optional property may be null there, and the null is dropped from the call.
 import type { GbnfJsonSchema } from 'node-llama-cpp'
-import { isObject } from '../../settings/file'
+import { isObject, listOf, mapValues } from '../../settings/file'
 
 type Schema = Record<string, unknown>
-
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
-const mapValues = (object: Schema, change: (value: unknown, key: string) => unknown): Schema =>
-  Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]))
 
 const ANY = { type: ['string', 'number', 'boolean', 'null'] }
 
