@@ -3,6 +3,8 @@ import { pathToFileURL } from 'node:url'
 import sharp from 'sharp'
 import { expect, onTestFinished, test } from 'vitest'
 import { listen, sendJson } from './support/http'
+import { findInCatalogue } from '../src/main/models/prices'
+import { say } from '../src/shared/i18n'
 import { call, createWorld } from './support/world'
 
 const svg = (body, size = 'width="40" height="20"') =>
@@ -18,18 +20,28 @@ async function look(world, name) {
   return { size: [info.width, info.height], at: (x, y) => [...data.subarray((y * info.width + x) * 4).subarray(0, 4)] }
 }
 
-async function withImageModel(world, type, answer) {
+async function withImageModel(world, type, answer, { price, ...settings } = {}) {
   const requests = []
   const data = answer.toString('base64')
   const server = await listen(async (exchange) => {
     requests.push({ url: exchange.request.url, body: (await buffer(exchange.request)).toString('latin1') })
     const parts = [{ inlineData: { mimeType: 'image/png', data } }]
     const candidates = [{ content: { role: 'model', parts }, finishReason: 'STOP' }]
-    sendJson(exchange, 200, type === 'google' ? { candidates } : { data: [{ b64_json: data }] })
+    sendJson(
+      exchange,
+      200,
+      type === 'google'
+        ? { candidates, usageMetadata: { promptTokenCount: 10, candidatesTokenCount: 1000 } }
+        : { data: [{ b64_json: data }], usage: { input_tokens: 10, output_tokens: 1000 } },
+    )
   })
   onTestFinished(server.close)
-  const providers = { test: { baseUrl: world.server.url }, art: { type, baseUrl: `${server.origin}/v1` } }
-  world.configure({ providers, imageModel: `art/${type === 'google' ? 'gemini-image' : 'gpt-image-1'}` })
+  const id = type === 'google' ? 'gemini-image' : 'gpt-image-1'
+  const providers = {
+    test: { baseUrl: world.server.url, models: { model: { price: { input: 0, output: 0 } } } },
+    art: { type, baseUrl: `${server.origin}/v1`, models: { [id]: { price } } },
+  }
+  world.configure({ providers, imageModel: `art/${id}`, ...settings })
   return requests
 }
 
@@ -141,4 +153,28 @@ test('nothing reaches the image model without a yes', async () => {
   const { results } = await world.turn(steps, { yes: false })
   expect(results).toEqual(Array(2).fill(expect.stringMatching(/^Denied:/)))
   expect(requests).toEqual([])
+})
+
+const draw = (name) => call('generate_image', { prompt: name, output_path: `${name}.png` })
+
+test.each(['openai', 'google'])('images from %s count in the cost, and none is made past the limit', async (type) => {
+  const world = await createWorld()
+  const price = { input: 0, output: 40 }
+  const requests = await withImageModel(world, type, await png(PHOTO), { price, maxCost: 0.05 })
+  const { usage, reason, last } = await world.turn([[draw('a'), draw('b'), draw('c')]])
+  expect([requests.length, usage.costUsd, reason]).toEqual([2, 0.08, 'max_cost'])
+  expect(last).toContain('spending limit')
+})
+
+test('an image model without a price is named when there is a limit', async () => {
+  const world = await createWorld()
+  await withImageModel(world, 'openai', await png(PHOTO), { maxCost: 1 })
+  const { entries } = await world.turn([draw('a')])
+  expect(say(entries.find(({ type }) => type === 'notice').text)).toContain('price of art/gpt-image-1')
+})
+
+test("the bundled catalogue prices an image's tokens above those of text", async () => {
+  const entry = await findInCatalogue('https://api.openai.com/v1', 'gpt-image-1.5')
+  const usage = { inputTokens: 0, outputTokens: 1000 }
+  expect(entry.costOf({ usage, imageTokens: { input: 0, output: 1000 } })).toBeGreaterThan(entry.costOf({ usage }))
 })

@@ -3,7 +3,10 @@ import type { ModelSettings } from '@shared/settings'
 import type { Reply } from './model'
 import { isLoopback } from './network'
 
-type TokenCounts = Pick<Reply, 'usage' | 'cacheWriteTokens'>
+interface TokenCounts extends Pick<Reply, 'usage' | 'cacheWriteTokens'> {
+  /** The parts of the input and the output that are images, which an image model bills at other prices. */
+  imageTokens?: { input: number; output: number }
+}
 
 interface CatalogueEntry {
   contextWindow?: number
@@ -27,13 +30,14 @@ export async function findInCatalogue(baseUrl: string, id: string): Promise<Cata
   const window = model.context_window
   return {
     contextWindow: window && provider.id === 'openai' ? Math.min(window, OPENAI_PROMPT_TOKENS) : window,
-    costOf({ usage: { inputTokens, outputTokens, cachedTokens = 0 }, cacheWriteTokens = 0 }) {
+    costOf({ usage: { inputTokens, outputTokens, cachedTokens = 0 }, cacheWriteTokens = 0, imageTokens }) {
       const tokens = {
         // The library throws if the cached tokens exceed the total.
         input_tokens: Math.max(inputTokens, cachedTokens + cacheWriteTokens),
         cache_read_tokens: cachedTokens,
         cache_write_tokens: cacheWriteTokens,
         output_tokens: outputTokens,
+        ...(imageTokens && { input_image_tokens: imageTokens.input, output_image_tokens: imageTokens.output }),
       }
       return calcPrice(tokens, id, options)?.total_price
     },

@@ -132,8 +132,8 @@ export async function createTurn(workspace: Workspace, options: TurnOptions) {
     signal,
     person: person && { ask: oneAtATime(person.ask), review: person.review },
     yes: options.yes,
-    budget: createBudget({ maxSteps, maxCost: settings.maxCost }, () =>
-      warn(phrase('turn.unpriced', { model: modelName })),
+    budget: createBudget({ maxSteps, maxCost: settings.maxCost }, (model = modelName) =>
+      warn(phrase('turn.unpriced', { model })),
     ),
     recorder: createRecorder({
       checkpoints: services.checkpoints,
@@ -245,7 +245,7 @@ export function createAgent(
       history: searcher.historyFor(conversation),
       skills,
       network: networkFor(settings),
-      imageModel: imageModelFor(settings, storage.home),
+      imageModel: imageModelFor(settings, storage.home, turn.budget),
       programs: programsFor(storage.home, project.childEnvironment, signal),
       keep: resources.for(conversation.id),
       app,

@@ -6,7 +6,8 @@ import { addUsage, NO_USAGE } from '@shared/usage'
 
 export interface Budget {
   usage(): Usage
-  pay(usage: Usage): void
+  /** `model` is given for another model than the conversation's own. */
+  pay(usage: Usage, model?: string): void
   /** Counts a step of an agent that has made `steps` so far, or says why it may make no further one. */
   spent(steps: number): { reason: TurnEndReason; text: Phrase } | undefined
 }
@@ -17,17 +18,17 @@ export interface Limits {
 }
 
 /** `onUnpriced` is called once if there is a limit, and a request whose cost is not known. */
-export function createBudget({ maxSteps = Infinity, maxCost }: Limits, onUnpriced: () => void): Budget {
+export function createBudget({ maxSteps = Infinity, maxCost }: Limits, onUnpriced: (model?: string) => void): Budget {
   let total = NO_USAGE
   let steps = 0
   let hasWarned = false
   return {
     usage: () => total,
-    pay(usage) {
+    pay(usage, model) {
       total = addUsage(total, usage)
       if (maxCost === undefined || usage.costUsd !== undefined || hasWarned) return
       hasWarned = true
-      onUnpriced()
+      onUnpriced(model)
     },
     spent() {
       const { costUsd = 0 } = total
