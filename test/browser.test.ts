@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest'
+import { createOrigins } from '../src/main/extensions/computer/browser/origins'
 import { programsFor } from '../src/main/terminal/programs'
 import { listen } from './support/http'
 import { call, createWorld } from './support/world'
@@ -11,8 +12,9 @@ const on =
   ({ results }) =>
     browser(action, { ref: [...results.join().matchAll(RegExp(`"${name}".*?ref=(\\w+)`, 'g'))].at(-1)[1], ...args })
 
-async function serve(pages) {
+async function serve(pages, requested = []) {
   const server = await listen(({ request, response }) => {
+    requested.push(`${request.method} ${request.url}`)
     const page = pages[request.url] ?? { status: request.url === '/favicon.ico' ? 204 : 404 }
     const { status = 200, headers = { 'content-type': 'text/html' }, body } = page.length ? { body: page } : page
     response.writeHead(status, headers).end(body)
@@ -54,22 +56,61 @@ test('the agent fills in a form, and reads what went wrong', { timeout: 60_000 }
   expect(results[9]).toMatch(/^Error: [^]*Download is starting/)
 })
 
-test('a redirect, a frame and a popup show nothing of a refused origin', { timeout: 60_000 }, async () => {
-  const other = await serve({ '/': '<h1>Classified</h1><script>console.error("Classified")</script>' })
+test('no redirect, frame or popup is requested of a refused origin', { timeout: 60_000 }, async () => {
+  const requested = []
+  const other = await serve({ '/lib.js': `document.title = 'Styled'` }, requested)
+  // Under another name it is another site, whose frames run in a process of their own.
+  const inner = (await serve({ '/': `<iframe src=${other}></iframe>` })).replace('127.0.0.1', 'localhost')
   const site = await serve({
-    '/': `<a href=${other} target=_blank>Away</a>`,
-    '/frame': `<iframe src=${other}></iframe>`,
+    '/': `<script src=${other}/lib.js></script><a href=${other} target=_blank>Away</a><a href=/redirect>On</a>`,
+    '/frame': `<h1>Shop</h1><iframe src=${inner}></iframe>`,
     '/redirect': { status: 302, headers: { location: other } },
   })
   const world = await createWorld()
-  const steps = [open(`${site}/redirect`), browser('console'), open(`${site}/frame`), browser('screenshot')]
-  const { results, questions } = await world.turn([...steps, open(site), on('Away', 'click')], {
-    ask: ({ subject }) => ({ allow: subject.text.startsWith(site) }),
+  const steps = [open(`${site}/redirect`), open(`${site}/frame`), browser('read'), open(site)]
+  const { results, questions } = await world.turn([...steps, on('On', 'click'), on('Away', 'click')], {
+    ask: ({ subject }) => ({ allow: !subject.text.startsWith(other) }),
   })
-  expect(results.map((text) => text.startsWith('Denied:'))).toEqual([true, true, true, true, false, true])
-  expect(results.join()).not.toContain('Classified')
+  expect(results.map((text) => text.startsWith('Denied:'))).toEqual([true, true, false, false, true, true])
+  expect(results[2]).toContain('Shop')
+  expect(results[3]).toContain('Title: Styled')
   expect(questions.at(-1).rules).toEqual([{ kind: 'host', text: other }])
-  expect((await world.turn([open(`${site}/frame`)])).last).toContain('Classified')
+  expect(requested).toEqual(['GET /lib.js'])
+})
+
+test('a navigation that is allowed goes on as it was, after the answer', { timeout: 60_000 }, async () => {
+  const requested = []
+  const other = await serve({ '/pay': '<h1>Paid</h1>' }, requested)
+  const third = await serve({ '/': '<h1>Receipt</h1>' })
+  const site = await serve({
+    '/': `<form method=post action=${other}/pay><button>Pay</button></form>`,
+    '/popup': `<a href=${third} target=_blank>Away</a>`,
+  })
+  const world = await createWorld()
+  const seen = []
+  const { results } = await world.turn(
+    [open(site), on('Pay', 'click'), open(`${site}/popup`), on('Away', 'click'), browser('read')],
+    {
+      ask: () => (seen.push(requested.includes('POST /pay')), { allow: true }),
+    },
+  )
+  expect(seen).toEqual([false, false, true])
+  expect(results[1]).toContain('Paid')
+  expect(results[4]).toContain('Receipt')
+})
+
+test.each([
+  ['http://localhost:5173', ['127.0.0.1', '::1'], [undefined]],
+  ['http://127.0.0.1:5173', [], [undefined]],
+  ['http://shop.test', ['127.0.0.1'], [undefined]],
+  ['http://shop.example', ['127.0.0.1'], [undefined, '127.0.0.1']],
+  ['http://shop.test', ['10.0.0.7'], [undefined, '10.0.0.7']],
+  ['http://10.0.0.7', [], ['10.0.0.7']],
+])('%s at %j is judged with the private addresses %j', async (address, resolved, expected) => {
+  const judged = []
+  const require = async ({ privateAddress }) => void judged.push(privateAddress)
+  await createOrigins().allow([address], { require, network: { lookUp: async () => resolved } })
+  expect(judged).toEqual(expected)
 })
 
 test('an origin is asked for once in a turn, until the setting changes', { timeout: 60_000 }, async () => {

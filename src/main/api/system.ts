@@ -22,8 +22,12 @@ export interface Closable {
   close(): unknown
 }
 
-/** Things that outlive a call. Each is closed when Outrigger ends, and a conversation's also when that is deleted. */
-export type Keep = <Kept extends Closable>(scope: 'conversation' | 'process', key: string, create: () => Kept) => Kept
+/** Things that outlive a call. Each is closed when Outrigger ends, a conversation's also when that is deleted, and a turn's when that ends. */
+export type Keep = <Kept extends Closable>(
+  scope: 'turn' | 'conversation' | 'process',
+  key: string,
+  create: () => Kept,
+) => Kept
 
 export interface HttpRequest {
   method?: string
@@ -96,6 +100,6 @@ export interface ImageRequest {
 export interface ImageModel {
   /** `PROVIDER/ID`. */
   name: string
-  /** Gives the bytes of an image file. It asks nobody: call `context.require` first. Fails with a `ToolError`. */
+  /** Gives the bytes of an image file. It asks nobody: call `context.require` first. The turn pays for it. Fails with a `ToolError`. */
   generate(request: ImageRequest, signal: AbortSignal): Promise<Uint8Array>
 }

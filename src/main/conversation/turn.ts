@@ -193,6 +193,7 @@ async function runAndRelease(
         }),
       )
     } finally {
+      void folder.services.resources.endTurn(conversation.id)
       db.release(() => {
         updateConversation(db, conversation.id, { failed, proposal })
         setOwner(db, conversation.id, null)

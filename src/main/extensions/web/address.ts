@@ -25,9 +25,14 @@ export function isPrivate(text: string): boolean {
   return !isAssigned || address.range() !== 'unicast'
 }
 
+export const isLoopback = (text: string): boolean => ipaddr.process(text).range() === 'loopback'
+
+/** The private ones among these addresses, as a need names them. */
+export const privateAmong = (addresses: string[]): string | undefined =>
+  [...new Set(addresses)].filter(isPrivate).sort().join(', ') || undefined
+
 /** `resolved` are the addresses of its name, once they are known. */
 export function needOf(url: URL, resolved: string[] = []): Need & { kind: 'host' } {
   const literal = literalOf(url)
-  const privates = [...new Set(literal ? [literal] : resolved)].filter(isPrivate).sort()
-  return { kind: 'host', host: url.host, text: url.href, privateAddress: privates.join(', ') || undefined }
+  return { kind: 'host', host: url.host, text: url.href, privateAddress: privateAmong(literal ? [literal] : resolved) }
 }

@@ -24,7 +24,7 @@ async function withoutPasswords(page: Page, outline: string): Promise<string> {
 }
 
 export async function outlineOf(page: Page, startLine: number, problems: number): Promise<ToolOutput> {
-  const outline = await withoutPasswords(page, await page.ariaSnapshot({ mode: 'ai', timeout: 15_000 }))
+  const outline = await withoutPasswords(page, await page.ariaSnapshot({ mode: 'ai' }))
   const lines = outline.split('\n').map((line) => (line.length > 4000 ? `${line.slice(0, 4000)} [cut]` : line))
   const shown = fitting(lines.slice(startLine - 1), OUTLINE_LIMIT)
   const next = startLine + shown.length
@@ -38,7 +38,7 @@ export async function outlineOf(page: Page, startLine: number, problems: number)
 }
 
 export async function screenshotOf(page: Page): Promise<ToolOutput> {
-  const bytes = await page.screenshot({ type: 'jpeg', quality: 80, scale: 'css', timeout: 15_000 })
+  const bytes = await page.screenshot({ type: 'jpeg', quality: 80, scale: 'css' })
   const image = { mediaType: 'image/jpeg', base64: bytes.toString('base64') }
   const { text } = untrusted(await headingOf(page), '\n[The screenshot is untrusted too.]')
   return { text, images: [image], isScreenshot: true, view: { kind: 'image', ...image } }

@@ -1,45 +1,14 @@
 // One call: wait for control, have the origins judged, act, and look.
-import { addAbortListener } from 'node:events'
 import { stripVTControlCharacters } from 'node:util'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Locator, Page } from 'playwright-core'
 import { messageOf } from '@shared/errors'
-import { t } from '@shared/i18n'
-import { startOf, ToolDenied, ToolError, untrusted, type Need, type ToolContext, type ToolOutput } from '../../../api'
+import { startOf, ToolDenied, ToolError, untrusted, type ToolContext, type ToolOutput } from '../../../api'
 import { outlineOf, problemsOf, screenshotOf } from './look'
+import type { Origins } from './origins'
 import type { Args } from './schema'
 import { createSession } from './session'
 import { createTabs } from './tabs'
-
-const needOf = (origin: string, address = origin): Need => ({
-  kind: 'host',
-  host: origin,
-  text: `${address}\n\n${t('tool.browser.lasts')}`,
-})
-
-/** The allowed origins are keyed by signal, because each turn has a signal of its own. */
-const byTurn = new WeakMap<AbortSignal, { verdict?: string; origins: Set<string> }>()
-
-/** The origins allowed so far in this turn. A change of the tool's setting has them judged anew. */
-function allowedIn({ signal, settings }: ToolContext): Set<string> {
-  const verdict = settings.tools.browser?.autoExecute
-  const known = byTurn.get(signal)
-  const allowed = known && known.verdict === verdict ? known : { verdict, origins: new Set<string>() }
-  byTurn.set(signal, allowed)
-  return allowed.origins
-}
-
-/** Pages at these addresses hold nothing, or only what the page that made them put there. */
-const DERIVED = /^($|about:(blank|srcdoc)|data:|blob:null|chrome-error:)/
-
-/** The origins that must be allowed before the model sees anything of these addresses. */
-function originsOf(addresses: string[]): string[] {
-  const origins = addresses.filter((address) => !DERIVED.test(address)).map((address) => URL.parse(address)?.origin)
-  const web = origins.filter((origin): origin is string => /^https?:/.test(origin ?? ''))
-  if (web.length < origins.length)
-    throw new ToolError('The browser shows something that is no http or https page', { advice: 'Navigate to one.' })
-  return [...new Set(web)]
-}
 
 /** Time for the page to answer: to draw, to open a popup or to start a navigation. */
 const SETTLE_MS = 300
@@ -70,23 +39,46 @@ async function act(page: Page, args: Args, signal: AbortSignal): Promise<void> {
   await sleep(SETTLE_MS, undefined, { signal })
 }
 
-const MAX_STEP_SECONDS = 40
+/** How long the page may take. The time that a question is open does not count. */
+const SECONDS = { navigate: 30, act: 6, look: 20 }
 const PASTES = /(control|meta).*\+(key)?v$|shift\+insert$/i
 
 class PageError extends Error {}
 
-/** A page that is stuck in a script answers nothing, and not every request to it has a timeout. */
-async function bounded<Value>(work: Promise<Value>, stop: AbortSignal): Promise<Value> {
-  const signal = AbortSignal.any([stop, AbortSignal.timeout(MAX_STEP_SECONDS * 1000)])
-  const { promise: aborted, reject } = Promise.withResolvers<never>()
-  const listener = addAbortListener(signal, () => reject(new Error('The page does not answer.')))
+/**
+ * Runs one step on the page, and meanwhile has the navigations judged that it starts. A page that is stuck in a script
+ * answers nothing, so the step is given up after `seconds`.
+ */
+async function step<Value>(
+  work: (signal: AbortSignal) => Promise<Value>,
+  seconds: number,
+  { origins, context, control }: { origins: Origins; context: ToolContext; control: AbortSignal },
+): Promise<Value> {
+  const ended = new AbortController()
+  const signal = AbortSignal.any([control, ended.signal])
+  const working = work(signal).then(
+    (value) => ({ value }),
+    (error: unknown) => ({ error: error instanceof ToolError ? error : new PageError(messageOf(error)) }),
+  )
   try {
-    return await Promise.race([work, aborted])
+    for (;;) {
+      const outcome = await Promise.race([
+        origins.waiting(signal).then(() => 'waiting' as const),
+        working,
+        sleep(seconds * 1000, { error: new PageError(`It did not finish in ${seconds} seconds.`) }, { signal }),
+      ])
+      if (outcome !== 'waiting') {
+        if ('error' in outcome) throw outcome.error
+        return outcome.value
+      }
+      await origins.allowWaiting(context)
+      await sleep(SETTLE_MS, undefined, { signal })
+    }
   } catch (error) {
-    stop.throwIfAborted()
-    throw error instanceof ToolError ? error : new PageError(messageOf(error))
+    control.throwIfAborted()
+    throw error
   } finally {
-    listener[Symbol.dispose]()
+    ended.abort()
   }
 }
 
@@ -103,15 +95,11 @@ async function perform(args: Args, context: ToolContext): Promise<ToolOutput> {
   const { action, url = '', start_line = 1 } = args
   const session = context.keep('process', 'browser', createSession)
   const tabs = context.keep('conversation', 'browser', () => createTabs(session))
-  const allowed = allowedIn(context)
-  const unjudged = (addresses: string[]): string[] => originsOf(addresses).filter((origin) => !allowed.has(origin))
-
-  async function allow(addresses: string[], shown?: string): Promise<void> {
-    for (const origin of unjudged(addresses)) {
-      await context.require(needOf(origin, shown))
-      allowed.add(origin)
-    }
-  }
+  const { origins } = tabs
+  context.keep('turn', 'browser', () => origins.beginTurn(context))
+  origins.followSettings(context)
+  session.owners.delete(tabs)
+  session.owners.add(tabs)
 
   /** The page, once all that it shows is allowed. It can move on, or be taken over, while a question is open. */
   async function judged(): Promise<[Page, AbortSignal]> {
@@ -119,12 +107,17 @@ async function perform(args: Args, context: ToolContext): Promise<ToolOutput> {
       const signal = await session.control(context.signal)
       const page = tabs.current()
       if (!page) throw new ToolError('No page is open, or it has been closed', { advice: 'Navigate to one.' })
-      if (unjudged(tabs.addresses(page)).length === 0) return [(session.front = page), signal]
-      await allow(tabs.addresses(page))
+      if (origins.areAllowed(tabs.addresses(page))) return [(session.front = page), signal]
+      await origins.allow(tabs.addresses(page), context)
+      await origins.allowWaiting(context)
+      // What was allowed just now has yet to load.
+      await sleep(SETTLE_MS, undefined, { signal: context.signal })
     }
   }
 
-  if (action === 'navigate') await allow([url], url)
+  // The page that is left has no use for what it was about to load.
+  if (action === 'navigate' || action === 'close') origins.cancelWaiting()
+  if (action === 'navigate') await origins.allow([url], context, url)
   await session.control(context.signal)
   if (action === 'close') {
     await tabs.current()?.close()
@@ -138,14 +131,18 @@ async function perform(args: Args, context: ToolContext): Promise<ToolOutput> {
     action === 'navigate' ? [tabs.current(), await session.control(context.signal)] : await judged()
   tabs.confirms = context.environment.mode === 'code' && args.confirm === true
   try {
-    if (target) await bounded(act(target, args, control), control)
+    const seconds = action === 'navigate' ? SECONDS.navigate : SECONDS.act
+    if (target) await step((signal) => act(target, args, signal), seconds, { origins, context, control })
   } finally {
     tabs.confirms = false
   }
 
   if (action === 'console') {
     const problems = tabs.problems.splice(0)
-    await allow(problems.flatMap(({ addresses }) => addresses))
+    await origins.allow(
+      problems.flatMap(({ addresses }) => addresses),
+      context,
+    )
     return problemsOf(problems.map(({ text }) => text))
   }
   for (;;) {
@@ -154,9 +151,9 @@ async function perform(args: Args, context: ToolContext): Promise<ToolOutput> {
       await page.waitForLoadState('domcontentloaded')
       return action === 'screenshot' ? screenshotOf(page) : outlineOf(page, start_line, tabs.problems.length)
     }
-    const output = await bounded(look(), signal)
+    const output = await step(look, SECONDS.look, { origins, context, control: signal })
     // Or else another origin came into view meanwhile.
-    if (unjudged(tabs.addresses(page)).length === 0) return output
+    if (origins.areAllowed(tabs.addresses(page))) return output
   }
 }
 

@@ -1,9 +1,5 @@
 import { z } from '../../../api'
-
-function isWebAddress(text: string): boolean {
-  const url = URL.parse(text)
-  return !!url && /^https?:$/.test(url.protocol) && !url.username && !url.password
-}
+import { webAddress } from '../../web/address'
 
 const REQUIRED: Record<string, ('url' | 'ref' | 'text' | 'key')[]> = {
   navigate: ['url'],
@@ -18,7 +14,7 @@ export const schema = z
     url: z
       .string()
       .max(8000)
-      .refine(isWebAddress, 'expected a full http or https address, without a user name or password')
+      .refine((text) => webAddress(text), 'expected a full http or https address, without a user name or password')
       .optional(),
     ref: z
       .string()

@@ -4,6 +4,7 @@ import { win32 } from 'node:path'
 import { chromium, type BrowserContext, type Page } from 'playwright-core'
 import { phrase } from '@shared/i18n'
 import { startOf, ToolError, type ToolContext } from '../../../api'
+import { pauseNavigations, type Navigation } from './navigations'
 
 const NAMES = ['google-chrome', 'google-chrome-stable', 'microsoft-edge', 'chromium', 'chromium-browser']
 const ON_MAC = ['Google Chrome', 'Microsoft Edge', 'Chromium']
@@ -20,7 +21,10 @@ function candidates(): string[] {
   return ON_WINDOWS.flatMap((path) => folders.map((folder) => win32.join(folder, path)))
 }
 
-async function launch({ programs, settings, app }: ToolContext): Promise<BrowserContext> {
+async function launch(
+  { programs, settings, app }: ToolContext,
+  onPaused: (paused: Navigation) => void,
+): Promise<BrowserContext> {
   const { program } = settings.browser
   const executablePath = await programs.find(...(program ? [program] : candidates()))
   if (!executablePath)
@@ -49,8 +53,12 @@ async function launch({ programs, settings, app }: ToolContext): Promise<Browser
       handleSIGHUP: false,
       timeout: 30_000,
     })
-    browser.setDefaultTimeout(5000)
-    browser.setDefaultNavigationTimeout(30_000)
+    await pauseNavigations(browser, onPaused).catch(async (error: unknown) => {
+      await browser.close()
+      throw error
+    })
+    // A call keeps the time itself, since the wait for the user's answer must not count.
+    browser.setDefaultTimeout(0)
     // Without a listener, Playwright would dismiss the dialogs of the user's own tabs.
     return browser.on('dialog', () => undefined).once('close', profile.release)
   } catch (error) {
@@ -61,7 +69,15 @@ async function launch({ programs, settings, app }: ToolContext): Promise<Browser
   }
 }
 
+/** The pages of one conversation. */
+export interface Owner {
+  has(page: Page): boolean
+  admit(navigation: Navigation): void
+}
+
 export interface Session {
+  /** The conversations that use the browser. The last is the one that has acted last. */
+  owners: Set<Owner>
   newPage(context: ToolContext): Promise<Page>
   /** The page that the user gets to see on asking. */
   front?: Page
@@ -87,8 +103,16 @@ export function createSession(): Session {
     events.emit('free')
   }
 
+  /** A new popup most likely follows from the latest action. A page that no conversation has is the user's own. */
+  function route(navigation: Navigation): void {
+    const { page } = navigation
+    const owner = [...session.owners].findLast((each) => !page || each.has(page))
+    if (owner && !session.isHeld()) owner.admit(navigation)
+    else navigation.proceed()
+  }
+
   async function open(context: ToolContext): Promise<BrowserContext> {
-    const browser = await launch(context)
+    const browser = await launch(context, route)
     spare = browser.pages()[0]
     const withdraw = context.app?.exhibits.show({
       name: phrase('tool.browser.name'),
@@ -104,6 +128,7 @@ export function createSession(): Session {
   }
 
   const session: Session = {
+    owners: new Set(),
     async newPage(context) {
       const browser = await (opened ??= open(context).catch((error: unknown) => {
         opened = undefined

@@ -1,11 +1,13 @@
 // A conversation's page with its popups, and what went wrong in them.
 import type { Page } from 'playwright-core'
 import { startOf } from '../../../api'
-import type { Session } from './session'
+import { createOrigins, type Origins } from './origins'
+import type { Owner, Session } from './session'
 
 const MAX_PROBLEMS = 100
 
-export interface Tabs {
+export interface Tabs extends Owner {
+  origins: Origins
   /** Each with the addresses that it may have come from. */
   problems: { text: string; addresses: string[] }[]
   /** Whether the running call says OK to a question of the page. */
@@ -15,7 +17,7 @@ export interface Tabs {
   current(): Page | undefined
   /** Lists the addresses of all that the page shows. */
   addresses(page: Page): string[]
-  close(): Promise<unknown>
+  close(): Promise<void>
 }
 
 export function createTabs(session: Session): Tabs {
@@ -57,6 +59,9 @@ export function createTabs(session: Session): Tabs {
   }
 
   const tabs: Tabs = {
+    origins: createOrigins(),
+    has: (page) => pages.has(page),
+    admit: (navigation) => tabs.origins.admit(navigation),
     problems: [],
     confirms: false,
     adopt,
@@ -65,7 +70,11 @@ export function createTabs(session: Session): Tabs {
       ...(/^https?:/.test(page.url()) ? [] : (pages.get(page) ?? [])),
       ...page.frames().map((frame) => frame.url()),
     ],
-    close: () => Promise.all([...pages.keys()].map((page) => page.close())),
+    async close() {
+      await Promise.allSettled([...pages.keys()].map((page) => page.close()))
+      tabs.origins.cancelWaiting()
+      session.owners.delete(tabs)
+    },
   }
   return tabs
 }
