@@ -1,9 +1,10 @@
 // What a project brings of its own, and the digest that trust is given to.
 import { createHash } from 'node:crypto'
 import { lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { verdicts, type McpServerSettings, type Settings, type Verdict } from '@shared/settings'
 import type { OfferedServer } from '@shared/trust'
+import { importsOf, packageHash } from './extension-imports'
 import { combine, keyOf, type Value } from './layers'
 
 /** Code that the project could have Outrigger run. */
@@ -26,7 +27,15 @@ function filesAt(root: string, name: string): string[] {
   }
 }
 
-export const codeFilesOf = (root: string): string[] => CODE_PLACES.flatMap((name) => filesAt(root, name))
+const ownCodeOf = (root: string): string[] => CODE_PLACES.flatMap((name) => filesAt(root, name))
+
+export const importedCodeOf = (root: string): string[] => importsOf(root, ownCodeOf(root))
+
+/** The files of `CODE_PLACES`, and what they import from elsewhere. */
+export function codeFilesOf(root: string): string[] {
+  const files = ownCodeOf(root)
+  return [...files, ...importsOf(root, files)]
+}
 
 export function contentOf(path: string): Buffer | string {
   try {
@@ -44,7 +53,9 @@ const sha256 = (content: Buffer | string): string => createHash('sha256').update
 /** Hashes the values and not the file's text, so that a comment or a new line end does not ask again. */
 export function digestOf(root: string, values: Value[], files: string[]): string {
   const settings = values.map(({ path, value }) => JSON.stringify([path, value])).sort()
-  return sha256(JSON.stringify([settings, files.map((name) => [name, sha256(contentOf(join(root, name)))])]))
+  const hashOf = (name: string): string =>
+    name.endsWith('/') ? packageHash(resolve(root, name)) : sha256(contentOf(resolve(root, name)))
+  return sha256(JSON.stringify([settings, files.map((name) => [name, hashOf(name)])]))
 }
 
 /**

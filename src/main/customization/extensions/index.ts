@@ -1,7 +1,9 @@
 // The user's extensions: those of the home, and of a trusted project. Each runs once, and again when its code changes.
 import { phrase, type Phrase } from '@shared/i18n'
+import { UserError } from '@shared/errors'
 import type { Tool } from '../../api/tool'
 import { isMcpName } from '../../mcp/names'
+import { digestOf, importedCodeOf } from '../../settings/project'
 import type { BoundHooks } from './bind'
 import { isWithin, realPath } from '../../workspace/paths'
 import type { Storage } from '../../workspace/storage'
@@ -49,15 +51,15 @@ function combine(ownTools: Tool[], outcomes: Outcome[]): Additions {
 export function createExtensions(storage: Storage, ownTools: Tool[]): Extensions {
   const byFile = new Map<string, { stamp: string; loading: Promise<Outcome>; outcome?: Outcome }>()
 
-  function started(found: Found, folder?: string) {
+  function started(found: Found, folder?: string, assertTrusted?: () => void) {
     const { file, stamp } = found
     const known = byFile.get(file)
     if (known?.stamp === stamp) return known
-    // Trust is given to the files in that folder, and would not notice a change behind a link.
+    // Trust covers that folder and its imports, and would not notice a change behind a link to a folder.
     const loading: Promise<Outcome> =
       folder !== undefined && !isWithin(folder, realPath(folder, file))
         ? Promise.resolve({ warning: phrase('extension.outside', { file }) })
-        : import('./load').then(({ load }) => load(found))
+        : import('./load').then(({ load }) => load(found, assertTrusted))
     const entry: NonNullable<typeof known> = { stamp, loading: loading.then((outcome) => (entry.outcome = outcome)) }
     byFile.set(file, entry)
     return entry
@@ -66,8 +68,16 @@ export function createExtensions(storage: Storage, ownTools: Tool[]): Extensions
   function startAll(root?: string) {
     const { own, projects } = foldersOf(storage.home, root)
     const brought = projects === undefined ? [] : extensionsIn(projects)
-    const allowed = root !== undefined && brought.length > 0 && isTrusted(storage, root) ? brought : []
-    return [...extensionsIn(own).map((found) => started(found)), ...allowed.map((found) => started(found, projects))]
+    const users = extensionsIn(own).map((found) => started(found))
+    if (root === undefined || brought.length === 0 || !isTrusted(storage, root)) return users
+    const imports = importedCodeOf(root)
+    const digest = digestOf(root, [], imports)
+    // An extension can import a file at any time, so also after the agent has changed that file in this turn.
+    function assertTrusted(): void {
+      if (root !== undefined && digestOf(root, [], imports) !== digest) throw new UserError('extension.untrusted')
+    }
+    const stamped = brought.map((found) => ({ ...found, stamp: `${found.stamp} ${digest}` }))
+    return [...users, ...stamped.map((found) => started(found, projects, assertTrusted))]
   }
 
   const load: Extensions['load'] = async (root) =>

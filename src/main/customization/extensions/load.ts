@@ -51,7 +51,28 @@ const exportSchema = z.strictObject({
     .optional(),
 })
 
-async function run({ file, name }: Found): Promise<Loaded | { warning: Phrase }> {
+/** The extension, with `check` called before each of its tools, hooks and commands runs. */
+function checkedBy(check: () => void, { tools, commands, hooks = {}, guidance }: api.Extension): api.Extension {
+  const checked =
+    <Args extends unknown[], Result>(owner: object, work: (...args: Args) => Result) =>
+    (...args: Args): Result => {
+      check()
+      return work.apply(owner, args)
+    }
+  const { beforeCall, afterCommit, turnEnd } = hooks
+  return {
+    guidance,
+    tools: tools?.map((tool) => ({ ...tool, run: checked(tool, tool.run) })),
+    commands: commands?.map((command) => ({ ...command, run: checked(command, command.run) })),
+    hooks: {
+      beforeCall: beforeCall && checked(hooks, beforeCall),
+      afterCommit: afterCommit && checked(hooks, afterCommit),
+      turnEnd: turnEnd && checked(hooks, turnEnd),
+    },
+  }
+}
+
+async function run({ file, name }: Found, assertTrusted?: () => void): Promise<Loaded | { warning: Phrase }> {
   // Nothing is cached on disk: a shared temporary folder is no place for code that we run.
   const jiti = createJiti(file, { fsCache: false, moduleCache: false, virtualModules: { 'outrigger/api': api, zod } })
   const module = await within(jiti.import<{ default?: unknown }>(file), LOAD_SECONDS * 1000)
@@ -62,7 +83,8 @@ async function run({ file, name }: Found): Promise<Loaded | { warning: Phrase }>
       warning: phrase('extension.invalid', { file, cause: `${z.core.toDotPath(issue.path)} ${issue.message}`.trim() }),
     }
 
-  const extension = module.default as api.Extension
+  const exported = module.default as api.Extension
+  const extension = assertTrusted ? checkedBy(assertTrusted, exported) : exported
   const tools = (extension.tools ?? []).map((tool) => bindTool(name, tool))
   tools.forEach(jsonSchemaOf)
   return {
@@ -77,8 +99,8 @@ async function run({ file, name }: Found): Promise<Loaded | { warning: Phrase }>
   }
 }
 
-export const load = (found: Found): Promise<Loaded | { warning: Phrase }> =>
-  run(found).catch((error: unknown) => ({
+export const load = (found: Found, assertTrusted?: () => void): Promise<Loaded | { warning: Phrase }> =>
+  run(found, assertTrusted).catch((error: unknown) => ({
     warning: phrase('extension.unloadable', {
       file: found.file,
       cause: messageOf(error).replace(/\s+/g, ' ').trim().slice(0, 400),

@@ -6,6 +6,8 @@ export const extensions = {
   'extension.invalid': 'The extension {{file}} was not loaded, because its default export is wrong: {{cause}}.',
   'extension.outside':
     'The extension {{file}} was not loaded, because it is a link out of its folder. Put the file itself there.',
+  'extension.untrusted':
+    'code that it imports has changed since you trusted the project. Trust it again, then send a new message.',
   'extension.clash': 'The tool {{name}} of the extension {{file}} was left out, because that name is taken. Rename it.',
   'extension.failed': 'The extension {{name}} failed: {{cause}}',
   'extension.guardFailed':

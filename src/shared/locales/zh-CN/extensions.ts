@@ -4,6 +4,7 @@ export const extensions = {
   'extension.unloadable': '未加载扩展 {{file}}：{{cause}}。请更正，或将其移出该文件夹。',
   'extension.invalid': '未加载扩展 {{file}}，因为其默认导出有误：{{cause}}。',
   'extension.outside': '未加载扩展 {{file}}，因为它是指向所在文件夹之外的链接。请将文件本身放在那里。',
+  'extension.untrusted': '它导入的代码在你信任该项目后已被更改。请重新信任，然后发送新消息。',
   'extension.clash': '已跳过扩展 {{file}} 的工具 {{name}}，因为该名称已被占用。请重命名。',
   'extension.failed': '扩展 {{name}} 出错：{{cause}}',
   'extension.guardFailed': '{{cause}} 它的 beforeCall 钩子未能检查此调用，因此调用被拒绝。请修正或移除扩展 {{name}}。',
