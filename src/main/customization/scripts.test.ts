@@ -2,7 +2,8 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { projectScripts, suggestedChecks } from './scripts'
+import { projectScripts } from './scripts'
+import { suggestedChecks } from './suggested-checks'
 
 function scriptsOf(files, find = projectScripts) {
   const root = mkdtempSync(join(tmpdir(), 'outrigger-scripts-'))

@@ -2,6 +2,7 @@ import type { ReportedFacts } from '@shared/channels/models'
 import { UsageError } from '@shared/errors'
 import type { ProviderSettings, Settings } from '@shared/settings'
 import { presetOf, presets, variableSetFor } from '../settings/presets'
+import { openBuiltin } from './builtin'
 import { resolveEndpoint } from './endpoint'
 import { learnFacts } from './facts'
 import type { Model } from './model'
@@ -70,7 +71,7 @@ export async function openModel(settings: Settings, home: string): Promise<Model
   if (!name) throw new UsageError('models.none')
   const { provider, id, chosen } = findModel(settings, name)
   const own = chosen.models[id]
-  if (chosen.type === 'builtin') return (await import('./builtin')).openBuiltin(name, id, own, home)
+  if (chosen.type === 'builtin') return openBuiltin(name, id, own, home)
 
   const endpoint = await resolveEndpoint(home, provider, chosen)
   const protocol = await loadProtocol(chosen.type)

@@ -3,7 +3,7 @@ import type { checkChannels } from '@shared/channels/checks'
 import type { CheckRun } from '@shared/checks'
 import { UserError } from '@shared/errors'
 import type { StartedTurn } from '../conversation/turn'
-import { suggestedChecks } from '../customization/scripts'
+import { suggestedChecks } from '../customization/suggested-checks'
 import type { Handlers, WindowState } from './window-state'
 
 async function recheck(

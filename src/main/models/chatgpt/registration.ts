@@ -1,7 +1,7 @@
 // What outlasts a sign-out, and is no secret: this installation's id, and the client that OpenAI issued for the account.
 import { createHash } from 'node:crypto'
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { z } from 'zod'
 import { attempt, causeOf, UserError } from '@shared/errors'
 import { renameFile } from '../../base/rename'
@@ -36,7 +36,7 @@ export function saveRegistration(home: string, hosts: Hosts, registration: Regis
   const path = fileOf(home, hosts)
   const temporary = `${path}.${process.pid}.tmp`
   try {
-    mkdirSync(join(path, '..'), { recursive: true, mode: 0o700 })
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
     writeFileSync(temporary, JSON.stringify(registration), { mode: 0o600, flush: true })
     renameFile(temporary, path)
   } catch (error) {
