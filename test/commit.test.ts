@@ -3,6 +3,7 @@ import fs from 'node:fs'
 import { delimiter } from 'node:path'
 import * as fc from 'fast-check'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { take } from './support/undo'
 import { call, createWorld, edit, read, shell, write } from './support/world'
 
 const lines = (changed = {}, count = 12) =>
@@ -31,6 +32,24 @@ async function repository(files = { 'a.txt': lines() }, settings = '') {
 }
 
 describe.skipIf(process.platform === 'win32')('a commit', () => {
+  test('names a file that the user has renamed since, until they have committed that themselves', async () => {
+    const world = await repository()
+    await world.turn([...change('a.txt', 'line 2.', 'two'), write('new.txt', 'new')])
+    world.git('mv', 'a.txt', 'b.txt')
+    const omitted = async () => (await (await world.commits()).plan()).omitted
+    expect(await omitted()).toEqual([{ path: world.path('a.txt'), reason: 'gone' }])
+    world.sh('git add b.txt; git commit -qm renamed')
+    expect(await omitted()).toEqual([])
+  })
+
+  test('holds the files that an undo has left out, and none that it took back around the user’s lines', async () => {
+    const world = await repository({ 'a.txt': lines(), 'b.txt': lines() })
+    await world.turn([...change('a.txt', 'line 2.', 'two'), ...change('b.txt', 'line 2.', 'two'), write('c.txt', 'c')])
+    world.put('b.txt', lines({ 2: 'two', 9: 'mine' }))
+    await take(world, 'undo', ['a.txt'])
+    expect(await world.questions()).toEqual([['a.txt', undefined]])
+  })
+
   test('plus what remains in the index and the tree is what was there before', async () => {
     // Each line has one owner, so what each place must hold afterwards is known.
     const owners = ['nobody', 'nobody', 'agent', 'agent', 'agentLater', 'staged', 'unstaged', 'savedLater', 'reverted']

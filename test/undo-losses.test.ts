@@ -56,6 +56,16 @@ describe.skipIf(process.platform === 'win32')('undo', () => {
     [python("os.rename('data/raw/x.csv', 'x.csv')")],
     [python("os.rename('../outside/contract', 'contract')")],
     ['rm -rf data'],
+    ['rm -rf build', 'mkdir -p build/docs; echo mine > build/docs/notes'],
+    ['rm build/*.sh; echo x > build/notes', 'mkdir build; echo mine | tee build/notes build/release.sh'],
+    ['git clean -qfdx', `${REPOSITORY} mkdir build; echo mine > build/notes`],
+    ['echo x >> a; echo x > big', 'truncate -s 51M big'],
+    ['dd if=a of=data/results.csv'],
+    [
+      'rm -rf data && mv data2 data',
+      'mkdir -p data2/raw data2/more; echo new | tee data2/results.csv data2/raw/y data2/more/z',
+    ],
+    ['rm -rf data && mv build data', 'mkdir -p build/node_modules; echo new | tee build/x build/node_modules/y'],
     ['rm -r data', 'touch data/pyvenv.cfg'],
     ['rm -rf data && mkdir data && echo new > data/results.csv'],
     ['rm -f data/*.csv data/{raw,none}/x.csv'],
@@ -315,6 +325,35 @@ describe.skipIf(process.platform === 'win32')('undo', () => {
     await world.turn([])
     await until(() => !fs.existsSync(kept))
     await expect(take(world)).rejects.toThrow(/checkpoint of data.* is missing/)
+  })
+
+  test('only a person can let a file be overwritten that is too large to copy', async () => {
+    const world = await project('truncate -s 2G data/huge; mkdir in; echo new > in/huge; echo new > in/results.csv')
+    for (const command of ['echo x >> a; echo x > data/huge', 'cp in/* data', 'cp -r in/. data/'])
+      expect((await world.turn([shell(command)])).last).toContain('lost for good')
+    // Nothing of it is lost by an append or by a copy beside it, and a hard link keeps it when a new file takes its name.
+    await run(world, 'echo x >> data/huge', 'cp in/results.csv data', 'install in/huge data/huge')
+    const kept = fs.globSync(join(world.home, 'blobs/kept/*/*'))
+    expect(kept.map((path) => fs.statSync(path).size)).toContain(2 ** 31 + 2)
+
+    world.sh('truncate -s 2G data/huge')
+    const { questions } = await world.turn([shell(': > data/huge')], { ask: () => ({ allow: true }), yes: true })
+    expect([questions.length, world.text('data/huge')]).toEqual([1, ''])
+  })
+
+  test('brings back what a build does not make again, and asks nothing about the rest', async () => {
+    const world = await project('mkdir build; echo old | tee build/one build/two build/three; echo mine > build/notes')
+    const { changedFiles } = await world.turn([
+      shell('rm -rf build; sleep 2.1; mkdir build; echo new | split - build/x; mv build/xaa build/one'),
+      shell('echo new > build/two'),
+    ])
+    expect(changedFiles.sort()).toEqual(['build/notes', 'build/three'])
+    expect(fs.globSync(join(world.home, 'blobs/kept/*/*'))).toHaveLength(2)
+    world.put('build/three', 'new\n')
+    expect((await preview(world)).safeguards.doubtful).toEqual([])
+    await take(world)
+    const texts = ['one', 'two', 'three', 'notes'].map((name) => world.text(`build/${name}`))
+    expect(texts).toEqual(['new\n', 'new\n', 'new\n', 'mine\n'])
   })
 
   test('on another disk data is copied, and beyond the limit only a person can let it go', async ({ skip }) => {

@@ -42,6 +42,31 @@ describe.skipIf(process.platform === 'win32')('the scan after a command', () => 
     expect(textsOf(world)).toEqual({ 'a-removed': 'mine', 'z-both': 'mine\n1\n2\n3\n4\n5\n' })
   })
 
+  test('has a save in it that came before the next command, which changes that file without naming it', async () => {
+    const names = ['a-1', 'a-2', 'a-3']
+    const world = await largeWorld(Object.fromEntries(names.map((name) => [name, 'old\n'])), 6000)
+    const steps = names.flatMap((name) => [
+      () => world.put(name, 'mine\n'),
+      shell(`echo agent >> "$(echo a)${name.slice(1)}"`),
+    ])
+    await world.turn([shell('touch made'), ...steps])
+    await take(world)
+    expect(textsOf(world)).toEqual({ 'a-1': 'mine\n', 'a-2': 'mine\n', 'a-3': 'mine\n' })
+  })
+
+  test('tells what the user removes or renames meanwhile from what the command has removed beside it', async () => {
+    const world = await largeWorld({ 'z/agents': '1', 'z/removed': '2', 'z/renamed': '3' }, 6000)
+    const { changedFiles } = await world.turn([
+      shell('rm "$(echo z)/agents"'),
+      () => {
+        fs.rmSync(world.path('z/removed'))
+        fs.renameSync(world.path('z/renamed'), world.path('z/new-name'))
+      },
+    ])
+    await take(world)
+    expect([changedFiles, world.tree('z')]).toEqual([['z/agents'], ['agents', 'new-name']])
+  })
+
   test('is waited for by an edit, by the checks and by the end of the turn', async () => {
     const world = await largeWorld({ 'a-text': 'one\n', 'z-text': 'one\n' })
     const before = textsOf(world)

@@ -168,7 +168,7 @@ describe.skipIf(process.platform === 'win32')('commands', () => {
     expect(stamp()).toEqual(untouched)
   })
 
-  test('.env, a large ignored file and a nested repository are covered; build output and .git are left alone', async () => {
+  test('.env, a large ignored file and a nested repository are covered, and .git is left alone', async () => {
     const world = await createWorld({
       '.gitignore': '.env\nbuild/\n*.big\n',
       '.gitattributes': '* text eol=lf\n',
@@ -185,7 +185,7 @@ describe.skipIf(process.platform === 'win32')('commands', () => {
     expect(undone.commands[0].paths).toEqual(expect.arrayContaining(['.env', '.gitignore', 'inner/build/a']))
     expect(world.bytes('a.big')).toHaveLength(2 ** 20 + 1)
     expect(['.env', 'inner/build/a'].map(world.text)).toEqual(['KEY=1\r\n', 'a\r\n'])
-    expect([world.tree('build'), repositories()]).toEqual([[], before])
+    expect([world.tree('build'), repositories()]).toEqual([['out'], before])
   })
 
   test('a moved file goes back with the later edit, and a new folder stays for what the user put in it', async () => {

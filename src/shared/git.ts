@@ -7,8 +7,8 @@ import type { FileDiff } from './views'
  */
 export type CommitQuestion = 'doubtful' | 'entangled'
 
-/** Why a change cannot be committed at all. */
-export type CommitOmission = 'innerRepository' | 'unread'
+/** Why a change cannot be committed at all. `gone`: the user has since renamed or removed the file. */
+export type CommitOmission = 'innerRepository' | 'unread' | 'gone'
 
 export interface CommitPreview {
   planId: string

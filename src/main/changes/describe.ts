@@ -10,6 +10,10 @@ import { isSwap } from '../workspace/write/disk'
 import { sameContent, storedDocument } from '../workspace/write/state'
 import { createGeneratedTest } from './generated'
 
+/** Whether there is no content on either side of the change. */
+export const isFolderOnly = ({ before, after }: Pick<Change, 'before' | 'after'>): boolean =>
+  [before, after].every(({ kind }) => kind === 'folder' || kind === 'absent')
+
 /** Leaves out the folders that only come and go with what is in them. */
 export function withoutImpliedFolders(changes: ChangeSet): ChangeSet {
   const parents = new Set(changes.flatMap(({ path }) => upwards(path).slice(1)))

@@ -1,3 +1,4 @@
+// Tells which changed paths git ignores, and so neither a commit nor a draft's application takes along.
 import { dirname, join, relative } from 'node:path'
 import { attempt } from '@shared/errors'
 import { git } from '../workspace/git'

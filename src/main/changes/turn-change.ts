@@ -7,23 +7,19 @@ import { findConversation, findTurn } from '../store/conversations'
 import { settingsFor } from '../workspace/grants'
 import { showPath } from '../workspace/paths'
 import type { Storage } from '../workspace/storage'
-import { describeChanges } from './describe'
+import { describeChanges, isFolderOnly } from './describe'
 import { netChanges } from '../workspace/write/merge'
+import type { OnProgress } from '../workspace/write/progress'
 import { gitFolderAround } from './undo/repositories'
 import { movesOfTurn, rowsOf, stepsOf } from './undo/turns'
 
 const MOST_NAMES = 12
-
-const isFolderOnly = ({ before, after }: FileDiff): boolean =>
-  [before, after].every(({ kind }) => kind === 'folder' || kind === 'absent')
 
 interface Folder {
   root: string
   /** That of the project, whose settings hold in its drafts too. */
   projectRoot?: string
 }
-
-type OnProgress = Parameters<typeof describeChanges>[2]
 
 /** A repository's own data is left out. */
 async function netFilesOf(storage: Storage, { root, projectRoot }: Folder, steps: Change[], onProgress?: OnProgress) {

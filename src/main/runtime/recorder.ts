@@ -1,15 +1,16 @@
 // Has a turn's commands compared for undo, and holds back one that would destroy something for good.
 import { readFileSync, statSync } from 'node:fs'
 import { tmpdir } from 'node:os'
+import { resolve } from 'node:path'
 import { attempt } from '@shared/errors'
 import { inEnglish, phrase, type Phrase } from '@shared/i18n'
 import type { Settings } from '@shared/settings'
-import { KEEPING } from '@shared/undo'
+import { COVERAGE, KEEPING } from '@shared/undo'
 import type { CommandReport, Commands } from '../api/commands'
 import { formatSize } from '../api/limits'
 import { Refused, type Need } from '../api/tool'
 import type { Decision } from '../policy/decision'
-import type { Targets } from '../policy/shell/targets'
+import type { Operand, Targets } from '../policy/shell/targets'
 import { homeIn, shellName, usesGitBash } from '../terminal/shell'
 import { within } from '../base/waiting'
 import { fromMsys } from '../base/windows-paths'
@@ -85,6 +86,17 @@ async function targetsOf(folder: WorkFolder, runnable: Runnable, { shell }: Sett
   return targetsOfLine(runnable.command, cwd, { parse, variable, readScript, nativePath })
 }
 
+/** A forecast waits for the scanner, so a line that only overwrites small files gets none. */
+function mayLoseFiles({ removesUnknown, removed, listed, moves, truncated, replaced }: Targets): boolean {
+  function mayBeLarge({ folder, text }: Operand): boolean {
+    const stats = attempt(() => statSync(resolve(folder, text)))
+    return stats ? stats.isDirectory() || stats.size > COVERAGE.ignoredFileBytes : /[*?[{]/.test(text)
+  }
+  return (
+    removesUnknown || removed.length + listed.length + moves.length > 0 || [...truncated, ...replaced].some(mayBeLarge)
+  )
+}
+
 const lossReason = (root: string, { cause, paths, files, bytes }: Loss): Phrase =>
   phrase(`undo.loss.${cause}`, {
     paths: listPaths(root, paths),
@@ -148,9 +160,10 @@ export function createRecorder(options: RecorderOptions) {
       targets: await targetsOf(folder, runnable, settings),
       mayLose: false,
     }
+    const askedAt = Date.now()
     await within(comparing, Infinity, signal)
     signal.throwIfAborted()
-    const watching = begin({ root, turn, command: label, settings, targets, mayLose, followsCommand })
+    const watching = begin({ root, turn, command: label, settings, targets, mayLose, followsCommand, askedAt })
     followsCommand = false
     const begun = await within(watching, Infinity, signal)
     if (!begun) {
@@ -225,9 +238,8 @@ export function createRecorder(options: RecorderOptions) {
       for (const need of needs) {
         if (need.kind !== 'command' && need.kind !== 'code') continue
         const targets = await targetsOf(folder, need, settings)
-        const mayDestroy =
-          targets.removesUnknown || targets.removed.length + targets.listed.length + targets.moves.length > 0
-        const forecast = mayDestroy || !coverage ? await checkpoints.prepare({ root, settings, targets }) : undefined
+        const forecast =
+          mayLoseFiles(targets) || !coverage ? await checkpoints.prepare({ root, settings, targets }) : undefined
         coverage ??= forecast
         proposed.set(keyOf(need), { targets, mayLose: forecast?.loss !== undefined })
         if (forecast?.loss)

@@ -9,7 +9,7 @@ import { isWithin, lstatIfReachable, realPathIfAny, upwards } from '../../worksp
 import type { Baseline, NotedPath } from './compare'
 import type { TargetPaths } from './operands'
 import type { DiskTime } from './overlap'
-import { isOwnData, isRegenerable, isTemporaryFile } from './regenerable'
+import { isOwnData, isRegenerable, isSystemFile, isTemporaryFile } from './regenerable'
 import type { RepositoryState } from './repository'
 import { childrenOf, finderIn, stampOf, type Folder, type Node } from './snapshot'
 import { SNAPSHOTS } from './store'
@@ -43,8 +43,9 @@ export function notePaths(root: string, home: string, snapshot: Folder | undefin
         )
       return !isWithin(folder, root) && isRegenerable(folder, { isIgnored: false })
     }
-    const isSystem = /^\/(dev|proc|sys)\//.test(path) && !isWithin('/dev/shm', path)
-    return !isSystem && !isOwnData(root, home, path) && !isTemporaryFile(root, path) && !upwards(path).some(isMade)
+    return (
+      !isSystemFile(path) && !isOwnData(root, home, path) && !isTemporaryFile(root, path) && !upwards(path).some(isMade)
+    )
   }
   // Most words are no paths. One whose folder is missing cannot be changed without a folder appearing.
   const mentioned = paths.mentioned

@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path'
 import { attempt } from '@shared/errors'
 import { COVERAGE } from '@shared/undo'
 import type { PathState } from '@shared/views'
-import type { Change, ChangeSet } from '../../api/files'
+import type { Change } from '../../api/files'
 import { linkTarget, nativePath } from '../../base/file-names'
 import { isGitFolder, lstatIfReachable, upwards } from '../../workspace/paths'
 import { modeOf } from '../../workspace/write/access'
@@ -25,7 +25,7 @@ import {
   type Node,
   type Stamp,
 } from './snapshot'
-import { unreadContent } from './store'
+import { isKept, unreadContent } from './store'
 
 const RUNTIME_FILE = /\.(pid|lock|sock|tmp|swp|pyc)$/
 const ARCHIVE = /\.(tar|t[gx]z|tbz2?|gz|bz2|xz|zst|lz4|lzma|zip|7z|rar)$/i
@@ -49,8 +49,11 @@ export interface Baseline {
   explainsCopies: boolean
 }
 
+/** With `isBuildOutput`, it removed or overwrote a file in an ignored build folder. */
+export type CommandStep = Change & { isBuildOutput?: boolean }
+
 export interface Difference {
-  changes: ChangeSet
+  changes: CommandStep[]
   /** Paths that changed and cannot be restored. */
   uncovered: string[]
   /** The uncovered paths whose content is gone and was worth keeping. */
@@ -71,6 +74,7 @@ interface Entry {
   isScanned?: boolean
   isDisposable?: boolean
   isScratch?: boolean
+  isBuildOutput?: boolean
   /** The number of names in a folder that is too large to follow. */
   count?: number
 }
@@ -116,6 +120,13 @@ export function readState(blobs: Blobs, path: string): PathState | undefined {
   return { kind: 'file', ...content, mode: modeOf(stats), owner: ownerIn(stats), attributes: attributesAt(path) }
 }
 
+function holdsKeptBytes(blobs: Blobs, path: string, state: PathState): boolean {
+  if (!isKept(state) || state.size !== lstatIfReachable(path)?.size) return false
+  return (
+    attempt(() => readFileSync(nativePath(path)).equals(readFileSync(join(blobs.folder, state.unread.keptAt)))) === true
+  )
+}
+
 /** A file that was built anew has gone nowhere. One that was emptied may have been packed first, as logs are. */
 function isGone(old: Entry, now: Entry | undefined): boolean {
   if (!now || !isSameInode(old, now)) return !now || old.isFolder
@@ -123,7 +134,11 @@ function isGone(old: Entry, now: Entry | undefined): boolean {
 }
 
 /** The paths that differ, each with what was there and what is there now. */
-function differences({ root, snapshot, kept, noted, startedAt }: Baseline, current: Folder | undefined): Sides {
+function differences(
+  blobs: Blobs,
+  { root, snapshot, kept, noted, startedAt }: Baseline,
+  current: Folder | undefined,
+): Sides {
   const before = new Map<string, Entry>()
   const after = new Map<string, Entry>()
 
@@ -164,9 +179,11 @@ function differences({ root, snapshot, kept, noted, startedAt }: Baseline, curre
     if (now && !after.has(path)) after.set(path, now)
   }
 
-  for (const { path, stamp, state, isHardLink } of kept) {
-    const old: Entry = { path, stamp, isFolder: state.kind === 'folder', state }
+  for (const { path, stamp, state, isHardLink, output } of kept) {
+    const old: Entry = { path, stamp, isFolder: state.kind === 'folder', state, isBuildOutput: output !== undefined }
     const now = after.get(path) ?? entryOnDisk(path)
+    // What the command has built again has shown that it can be.
+    if (now && (output === 'removed' || (output && holdsKeptBytes(blobs, path, state)))) continue
     if (now && isSameInode(old, now)) {
       if (old.isFolder || isUnwritten(stamp, now.stamp)) {
         // Every change inside a kept folder is looked at by itself.
@@ -192,20 +209,24 @@ function pairMoves(blobs: Blobs, { before, after }: Sides, startedAt: number) {
   const movedTo = new Map<string, string>()
   /** Both ends of the moves whose content no scan has read. What lies under them needs no more thought. */
   const opaque = new Map<string, Change>()
+  const replacing = new Set<string>()
   const liesInOpaque = (path: string): boolean =>
     opaque.size > 0 && upwards(dirname(path)).some((folder) => opaque.has(folder))
 
   function pair(old: Entry, now: Entry): void {
     movedFrom.set(now.path, old.path)
     movedTo.set(old.path, now.path)
-    const isReplacement = !old.isFolder && (before.has(now.path) || after.has(old.path))
+    // A rename alone cannot take back a move onto something else, so there what was kept is followed file by file.
+    const isReplacement =
+      before.has(now.path) || replacing.has(dirname(now.path)) || (!old.isFolder && after.has(old.path))
+    if (isReplacement && old.isFolder && old.state) replacing.add(now.path)
     if (!old.isScanned && !now.isScanned && !(isReplacement && old.state)) {
       const state: PathState = { kind: 'opaque', identity: identityOf(now.stamp), isFolder: now.isFolder }
       opaque.set(old.path, { path: old.path, before: state, after: ABSENT })
       opaque.set(now.path, { path: now.path, before: ABSENT, after: state, movedFrom: old.path })
     } else if (now.isScanned) {
       if (!old.state || (!old.isScanned && isUnwritten(old.stamp, now.stamp))) old.state = now.state
-    } else if (old.isScanned && (old.isFolder || isUnwritten(old.stamp, now.stamp))) now.state = old.state
+    } else if (old.isFolder || (old.isScanned && isUnwritten(old.stamp, now.stamp))) now.state = old.state
     else now.state = readState(blobs, now.path)
   }
 
@@ -266,7 +287,7 @@ function arrivalTest(
 }
 
 export function compare(blobs: Blobs, baseline: Baseline, current: Folder | undefined): Difference {
-  const { before, after } = differences(baseline, current)
+  const { before, after } = differences(blobs, baseline, current)
   const { movedFrom, movedTo, opaque, liesInOpaque } = pairMoves(blobs, { before, after }, baseline.startedAt)
   const isArrival = arrivalTest(baseline, before, movedFrom)
   const difference: Difference = { changes: [], uncovered: [], lost: [], lostSizes: [], arrivals: [] }
@@ -294,8 +315,9 @@ export function compare(blobs: Blobs, baseline: Baseline, current: Folder | unde
     const from = old ? old.state : ABSENT
     const to = now ? now.state : ABSENT
     if (from && to) {
-      if (!sameState(from, to))
-        difference.changes.push({ path, before: from, after: to, movedFrom: movedFrom.get(path) })
+      const step: CommandStep = { path, before: from, after: to, movedFrom: movedFrom.get(path) }
+      if (old?.isBuildOutput && !movedTo.has(path) && !movedFrom.has(path)) step.isBuildOutput = true
+      if (!sameState(from, to)) difference.changes.push(step)
       if (now && isArrival(now)) difference.arrivals.push(path)
       continue
     }

@@ -17,6 +17,7 @@ import type { Change, ChangeSet } from '../../api/files'
 import { netChanges } from '../../workspace/write/merge'
 import { hashOf, type Blobs } from '../../workspace/write/blobs'
 import { isOpaque, sameContent, sameState } from '../../workspace/write/state'
+import { dropRemadeOutput } from './build-output'
 import { createFirstSnapshots } from './first'
 import type { LateWrite } from './overlap'
 import { problemOf } from './snapshot'
@@ -189,6 +190,8 @@ export function createCheckpoints({ home, db, blobs }: Storage, commandsEnded: P
       const id = finishCommand(db, row.id, outcome)
       lastAlone = row.mark === row.id && id === row.id + 1 ? { id: row.id, outcome: id } : undefined
     })
+    const remade = attempt(() => dropRemadeOutput(db, blobs, row.turn)) ?? []
+    if (remade.length > 0) track(thread.use().dropKept(remade))
     for (const tell of finishListeners) tell()
     // After a failure nothing says which of the kept files are needed, so all stay until they expire.
     const needed = outcome.facts && outcome.changes.map(({ before }) => before).filter(isKept)
@@ -223,16 +226,24 @@ export function createCheckpoints({ home, db, blobs }: Storage, commandsEnded: P
 
   /**
    * Gives no watch if the command must not run, because what it would destroy cannot be kept and `mayLose` is not set.
-   * With `followsCommand`, the turn has done nothing since its last command that could change a file.
+   * With `followsCommand`, the turn has done nothing since its last command that could change a file. Whatever was saved
+   * before `askedAt` is in the snapshot.
    */
   async function watch(
-    request: WatchRequest & { turn: number; command: string; mayLose: boolean; followsCommand: boolean },
+    request: WatchRequest & {
+      turn: number
+      command: string
+      mayLose: boolean
+      followsCommand: boolean
+      askedAt: number
+    },
   ): Promise<WatchStart & { watch?: Watch }> {
-    const { turn, command, settings, mayLose } = request
+    const { turn, command, settings, mayLose, askedAt } = request
     await first.takeOver(request.root)
     if (first.isClosed()) return {}
     const row = beginCommand(db, turn, command)
-    const follows = request.followsCommand && lastAlone?.outcome === row.mark - 1 ? lastAlone.id : undefined
+    const follows =
+      request.followsCommand && lastAlone?.outcome === row.mark - 1 ? { id: lastAlone.id, askedAt } : undefined
     const over = Promise.withResolvers<void>()
     track(over.promise)
     function cancel(): void {

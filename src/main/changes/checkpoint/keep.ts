@@ -10,12 +10,15 @@ import { isGitFolder, isWithin, lstatIfReachable, upwards } from '../../workspac
 import { modeOf } from '../../workspace/write/access'
 import { attributesAt, ownerIn } from '../../workspace/write/attributes'
 import type { TargetPaths } from './operands'
-import { isOwnData, isRegenerable, isTemporaryFile } from './regenerable'
+import { isOwnData, isRegenerable, isSystemFile, isTemporaryFile } from './regenerable'
 import { childPath, finderIn, isSameStamp, stampOf, type Folder, type Stamp } from './snapshot'
 import { KEPT, keptContent } from './store'
 
 /** Keeping what no command would destroy for good is a courtesy, so it must be quick. */
 const OPTIONAL = { paths: 2000, copyBytes: 50 * 1024 * 1024 }
+
+/** A build folder is removed often and never asked about, so keeping it must be quick too. */
+const BUILD_OUTPUT = { paths: 20_000, copyBytes: OPTIONAL.copyBytes }
 
 type Limit = typeof OPTIONAL
 
@@ -26,6 +29,8 @@ export interface KeptEntry {
   state: PathState
   /** The kept file shares its bytes with the user's file, so a write to that changes both. */
   isHardLink: boolean
+  /** Set in an ignored build folder, with what the command's line says that it does to the file. */
+  output?: 'removed' | 'overwritten'
 }
 
 /** Something that the command would destroy and that cannot be kept. */
@@ -36,10 +41,17 @@ export interface Loss {
   bytes: number
 }
 
-interface Found {
-  path: string
+interface Found extends Pick<KeptEntry, 'path' | 'isHardLink' | 'output'> {
   stats: Stats
-  isHardLink: boolean
+}
+
+interface Listing {
+  maxPaths: number
+  spared?: string
+  /** A new file takes the name, so a hard link keeps the old content. */
+  isReplaced?: boolean
+  /** Hears of each build folder, which is then left out. */
+  onOutput?(folder: string): void
 }
 
 export interface KeepPlan {
@@ -75,49 +87,57 @@ export function planKeeping({ root, home, store, snapshot, targets, paths }: Kee
   const plan: KeepPlan = { found: [], required: new Set() }
   const nodeAt = finderIn(root, snapshot)
   const canLink = linkProbe(store)
-  const overwritten = new Set(paths.overwritten)
+  const overwritten = new Set([...paths.overwritten, ...paths.truncated])
   const planned = new Set<string>()
-  const regenerable = new Map<string, boolean>()
+  const kinds = new Map<string, 'cache' | 'output' | undefined>()
+  /** What the command destroys in build folders. It is planned last, within a limit of its own. */
+  const outputs = new Set<string>()
   let copiedBytes = 0
 
-  function isRegenerableFolder(path: string): boolean {
-    if (!regenerable.has(path)) {
+  function kindOfFolder(path: string): 'cache' | 'output' | undefined {
+    if (!kinds.has(path)) {
       const node = nodeAt(path)
       const isCovered = node?.kind === 'folder' && !node.isIgnored
       const isIgnored = node !== undefined && nodeAt(dirname(path))?.kind === 'folder'
-      regenerable.set(path, !isCovered && !isWithin(path, root) && isRegenerable(path, { isIgnored }))
+      const isMade = !isCovered && !isWithin(path, root) && isRegenerable(path, { isIgnored })
+      kinds.set(path, !isMade ? undefined : isRegenerable(path, { isIgnored: false }) ? 'cache' : 'output')
     }
-    return regenerable.get(path) ?? false
+    return kinds.get(path)
   }
+
+  const liesIn = (kind: 'cache' | 'output', path: string): boolean =>
+    upwards(dirname(path)).some((folder) => kindOfFolder(folder) === kind)
 
   function isExempt(path: string): boolean {
     // Git's locks are removed to get on, and putting one back would block git again.
     const isGitLock = path.endsWith('.lock') && upwards(path).some(isGitFolder)
-    return isOwnData(root, home, path) || isGitLock || upwards(dirname(path)).some(isRegenerableFolder)
+    return isOwnData(root, home, path) || isSystemFile(path) || isGitLock || liesIn('cache', path)
   }
 
-  /** Lists what lies at or under `top` and is neither in the snapshot nor planned already. */
-  function listUncovered(top: string, maxPaths: number, spared?: string): { found: Found[]; cause?: Loss['cause'] } {
+  /** Lists what lies at or under `top` and is neither in the snapshot nor planned already, the outer paths first. */
+  function listUncovered(top: string, { maxPaths, spared, isReplaced, onOutput }: Listing) {
     const found: Found[] = []
     const pending = [top]
     let cause: Loss['cause'] | undefined
-    for (let path = pending.pop(); path !== undefined; path = pending.pop()) {
+    for (const path of pending) {
       const stats = planned.has(path) || path === home || path === spared ? undefined : lstatIfReachable(path)
-      if (!stats || (stats.isDirectory() && isRegenerableFolder(path))) continue
+      const kind = stats?.isDirectory() ? kindOfFolder(path) : undefined
+      if (kind === 'output') onOutput?.(path)
+      if (!stats || kind === 'cache' || (kind === 'output' && onOutput)) continue
       const node = nodeAt(path)
       const isCovered = node !== undefined && node.kind !== 'skipped'
       const isHeld = isCovered && (stats.isDirectory() || isSameStamp(node.stamp, stampOf(stats)))
       if (!isHeld && (stats.isFile() || stats.isDirectory() || stats.isSymbolicLink())) {
-        const isOverwritten = overwritten.size > 0 && upwards(path).some((above) => overwritten.has(above))
+        const isOverwritten =
+          !isReplaced && overwritten.size > 0 && upwards(path).some((above) => overwritten.has(above))
         const copies =
           isOverwritten || (targets.traits.includes('refusesHardLinks') && stats.size <= OPTIONAL.copyBytes)
         found.push({ path, stats, isHardLink: stats.isFile() && !copies && canLink(path, stats) })
       }
-      if (found.length > maxPaths) return { found, cause: 'tooMany' }
-      const folder = path
-      const names = stats.isDirectory() ? attempt(() => listFolder(folder)) : []
+      if (found.length > maxPaths) return { found, cause: 'tooMany' as const }
+      const names = stats.isDirectory() ? attempt(() => listFolder(path)) : []
       if (!names) cause = 'unreadable'
-      for (const name of names ?? []) pending.push(childPath(folder, name))
+      for (const name of names ?? []) pending.push(childPath(path, name))
     }
     return { found, cause }
   }
@@ -126,11 +146,16 @@ export function planKeeping({ root, home, store, snapshot, targets, paths }: Kee
     found.reduce((sum, { stats }) => sum + (stats.isFile() ? stats.size : 0), 0)
 
   /** Plans to keep `top`. Without a `limit` it must be kept, and exceeding the general limits counts as a loss. */
-  function add(top: string, { limit: given, spared }: { limit?: Limit; spared?: string } = {}): void {
+  function add(
+    top: string,
+    { limit: given, ...listing }: { limit?: Limit } & Pick<Listing, 'spared' | 'isReplaced'> = {},
+  ): void {
     const isRequired = given === undefined
     if (isExempt(top)) return
+    const onOutput = (path: string): void => void (isRequired && outputs.add(path))
+    if (liesIn('output', top)) return onOutput(top)
     const limit = given ?? KEEPING
-    const surveyed = listUncovered(top, limit.paths - plan.found.length, spared)
+    const surveyed = listUncovered(top, { ...listing, maxPaths: limit.paths - plan.found.length, onOutput })
     const { found } = surveyed
     const toCopy = sizeOf(found.filter(({ isHardLink }) => !isHardLink))
     const cause = surveyed.cause ?? (toCopy > 0 && copiedBytes + toCopy > limit.copyBytes ? 'tooLarge' : undefined)
@@ -150,6 +175,26 @@ export function planKeeping({ root, home, store, snapshot, targets, paths }: Kee
     for (const one of isRequired ? found : []) plan.required.add(one)
   }
 
+  /** People keep files of their own among build output. Past the limit the outer and smaller files are kept. */
+  function addOutputs(limit: Limit): void {
+    const named = new Set([...paths.truncated, ...paths.replaced])
+    const room = { ...limit }
+    for (const top of outputs) {
+      const { found, cause } = listUncovered(top, { maxPaths: room.paths })
+      const fitting = found
+        .toSorted((one, other) => one.stats.size - other.stats.size)
+        .filter((one) => one.isHardLink || !one.stats.isFile() || (room.copyBytes -= one.stats.size) >= 0)
+      const isWhole = !cause && fitting.length === found.length
+      room.paths -= found.length
+      for (const one of fitting) {
+        planned.add(one.path)
+        // A folder that is not kept itself is reported as not covered.
+        if (isWhole || one.path !== top)
+          plan.found.push({ ...one, output: named.has(one.path) ? 'overwritten' : 'removed' })
+      }
+    }
+  }
+
   const overlapsRemoval = (place: string): boolean =>
     targets.removesUnknown || paths.removed.some((path) => isWithin(path, place) || isWithin(place, path))
   // A move destroys what lies at its destination, and its source too if the same line then removes it there.
@@ -163,12 +208,16 @@ export function planKeeping({ root, home, store, snapshot, targets, paths }: Kee
   const ownRepository = targets.mentionsRepository ? undefined : join(root, '.git')
   const isLasting = (path: string): boolean => !isTemporaryFile(root, path)
   for (const path of destroyed.filter(isLasting)) add(path)
+  for (const path of paths.truncated.filter(isLasting)) add(path)
+  const namesOutput = outputs.size > 0
   if (targets.removesUnknown) add(root, { spared: ownRepository })
   for (const { from } of paths.moves) add(from, { limit: OPTIONAL })
   const forOverwriting = targets.appends ? OPTIONAL : { ...OPTIONAL, copyBytes: KEEPING.copyBytes }
   for (const path of paths.overwritten.filter(isLasting)) add(path, { limit: forOverwriting })
+  for (const path of paths.replaced.filter(isLasting)) add(path, { isReplaced: true })
   for (const path of paths.exposed.filter(isLasting))
     add(path, { limit: { ...OPTIONAL, paths: KEEPING.paths }, spared: ownRepository })
+  addOutputs(namesOutput ? BUILD_OUTPUT : OPTIONAL)
   return plan
 }
 
@@ -199,9 +248,15 @@ export function keep(
   }
 
   for (const [index, found] of plan.found.entries()) {
-    const { path, stats, isHardLink } = found
+    const { path, stats, isHardLink, output } = found
     try {
-      entries.push({ path, stamp: stampOf(stats), state: keptState(found, `${KEPT}/${name}/${index}`), isHardLink })
+      entries.push({
+        path,
+        stamp: stampOf(stats),
+        state: keptState(found, `${KEPT}/${name}/${index}`),
+        isHardLink,
+        output,
+      })
     } catch (error) {
       if (plan.required.has(found) && lstatIfReachable(path)) failure ??= { path, error }
     }

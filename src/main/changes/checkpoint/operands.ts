@@ -7,6 +7,7 @@ import type { Listing, Operand, Targets } from '../../policy/shell/targets'
 import { listFolder } from '../../base/file-names'
 import { gitSync } from '../../workspace/git'
 import { lstatIfReachable, realPathIfAny } from '../../workspace/paths'
+import { isRegenerable } from './regenerable'
 
 const FIND = { timeout: 5000, maxBuffer: 64_000_000 }
 
@@ -17,6 +18,9 @@ export interface TargetPaths {
   /** `to` lists each place where the source may end up. The line may make the source first. */
   moves: { from: string; to: string[] }[]
   overwritten: string[]
+  /** The very files whose content is lost, where `overwritten` may name a folder above them. */
+  truncated: string[]
+  replaced: string[]
   copied: string[]
   /** The paths that the command mentions, which need not exist. */
   mentioned: string[]
@@ -82,6 +86,17 @@ function movesOf({ sources, destination }: Targets['moves'][number]): TargetPath
   return froms.map((from) => ({ from, to: places.flatMap((place) => endsOf(from, place)) }))
 }
 
+/** What copying `source` onto `place` overwrites. A file of the same size and time is taken for the same, as rsync does. */
+function filesUnderCopy(source: string, place: string): string[] {
+  const from = lstatIfReachable(source)
+  const to = from && lstatIfReachable(place)
+  if (!from || !to) return []
+  if (!to.isDirectory()) return from.size === to.size && from.mtimeMs === to.mtimeMs ? [] : [place]
+  if (!from.isDirectory() || source === place || isRegenerable(place, { isIgnored: false })) return []
+  const names = attempt(() => listFolder(source)) ?? []
+  return names.flatMap((name) => filesUnderCopy(join(source, name), join(place, name)))
+}
+
 export function pathsOf(targets: Targets): TargetPaths {
   const copied = existing(targets.copied, true)
   // `cp a b folder` writes to folder/a and folder/b, and `cp -r a/. folder` to folder/X for each X in a.
@@ -97,6 +112,12 @@ export function pathsOf(targets: Targets): TargetPaths {
           .filter(exists)
       : path,
   )
+  const filesAt = (operands: Operand[]): string[] =>
+    existing(operands, true).flatMap((path) =>
+      isFolder(path)
+        ? copied.flatMap((source) => [path, join(path, basename(source))].flatMap((to) => filesUnderCopy(source, to)))
+        : path,
+    )
   return {
     removed: [
       ...new Set([...targets.removed.flatMap((operand) => matchesOf(operand)), ...targets.listed.flatMap(listedBy)]),
@@ -104,6 +125,8 @@ export function pathsOf(targets: Targets): TargetPaths {
     exposed: existing(targets.exposed),
     moves: targets.moves.flatMap(movesOf),
     overwritten,
+    truncated: filesAt(targets.truncated),
+    replaced: filesAt(targets.replaced),
     copied,
     mentioned: [...new Set(targets.mentioned.map(({ folder, text }) => resolve(folder, text)))],
   }

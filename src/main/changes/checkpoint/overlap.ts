@@ -1,16 +1,17 @@
 // The scan after a command runs while the model thinks, and may serve as the next command's first. Files can be saved
 // meanwhile, so their times say which of the changes that a scan finds were made outside the command.
 import { statSync, utimesSync } from 'node:fs'
-import { dirname } from 'node:path'
+import { basename, dirname } from 'node:path'
 import { attempt } from '@shared/errors'
 import type { PathState } from '@shared/views'
 import type { Change, ChangeSet } from '../../api/files'
-import { lstatIfReachable, upwards } from '../../workspace/paths'
+import { listFolder } from '../../base/file-names'
+import { isWithin, lstatIfReachable, upwards } from '../../workspace/paths'
 import type { Blobs } from '../../workspace/write/blobs'
 import { ABSENT, sameContent } from '../../workspace/write/state'
-import { readState } from './compare'
-import { TICK_MS, tickOf } from './scan'
-import { finderIn, isSameStamp, stampOf, type Folder, type Stamp } from './snapshot'
+import { readState, type Baseline } from './compare'
+import { PATHS_PER_TIME, TICK_MS, tickOf, type Scan } from './scan'
+import { childPath, finderIn, isSameStamp, stampOf, type Folder, type Node, type Stamp } from './snapshot'
 
 /** Of the paths that a command names, this many are read as soon as it ends. */
 const READ_AT_END = 20
@@ -25,9 +26,11 @@ export interface CommandEndMark {
   time: DiskTime
   /** What the command left at the paths that it names. */
   states: Map<string, PathState | undefined>
+  /** Whether the command left anything at a path. Undefined inside a folder that is new or ignored. */
+  existed(path: string): boolean | undefined
 }
 
-/** A file that was written after the command's end. `atEnd` is what the command had left there, if that is known. */
+/** A path that was written or removed after the command's end. `atEnd` is what the command had left there, if that is known. */
 export interface LateWrite {
   path: string
   atEnd?: PathState
@@ -52,14 +55,41 @@ export function markTime(store: string, root: string): DiskTime | undefined {
   return undefined
 }
 
-export function markEnd(blobs: Blobs, root: string, named: string[]): CommandEndMark | undefined {
-  const time = markTime(blobs.folder, root)
+/** A removal leaves no time of its own behind, so the folders that the command has touched are listed as it ends. */
+function noteNames({ root, snapshot, startedAt }: Baseline): CommandEndMark['existed'] {
+  const listings = new Map<string, Set<string> | undefined>()
+  function visit(path: string, folder: Folder): void {
+    const stats = lstatIfReachable(path)
+    if (!stats?.isDirectory()) return void listings.set(path, stats && new Set())
+    if (!isSameStamp(folder.stamp, stampOf(stats)) || stats.ctimeMs > startedAt - TICK_MS.fine)
+      listings.set(
+        path,
+        attempt(() => new Set(listFolder(path))),
+      )
+    for (const child of folder.children) if (child.kind === 'folder') visit(childPath(path, child.name), child)
+  }
+  if (snapshot) visit(root, snapshot)
+
+  const oldAt = finderIn(root, snapshot)
+  return function existed(path): boolean | undefined {
+    if (!isWithin(root, path)) return undefined
+    if (path === root) return true
+    const folder = dirname(path)
+    const above = existed(folder)
+    if (!above) return above
+    if (oldAt(folder)?.kind !== 'folder') return undefined
+    return listings.has(folder) ? listings.get(folder)?.has(basename(path)) : oldAt(path) !== undefined
+  }
+}
+
+export function markEnd(blobs: Blobs, baseline: Baseline, named: string[]): CommandEndMark | undefined {
+  const time = markTime(blobs.folder, baseline.root)
   if (!time) return undefined
   const present = named.filter((path) => lstatIfReachable(path))
   const states: CommandEndMark['states'] = new Map(named.map((path) => [path, ABSENT]))
   for (const [index, path] of present.entries())
     states.set(path, index < READ_AT_END ? attempt(() => readState(blobs, path)) : undefined)
-  return { time, states }
+  return { time, states, existed: noteNames(baseline) }
 }
 
 export function lateWrites(
@@ -72,7 +102,15 @@ export function lateWrites(
   const nodeAt = finderIn(root, snapshot)
   // Both times must be late: an indexer's attribute moves only one, and a date that the command set only the other.
   const isLate = (stamp?: Stamp): boolean => stamp !== undefined && Math.min(stamp[2], stamp[3]) > end.time.ms
-  return changes.flatMap(({ path, after }) => {
+  const removed = changes.filter(({ path, after }) => after.kind === 'absent' && end.existed(path))
+  const removedPaths = new Set(removed.map(({ path }) => path))
+  const removedHashes = new Set(removed.flatMap(({ before }) => (before.kind === 'file' ? before.hash : [])))
+  return changes.flatMap(({ path, before, after, movedFrom = '' }): LateWrite | [] => {
+    if (before.kind === 'absent' && end.existed(path) === false) return { path, atEnd: ABSENT }
+    // A removal that stands may have left the file's last copy under another name.
+    const isCopy = before.kind === 'absent' && after.kind === 'file' && after.size > 0 && removedHashes.has(after.hash)
+    if (isCopy) return { path }
+    if (removedPaths.has(path) || removedPaths.has(movedFrom)) return { path, atEnd: end.states.get(path) ?? before }
     const stats = after.kind === 'file' ? lstatIfReachable(path) : undefined
     if (stats?.dev !== end.time.device || !isLate(stampOf(stats))) return []
     // A scan reads files after it has stamped them all, so a save may have come between the two.
@@ -86,6 +124,24 @@ export function isBetween({ path, after }: Change, [from, to]: [DiskTime, DiskTi
   const dated = after.kind === 'absent' ? upwards(dirname(path)).find((folder) => lstatIfReachable(folder)) : path
   const stats = dated === undefined ? undefined : lstatIfReachable(dated)
   return stats?.dev === from.device && stats.ctimeMs > from.ms && stats.ctimeMs <= to.ms
+}
+
+/**
+ * Looks again at the paths that the scan had passed by the time `askedAt`. If they are unchanged, it knows as much as a
+ * scan that began only then.
+ */
+export function isCurrentSince(root: string, { snapshot, times }: Scan, askedAt: number, end: DiskTime): boolean {
+  const firstLater = times.findIndex((time) => time > askedAt)
+  let left = firstLater < 0 ? Infinity : firstLater * PATHS_PER_TIME
+  function isCurrent(path: string, node: Node): boolean {
+    if (node.kind === 'skipped') return true
+    const stats = lstatIfReachable(path)
+    // The clock has moved on since the command's end, so only a later save can hide behind a fresh stamp.
+    if (!stats || !isSameStamp(node.stamp, stampOf(stats)) || (node.isFresh && stats.ctimeMs > end.ms)) return false
+    const children = node.kind === 'folder' ? node.children : []
+    return children.every((child) => left-- <= 0 || isCurrent(childPath(path, child.name), child))
+  }
+  return isCurrent(root, snapshot)
 }
 
 /** Whether the snapshot still holds each of these paths as it is now, if it looks there at all. */

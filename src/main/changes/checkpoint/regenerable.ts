@@ -1,4 +1,4 @@
-// What a tool can make again, or nobody would miss. It is not kept, not asked about, and not listed.
+// What a tool can make again, or nobody would miss. No scan follows it, and no question is asked about it.
 import { realpathSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { basename, dirname, join, relative, sep } from 'node:path'
@@ -45,6 +45,9 @@ export function isOwnData(root: string, home: string, path: string): boolean {
   const draft = draftCeilingOf(root)
   return isWithin(home, path) && !(draft !== undefined && isWithin(draft, path))
 }
+
+/** Whether `path` is the kernel's, so that writing to it loses no content. */
+export const isSystemFile = (path: string): boolean => /^\/(dev|proc|sys)\//.test(path) && !isWithin('/dev/shm', path)
 
 let temporaryFolders: string[] | undefined
 

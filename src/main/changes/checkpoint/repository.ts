@@ -3,11 +3,11 @@ import { hash } from 'node:crypto'
 import { readdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { attempt } from '@shared/errors'
-import { decodeName } from '../../base/file-names'
 import { gitSync } from '../../workspace/git'
 import { commonFolderOf, gitFolderOf } from '../../workspace/git-folders'
 import { gitRootOf, lstatIfPresent, lstatIfReachable } from '../../workspace/paths'
 import { inodeIdentity } from '../../workspace/write/state'
+import { fromRecords } from '../git/records'
 
 /** The file that git leaves while each of these is unfinished. */
 const OPERATIONS = {
@@ -145,15 +145,8 @@ export function trackedPaths(folder: string): Set<string> {
   if (known?.version === version) return known.paths
   const paths = new Set<string>()
   const listing = index && gitSync(folder, ['ls-files', '-z'])
-  for (const name of listing?.toString('latin1').split('\0') ?? []) {
-    const decoded = /[^ -~]/.test(name)
-      ? name
-          .split('/')
-          .map((part) => decodeName(Buffer.from(part, 'latin1')))
-          .join('/')
-      : name
-    for (let path = join(folder, decoded); path !== folder && !paths.has(path); path = dirname(path)) paths.add(path)
-  }
+  for (const name of listing ? fromRecords(listing) : [])
+    for (let path = join(folder, name); path !== folder && !paths.has(path); path = dirname(path)) paths.add(path)
   trackedByFolder.set(folder, { version, paths })
   return paths
 }

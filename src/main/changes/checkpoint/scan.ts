@@ -38,6 +38,8 @@ const WATCHED_FILES = 200
 /** A snapshot holds attributes inline. Linux allows none larger than this, but a resource fork on macOS can be. */
 const ATTRIBUTE_BYTES = 64 * 1024
 const PROGRESS_MS = 150
+/** A scan reads the clock once for this many paths. */
+export const PATHS_PER_TIME = 64
 
 type Budget = { names: number; files: number }
 
@@ -66,6 +68,8 @@ export interface Scan {
   hasOldCoverage: boolean
   /** How many paths it looked at, outside ignored folders. */
   paths: number
+  /** When it came to every `PATHS_PER_TIME`th of those, in the snapshot's order. */
+  times: number[]
   /** Puts back the modes of what had to be opened to be read. Call it after `store`. */
   close(): void
 }
@@ -125,6 +129,7 @@ export function scan({ root, home, maxBytes, previous, keepsCoverage }: ScanOpti
   const repositories = new Set(outerRepository === undefined ? [] : [outerRepository])
   const reopened: (() => void)[] = []
   let unread: Scan['unread'] = []
+  const times: number[] = []
   let paths = 0
   let bytes = 0
   let hasOldCoverage = false
@@ -214,6 +219,7 @@ export function scan({ root, home, maxBytes, previous, keepsCoverage }: ScanOpti
     rules: Rules,
     isInIgnored: boolean,
   ): Node | undefined {
+    if (paths % PATHS_PER_TIME === 0) times[paths / PATHS_PER_TIME] = Date.now()
     const stats = look(path)
     if (!stats) return undefined
     if (++paths > COVERAGE.paths && !(keepsCoverage && old))
@@ -330,7 +336,7 @@ export function scan({ root, home, maxBytes, previous, keepsCoverage }: ScanOpti
     for (let largest; bytes > maxBytes && (largest = unread.pop()); bytes -= largest.node.size)
       Object.assign(largest.node, { kind: 'skipped' })
     hasOldCoverage ||= paths > COVERAGE.paths
-    return { snapshot, unread, repositories: [...repositories], isOverLimit, hasOldCoverage, paths, close }
+    return { snapshot, unread, repositories: [...repositories], isOverLimit, hasOldCoverage, paths, times, close }
   } catch (error) {
     close()
     throw error
@@ -338,7 +344,7 @@ export function scan({ root, home, maxBytes, previous, keepsCoverage }: ScanOpti
 }
 
 /** Completes a scan by copying its unread files into the store. */
-export function store(blobs: Blobs, { snapshot, unread }: Scan, onProgress: (done: number) => void): Folder {
+function store(blobs: Blobs, { snapshot, unread }: Scan, onProgress: (done: number) => void): Folder {
   for (const [done, { path, node }] of unread.entries()) {
     onProgress(done)
     // A file that cannot be read or stored loses its own cover, and no other's.

@@ -1,6 +1,6 @@
 // The thread that scans projects. It keeps each one's latest snapshot, in memory and beside the stored bytes.
 import fs from 'node:fs'
-import { dirname } from 'node:path'
+import { dirname, join } from 'node:path'
 import { workerData } from 'node:worker_threads'
 import { attempt, causeOf } from '@shared/errors'
 import { phrase, type Phrase } from '@shared/i18n'
@@ -31,7 +31,16 @@ import {
 import { compare, type Difference } from './compare'
 import { expireKept, keep, planKeeping, releaseKept, type KeepPlan, type Loss } from './keep'
 import { pathsOf, type TargetPaths } from './operands'
-import { markTime, isBetween, isCurrentAt, lateWrites, markEnd, type CommandEndMark, type LateWrite } from './overlap'
+import {
+  markTime,
+  isBetween,
+  isCurrentAt,
+  isCurrentSince,
+  lateWrites,
+  markEnd,
+  type CommandEndMark,
+  type LateWrite,
+} from './overlap'
 import { finderIn, problemOf, type Folder } from './snapshot'
 import { repositoryChange, repositoryState, type RepositoryChange } from './repository'
 import { scan, storeWithProgress, type Scan } from './scan'
@@ -57,6 +66,12 @@ interface ScannedFolder {
 
 export interface ScanRequest extends ScannedFolder {
   targets: Targets
+}
+
+/** The command before a new one, and when the new one was asked for. */
+interface Predecessor {
+  id: number
+  askedAt: number
 }
 
 export interface CoverageForecast {
@@ -148,15 +163,20 @@ function takeSnapshot(request: ScannedFolder): Scan {
 const keepingFor = ({ root, targets }: ScanRequest, paths: TargetPaths, snapshot?: Folder): KeepPlan =>
   planKeeping({ root, home, store: blobs.folder, snapshot, targets, paths })
 
-/** The scan after the command `id`, if it has just ended and nothing that the next command names has changed since. */
-function reusableScan(id: number | undefined, request: ScanRequest, paths: TargetPaths, named: string[]) {
+const namedIn = ({ overwritten, mentioned, removed, moves }: TargetPaths): string[] => [
+  ...new Set([...overwritten, ...removed, ...moves.flatMap(({ from, to }) => [from, ...to]), ...mentioned]),
+]
+
+/** The scan after the previous command, if it has just ended and has missed no change from before the next was asked for. */
+function reusableScan({ id, askedAt }: Predecessor, request: ScanRequest, paths: TargetPaths) {
   const { root } = request
   if (!lastScan || lastScan.id !== id || lastScan.root !== root) return undefined
   const { found, end, at } = lastScan
   if (performance.now() - at > JUST_ENDED_MS || previousOf(root) !== found.snapshot) return undefined
+  if (!isCurrentSince(root, found, askedAt, end.time)) return undefined
   const plan = keepingFor(request, paths, found.snapshot)
-  const isCurrent = isCurrentAt(root, found.snapshot, [...named, ...plan.found.map(({ path }) => path)])
-  const now = isCurrent && performance.now() - at <= JUST_ENDED_MS ? markTime(blobs.folder, root) : undefined
+  const isCurrent = isCurrentAt(root, found.snapshot, [...namedIn(paths), ...plan.found.map(({ path }) => path)])
+  const now = isCurrent ? markTime(blobs.folder, root) : undefined
   return now && { found, plan, gap: [end.time, now] satisfies StoredBaseline['gap'] }
 }
 
@@ -203,7 +223,7 @@ const scanner = {
   prepare(request: ScanRequest, isUnderWay: boolean): CoverageForecast & { lacksSnapshot?: boolean } {
     const { root, targets } = request
     const previous = previousOf(root)
-    const paths = pathsOf({ ...targets, exposed: [], overwritten: [], copied: [], mentioned: [] })
+    const paths = pathsOf({ ...targets, exposed: [], mentioned: [] })
     // An older snapshot holds no more than a new one would, so it can tell that all is well.
     if (previous && !keepingFor(request, paths, previous).loss) return {}
     const { found, problem } = tryScan(() => scanNow(request))
@@ -219,13 +239,10 @@ const scanner = {
    * Unless `mayLose`, nothing is begun if something that the command would destroy cannot be kept. `follows` is the
    * command before, if Outrigger has changed nothing since.
    */
-  begin(id: number, request: ScanRequest, mayLose: boolean, follows?: number): WatchStart {
+  begin(id: number, request: ScanRequest, mayLose: boolean, follows?: Predecessor): WatchStart {
     const { root, maxBytes, targets } = request
-    const namedIn = ({ overwritten, mentioned, removed, moves }: TargetPaths): string[] => [
-      ...new Set([...overwritten, ...removed, ...moves.flatMap(({ from, to }) => [from, ...to]), ...mentioned]),
-    ]
-    const early = follows === undefined ? undefined : pathsOf(targets)
-    const reused = early && reusableScan(follows, request, early, namedIn(early))
+    const early = follows && pathsOf(targets)
+    const reused = early && reusableScan(follows, request, early)
     const { found, problem } = tryScan(() => reused?.found ?? takeSnapshot(request))
     const snapshot = found?.snapshot
     const paths = reused ? early : pathsOf(targets)
@@ -267,8 +284,8 @@ const scanner = {
   /** Notes that the command has ended. True if `end` can then tell later writes from the command's. */
   markEnd(id: number): boolean {
     const command = overlapping.get(id)
-    const root = baselines.get(id)?.root
-    if (command && root) command.end = markEnd(blobs, root, command.named)
+    const baseline = baselines.get(id)
+    if (command && baseline) command.end = markEnd(blobs, baseline, command.named)
     return command?.end !== undefined
   },
 
@@ -318,6 +335,8 @@ const scanner = {
     removeBaseline(blobs.folder, id)
     if (needed && keptAny) releaseKept(blobs.folder, String(id), needed)
   },
+  dropKept: (places: string[]): void =>
+    places.forEach((place) => fs.rmSync(join(blobs.folder, place), { force: true })),
   takeGrowth: (): number => blobs.takeGrowth(),
   expireKept: (): void => expireKept(blobs.folder),
   saveAll,

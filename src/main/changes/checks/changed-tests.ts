@@ -9,6 +9,8 @@ import { showPath } from '../../workspace/paths'
 import { projectFilesOf } from '../../workspace/toolchain'
 import type { Blobs } from '../../workspace/write/blobs'
 import { storedDocument } from '../../workspace/write/state'
+import { isKept } from '../checkpoint/store'
+import { isFolderOnly } from '../describe'
 
 const TEST_FOLDER = /(^|\/)(tests?|specs?|e2e|testdata|__(tests|mocks|snapshots|fixtures)__)\//i
 const TEST_FILE = /^tests?[._-]|[._-](tests?|spec|cy)\.|[a-z](Tests?|Spec|IT)\.\w+$|\.snap$/
@@ -56,7 +58,9 @@ export async function changedTestsIn(
     (state.kind === 'file' && (await storedDocument(blobs, state, 'auto'))?.text) || ''
   const found: string[] = []
   for (const { path, before, after } of changes) {
-    if ([before, after].every(({ kind }) => kind === 'folder' || kind === 'absent')) continue
+    if (isFolderOnly({ before, after })) continue
+    // Only what no snapshot holds is kept, such as the compiled tests in a build folder.
+    if (isKept(before) && after.kind === 'absent') continue
     const shown = showPath(root, path)
     const name = basename(path)
     const partOf =

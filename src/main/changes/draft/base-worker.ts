@@ -11,11 +11,9 @@ import { isWithin, lstatIfPresent, lstatIfReachable } from '../../workspace/path
 import { openBlobs } from '../../workspace/write/blobs'
 import { ABSENT, sameState } from '../../workspace/write/state'
 import { repositoryState } from '../checkpoint/repository'
-import { scan, store, type Scan } from '../checkpoint/scan'
+import { scan, storeWithProgress, type Scan } from '../checkpoint/scan'
 import { childrenOf, finderIn, isUnwritten, type Folder, type Node } from '../checkpoint/snapshot'
 import { snapshotFile } from '../checkpoint/store'
-
-const PROGRESS_MS = 150
 
 interface Base {
   snapshot: Folder
@@ -50,12 +48,7 @@ const home = workerData as string
 const blobs = openBlobs(home)
 
 function complete(found: Scan): Folder {
-  let toldAt = performance.now()
-  const snapshot = store(blobs, found, (done) => {
-    if (performance.now() - toldAt < PROGRESS_MS) return
-    toldAt = performance.now()
-    void listener.progress.asEvent(done, found.unread.length)
-  })
+  const snapshot = storeWithProgress(blobs, found, (done, total) => void listener.progress.asEvent(done, total))
   found.close()
   return snapshot
 }

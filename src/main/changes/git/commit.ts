@@ -20,7 +20,8 @@ import {
 } from './objects'
 import { createOwnHunks } from './own-hunks'
 import { assertNoOperation, type CommitPlan } from './plan'
-import { fromRecords, gitAnswer, gitBytes, gitText, run, toRecords, type UserRepository } from './user-git'
+import { fromRecords, toRecords } from './records'
+import { gitAnswer, gitBytes, gitText, run, type UserRepository } from './user-git'
 
 export interface MadeCommit {
   id: string

@@ -9,7 +9,8 @@ import { decodeName, nativePath } from '../../base/file-names'
 import { splitObjects } from '../../workspace/git'
 import type { Blobs } from '../../workspace/write/blobs'
 import { ABSENT, isExecutable } from '../../workspace/write/state'
-import { fromRecords, gitBytes, gitText, toRecords, type UserRepository } from './user-git'
+import { fromRecords, toRecords } from './records'
+import { gitBytes, gitText, type UserRepository } from './user-git'
 
 export const MODE = { file: '100644', executable: '100755', link: '120000', submodule: '160000' }
 const FILTERS_AT_ONCE = 8

@@ -5,8 +5,9 @@ import type { Conversation } from '@shared/conversation'
 import { UserError } from '@shared/errors'
 import type { CommitOmission, CommitQuestion } from '@shared/git'
 import type { PathState } from '@shared/views'
-import type { ChangeSet } from '../../api/files'
+import type { Change, ChangeSet } from '../../api/files'
 import { findTurn } from '../../store/conversations'
+import type { Database } from '../../store/database'
 import { readEntries } from '../../store/entries'
 import { nameIn } from '../../workspace/draft-places'
 import { repositoryIn } from '../../workspace/git-folders'
@@ -18,7 +19,7 @@ import { repositoryState } from '../checkpoint/repository'
 import { readContents } from '../checkpoint/store'
 import { ignoredAmong } from '../ignored'
 import { gitFolderAround } from '../undo/repositories'
-import { movesIn, rowsOf } from '../undo/turns'
+import { movesIn, rowsOf, stepsOf, type Move } from '../undo/turns'
 import {
   entriesOfCommit,
   entriesOfIndex,
@@ -29,7 +30,8 @@ import {
   type GitEntry,
 } from './objects'
 import { createOwnHunks, type Step } from './own-hunks'
-import { fromRecords, gitAnswer, gitBytes, type UserRepository } from './user-git'
+import { fromRecords } from './records'
+import { gitAnswer, gitBytes, type UserRepository } from './user-git'
 
 const FILES_AT_ONCE = 8
 
@@ -73,14 +75,33 @@ export function assertNoOperation(top: string): void {
     throw new UserError('git.unfinished', { operation: operation === 'squash' ? 'merge --squash' : operation })
 }
 
-/** What the conversation wrote in the user's folder, in turns that are not undone. */
+/** The paths that the undo has taken all the way back. The user may have left files or hunks out of it. */
+function undonePaths(db: Database, undo: Move): Set<string> {
+  const steps = rowsOf(db, undo.turns).flatMap((row) => row.steps)
+  const originals = new Map(steps.toReversed().map(({ path, before }) => [path, before]))
+  const isOriginal = ({ path, after }: Change): boolean => sameContent(after, originals.get(path) ?? after)
+  return new Set(
+    stepsOf(db, undo)
+      .filter(isOriginal)
+      .map(({ path }) => path),
+  )
+}
+
+/** What the conversation wrote in the user's folder, as far as it is not undone. */
 async function journalledSteps({ db, blobs }: Storage, { id, root }: Conversation): Promise<Step[]> {
   const moves = movesIn(db, root)
-  const turns = changedTurnsOf(db, id).filter(
-    (turn) => findTurn(db, turn)?.root === root && moves.get(turn)?.direction !== 'undo',
-  )
-  const steps = rowsOf(db, turns)
+  const turns = changedTurnsOf(db, id).filter((turn) => findTurn(db, turn)?.root === root)
+  const steps = turns
+    .flatMap((turn) => {
+      const move = moves.get(turn)
+      const undone = move?.direction === 'undo' ? undonePaths(db, move) : new Set()
+      return rowsOf(db, [turn]).map((row) => ({
+        ...row,
+        steps: row.steps.filter((step) => !undone.has(step.path) && !step.isBuildOutput),
+      }))
+    })
     .filter(({ owner }) => owner === null)
+    .sort((one, other) => one.id - other.id)
     .flatMap((row) => row.steps.map((step) => ({ ...step, at: row.createdAt, isDoubtful: row.doubt !== undefined })))
   await readContents(blobs, steps)
   return steps
@@ -217,8 +238,14 @@ export async function planCommit(
       const current = await clean(await stateNow(path))
       const own = await stepsMissingIn(before, all, times?.get(name) ?? 0)
       if (sameContent(own[0]?.before ?? before, before)) pristine.add(path)
-      // The user has since removed what the conversation wrote, or put back what it removed.
-      if (own.length === 0 || (own.at(-1)?.after.kind === 'absent') !== (current.kind === 'absent')) return []
+      const last = own.at(-1)
+      if (!last) return []
+      // The user has since renamed or removed what the conversation wrote, or put back what it removed.
+      if ((last.after.kind === 'absent') !== (current.kind === 'absent')) {
+        const isSettled = before.kind === 'absent' && (times?.get(name) ?? 0) > last.at
+        if (current.kind === 'absent' && !isSettled) omitted.push({ path, reason: 'gone' })
+        return []
+      }
       const toCommit = await carry(own, current, before)
       if (sameState(toCommit.state, before)) return []
 
@@ -246,7 +273,7 @@ export async function planCommit(
     branch: repositoryState(top)?.branch,
     encoding,
     files,
-    omitted,
+    omitted: omitted.sort((one, other) => (one.path < other.path ? -1 : 1)),
     draftTop: inDraft.size > 0 ? draft?.top : undefined,
   }
 }

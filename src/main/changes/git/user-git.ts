@@ -5,7 +5,6 @@ import { delimiter, isAbsolute } from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
 import { attempt, UserError } from '@shared/errors'
 import { endOf } from '../../api/limits'
-import { decodeName, nativePath } from '../../base/file-names'
 import { findProgram, interactiveVariables, type Variables } from '../../terminal/environment'
 import { REPOSITORY_VARIABLES } from '../../workspace/git'
 
@@ -89,22 +88,3 @@ export async function gitAnswer(repository: UserRepository, ...args: string[]): 
   const { isOk, stdout } = await run(repository, 'git', args)
   return (isOk && stdout.toString().trimEnd()) || undefined
 }
-
-// A file's name need not be UTF-8, so names travel to and from git as bytes, with `-z`.
-
-export const toRecords = (records: string[]): Buffer =>
-  Buffer.concat(records.flatMap((record) => [Buffer.from(nativePath(record)), Buffer.of(0)]))
-
-export const fromRecords = (bytes: Buffer): string[] =>
-  bytes
-    .toString('latin1')
-    .split('\0')
-    .slice(0, -1)
-    .map((record) =>
-      /[^ -~\t]/.test(record)
-        ? record
-            .split('/')
-            .map((part) => decodeName(Buffer.from(part, 'latin1')))
-            .join('/')
-        : record,
-    )

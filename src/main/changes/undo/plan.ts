@@ -1,19 +1,18 @@
-// From turns to the change set that undoes, redoes or reverts them.
+// From turns to the change set that undoes or redoes them.
 import { basename, dirname, resolve } from 'node:path'
 import { UsageError, UserError } from '@shared/errors'
 import { phrase, say, type Phrase } from '@shared/i18n'
 import { briefCommand, type Direction, type Safeguards, type UndoPreview } from '@shared/undo'
 import type { Change, ChangeSet } from '../../api/files'
-import { isKept, isUnread, readContents } from '../checkpoint/store'
+import { remadeOutput } from '../checkpoint/build-output'
+import { isUnread, readContents } from '../checkpoint/store'
 import { isAlive } from '../../base/process-identity'
 import { isWithin, listPaths, lstatIfReachable, showPath, upwards } from '../../workspace/paths'
-import { netChanges } from '../../workspace/write/merge'
 import type { Storage } from '../../workspace/storage'
 import { withAccess } from '../../workspace/write/access'
 import { hashFile, type Blobs } from '../../workspace/write/blobs'
-import { isOpaque, sameContent } from '../../workspace/write/state'
+import { sameContent } from '../../workspace/write/state'
 import type { OnProgress } from '../../workspace/write/progress'
-import { followMoves } from './last-copy'
 import { databasesIn, programHolding } from './databases'
 import {
   commitToClear,
@@ -24,7 +23,6 @@ import {
   judgeRepositories,
   replacedRepositories,
   repositoryInUse,
-  type HeldFolder,
 } from './repositories'
 import { reverse, type Reversal } from './reverse'
 import { safeguardsFor, selectSteps, type Selection } from './select'
@@ -107,7 +105,7 @@ function withLastMove(own: Change[][], rows: JournalRow[], move: Move | undefine
   return rest.toSpliced(earlier, 0, moved)
 }
 
-const describeStaying = (root: string, { staying }: Safeguards): Phrase[] =>
+export const describeStaying = (root: string, { staying }: Safeguards): Phrase[] =>
   staying.map(({ paths, reason }) =>
     phrase('undo.stays', {
       paths: listPaths(
@@ -118,7 +116,7 @@ const describeStaying = (root: string, { staying }: Safeguards): Phrase[] =>
     }),
   )
 
-const describeUncovered = (rows: JournalRow[]): Phrase[] =>
+export const describeUncovered = (rows: JournalRow[]): Phrase[] =>
   rows.flatMap(({ notes, isUncovered, command }) => {
     if (!isUncovered) return []
     return notes.length > 0
@@ -136,8 +134,13 @@ interface History {
   writtenAt: number
 }
 
-function historyOf({ db }: Storage, { root, turns }: ReversalRequest): History {
-  const rows = rowsOf(db, turns)
+function historyOf({ db, blobs }: Storage, { root, turns }: ReversalRequest): History {
+  const stored = rowsOf(db, turns)
+  const remade = remadeOutput(
+    blobs,
+    stored.flatMap(({ steps }) => steps),
+  )
+  const rows = stored.map((row) => ({ ...row, steps: row.steps.filter((step) => !remade.has(step)) }))
   const running = rows.find(({ owner }) => owner !== null && isAlive(owner))
   if (running) throw new UserError('undo.commandRunning', { command: briefCommand(running.command ?? basename(root)) })
   const latest = movesIn(db, root).get(turns[0] ?? 0)
@@ -291,60 +294,6 @@ export async function planReversal(
     ...gitNotes,
   ]
   return { direction, changes, safeguards, conflicts: conflicts.map(show), commands, notCovered }
-}
-
-/**
- * What the turns have changed, for a look at it in which the user may revert parts. What must stay is shown too, and
- * what was never read is not: only an undo brings that back.
- */
-export async function planRevert(
-  storage: Storage,
-  root: string,
-  turns: number[],
-  encoding: string,
-): Promise<SafeChanges> {
-  const { db, blobs } = storage
-  const rows = rowsOf(db, turns).filter(({ owner }) => owner === null)
-  const steps = rows.flatMap((row) => row.steps)
-  const isUnshown = (step: Change): boolean =>
-    isOpaque(step) || isKept(step.before) || isUnread(step.after) || gitFolderAround(step.path) !== undefined
-  const unshown = new Set(steps.filter(isUnshown).map(({ path }) => path))
-  // A folder that came or went with such a thing in it, a repository for one, goes back whole or not at all.
-  const around = new Set([...unshown].flatMap(upwards))
-  const places = steps.filter(
-    ({ path, before, after }) => around.has(path) && (unshown.has(path) || before.kind !== after.kind),
-  )
-  const onlyByUndo = places.map(({ path }): HeldFolder => ({
-    folder: path,
-    reason: phrase('undo.stays.onlyByUndo'),
-    refuses: false,
-  }))
-  for (const { path } of places) unshown.add(path)
-  const selection = await selectSteps(blobs, {
-    root,
-    rows,
-    commits: rows.map((row) => row.steps),
-    writtenAt: Math.max(0, ...rows.map(({ createdAt }) => createdAt)),
-    except: [],
-    held: [...turns.flatMap((turn) => judgeRepositories(root, rowsOf(db, [turn])).held), ...onlyByUndo],
-  })
-  // Reverting a file under the name that it has by now would remove it just the same.
-  const followed = followMoves(
-    rows.map((row) => row.steps),
-    (step) => [selection.staying.get(step) ?? []].flat(),
-  )
-  for (const step of steps)
-    for (const reason of followed.get(step.path)?.slice(0, 1) ?? []) selection.staying.set(step, reason)
-  const changes = await netChanges(
-    blobs,
-    steps.filter(({ path }) => !unshown.has(path)),
-    encoding,
-  )
-  const safeguards = safeguardsFor(root, rows, selection, changes)
-  if (changes.length > 0) return { changes, safeguards }
-  const reasons = [...describeStaying(root, safeguards), ...describeUncovered(rows)]
-  if (reasons.length === 0) throw new UserError('review.nothingChanged')
-  throw new UserError('undo.nothingToShow', { reasons: reasons.map(say).join(' ') })
 }
 
 /** Throws if writing `changes`, which the user picked from a plan, would lose something or damage a database. */

@@ -131,7 +131,10 @@ export function safeguardsFor(
   const offered = new Set(changes.flatMap(({ path }) => upwards(path)))
   const changed = new Set(changes.map(({ path }) => path))
 
-  const inDoubt = new Set(rows.flatMap(({ doubt, steps }) => (doubt ? steps : [])))
+  // Most builds take long, and the command's own line names what it does to their output.
+  const inDoubt = new Set(
+    rows.flatMap(({ doubt, steps }) => (doubt ? steps.filter((step) => !step.isBuildOutput) : [])),
+  )
   const doubtful = followMoves(commits, (step) => (inDoubt.has(step) ? [true] : []))
   const named = namedSources(rows)
   const removed = new Map(

@@ -3,6 +3,7 @@ import type { Phrase } from '@shared/i18n'
 import type { Direction, Doubt } from '@shared/undo'
 import type { Change } from '../../api/files'
 import type { Database } from '../../store/database'
+import type { CommandStep } from '../checkpoint/compare'
 import type { CommandFacts } from '../checkpoint/rows'
 import type { Owner } from '../../base/process-identity'
 import { attributesToSet } from '../../workspace/write/attributes'
@@ -10,7 +11,7 @@ import { sameState } from '../../workspace/write/state'
 
 export interface JournalRow {
   id: number
-  steps: Change[]
+  steps: CommandStep[]
   /** The process that is writing the row. It is null once the row has been written. */
   owner: Owner | null
   /** The command after which a scan found the steps. It is null for a commit. */

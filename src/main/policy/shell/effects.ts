@@ -8,6 +8,8 @@ export interface Effects {
   moves?: { sources: Word[]; destination?: Word }
   /** It writes to these, or replaces them by another form of them. */
   overwrites?: Word[]
+  /** Set if their old content is then gone: the file itself is written, or a new file takes its name. */
+  leavesThem?: 'truncated' | 'replaced'
   /** What it makes may be a copy of these. */
   copies?: Word[]
   /** A harmless run of the same program, in the folder `within`, lists what it finds. All of that lies under `starts`. */
@@ -31,7 +33,9 @@ const COPIES = /^(cp|copy|copy-item|install|rsync)$/
 const COMPRESSES = /^(gzip|gunzip|pigz|bzip2|bunzip2|xz|unxz|lzma|zstd|unzstd|lz4|compress)$/
 const READS = /^(cat|zcat|tar|zip|unzip|7z|7za|unrar|dd)$/
 const REMOVES_WHAT_IT_PACKS = /^tar.* --remove-files|^zip.* (-[a-zA-Z]*m|--move)/
-const OVERWRITES = /^(tee|truncate|shred) |^(sed|perl) (.* )?(-[a-zA-Z]*i|--in-place)/
+const APPENDS = /^tee (.* )?(-[a-z]*a|--append)/
+const TRUNCATES = /^(tee|truncate|shred)$/
+const REPLACES = /^(sed|perl) (.* )?(-[a-zA-Z]*i|--in-place)/
 const MAKES_COPIES = /^(curl|wget|scp|sftp) |^(npm|pnpm|yarn) pack\b|^(uv|poetry|python3? -m) build\b/
 const SELF_CONTAINED = /^(echo|printf|touch|mkdir|seq|date|true|sleep|chmod)$/
 const INTERPRETERS = /^(sh|bash|zsh|source|\.|python[\d.]*|node|tsx|deno|bun|ruby|perl|php)$/
@@ -118,6 +122,7 @@ export function effectsOf([name, ...args]: Word[]): Effects {
     return {
       copies: sources,
       overwrites,
+      leavesThem: /^install|^rsync(?!.* --(inplace|append))/.test(line) ? 'replaced' : 'truncated',
       removes: /^rsync.* --del/.test(line) ? overwrites : [],
       traits: ['makesCopies'],
     }
@@ -127,9 +132,15 @@ export function effectsOf([name, ...args]: Word[]): Effects {
   if (SELF_CONTAINED.test(program) || line === 'cat') return { traits: ['selfContained'] }
   if (READS.test(program)) {
     const copies = operands.map((word) => ({ ...word, text: word.text.replace(/^if=/, '') }))
-    return { copies, removes: REMOVES_WHAT_IT_PACKS.test(line) ? operands : [] }
+    const overwrites =
+      program === 'dd'
+        ? operands.filter(({ text }) => text.startsWith('of=')).map((word) => ({ ...word, text: word.text.slice(3) }))
+        : []
+    return { copies, overwrites, leavesThem: 'truncated', removes: REMOVES_WHAT_IT_PACKS.test(line) ? operands : [] }
   }
-  if (OVERWRITES.test(line)) return { overwrites: operands }
+  if (APPENDS.test(line)) return { overwrites: operands }
+  if (TRUNCATES.test(program)) return { overwrites: operands, leavesThem: 'truncated' }
+  if (REPLACES.test(line)) return { overwrites: operands, leavesThem: 'replaced' }
   if (MAKES_COPIES.test(line)) return { traits: ['makesCopies'] }
   const packageScript = /^(?:npm run(?:-script)?|(?:pnpm|yarn|bun)(?: run)?) (\S+)/.exec(line)?.[1]
   return { packageScript, runs: INTERPRETERS.test(program) ? operands[0] : name?.text.includes('/') ? name : undefined }

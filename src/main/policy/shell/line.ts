@@ -26,7 +26,7 @@ export interface Command {
 export type Step =
   | Command
   | { kind: 'assignment'; name: string; value?: Word }
-  | { kind: 'redirect'; access: 'read' | 'write'; target: Word }
+  | { kind: 'redirect'; access: 'read' | 'write'; target: Word; appends?: boolean }
   | { kind: 'join'; text: string }
   | { kind: 'subshell'; steps: Step[] }
 

@@ -30,6 +30,9 @@ export interface Targets {
   exposed: Operand[]
   moves: { sources: Operand[]; destination?: Operand }[]
   overwritten: Operand[]
+  /** Those of them whose old content is then gone: by a write to the file itself, or since a new file takes its name. */
+  truncated: Operand[]
+  replaced: Operand[]
   /** It appends to a file, which destroys nothing however large that is. */
   appends: boolean
   copied: Operand[]
@@ -87,6 +90,8 @@ const noTargets = (source: string): Targets => ({
   exposed: [],
   moves: [],
   overwritten: [],
+  truncated: [],
+  replaced: [],
   appends: />>|\btee\s+-a/.test(source),
   copied: [],
   mentioned: [],
@@ -163,9 +168,11 @@ export function targetsOfLine(line: string, cwd: string, facts: ShellFacts): Tar
     targets.listed.push(...listings.filter((listing) => !targets.listed.includes(listing)))
   }
 
-  function addEffects({ removes = [], exposes = [], overwrites = [], copies = [], moves, search }: Effects): void {
+  function addEffects(effects: Effects): void {
+    const { removes = [], exposes = [], overwrites = [], leavesThem, copies = [], moves, search } = effects
     targets.removed.push(...operandsOf(removes, removeUnknown))
     targets.overwritten.push(...operandsOf(overwrites))
+    if (leavesThem) targets[leavesThem].push(...operandsOf(overwrites))
     targets.copied.push(...operandsOf(copies))
     exposed.push(...operandsOf(exposes))
     if (isInUnknownFolder && (removes.length > 0 || moves || search?.removes)) targets.removesUnknown = true
@@ -235,8 +242,9 @@ export function targetsOfLine(line: string, cwd: string, facts: ShellFacts): Tar
     const steps = allSteps(parsed?.steps ?? [])
     for (const step of steps) {
       if (step.kind === 'command') readCommand(step.words, step.input, depth)
-      if (step.kind === 'redirect')
-        addEffects(step.access === 'write' ? { overwrites: [step.target] } : { copies: [step.target] })
+      if (step.kind !== 'redirect') continue
+      if (step.access === 'read') addEffects({ copies: [step.target] })
+      else addEffects({ overwrites: [step.target], leavesThem: step.appends ? undefined : 'truncated' })
     }
     targets.leavesJobs ||= steps.some((step) => step.kind === 'join' && step.text === '&') && !/\bwait\b/.test(source)
     if (!parsed || parsed.broken) for (const words of roughCommands(source)) readCommand(words, undefined, depth)

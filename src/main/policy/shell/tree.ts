@@ -151,7 +151,12 @@ export function readTree(source: string, root: Node): Line {
     } else if (operator.endsWith('&') && /^(\d+-?|-)$/.test(target.text)) {
       if (!/^[12-]$/.test(target.text)) unfollowed(textOf(node))
     } else if (/^(<|>|>>|>\||&>|&>>|>&)$/.test(operator)) {
-      steps.push({ kind: 'redirect', access: operator === '<' ? 'read' : 'write', target })
+      steps.push({
+        kind: 'redirect',
+        access: operator === '<' ? 'read' : 'write',
+        target,
+        appends: operator.endsWith('>>'),
+      })
     } else unfollowed(textOf(node))
   }
 

@@ -14,7 +14,7 @@ export const git = {
   'git.noMessage': 'A commit needs a message; write one.',
   'git.nothing': '“{{title}}” has nothing to commit: its changes are committed already, undone, or ignored by git.',
   'git.onlyOmitted':
-    '“{{title}}” changed only files in a submodule or that were never read ({{paths}}); commit them with git.',
+    '“{{title}}” changed only files that are in a submodule, were never read, or have since been renamed or removed ({{paths}}); commit them with git.',
   'git.allLeftOut': 'Every file is left out, so there is nothing to commit.',
   'git.draftNeedsBranch': 'This work is still in a draft; name a new branch for it, or apply the draft first.',
   'git.noFirstCommit': 'A branch needs a commit to start from; make the repository’s first commit, then try again.',
@@ -33,6 +33,7 @@ export const git = {
   'git.question.entangled':
     'The agent’s lines cannot be told apart from lines of yours, which would go along or be replaced:',
   'git.omitted.innerRepository': 'Not committed, since they belong to a submodule or another repository:',
+  'git.omitted.gone': 'Not committed, since they have been renamed or removed after the agent changed them:',
   'git.omitted.unread': 'Not committed, since they were moved without being read:',
   'git.committed': 'Committed {{id}}. HEAD is detached, so make a branch with "git switch -c NAME" to keep the commit.',
   'git.committed.on': 'Committed {{id}} on {{branch}}.',

@@ -9,11 +9,11 @@ export const undo = {
   'undo.kept':
     'The {{size}} that this command removed are kept for {{days}} days, so that undo can bring them back. To free the space now, delete {{folder}}.',
   'undo.loss.tooMany':
-    'What this removes in {{paths}} would be lost for good: over {{limit}} files and folders are too many to keep for undo.',
+    'What this removes or overwrites in {{paths}} would be lost for good: over {{limit}} files and folders are too many to keep for undo.',
   'undo.loss.tooLarge':
-    'What this removes in {{paths}} would be lost for good (files: {{files}}, {{size}}): no hard link can keep it for undo, and a copy may take at most {{limit}}.',
+    'What this removes or overwrites in {{paths}} would be lost for good (files: {{files}}, {{size}}): no hard link can keep it for undo, and a copy may take at most {{limit}}.',
   'undo.loss.unreadable':
-    'What this removes in {{paths}} would be lost for good: not all of it can be read, so it cannot be kept for undo.',
+    'What this removes or overwrites in {{paths}} would be lost for good: not all of it can be read, so it cannot be kept for undo.',
   'undo.loss.failed':
     '{{path}} would be lost for good, since keeping it for undo failed ({{cause}}); put that right, or run the command yourself.',
 

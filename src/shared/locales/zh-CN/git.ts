@@ -11,7 +11,8 @@ export const git = {
   'git.stale': '分支或暂存内容在此期间发生了变化，因此没有提交；请重新查看这次提交。',
   'git.noMessage': '提交需要提交信息；请填写。',
   'git.nothing': '“{{title}}”没有可提交的内容：它的更改已提交、已撤销，或被 git 忽略。',
-  'git.onlyOmitted': '“{{title}}”只更改了子模块中的文件或从未读取的文件（{{paths}}）；请用 git 提交它们。',
+  'git.onlyOmitted':
+    '“{{title}}”只更改了子模块中的文件、从未读取的文件，或此后已被重命名或删除的文件（{{paths}}）；请用 git 提交它们。',
   'git.allLeftOut': '所有文件都被排除，没有可提交的内容。',
   'git.draftNeedsBranch': '这些工作还在草稿中；请为它指定一个新分支，或先应用草稿。',
   'git.noFirstCommit': '分支需要一个起始提交；请先创建仓库的第一个提交，然后重试。',
@@ -27,6 +28,7 @@ export const git = {
   'git.question.doubtful': '在命令运行期间被更改，可能是你自己保存的：',
   'git.question.entangled': '代理改动的行无法与你的行分开，你的行会被一并提交或被替换：',
   'git.omitted.innerRepository': '未提交，因为它们属于子模块或另一个仓库：',
+  'git.omitted.gone': '未提交，因为它们在代理更改之后已被重命名或删除：',
   'git.omitted.unread': '未提交，因为它们被移动时未被读取：',
   'git.committed': '已提交 {{id}}。HEAD 处于分离状态，请用 "git switch -c NAME" 建一个分支来保留这次提交。',
   'git.committed.on': '已在 {{branch}} 上提交 {{id}}。',

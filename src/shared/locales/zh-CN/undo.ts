@@ -6,10 +6,11 @@ export const undo = {
   'undo.scanFailed': '检查点保存失败（{{cause}}），因此无法撤销此命令。',
   'undo.noSnapshot': '运行之前未能扫描项目。',
   'undo.kept': '此命令删除的 {{size}} 内容将保留 {{days}} 天，以便撤销时恢复。如需立即释放空间，请删除 {{folder}}。',
-  'undo.loss.tooMany': '此命令在 {{paths}} 中删除的内容将永久丢失：文件和文件夹超过 {{limit}} 个，无法为撤销而保留。',
+  'undo.loss.tooMany':
+    '此命令在 {{paths}} 中删除或覆盖的内容将永久丢失：文件和文件夹超过 {{limit}} 个，无法为撤销而保留。',
   'undo.loss.tooLarge':
-    '此命令在 {{paths}} 中删除的内容将永久丢失（{{files}} 个文件，{{size}}）：无法用硬链接为撤销而保留，而复制最多只能 {{limit}}。',
-  'undo.loss.unreadable': '此命令在 {{paths}} 中删除的内容将永久丢失：其中有些无法读取，因此无法为撤销而保留。',
+    '此命令在 {{paths}} 中删除或覆盖的内容将永久丢失（{{files}} 个文件，{{size}}）：无法用硬链接为撤销而保留，而复制最多只能 {{limit}}。',
+  'undo.loss.unreadable': '此命令在 {{paths}} 中删除或覆盖的内容将永久丢失：其中有些无法读取，因此无法为撤销而保留。',
   'undo.loss.failed': '未能为撤销保留 {{path}}（{{cause}}），它将永久丢失；请解决该问题，或自行运行此命令。',
 
   'undo.uncovered.index': '“{{command}}”对 git 暂存区所做的操作：可用 "git status" 查看已暂存的内容。',
