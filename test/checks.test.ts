@@ -210,6 +210,27 @@ describe('a verdict', () => {
     expect([end.reason, statuses(end), await world.statusNow(turn)]).toEqual([reason, [status], [status]])
   })
 
+  test.for([
+    ['a file tool made', write('local.json', 'good'), 'local.json'],
+    ['a file tool changed', [read('data/old'), write('data/old', 'good')], 'data/old'],
+    ['a command made', shell('mkdir generated; echo good > generated/x'), 'generated/x'],
+  ])('on a draft does not rest on an ignored file that %s there', async ([, step, path]) => {
+    const world = await setUp({ '.gitignore': 'local.json\ndata/\ngenerated/\n', 'data/old': 'bad' })
+    const turn = await world.checked([write('a', ''), step].flat(), [`grep -q good ${path}`], { draft: true })
+    expect(turn.entries.map(({ text }) => text?.key)).toContain('checks.draftOnly')
+    expect(await world.statusNow(turn)).toEqual(['stale'])
+    const end = await (await world.core.checks.run(turn.conversation.id)).ended
+    expect([statuses(end), await world.statusNow(turn)]).toEqual([['failed'], ['failed']])
+  })
+
+  test('on a draft holds beside what the checks and compilers make, and once an ignored file is copied', async () => {
+    const world = await setUp({ '.gitignore': 'local.json\nreport\n*.o\ndist/\n' })
+    const steps = [write('local.json', '{}'), shell('mkdir dist; touch a a.o dist/a report')]
+    const turn = await world.checked(steps, ['sleep 0.03; echo 1 > report'], { draft: true })
+    world.put('local.json', '{}')
+    expect(await world.statusNow(turn)).toEqual(['passed'])
+  })
+
   test('is not renewed by a project’s check once trust is taken back', async () => {
     const world = await setUp({ '.outrigger/settings.json': '{"checks": ["false"]}' })
     const { checks } = world.core

@@ -113,7 +113,7 @@ describe('applying', () => {
     const world = await setUp()
     const { id, left } = await world.inDraft([shell('echo more >> a')])
     const plans = [await world.drafts.plan(id), await world.drafts.plan(id)]
-    for (const plan of plans) await world.drafts.apply(id, plan)
+    await Promise.all(plans.map((plan) => world.drafts.apply(id, plan)))
     await world.take('undo')
     expect([world.text('a'), await left()]).toEqual([poem(), ['a']])
   })
@@ -216,6 +216,21 @@ describe('the review', () => {
     await world.core.reviews.act(again.id, { type: 'edit', path: 'a', version: 0, text })
     await again.finish()
     expect([world.text('a'), await draft.left()]).toEqual([text, []])
+  })
+
+  test('that another process has overtaken writes nothing, shows what is left, and loses no work to an undo', async () => {
+    const world = await setUp()
+    const draft = await world.inDraft([shell('echo more >> a; echo new > b')])
+    const review = await reviewOf(world, draft)
+    expect((await world.cli(['draft', 'apply', '--except', 'b'])).code).toBe(0)
+    const applied = world.core.undo.next(world.root, 'undo')
+    await expect(review.finish()).rejects.toThrow(/in the meantime/)
+    expect([world.tree(), review.state().files.map(({ path }) => path)]).toEqual([['a'], ['b']])
+
+    await review.finish()
+    expect([world.text('a'), world.text('b')]).toEqual([`${poem()}more\n`, 'new\n'])
+    await world.core.undo.apply(await world.core.undo.plan('undo', [applied]))
+    expect([world.text('a'), await draft.left()]).toEqual([poem(), ['a']])
   })
 
   test('a conflict needs a choice, and rejecting it leaves it a conflict', async () => {

@@ -23,12 +23,17 @@ export interface CheckResult {
   durationMs: number
 }
 
+/** Ignored paths that only a draft has as they are, by their names from its top. Each value stands for the content. */
+export type DraftOnly = Record<string, string>
+
 /** One run of all checks, as an entry of the conversation. It is for people: the model gets a reminder instead. */
 export interface CheckRun {
   type: 'checks'
   results: CheckResult[]
   /** Stands for the sources that they ran on. Absent where the project cannot be scanned. */
   digest?: string
+  /** What they ran beside in a draft. The run is no verdict on a folder that lacks it. */
+  draftOnly?: DraftOnly
   /** The tests and the checks' own configuration that the agent has changed, as people see their paths. */
   changedTests: string[]
   /** The checks that came from flags. No setting holds them, so a run that the user asks for later takes them from here. */

@@ -6,6 +6,7 @@ import { attempt, phraseOf } from '@shared/errors'
 import { emptyEnd, type TurnEnd } from '@shared/events'
 import { phrase, type Phrase } from '@shared/i18n'
 import { self } from '../base/process-identity'
+import { replaceDraftOnly } from '../changes/checks/draft-only'
 import type { Content } from '../changes/checks/verdict'
 import { withScratchCopy } from '../changes/draft/scratch'
 import { checkedFolderOf, createTurn, openWorkspace, workspaceInDraft } from '../runtime/agent'
@@ -40,14 +41,14 @@ interface Run {
   signal: AbortSignal
 }
 
-interface Checked extends Pick<CheckRun, 'results' | 'digest'> {
+interface Checked extends Pick<CheckRun, 'results' | 'digest' | 'draftOnly'> {
   /** Why the results are not about the content that was asked for, if they are not. */
   staleness?: Phrase
 }
 
 async function checkContent(run: Run, { checks, content, subject }: Recheck): Promise<Checked> {
   const { folder, own, conversation, turnId, transcript, signal } = run
-  const { checkpoints, storage } = folder.services
+  const { checkpoints, storage, drafts } = folder.services
   const { settings } = folder.grants()
   const onStatus = (text?: Phrase): void => transcript.emit({ type: 'status', text })
   async function checkIn(workspace: Workspace, records: boolean): Promise<CheckOutcome> {
@@ -61,9 +62,17 @@ async function checkContent(run: Run, { checks, content, subject }: Recheck): Pr
     wanted === undefined
       ? content.folder === checkedFolderOf(own) && content.changes.length === 0
       : wanted === (await digestOfOwn())
-  if (isPresent && subject === 'kept') {
+  const inDraft = own.draft ? await drafts.draftOnly(own.draft.id) : {}
+  // The folder lacks those files, so checks of the folder run without them.
+  const [draftOnly, lacking] = content.folder === own.draft?.projectTop ? [{}, inDraft] : [inDraft, {}]
+  if (isPresent && subject === 'kept' && Object.keys(lacking).length === 0) {
     const { results, digest } = await checkIn(own, true)
-    return { results, digest, staleness: digest === (await digestOfOwn()) ? undefined : phrase('checks.overtaken') }
+    return {
+      results,
+      digest,
+      draftOnly,
+      staleness: digest === (await digestOfOwn()) ? undefined : phrase('checks.overtaken'),
+    }
   }
 
   const onProgress = (): void => onStatus(phrase('checks.copying'))
@@ -71,13 +80,19 @@ async function checkContent(run: Run, { checks, content, subject }: Recheck): Pr
   return withScratchCopy(request, async (places) => {
     const counterpart = own.draft ? places.top : intoDraft(places, content.folder)
     try {
+      replaceDraftOnly(places, lacking)
       await checkpoints.conformCopy(counterpart, content, settings)
       const names = new Set(await checkpoints.sourceNames(places.top, settings))
       const { results, digest, settled } = await checkIn(inCopy(folder, places), false)
       // What a check adds or writes anew each time is its product. What it mends, as a formatter does, would not be kept.
       const mended = settled.filter((name) => names.has(name)).map((name) => join(places.top, name))
-      if (mended.length === 0 || subject === 'before') return { results, digest: wanted }
-      return { results, digest, staleness: phrase('checks.changedCopy', { paths: listPaths(places.top, mended) }) }
+      if (mended.length === 0 || subject === 'before') return { results, digest: wanted, draftOnly }
+      return {
+        results,
+        digest,
+        draftOnly,
+        staleness: phrase('checks.changedCopy', { paths: listPaths(places.top, mended) }),
+      }
     } finally {
       for (const root of new Set([counterpart, places.top])) checkpoints.forget(root)
     }

@@ -61,22 +61,23 @@ export function createVerifier({ turn, mode, transcript, toolbox }: Agent, requi
       import('../runtime/checks'),
       import('../changes/checks/changed-tests'),
     ])
+    await workspace.draft?.ready
+    const checkedAt = Date.now()
     const { results, digest, rewritten } = await runChecks(turn, checks, {
       records: true,
       isReadOnly: mode !== 'code',
       onStatus: (text) => transcript.emit({ type: 'status', text }),
     })
-    if (rewritten.length > 0 && results.every(({ passed }) => passed))
-      transcript.append({
-        type: 'notice',
-        level: 'info',
-        text: phrase('checks.rewritten', {
-          paths: listPaths(
-            folder,
-            rewritten.map((name) => join(folder, name)),
-          ),
-        }),
-      })
+    const draftOnly = workspace.draft && (await workspace.services.drafts.draftOnly(workspace.draft.id, checkedAt))
+    const notices = [
+      ['checks.rewritten', 'info', rewritten],
+      ['checks.draftOnly', 'warning', Object.keys(draftOnly ?? {})],
+    ] as const
+    for (const [key, level, names] of results.every(({ passed }) => passed) ? notices : []) {
+      const paths = names.map((name) => join(folder, name))
+      if (paths.length > 0)
+        transcript.append({ type: 'notice', level, text: phrase(key, { paths: listPaths(folder, paths) }) })
+    }
     // A draft is reviewed as a whole, so a test that an earlier turn has changed in it counts too.
     const turns = workspace.draft
       ? changedTurnsOf(db, conversation.id).filter((id) => findTurn(db, id)?.root === workspace.root)
@@ -87,7 +88,7 @@ export function createVerifier({ turn, mode, transcript, toolbox }: Agent, requi
       settings.encoding,
     )
     const changedTests = await changedTestsIn(blobs, workspace.root, changes, checks)
-    return { type: 'checks', results, digest, changedTests, fromFlags }
+    return { type: 'checks', results, digest, draftOnly, changedTests, fromFlags }
   }
 
   return {

@@ -106,6 +106,10 @@ export const syncsOf = (db: Database, id: string): { kind: SyncKind; states: Bas
     .all(id)
     .map(({ kind, states }) => ({ kind, states: JSON.parse(states) as BaseStates }))
 
+/** Differs whenever the base has moved, also by an undo. */
+export const baseVersionOf = (db: Database, id: string): string =>
+  db.sql<number>(`SELECT id FROM draft_syncs WHERE draft_id = ? AND ${STANDS} ORDER BY id`).pluck().all(id).join()
+
 export interface DraftCommit {
   command: string | null
   /** The changes, as JSON. */

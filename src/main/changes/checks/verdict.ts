@@ -1,9 +1,10 @@
 // Finds what a conversation's checks have said of some content.
 import { statusesOf, type CheckRun, type Verdict } from '@shared/checks'
+import type { Settings } from '@shared/settings'
 import type { ChangeSet } from '../../api/files'
 import type { Database } from '../../store/database'
 import type { Checkpoints } from '../checkpoint'
-import type { Settings } from '@shared/settings'
+import { holdsAll } from './draft-only'
 
 /** A folder as it would be once `changes` are written. */
 export interface Content {
@@ -31,7 +32,10 @@ export async function verdictOn(
   if (!latest) return undefined
   const { folder, changes } = await contentOf()
   const digest = (await checkpoints.fingerprint(folder, settings, changes))?.digest
-  const current = digest === undefined ? undefined : runs.findLast((run) => run.digest === digest)
+  let current: typeof latest | undefined
+  for (const run of runs.toReversed())
+    if (!current && digest !== undefined && run.digest === digest && (await holdsAll(folder, run.draftOnly)))
+      current = run
   const run = current ?? latest
   return { entryId: run.id, checks: statusesOf(run, current !== undefined), changedTests: run.changedTests }
 }

@@ -1,6 +1,7 @@
 // Drafts, as turns and front ends use them. What only a draft needs is loaded with the first one.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import type { DraftOnly } from '@shared/checks'
 import type { Conversation, EntryBody } from '@shared/conversation'
 import { IDLE_DRAFT_DAYS, type Draft, type DraftSummary, type DraftUpdate } from '@shared/drafts'
 import { attempt, UserError } from '@shared/errors'
@@ -14,6 +15,7 @@ import { settingsFor } from '../../workspace/grants'
 import { conversationOf } from '../../workspace/projects'
 import type { Storage } from '../../workspace/storage'
 import type { Checkpoints } from '../checkpoint'
+import { draftOnlyIn } from '../checks/draft-only'
 import { verdictOn } from '../checks/verdict'
 import { describeChanges } from '../describe'
 import type { NetChange } from './net'
@@ -110,7 +112,7 @@ export function createDrafts(storage: Storage, checkpoints: Checkpoints, { appen
   async function unappliedWork(id: string): Promise<string[]> {
     const row = madeRow(id)
     const [{ sideWorkOf }, net] = await Promise.all([import('./side-work'), summarise(row)])
-    return [...draftOf(madeRow(id)).changedFiles, ...(await sideWorkOf(storage, placesOf(home, row), net))]
+    return [...draftOf(madeRow(id)).changedFiles, ...(await sideWorkOf(placesOf(home, row), net))]
   }
 
   function freeSpace(): void {
@@ -158,6 +160,11 @@ export function createDrafts(storage: Storage, checkpoints: Checkpoints, { appen
     unappliedWork,
     /** From the base to the draft, at the paths of the project. */
     changes: async (id: string): Promise<ChangeSet> => (await changesOf(madeRow(id))).changes,
+    /** The ignored files that checks find in the draft, and would not find in the folder after an application. */
+    async draftOnly(id: string, checkedAt?: number): Promise<DraftOnly> {
+      const row = madeRow(id)
+      return draftOnlyIn(placesOf(home, row), await changesOf(row), checkedAt)
+    },
     /** From the base to the draft, as a unified diff. */
     async diff(id: string): Promise<Buffer> {
       const row = madeRow(id)

@@ -6,9 +6,9 @@ import type { Change, ChangeSet } from '../../api/files'
 import { listFolder } from '../../base/file-names'
 import { createThread, withThread, type Thread } from '../../base/thread'
 import { addToCounter } from '../../store/database'
-import { syncsOf, type BaseStates } from '../../store/drafts'
-import { intoProject, nameIn, type DraftPlaces } from '../../workspace/draft-places'
-import { lstatIfReachable, showPath, upwards } from '../../workspace/paths'
+import { baseVersionOf, syncsOf, type BaseStates } from '../../store/drafts'
+import { intoDraft, intoProject, nameIn, type DraftPlaces } from '../../workspace/draft-places'
+import { isWithin, lstatIfReachable, showPath, upwards } from '../../workspace/paths'
 import type { Storage } from '../../workspace/storage'
 import { captureState, sameState, storedDocument } from '../../workspace/write/state'
 import { isRegenerable } from '../checkpoint/regenerable'
@@ -27,12 +27,15 @@ const UNKNOWN: PathState = { kind: 'file', hash: 'unknown', size: 0 }
 export interface NetChange extends Pick<DraftHistory, 'resetByGit'> {
   /** From the base to the draft, at the paths of the project. */
   changes: ChangeSet
+  baseVersion: string
   /** What the user had at those paths, without the draft's earlier applications. */
   usersStates: Map<string, PathState>
   /** The commit that each repository was at when the draft was made, by its path in the project. */
   commits: Map<string, string | undefined>
   /** The ignored paths that have changed and do not come back, as people see them. */
   staying: string[]
+  /** The files at or under those that the agent has written with a file tool. */
+  writtenStaying: string[]
 }
 
 /** Each piece of work has a thread of its own, so that drafts do not wait for each other, and a stop can end it. */
@@ -94,6 +97,7 @@ export function withMoves(changes: ChangeSet): ChangeSet {
 export async function netChangeOf(storage: Storage, places: DraftPlaces, createdAt: number): Promise<NetChange> {
   const { blobs } = storage
   const { id, top, projectTop, projectRoot } = places
+  const baseVersion = baseVersionOf(storage.db, id)
   const moved = movedBase(storage, id)
   const updated = movedBase(storage, id, 'update')
   const { resetByGit, written } = historyOf(storage, places)
@@ -157,9 +161,13 @@ export async function netChangeOf(storage: Storage, places: DraftPlaces, created
   const sorted = changes.filter(({ path }) => needed.has(path)).sort((a, b) => (a.path < b.path ? -1 : 1))
   return {
     changes: withMoves(sorted),
+    baseVersion,
     usersStates,
     resetByGit,
     commits: new Map(Object.entries(commits).map(([name, commit]) => [join(projectTop, name), commit ?? undefined])),
     staying: staying.map((path) => showPath(projectRoot, path)),
+    writtenStaying: [...written.keys()]
+      .filter((path) => staying.some((place) => isWithin(place, path)) && lstatIfReachable(intoDraft(places, path)))
+      .map((path) => showPath(projectRoot, path)),
   }
 }

@@ -15,6 +15,7 @@ import { rewrite } from '../../workspace/text/edit'
 import type { Blobs } from '../../workspace/write/blobs'
 import { mergeAroundConflicts } from '../../workspace/write/merge'
 import { storedDocument } from '../../workspace/write/state'
+import { isFolderOnly } from '../describe'
 import { hunksBetween, moveHunks, withHunks } from '../review/hunks'
 import type { NetChange } from './net'
 import { carryOver } from './three-way'
@@ -33,6 +34,8 @@ export interface DraftPlan {
   changes: ChangeSet
   /** From the base to the draft, for the same paths and for those that the folder has already. */
   draftChanges: ChangeSet
+  /** The plan holds only while the base has this version. */
+  baseVersion: string
 }
 
 /** Both ends of a move are left out together. Throws if the draft has changed nothing at one of `except`. */
@@ -93,9 +96,7 @@ export async function planApply(
   const holds: DraftPreview['holds'] = []
   const parents = new Set(changes.flatMap(({ path }) => upwards(path).slice(1)))
   for (const change of changes) {
-    const isImplied =
-      parents.has(change.path) &&
-      [change.before, change.after].every(({ kind }) => kind === 'folder' || kind === 'absent')
+    const isImplied = parents.has(change.path) && isFolderOnly(change)
     if (!isImplied) for (const hold of await holdsOn(change)) holds.push({ path: showPath(root, change.path), hold })
   }
   const lockfiles = changes.filter(({ path }) => LOCKFILE.test(basename(path))).map(({ path }) => showPath(root, path))
@@ -103,7 +104,8 @@ export async function planApply(
   const planned = new Set(chosen.map(({ path }) => path))
   const leftOut = new Set(net.changes.filter(({ path }) => !planned.has(path)).flatMap(({ path }) => upwards(path)))
   const draftChanges = chosen.filter(({ path }) => !leftOut.has(path))
-  return { conversationId, root, changes, draftChanges, draft: { id, holds, staying: net.staying, notes } }
+  const { baseVersion, staying } = net
+  return { conversationId, root, changes, draftChanges, baseVersion, draft: { id, holds, staying, notes } }
 }
 
 /** A file of which the user took only some hunks, as the review had it with all of them and with those taken. */

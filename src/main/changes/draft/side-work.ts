@@ -1,9 +1,6 @@
 // Work that no application would bring back, and that only the draft holds. It is not discarded unasked either.
 import { intoDraft, type DraftPlaces } from '../../workspace/draft-places'
 import { git } from '../../workspace/git'
-import { isWithin, lstatIfReachable, showPath } from '../../workspace/paths'
-import type { Storage } from '../../workspace/storage'
-import { historyOf } from './history'
 import type { NetChange } from './net'
 
 /** The draft's stashes, and its branches other than the current one, whose commits the user's repository lacks. */
@@ -25,18 +22,9 @@ async function ownRefs(inDraft: string, inProject: string): Promise<string[]> {
 }
 
 /** Names the ignored files that the agent has written with a file tool, and the stashes and branches that it has made. */
-export async function sideWorkOf(
-  storage: Storage,
-  places: DraftPlaces,
-  { staying, commits }: NetChange,
-): Promise<string[]> {
-  const { projectRoot } = places
-  const files = [...historyOf(storage, places).written.keys()]
-    .filter((path) => isWithin(places.projectTop, path) && lstatIfReachable(intoDraft(places, path)))
-    .map((path) => showPath(projectRoot, path))
-    .filter((path) => staying.some((place) => `${path}/`.startsWith(`${place}/`)))
+export async function sideWorkOf(places: DraftPlaces, { writtenStaying, commits }: NetChange): Promise<string[]> {
   const refs = await Promise.all(
     [...commits.keys()].map((repository) => ownRefs(intoDraft(places, repository), repository)),
   )
-  return [...files, ...refs.flat()]
+  return [...writtenStaying, ...refs.flat()]
 }

@@ -6,22 +6,28 @@ import { phrase, type Phrase } from '@shared/i18n'
 import type { PathState } from '@shared/views'
 import type { ChangeSet } from '../../api/files'
 import { truncate } from '../../api/limits'
-import { reasonOf } from '../../api/tool'
+import { reasonOf, ToolError } from '../../api/tool'
 import { insertTurn } from '../../store/conversations'
-import { detachSync, insertSync, type SyncKind } from '../../store/drafts'
+import { baseVersionOf, detachSync, insertSync, type SyncKind } from '../../store/drafts'
 import type { DraftPlaces } from '../../workspace/draft-places'
 import { settingsFor } from '../../workspace/grants'
 import { showPath } from '../../workspace/paths'
 import type { Storage } from '../../workspace/storage'
 import { commit } from '../../workspace/write/commit'
+import { withLocks } from '../../workspace/write/locks'
 import { sameState } from '../../workspace/write/state'
 import { withoutImpliedFolders } from '../describe'
 import { baseStatesOf, movedBase } from './net'
 import { baseAfter, type DraftPlan, type PartlyApplied } from './plan'
 import { MARKERS, planUpdate } from './update'
 
+/** Another process may be comparing or writing a large draft. */
+const LOCK_WAIT_MS = 60_000
+
 /** A plan, or what the user has made of it in a review. */
 export interface Application extends Pick<DraftPlan, 'changes' | 'draftChanges'> {
+  /** That of the plan. Without it, the application does not depend on the base. */
+  baseVersion?: string
   /** The real paths of which nothing, or only a part, is in `changes`. */
   leftOut?: Map<string, PartlyApplied | undefined>
   /** What the model is told of the review. */
@@ -41,28 +47,34 @@ interface Sync {
   encoding: string
 }
 
+/** Lets one process at a time move a draft's base. */
+const withBaseLock = <T>({ db }: Storage, places: DraftPlaces, kind: SyncKind, work: () => Promise<T>): Promise<T> =>
+  withLocks(db, [places.baseFile], { holder: 'a draft', timeoutMs: LOCK_WAIT_MS }, work).catch((error: unknown) => {
+    throw error instanceof ToolError ? new UserError(`draft.cannot.${kind}`, { cause: reasonOf(error) }) : error
+  })
+
 /** Gives the notices about other commits that had to be recovered first. */
 async function writeSync(storage: Storage, places: DraftPlaces, sync: Sync): Promise<EntryBody[]> {
   const { db } = storage
   const { kind, turn, changes, base, encoding } = sync
   const notices: EntryBody[] = []
   const onRecovery = (text: Phrase): void => void notices.push({ type: 'notice', level: 'warning', text })
-  const states = baseStatesOf(places, base)
-  const id = insertSync(db, places.id, kind, states, turn)
+  const id = insertSync(db, places.id, kind, baseStatesOf(places, base), turn)
   const written = await commit(storage, changes, { turn, encoding, holder: 'a draft', onRecovery }).catch(
     (error: unknown) => {
       throw new UserError(`draft.cannot.${kind}`, { cause: reasonOf(error) })
     },
   )
-  if (written.changes.length > 0) return notices
-  // Another process may just have done the same, and an undo of that must still move the base back.
+  if (written.changes.length === 0) detachSync(db, id)
+  return notices
+}
+
+function isInBase(storage: Storage, places: DraftPlaces, base: Sync['base']): boolean {
   const moved = movedBase(storage, places.id)
-  const isDone = ([name, state]: [string, PathState]): boolean => {
+  return Object.entries(baseStatesOf(places, base)).every(([name, state]) => {
     const known = moved.get(name)
     return known !== undefined && sameState(known, state)
-  }
-  if (!Object.entries(states).every(isDone)) detachSync(db, id)
-  return notices
+  })
 }
 
 const listOf = (root: string, changes: ChangeSet): string[] =>
@@ -72,19 +84,22 @@ export async function applyDraft(
   storage: Storage,
   places: DraftPlaces,
   conversationId: string,
-  {
-    changes,
-    draftChanges,
-    leftOut = new Map(),
-    report = '',
-    remarks,
-    turn = insertTurn(storage.db, conversationId),
-  }: Application,
+  application: Application,
   append: Append,
 ): Promise<void> {
+  const { db, blobs } = storage
+  const { changes, draftChanges, baseVersion, leftOut, report = '', remarks } = application
+  const { turn = insertTurn(db, conversationId) } = application
   const { encoding } = settingsFor(storage, places.projectRoot).settings
-  const base = await baseAfter(storage.blobs, draftChanges, leftOut, encoding)
-  const notices = await writeSync(storage, places, { kind: 'apply', turn, changes, base, encoding })
+  const base = await baseAfter(blobs, draftChanges, leftOut ?? new Map<string, undefined>(), encoding)
+  const notices = await withBaseLock(storage, places, 'apply', async () => {
+    if (baseVersion === undefined || baseVersion === baseVersionOf(db, places.id))
+      return writeSync(storage, places, { kind: 'apply', turn, changes, base, encoding })
+    // Another process has applied the same work. Only a review may hold more than that: what the user chose and typed.
+    if (!leftOut && isInBase(storage, places, base)) return undefined
+    throw new UserError('draft.stale')
+  })
+  if (!notices) return
   const paths = listOf(places.projectRoot, changes)
   if (paths.length === 0 && !report) return
   const lines = [
@@ -108,9 +123,11 @@ export async function updateDraft(
 ): Promise<DraftUpdate> {
   const { root, projectRoot } = places
   const { encoding } = settingsFor(storage, projectRoot).settings
-  const { changes, base, conflicts } = await planUpdate(storage, places, marks, encoding)
-  const turn = insertTurn(storage.db, conversationId, root)
-  const notices = await writeSync(storage, places, { kind: 'update', turn, changes, base, encoding })
+  const { changes, conflicts, notices } = await withBaseLock(storage, places, 'update', async () => {
+    const plan = await planUpdate(storage, places, marks, encoding)
+    const turn = insertTurn(storage.db, conversationId, root)
+    return { ...plan, notices: await writeSync(storage, places, { ...plan, kind: 'update', turn, encoding }) }
+  })
   const written = new Set(listOf(root, changes))
   const conflicting = conflicts.map((path) => showPath(root, path))
   const outcome: DraftUpdate = {

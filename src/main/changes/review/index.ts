@@ -1,46 +1,35 @@
 // Reviews that are decided hunk by hunk. Each is stored after every step, so none depends on the turn that made it.
 import pLimit from 'p-limit'
 import type { ReviewAction } from '@shared/channels/review'
-import type { Conversation, EntryBody, Message } from '@shared/conversation'
-import { attempt, UserError } from '@shared/errors'
+import type { Conversation } from '@shared/conversation'
+import { UserError } from '@shared/errors'
 import type { Phrase } from '@shared/i18n'
 import type { Choice, Review, ReviewText } from '@shared/review'
-import type { Safeguards, UndoProgress } from '@shared/undo'
 import type { FileDiff } from '@shared/views'
 import type { ChangeSet } from '../../api/files'
-import { reasonOf } from '../../api/tool'
-import { insertTurn, findConversation, updateConversation } from '../../store/conversations'
+import { findConversation, updateConversation } from '../../store/conversations'
 import { describeChanges } from '../describe'
 import type { Drafts } from '../draft'
-import { leftOutOf, withEarlierWork } from './draft'
-import { feedbackOn } from './feedback'
-import {
-  assertDecided,
-  chooseDoubtful,
-  chosenOutcome,
-  declinedOutcome,
-  openForTally,
-  type ReviewOutcome,
-} from './outcome'
+import { withEarlierWork } from './draft'
+import { createEndings, type FinishedReview, type ReviewListeners } from './endings'
+import { assertDecided, chooseDoubtful, chosenOutcome, declinedOutcome, openForTally } from './outcome'
 import {
   collapseGitFolders,
   conflictsOf,
   createReviewState,
   fileIn,
   isUntouched,
+  NO_SAFEGUARDS,
   summarizeReview,
   writingChoice,
-  type PendingCommit,
   type ReviewFileState,
   type ReviewState,
 } from './state'
 import { rebaseFile, choose, comment, openFile, showText, applyTypedEdit, type ReviewContext } from './file'
 import { continueFrom } from './follow'
 import { changesRequested, hasRemarks, remarksFeedback } from './remarks'
-import { createOpenReviews, isWritten, pendingCommit } from './open-reviews'
+import { createOpenReviews } from './open-reviews'
 import type { Storage } from '../../workspace/storage'
-import { commit } from '../../workspace/write/commit'
-import { conversationOf } from '../../workspace/projects'
 import { everyFiles, withProgress, type OnProgress } from '../../workspace/write/progress'
 import { settingsFor } from '../../workspace/grants'
 import type { Undo, UndoPlan } from '../undo'
@@ -48,12 +37,8 @@ import type { Undo, UndoPlan } from '../undo'
 /** Fewer files than this take no time worth a line. */
 const FILES_PER_REPORT = 200
 
-const NO_SAFEGUARDS: Safeguards = { doubtful: [], units: [], dependencies: [], staying: [] }
-
-export interface FinishedReview extends ReviewOutcome {
-  /** Drops the stored review. It is kept until its commit has been written, so that a crash loses nothing typed into it. */
-  close?: () => void
-}
+const isStale = (error: unknown): boolean =>
+  error instanceof UserError && typeof error.phrase !== 'string' && error.phrase.key === 'draft.stale'
 
 export interface ReviewRequest {
   /** The folder that the turn works in. */
@@ -69,17 +54,7 @@ export interface ReviewRequest {
   offersAuto: boolean
 }
 
-export interface ReviewListeners {
-  changed(conversationId: string): void
-  /** Passes on what the user did in a review that no turn waited for. */
-  tell(conversationId: string, feedback: EntryBody): void
-  /** An undo, a redo or a draft has been written. With it, a message may have been taken back. */
-  rewound(conversationId: string, message?: Message): void
-  /** The user has sent comments that no turn waited for, on which the conversation goes on. */
-  goOn(conversationId: string): void
-  /** Hears of slow work on the files of a review, and with no progress that it is over. */
-  progress?(conversationId: string, progress?: UndoProgress): void
-}
+export type { FinishedReview }
 
 export type Reviews = ReturnType<typeof createReviews>
 
@@ -87,19 +62,23 @@ export function createReviews(storage: Storage, undo: Undo, drafts: Drafts, list
   const { db, blobs, editors } = storage
   const encodingIn = (conversationId: string): string =>
     settingsFor(storage, findConversation(db, conversationId)?.root).settings.encoding
-  const { reviewsOf, find, save, remove, release, restore, forget } = createOpenReviews(db, listeners.changed)
-  const waiting = new Map<string, (outcome: FinishedReview) => void>()
-  /** Finished reviews that their turns have yet to commit. They are stored, but no longer open. */
-  const handedOver = new Set<string>()
-  const recovered = new Set<string>()
+  const contextOf = (review: ReviewState): ReviewContext => ({
+    blobs,
+    editors,
+    review,
+    encoding: encodingIn(review.conversationId),
+  })
+  const open = createOpenReviews(db, listeners.changed)
+  const { find, save, remove } = open
+  const endings = createEndings(storage, open, undo, drafts, listeners)
   const queue = pLimit(1)
 
   /** Runs the work on reviews one piece at a time, so that requests and saves take effect in their order. */
   function inOrder<T>(id: string, work: (context: ReviewContext) => Promise<T> | T): Promise<T> {
     return queue(() => {
       const review = find(id)
-      if (!review || handedOver.has(id)) throw new UserError('review.closed')
-      return work({ blobs, editors, review, encoding: encodingIn(review.conversationId) })
+      if (!review || endings.isHandedOver(id)) throw new UserError('review.closed')
+      return work(contextOf(review))
     })
   }
 
@@ -111,32 +90,9 @@ export function createReviews(storage: Storage, undo: Undo, drafts: Drafts, list
       work,
     )
 
-  function hasCommitted({ conversationId, undo: preview, pending }: ReviewState): boolean {
-    if (!pending) return false
-    if (!preview) return isWritten(db, pending)
-    const stored = findConversation(db, conversationId)
-    const isUndone = stored && undo.undoneTurns(conversationOf(stored)).includes(pending.turn)
-    return isUndone === (preview.direction === 'undo')
-  }
-
-  /** A review that a crash left behind after its commit had been written is closed before anyone sees it. */
-  function recover(conversationId: string): void {
-    if (recovered.has(conversationId)) return
-    const interrupted = reviewsOf(conversationId).filter(({ pending }) => pending)
-    const committed = interrupted.filter(hasCommitted)
-    recovered.add(conversationId)
-    for (const review of committed) {
-      release(review)
-      // Telling fails while another process runs the conversation, which must not keep the window from showing it.
-      if (!review.undo)
-        attempt(() => listeners.tell(conversationId, feedbackOn(review, review.pending ?? { report: '' })))
-    }
-    for (const review of interrupted) if (!committed.includes(review)) restore(review)
-  }
-
   function openReviewsOf(conversationId: string): ReviewState[] {
-    recover(conversationId)
-    return reviewsOf(conversationId).filter(({ id }) => !handedOver.has(id))
+    endings.recover(conversationId)
+    return open.reviewsOf(conversationId).filter(({ id }) => !endings.isHandedOver(id))
   }
 
   /** Moves the files' changes onto what the disk holds now. Returns whether that revealed a new conflict. */
@@ -179,7 +135,6 @@ export function createReviews(storage: Storage, undo: Undo, drafts: Drafts, list
   /** Stores the review, or else takes up an open one of the same changes. Gives the id. */
   async function keepApplied(review: ReviewState): Promise<string> {
     const { conversationId, followsTurns } = review
-    const contextOf = (one: ReviewState) => ({ blobs, editors, review: one, encoding: encodingIn(conversationId) })
     const subjectOf = (one: ReviewState): string => JSON.stringify([one.changes, one.safeguards ?? NO_SAFEGUARDS])
     const earlier = openReviewsOf(conversationId).filter(({ kind }) => kind === 'applied')
     const following = followsTurns ? earlier.find((other) => other.followsTurns) : undefined
@@ -195,90 +150,28 @@ export function createReviews(storage: Storage, undo: Undo, drafts: Drafts, list
     return kept.id
   }
 
-  /** Keeps the review stored until `write` is through, and open if that fails. */
-  async function closeAfter(review: ReviewState, pending: PendingCommit, write: () => Promise<unknown>): Promise<void> {
-    save({ ...review, pending })
-    try {
-      await write()
-    } catch (error) {
-      restore(review)
-      throw error
-    }
-    release(review)
-  }
-
-  async function commitWithoutTurn({ review, encoding }: ReviewContext, outcome: ReviewOutcome): Promise<void> {
-    const { conversationId, kind, root, safeguards = NO_SAFEGUARDS } = review
-    const { changes, report } = outcome
-    if (changes.length > 0) {
-      if (kind === 'applied') await undo.assertSafe(root, safeguards, changes)
-      const turn =
-        review.turn ??
-        insertTurn(db, conversationId, root === findConversation(db, conversationId)?.root ? undefined : root)
-      const onRecovery = (text: Phrase): void =>
-        listeners.tell(conversationId, { type: 'notice', level: 'warning', text })
-      await closeAfter(review, pendingCommit(db, turn, outcome), () =>
-        commit(storage, changes, {
-          turn,
-          encoding,
-          holder: 'a review',
-          restores: kind === 'applied',
-          onRecovery,
-        }).catch((error: unknown) => {
-          throw new UserError('review.cannotCommit', { cause: reasonOf(error) })
-        }),
-      )
-    } else remove(review)
-    if (kind === 'proposed' || report !== '') listeners.tell(conversationId, feedbackOn(review, outcome))
-  }
-
-  /** Gives the outcome to the turn that waits for it, which says later whether the commit has been written. */
-  function handOver(review: ReviewState, outcome: ReviewOutcome, answer: (outcome: FinishedReview) => void): void {
-    const { id, conversationId, turn } = review
-    if (outcome.changes.length === 0) remove(review)
-    else {
-      if (turn !== undefined) save({ ...review, pending: pendingCommit(db, turn, outcome) })
-      handedOver.add(id)
-    }
-    waiting.delete(id)
-    listeners.changed(conversationId)
-    answer({
-      ...outcome,
-      close: () => void (handedOver.delete(id) && release(review)),
-      reopen: () => void (handedOver.delete(id) && restore(review)),
+  /** Opens the draft's net change, or brings its open review up to date. Gives no id if the folder needs no change. */
+  async function openDraft(id: string): Promise<string | undefined> {
+    const plan = await drafts.plan(id)
+    if (plan.changes.length === 0 && plan.draftChanges.length > 0) await drafts.apply(id, plan)
+    const fresh = await describeReview({ ...plan, kind: 'proposed' })
+    return queue(async () => {
+      const earlier = openReviewsOf(plan.conversationId).find(({ draft }) => draft)
+      if (plan.changes.length === 0) return void (earlier && remove(earlier))
+      const review = earlier ? withEarlierWork(fresh, earlier) : fresh
+      const context = contextOf(review)
+      if (!isUntouched(review)) await openForTally(context)
+      save(review)
+      await rebaseFiles(context, review.files)
+      return review.id
     })
   }
 
-  /** Without `rest`, nothing is applied. */
-  async function applyDraft(context: ReviewContext, id: string, outcome: ReviewOutcome, rest?: Choice): Promise<void> {
-    const { review } = context
-    const { changes, report } = outcome
-    const turn = insertTurn(db, review.conversationId)
-    const draftChanges = rest ? (review.draftChanges ?? []) : []
-    const leftOut = rest && (await leftOutOf(context, changes, rest))
-    await closeAfter(review, pendingCommit(db, turn, outcome), () =>
-      drafts.apply(id, { changes, draftChanges, leftOut, report, remarks: outcome.remarks, turn }),
-    )
-    listeners.rewound(review.conversationId)
-    if (hasRemarks(review)) listeners.goOn(review.conversationId)
-  }
-
-  async function conclude(context: ReviewContext, outcome: ReviewOutcome, rest?: Choice): Promise<void> {
-    const answer = waiting.get(context.review.id)
-    if (answer) handOver(context.review, outcome, answer)
-    else if (context.review.draft) await applyDraft(context, context.review.draft.id, outcome, rest)
-    else await commitWithoutTurn(context, outcome)
-  }
-
-  async function applyUndo(plan: UndoPlan, changes?: ChangeSet): Promise<undefined> {
-    listeners.rewound(plan.conversationId, (await undo.apply(plan, changes)).rewound)
-  }
-
   return {
-    forget,
+    forget: open.forget,
 
     list: (conversationId: string): Review[] =>
-      openReviewsOf(conversationId).map((review) => summarizeReview(review, waiting.has(review.id))),
+      openReviewsOf(conversationId).map((review) => summarizeReview(review, endings.isAwaited(review.id))),
     /** The real paths in which a save matters to the conversation's reviews. */
     paths: (conversationId: string): string[] =>
       openReviewsOf(conversationId).flatMap(({ files }) =>
@@ -292,49 +185,21 @@ export function createReviews(storage: Storage, undo: Undo, drafts: Drafts, list
       signal: AbortSignal,
     ): Promise<FinishedReview> {
       signal.throwIfAborted()
-      recover(conversationId)
+      endings.recover(conversationId)
       const review = createReviewState({ ...request, kind: 'proposed', conversationId }, structuredClone(files))
-      const { promise, resolve, reject } = Promise.withResolvers<FinishedReview>()
-      function stopWaiting(): void {
-        if (waiting.delete(review.id)) listeners.changed(conversationId)
-        reject(signal.reason)
-      }
-      waiting.set(review.id, resolve)
-      signal.addEventListener('abort', stopWaiting)
-      try {
-        save(review)
-        return await promise
-      } finally {
-        signal.removeEventListener('abort', stopWaiting)
-        waiting.delete(review.id)
-      }
+      return endings.awaitOutcome(review, signal)
     },
 
     /** Gives no id with `atOnce`, or if there is no file to show: the plan is then carried out without a preview. */
     async openUndo(plan: UndoPlan, { atOnce = false } = {}): Promise<string | undefined> {
       const review = !atOnce && plan.changes.length > 0 && (await describeReview({ ...plan, kind: 'proposed' }))
       for (const earlier of openReviewsOf(plan.conversationId)) if (earlier.undo) remove(earlier)
-      if (!review) return applyUndo(plan)
+      if (!review) return endings.applyUndo(plan)
       save(review)
       return review.id
     },
 
-    /** Opens the draft's net change, or brings its open review up to date. Gives no id if the folder needs no change. */
-    async openDraft(id: string): Promise<string | undefined> {
-      const plan = await drafts.plan(id)
-      if (plan.changes.length === 0 && plan.draftChanges.length > 0) await drafts.apply(id, plan)
-      const fresh = await describeReview({ ...plan, kind: 'proposed' })
-      return queue(async () => {
-        const earlier = openReviewsOf(plan.conversationId).find(({ draft }) => draft)
-        if (plan.changes.length === 0) return void (earlier && remove(earlier))
-        const review = earlier ? withEarlierWork(fresh, earlier) : fresh
-        const context = { blobs, editors, review, encoding: encodingIn(review.conversationId) }
-        if (!isUntouched(review)) await openForTally(context)
-        save(review)
-        await rebaseFiles(context, review.files)
-        return review.id
-      })
-    },
+    openDraft,
 
     async openApplied(conversation: Conversation, turn?: number): Promise<string> {
       const review = await describeApplied(conversation, turn)
@@ -404,44 +269,41 @@ export function createReviews(storage: Storage, undo: Undo, drafts: Drafts, list
         const outcome = await chosenOutcome(context, rest)
         const writes = writesRest || outcome.changes.length > 0
         if (hasNewConflict && writes) throw new UserError('review.newConflict')
-        if (!review.undo) {
-          if (acceptsEdits && review.offersAuto && rest === 'accepted')
-            updateConversation(db, review.conversationId, { acceptsEdits })
-          return conclude(context, outcome, rest)
-        }
         // Rejecting all of an undo cancels it.
-        if (!writes) return remove(review)
-        // The journal marks an undo as such, so its changes need not be stored to recognise it.
-        const pending = pendingCommit(db, review.undo.turns[0]?.id ?? 0, { ...outcome, changes: [], report: '' })
-        const plan = { ...review, undo: review.undo, safeguards: review.safeguards ?? NO_SAFEGUARDS }
-        await closeAfter(review, pending, () => applyUndo(plan, outcome.changes))
+        if (review.undo) return writes ? endings.finishUndo(review, review.undo, outcome) : remove(review)
+        if (acceptsEdits && review.offersAuto && rest === 'accepted')
+          updateConversation(db, review.conversationId, { acceptsEdits })
+        return endings.conclude(context, outcome, rest)
+      }).catch(async (error: unknown) => {
+        // The user is asked to look again, so the review must show what is left to apply.
+        const draft = isStale(error) && find(id)?.draft
+        if (draft) await openDraft(draft.id)
+        throw error
       }),
 
     /** Closes the review with nothing written, whatever was chosen. */
     decline: (id: string): Promise<void> =>
       inOrder(id, async (context) => {
         if (context.review.undo) remove(context.review)
-        else await conclude(context, await declinedOutcome(context))
+        else await endings.conclude(context, await declinedOutcome(context))
       }),
 
     /** Has the agent go on with the comments and the note. The review keeps its choices and typing. */
     sendRemarks: (id: string): Promise<void> =>
       inOrder(id, ({ review }) => {
         if (review.undo || !hasRemarks(review)) return
-        const answer = waiting.get(id)
+        const isAwaited = endings.isAwaited(id)
         const outcome = changesRequested(review)
-        if (!answer) listeners.tell(review.conversationId, remarksFeedback(review))
+        if (!isAwaited) listeners.tell(review.conversationId, remarksFeedback(review))
         const rest = { ...review, note: '', files: review.files.map((file) => ({ ...file, comments: [] })) }
         // The agent proposes again, so an earlier proposal is worth keeping only for the user's work in it.
         const hasWork = !isUntouched(rest) || rest.files.some(({ hunks }) => hunks?.some(({ edited }) => edited))
         if (hasWork || review.draft || review.kind === 'applied') save(rest)
         else remove(review)
-        if (!answer) return listeners.goOn(review.conversationId)
-        waiting.delete(id)
-        listeners.changed(review.conversationId)
-        answer(outcome)
+        if (isAwaited) endings.answer(review, outcome)
+        else listeners.goOn(review.conversationId)
       }),
 
-    discard: (id: string): Promise<void> => inOrder(id, ({ review }) => void (waiting.has(id) || remove(review))),
+    discard: (id: string): Promise<void> => inOrder(id, ({ review }) => void (endings.isAwaited(id) || remove(review))),
   }
 }

@@ -1,10 +1,7 @@
 // The open reviews, in memory and in the database. Each is stored first, so a write that fails opens or closes none.
 import type { Database } from '../../store/database'
 import { deleteReview, readReviews, writeReview } from '../../store/reviews'
-import { changesOfTurn } from '../../workspace/write/journal'
-import { sameContent } from '../../workspace/write/state'
-import type { PendingCommit, ReviewState } from './state'
-import type { ReviewOutcome } from './outcome'
+import type { ReviewState } from './state'
 
 export interface OpenReviews {
   reviewsOf(conversationId: string): ReviewState[]
@@ -66,22 +63,4 @@ export function createOpenReviews(db: Database, onChange: (conversationId: strin
       loaded.delete(conversationId)
     },
   }
-}
-
-// A finished review stays stored while it is written. After a crash, the journal says whether that went through.
-
-export function pendingCommit(db: Database, turn: number, { changes, report, fates }: ReviewOutcome): PendingCommit {
-  return { turn, earlierChanges: changesOfTurn(db, turn).length, changes, report, fates }
-}
-
-/** A commit is written whole or not at all, so one of its steps is proof. A sub-agent's write to the same path is not. */
-export function isWritten(db: Database, { turn, earlierChanges, changes }: PendingCommit): boolean {
-  const byPath = new Map(changes.map((change) => [change.path, change]))
-  return changesOfTurn(db, turn)
-    .slice(earlierChanges)
-    .some(({ path, before, after }) => {
-      const change = byPath.get(path)
-      // A step that starts from other content was merged with a save, and so ends in other content too.
-      return change !== undefined && (sameContent(after, change.after) || !sameContent(before, change.before))
-    })
 }

@@ -74,9 +74,12 @@ export interface ReviewState extends Omit<Review, 'files' | 'waits' | 'staying' 
   safeguards?: Safeguards
   /** For a draft: the changes from its base, of which `changes` are the merge with the folder. */
   draftChanges?: ChangeSet
+  baseVersion?: string
   /** This is set from the moment that the review is finished until its commit has been written. */
   pending?: PendingCommit
 }
+
+export const NO_SAFEGUARDS: Safeguards = { doubtful: [], units: [], dependencies: [], staying: [] }
 
 /** The choice that writes: accepting a proposal, or rejecting what has been written. */
 export const writingChoice = ({ kind }: ReviewState): Choice => (kind === 'proposed' ? 'accepted' : 'rejected')

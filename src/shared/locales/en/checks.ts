@@ -15,6 +15,8 @@ export const checks = {
   'checks.overtaken': 'The files changed while or after the checks ran, so their verdict is stale; run them again.',
   'checks.rewritten':
     'These changed during both runs of the checks, and were taken for their output: {{paths}}. If so, have git ignore them; if you saved one yourself, run the checks again.',
+  'checks.draftOnly':
+    'The checks passed beside ignored files that stay in the draft, so the verdict is stale for your folder: {{paths}}. Copy them there, or run the checks again, which tries without them.',
   'checks.changedCopy':
     'The checks changed these files in their copy, so the verdict is not about what would be kept: {{paths}}. Make those changes in the files themselves, and run the checks again.',
   'checks.none': 'There is no check to run; choose one in the composer, or add it to "checks" in the settings.',

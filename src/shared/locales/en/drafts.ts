@@ -7,6 +7,8 @@ export const drafts = {
   'draft.running': 'The agent is still working in the draft "{{title}}"; wait for it, or stop it.',
   'draft.notChanged': 'The draft has changed nothing at {{path}}; "outrigger draft diff" shows what it has.',
   'draft.undecided': '{{path}} needs a choice of its own; accept or reject it, then apply.',
+  'draft.stale':
+    'Nothing was written, since the draft has been applied, updated or undone in the meantime; look at what it holds now, and apply it again.',
   'draft.cannot.apply':
     'The draft was not applied, and your folder is as it was: {{cause}}. Put that right, and apply it again.',
   'draft.cannot.update': 'The draft was not updated, and is as it was: {{cause}}. Put that right, and try again.',

@@ -6,6 +6,7 @@ export const drafts = {
   'draft.running': '代理仍在草稿“{{title}}”中工作；请等待，或将其停止。',
   'draft.notChanged': '草稿在 {{path}} 处没有任何更改；"outrigger draft diff" 可显示其更改。',
   'draft.undecided': '{{path}} 需要单独决定；请先接受或拒绝它，再应用。',
+  'draft.stale': '未写入任何内容，因为草稿在此期间已被应用、更新或撤销；请查看它现在的内容，然后再次应用。',
   'draft.cannot.apply': '草稿未被应用，你的文件夹保持原样：{{cause}}。请解决后再次应用。',
   'draft.cannot.update': '草稿未更新，保持原样：{{cause}}。请解决后重试。',
   'draft.install': '草稿更改了 {{paths}}。已安装的软件包不会带回，请在应用后于你的文件夹中重新安装。',
