@@ -4,8 +4,8 @@ import { expect, test } from './support/app'
 
 test('Settings list what was picked up, and switch a file off', async ({ world }) => {
   const files = {
-    'AGENTS.md': 'Prices are whole cents.',
-    'CLAUDE.md': 'Other advice.',
+    'AGENTS.override.md': 'Prices are whole cents.',
+    'AGENTS.md': 'Other advice.',
     '.cursor/rules/react.mdc': '---\nglobs: *.tsx\n---\nUse hooks.',
     '.claude/commands/fix.md': 'Mend $1.',
     '.claude/agents/scout.md': '---\nmodel: haiku\n---\nLook around.',
@@ -18,12 +18,12 @@ test('Settings list what was picked up, and switch a file off', async ({ world }
   world.connect()
   const { page, openSettings } = await world.launch()
   await openSettings('Your set-up')
+  const override = page.getByRole('checkbox', { name: 'AGENTS.override.md', exact: true })
   const agents = page.getByRole('checkbox', { name: 'AGENTS.md', exact: true })
-  const claude = page.getByRole('checkbox', { name: 'CLAUDE.md', exact: true })
-  await expect(agents).toHaveAccessibleDescription(/tokens in every request/)
-  await expect(claude).toHaveAccessibleDescription(/Not used/)
+  await expect(override).toHaveAccessibleDescription(/tokens in every request/)
+  await expect(agents).toHaveAccessibleDescription(/Not used/)
   await expect(page.getByText('may never match')).toHaveCount(0)
-  await agents.click()
-  await expect(agents).toHaveAccessibleDescription(/Switched off/)
-  await expect(claude).toHaveAccessibleDescription(/tokens in every request/)
+  await override.click()
+  await expect(override).toHaveAccessibleDescription(/Switched off/)
+  await expect(agents).toHaveAccessibleDescription(/tokens in every request/)
 })

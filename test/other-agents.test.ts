@@ -288,7 +288,8 @@ describe('permission rules', () => {
 
 test('the list says what each file costs or why it is skipped, and a file that is switched off is left out', async () => {
   const world = await worldWith({
-    'AGENTS.md': 'Root',
+    'AGENTS.override.md': 'Root',
+    'AGENTS.md': 'Other',
     'CLAUDE.md': 'Other',
     '.cursorrules': 'Root',
     'CLAUDE.local.md': 'Local',
@@ -301,7 +302,8 @@ test('the list says what each file costs or why it is skipped, and a file that i
   })
   const sources = await findSources(world.home, world.root, (await world.core()).settings(world.root))
   expect(sources.map(({ shown, state, tokens, isStanding }) => [shown, state, tokens > 0, isStanding])).toEqual([
-    ['AGENTS.md', 'used', true, true],
+    ['AGENTS.override.md', 'used', true, true],
+    ['AGENTS.md', 'skipped', false, false],
     ['CLAUDE.md', 'skipped', false, false],
     ['.cursorrules', 'skipped', false, false],
     ['CLAUDE.local.md', 'off', false, false],

@@ -163,14 +163,14 @@ describe('instructions', () => {
   test('come from the root at once, from a subfolder with its first read, and again only when changed', async () => {
     const world = await createWorld({
       'AGENTS.md': Buffer.from('\ufeffRoot rule.', 'utf16le'),
-      'CLAUDE.md': 'Unused.',
+      'CLAUDE.md': 'Another rule.',
       'a/CLAUDE.md': 'A.',
       'a/b/AGENTS.md': 'B.',
       'a/b/f': 'f',
       'c/AGENTS.md': 'C.',
     })
     const first = await world.turn([read('a/b/f'), read('a/b/f')])
-    expect(sent(first)).toEqual(['AGENTS.md', 'a/CLAUDE.md', 'a/b/AGENTS.md'])
+    expect(sent(first)).toEqual(['AGENTS.md', 'CLAUDE.md', 'a/CLAUDE.md', 'a/b/AGENTS.md'])
     expect(JSON.stringify(world.server.requests[0])).toContain('Root rule.')
     world.put('a/CLAUDE.md', 'Changed.')
     expect(sent(await world.turn([read('a/b/f')], { in: first.conversation }))).toEqual(['a/CLAUDE.md'])

@@ -27,7 +27,8 @@ export const usersFiles = (home: string): InstructionFile[][] => [
 ]
 
 export const filesOfFolder = (folder: string): InstructionFile[][] => [
-  plain(folder, 'AGENTS.override.md', 'AGENTS.md', 'CLAUDE.md'),
+  plain(folder, 'AGENTS.override.md', 'AGENTS.md'),
+  plain(folder, 'CLAUDE.md'),
   plain(folder, '.claude/CLAUDE.md'),
   ...rules('claude', join(folder, '.claude/rules')),
   plain(folder, '.cursorrules'),

@@ -103,21 +103,18 @@ export async function readInstructions(place: InstructionPlace, folder?: string)
   }
 
   const all: Instruction[] = []
+  /** Each text that was overridden, with the file that overrides it. CLAUDE.md is often a copy of that text. */
+  const overridden = new Map<string, string>()
   for (const alternatives of folder === undefined ? usersFiles(home) : filesOfFolder(folder)) {
-    let serving: Instruction[] | undefined
+    let serving: Instruction | undefined
     for (const candidate of alternatives) {
       const instruction = await read(candidate)
-      const found = await withImports(instruction)
-      const [first] = serving ?? []
-      // A CLAUDE.md that imports AGENTS.md adds to it. Any other is the same advice, written for another agent.
-      const isHidden =
-        first &&
-        instruction.body &&
-        !found.some(({ body }) => body === first.body) &&
-        !serving?.some(({ body }) => body === instruction.body)
-      const warning = phrase('sources.hidden', { path: instruction.path, other: first?.path ?? '' })
-      all.push(...(isHidden ? [{ ...instruction, body: '', warning }] : found))
-      if (instruction.body) serving ??= found
+      const { body, path } = instruction
+      if (serving && body && !all.some((other) => other.body === body)) overridden.set(body, serving.path)
+      const other = overridden.get(body)
+      if (other) all.push({ ...instruction, body: '', warning: phrase('sources.hidden', { path, other }) })
+      else all.push(...(await withImports(instruction)))
+      if (body) serving ??= instruction
     }
   }
   return all

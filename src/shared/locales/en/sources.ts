@@ -29,7 +29,7 @@ export const sources = {
   'sources.modelAlias': 'It runs on the conversation’s model; for another, write PROVIDER/ID in place of {{model}}.',
   'sources.unknownTools': 'These tools have no counterpart here, so it goes without: {{tools}}.',
   'sources.hidden':
-    '{{path}} was skipped, because {{other}} stands in for it; import {{other}} from it with @ to use both, or switch one off in Settings → Your set-up.',
+    '{{path}} was skipped, because {{other}} stands in for it; import it from {{other}} with @ to use both, or switch one off in Settings → Your set-up.',
   'sources.tooManyImports':
     '{{path}} was skipped, because imports go 5 deep and to 100 files at most; import it more directly.',
   'sources.rules.count': 'Rules in force: {{number}}.',

@@ -29,7 +29,7 @@ export const sources = {
   'sources.modelAlias': '它使用对话的模型；如需其他模型，请把 {{model}} 改为 PROVIDER/ID。',
   'sources.unknownTools': '以下工具在这里没有对应项，因此不可用：{{tools}}。',
   'sources.hidden':
-    '已跳过 {{path}}，因为 {{other}} 取代了它；如需同时使用，请在其中用 @ 导入该文件，或在“设置 → 你的配置”中关闭它。',
+    '已跳过 {{path}}，因为 {{other}} 取代了它；如需同时使用，请在 {{other}} 中用 @ 导入它，或在“设置 → 你的配置”中关闭它。',
   'sources.tooManyImports': '已跳过 {{path}}，因为导入最多 5 层、100 个文件；请更直接地导入它。',
   'sources.rules.count': '生效的规则：{{number}} 条。',
   'sources.rules.waiting': '以下规则在你信任此项目后生效：{{rules}}。',
