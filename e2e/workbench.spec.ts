@@ -199,7 +199,12 @@ test('closing or quitting with work running asks first, and a signal does not', 
   await menu('quit')
   await expect.poll(asked).toBe(2)
   // This is what Quit in the Dock does.
-  await app.evaluate((electron) => electron.app.quit())
+  await app.evaluate((electron) => {
+    const { platform } = process
+    Object.defineProperty(process, 'platform', { value: 'darwin' })
+    electron.app.quit()
+    Object.defineProperty(process, 'platform', { value: platform })
+  })
   await expect.poll(asked).toBe(3)
   await expect(button('Allow once')).toBeVisible()
   await app.evaluate(() => (globalThis.response = 0))

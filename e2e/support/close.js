@@ -1,4 +1,4 @@
-/** Playwright closes an app with `app.quit()`, which asks while work runs. This makes its `close` answer yes. */
+/** Playwright closes an app with `app.quit()`, which on macOS asks while work runs. This makes its `close` answer yes. */
 export function confirmingClose(app) {
   const close = app.close.bind(app)
   app.close = async () => {

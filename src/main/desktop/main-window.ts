@@ -59,7 +59,11 @@ export async function connectMainWindow(window: BrowserWindow, first: Launch): P
   }
   const service = createService(homeFolder(), join(app.getPath('userData'), 'place.json'), host)
 
-  const showMenu = (): void => installMenu((command) => send({ type: 'run', command }))
+  const showMenu = (): void =>
+    installMenu(
+      (command) => send({ type: 'run', command }),
+      () => window.close(),
+    )
 
   function showNewLanguage(): void {
     showMenu()

@@ -11,7 +11,7 @@ type Named<Key> = Key extends `role.${infer Role}` ? Role : never
 /** Electron labels its own items in English only. */
 const roles = (...names: Named<MessageKey>[]): Item[] => names.map((role) => ({ role, label: t(`role.${role}`) }))
 
-export function installMenu(run: (command: CommandId) => void): void {
+export function installMenu(run: (command: CommandId) => void, quit: () => void): void {
   const commandsIn = (menu: (typeof appCommands)[number]['menu']): Item[] =>
     appCommands
       .filter((command) => command.menu === menu)
@@ -26,10 +26,8 @@ export function installMenu(run: (command: CommandId) => void): void {
       }))
 
   const isMac = process.platform === 'darwin'
-  const quitItems = [
-    separator,
-    { id: 'quit', label: t('menu.quit'), accelerator: 'CmdOrCtrl+Q', click: () => app.quit() },
-  ]
+  // The role of that name would quit without the question about running work.
+  const quitItems = [separator, { id: 'quit', label: t('menu.quit'), accelerator: 'CmdOrCtrl+Q', click: quit }]
   const macMenu = {
     label: app.name,
     submenu: [...roles('about', 'services'), separator, ...roles('hide', 'hideOthers', 'unhide'), ...quitItems],

@@ -12,7 +12,7 @@ function isBusy(service: Service): boolean {
   return turns.running().length > 0 || terminal.sessions().some(({ end }) => !end) || state.shells.isBusy()
 }
 
-/** Closing the window and every Quit ask. A signal or a shutdown does not, since nobody may be there to answer. */
+/** Closing the window, as the menu's Quit does, and Quit in the Dock ask. A signal or a shutdown does not, since nobody may be there to answer. */
 export function askBeforeQuitting(window: BrowserWindow, service: Service): void {
   const decided = new AbortController()
   let isAsking = false
@@ -47,7 +47,8 @@ export function askBeforeQuitting(window: BrowserWindow, service: Service): void
   }
 
   window.on('close', askIfBusy)
-  app.on('before-quit', askIfBusy)
+  // The user can quit from outside our window only in the macOS Dock. Elsewhere this is the session or a program, which cannot answer.
+  app.on('before-quit', (event) => (process.platform === 'darwin' ? askIfBusy(event) : decided.abort()))
   // These replace Electron's handlers, whose quit looks like the user's. The same signal again ends the process at once.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, quitNow)
   // macOS quits an app at a shutdown just as the Dock does. Linux sends a signal, and Windows ends the process.
