@@ -40,7 +40,7 @@ import { createEditors } from '../workspace/editors'
 import { setTrust, settingsFor } from '../workspace/grants'
 import { identityOf } from '../workspace/identity'
 import { isWithin } from '../workspace/paths'
-import { conversationOf, findProjectRoot, realFolder } from '../workspace/projects'
+import { findProjectRoot, realFolder } from '../workspace/projects'
 import { storedImage } from '../workspace/read/media'
 import type { Storage } from '../workspace/storage'
 import { openBlobs } from '../workspace/write/blobs'
@@ -167,11 +167,8 @@ export async function openCore(folder = homeFolder(), app?: App): Promise<Core> 
         listProjects(db).map(({ root }) => root),
       ),
     recentProjects: () => listProjects(db),
-    conversations: (projectId) => listConversations(db, projectId).map(conversationOf),
-    conversation(id) {
-      const stored = findConversation(db, id)
-      return stored && conversationOf(stored)
-    },
+    conversations: (projectId) => listConversations(db, projectId),
+    conversation: (id) => findConversation(db, id),
     entries(id) {
       endAbandonedTurn(db, id)
       return readEntries(db, id)

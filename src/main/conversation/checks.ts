@@ -12,7 +12,6 @@ import { readEntries } from '../store/entries'
 import { findDraft } from '../store/drafts'
 import { placesOf } from '../workspace/draft-places'
 import { settingsFor } from '../workspace/grants'
-import { conversationOf } from '../workspace/projects'
 import type { ConversationManager, Observer } from './manager'
 import type { StartedTurn } from './turn'
 
@@ -28,7 +27,7 @@ export function createChecks({ storage, checkpoints, drafts }: Services, turns: 
   function conversationWith(id: string): Conversation {
     const stored = findConversation(db, id)
     if (!stored) throw new UserError('error.conversationGone')
-    return conversationOf(stored)
+    return stored
   }
 
   /** For changes at paths under `root`, which is the project or its counterpart in the draft. */

@@ -4,7 +4,6 @@ import { UserError } from '@shared/errors'
 import { phrase, say, t } from '@shared/i18n'
 import { interruptedResults } from '../agent/loop'
 import { truncate } from '../api/limits'
-import { isAlive } from '../base/process-identity'
 import { changeOfTurn } from '../changes/turn-change'
 import { changesSince } from '../changes/undo'
 import { createMasker } from '../runtime/masking'
@@ -12,9 +11,11 @@ import { ownTools } from '../runtime/own-tools'
 import { prepareCall } from '../runtime/prepare'
 import {
   createConversation,
-  insertTurn,
   deleteConversation,
   findConversation,
+  idleConversation,
+  insertTurn,
+  isAbandoned,
   setOwner,
   updateConversation,
   type ConversationChange,
@@ -25,7 +26,6 @@ import { appendEntry, branchBefore, copyEntries, followBranch, readEntries, usag
 import { recordErasure } from '../store/erasure'
 import type { Storage } from '../workspace/storage'
 import { changedTurnsOf } from '../workspace/write/journal'
-import { conversationOf, idleConversation } from '../workspace/projects'
 
 const PAGE = 100
 
@@ -56,13 +56,9 @@ export const closeOpenCalls = (entries: readonly EntryBody[]): EntryBody[] =>
 
 /** Ends a turn whose process died, so that the conversation shows what happened. */
 export function endAbandonedTurn(db: Database, conversationId: string): void {
-  const isAbandoned = (): boolean => {
-    const owner = findConversation(db, conversationId)?.owner
-    return typeof owner === 'string' && !isAlive(owner)
-  }
-  if (!isAbandoned()) return
+  if (!isAbandoned(db, conversationId)) return
   db.write(() => {
-    if (!isAbandoned()) return
+    if (!isAbandoned(db, conversationId)) return
     const entries = readEntries(db, conversationId)
     const notice: EntryBody = { type: 'notice', level: 'error', text: phrase('turn.abandoned') }
     for (const body of [...closeOpenCalls(entries), notice])
@@ -157,8 +153,8 @@ export function createHistory(storage: Storage, onDeleted?: (id: string) => void
           { id: source.projectId, root: source.root },
           t('conversation.forkTitle', { title: source.title }),
         )
-        const { inDraft, checks } = conversationOf(source)
-        updateConversation(db, fork, { model: source.model, effort: source.effort, inDraft, checks })
+        const { model, effort, inDraft, checks } = source
+        updateConversation(db, fork, { model, effort, inDraft, checks })
         copyEntries(db, entries, fork)
         return fork
       }),

@@ -13,7 +13,6 @@ import { expandPrompt } from '../customization/prompts'
 import type { Person } from '../runtime/approval'
 import type { Services } from '../runtime/lifetimes'
 import { findConversation } from '../store/conversations'
-import { conversationOf } from '../workspace/projects'
 import type { History } from './history'
 import type { Recheck } from './recheck'
 import { createTitles } from './titles'
@@ -100,7 +99,7 @@ export function createConversationManager(services: Services, history: History, 
     const stored = findConversation(services.storage.db, conversationId)
     // A running turn hears of it at its next step.
     if (!stored || running.has(conversationId)) return
-    startAndTrack({ in: conversationOf(stored), answers: 'reviews' }).catch((error: unknown) =>
+    startAndTrack({ in: stored, answers: 'reviews' }).catch((error: unknown) =>
       attempt(() => tell(conversationId, { type: 'notice', level: 'error', text: phraseOf(error) })),
     )
   }

@@ -13,11 +13,10 @@ import { checkedFolderOf, createTurn, openWorkspace, workspaceInDraft } from '..
 import { runChecks, type CheckOutcome } from '../runtime/checks'
 import type { Services, Transcript, Workspace } from '../runtime/lifetimes'
 import type { FlagSettings } from '../settings/load'
-import { insertTurn, setOwner, updateConversation } from '../store/conversations'
+import { idleConversation, insertTurn, setOwner, updateConversation } from '../store/conversations'
 import { findDraft } from '../store/drafts'
 import { intoDraft, placesOf, type DraftPlaces } from '../workspace/draft-places'
 import { listPaths } from '../workspace/paths'
-import { idleConversation } from '../workspace/projects'
 import { openTranscript } from './agents'
 import type { StartedTurn, TurnLink } from './turn'
 

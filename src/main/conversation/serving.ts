@@ -9,12 +9,11 @@ import { jsonSchemaOf } from '../api/json-schema'
 import { createAgent, createTurn, openWorkspace, resetKnownFiles } from '../runtime/agent'
 import type { Services } from '../runtime/lifetimes'
 import { runReply } from '../runtime/reply'
-import { createConversation, insertTurn, findConversation, setOwner } from '../store/conversations'
+import { createConversation, findConversation, idleConversation, insertTurn, setOwner } from '../store/conversations'
 import { appendEntry } from '../store/entries'
 import { servedTools } from '../tools'
 import { self } from '../base/process-identity'
 import { closeOpenCalls } from './history'
-import { conversationOf, idleConversation } from '../workspace/projects'
 import { followGrants } from '../workspace/grants'
 
 export interface ServedCall {
@@ -45,7 +44,7 @@ export function serveTools(services: Services, project: Project): Serving {
   function claim(title: string): Conversation {
     if (conversation && running > 0) return conversation
     const stored = conversation && findConversation(db, conversation.id)
-    const id = stored && !conversationOf(stored).running ? stored.id : createConversation(db, project, title)
+    const id = stored && !stored.running ? stored.id : createConversation(db, project, title)
     conversation = idleConversation(db, id)
     setOwner(db, id, self)
     return conversation

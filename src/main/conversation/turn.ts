@@ -19,6 +19,7 @@ import { backUpIfDue } from '../store/backups'
 import {
   createConversation,
   findConversation,
+  idleConversation,
   insertTurn,
   setOwner,
   titleOf,
@@ -27,7 +28,7 @@ import {
 import { branchBefore } from '../store/entries'
 import { logEvent } from '../store/log'
 import { staleWarnings } from '../workflow/documents'
-import { idleConversation, realFolder } from '../workspace/projects'
+import { realFolder } from '../workspace/projects'
 import { changedFilesOf, delegatorFor, loopFor, openTranscript } from './agents'
 import { appendBackground } from './background'
 import { enterDraft, freshDraftReminders, leaveDraft } from './draft-turn'
@@ -136,7 +137,7 @@ export async function startTurn(
   const chosen = Object.entries({
     model: request.model ?? flags?.values?.model ?? stored?.model,
     reasoningEffort: request.effort ?? flags?.values?.reasoningEffort ?? stored?.effort,
-  }).filter(([, value]) => value !== undefined && value !== null)
+  }).filter(([, value]) => value !== undefined)
   const values = { ...flags?.values, ...Object.fromEntries(chosen) }
   const project = { id: 'projectId' in place ? place.projectId : place.id, root: place.root }
   const workspace = openWorkspace(services, project, { ...flags, values })

@@ -90,7 +90,7 @@ export const checkedFolderOf = ({ root, draft }: Workspace): string => draft?.to
 /** The workspace's grants, and the edits that the user has accepted for the rest of the conversation. */
 export function grantsOf({ workspace, conversation }: Turn): Grants {
   const grants = workspace.grants()
-  const acceptsEdits = findConversation(workspace.services.storage.db, conversation.id)?.acceptsEdits === 1
+  const acceptsEdits = findConversation(workspace.services.storage.db, conversation.id)?.acceptsEdits === true
   return acceptsEdits ? acceptingEdits(grants) : grants
 }
 

@@ -1,17 +1,17 @@
 import { randomUUID } from 'node:crypto'
-import type { Conversation, Message, Project, Usage } from '@shared/conversation'
+import type { ChangeSize, Conversation, Message, Project, Usage } from '@shared/conversation'
+import { UserError } from '@shared/errors'
+import type { MessageKey } from '@shared/i18n'
 import { addUsage } from '@shared/usage'
 import type { Effort } from '@shared/settings'
 import { startOf } from '../api/limits'
+import { isAlive } from '../base/process-identity'
 import type { Database } from './database'
 
 type Flag = 'pinned' | 'archived' | 'acceptsEdits' | 'inDraft' | 'unread' | 'failed'
 
 /** `owner` is the process that runs a turn in it, or did when it died. */
-export type StoredConversation = Omit<
-  Conversation,
-  'running' | Flag | 'model' | 'effort' | 'draftId' | 'checks' | 'size' | 'proposal'
-> &
+type Row = Omit<Conversation, 'running' | Flag | 'model' | 'effort' | 'draftId' | 'checks' | 'size' | 'proposal'> &
   Record<Flag, number> & {
     owner: string | null
     model: string | null
@@ -28,20 +28,63 @@ const SELECT = `SELECT id, project_id AS projectId, root, title, created_at AS c
                   (SELECT id FROM drafts WHERE conversation_id = conversations.id) AS draftId
                 FROM conversations`
 
-export const findConversation = (db: Database, id: string): StoredConversation | undefined =>
-  db.sql<StoredConversation>(`${SELECT} WHERE id = ?`).get(id)
+const conversationOf = ({
+  owner,
+  pinned,
+  archived,
+  acceptsEdits,
+  inDraft,
+  unread,
+  failed,
+  size,
+  proposal,
+  draftId,
+  checks,
+  model,
+  effort,
+  ...stored
+}: Row): Conversation => ({
+  ...stored,
+  pinned: pinned === 1,
+  archived: archived === 1,
+  acceptsEdits: acceptsEdits === 1,
+  inDraft: inDraft === 1,
+  draftId: draftId ?? undefined,
+  proposal: proposal ?? undefined,
+  checks: JSON.parse(checks) as string[],
+  model: model ?? undefined,
+  effort: effort ?? undefined,
+  running: owner !== null && isAlive(owner),
+  unread: unread === 1,
+  failed: failed === 1 || (owner !== null && !isAlive(owner)),
+  size: size === null ? undefined : (JSON.parse(size) as ChangeSize),
+})
+
+export function findConversation(db: Database, id: string): Conversation | undefined {
+  const row = db.sql<Row>(`${SELECT} WHERE id = ?`).get(id)
+  return row && conversationOf(row)
+}
+
+/** Throws a `UserError` if it is gone or running. The answer lasts only inside a write transaction. */
+export function idleConversation(
+  db: Database,
+  id: string,
+  whenRunning: MessageKey = 'error.conversationRunning',
+): Conversation {
+  const conversation = findConversation(db, id)
+  if (!conversation) throw new UserError('error.conversationGone')
+  if (conversation.running) throw new UserError(whenRunning, { title: conversation.title })
+  return conversation
+}
 
 /** Latest first, without those of sub-agents. */
-export const listConversations = (
-  db: Database,
-  projectId: number,
-  { except = '', limit = -1 } = {},
-): StoredConversation[] =>
+export const listConversations = (db: Database, projectId: number, { except = '', limit = -1 } = {}): Conversation[] =>
   db
-    .sql<StoredConversation>(
+    .sql<Row>(
       `${SELECT} WHERE project_id = ? AND parent_id IS NULL AND id != ? ORDER BY updated_at DESC, rowid DESC LIMIT ?`,
     )
     .all(projectId, except, limit)
+    .map(conversationOf)
 
 const MAX_TITLE_BYTES = 120
 
@@ -63,6 +106,12 @@ export function createConversation(
     'INSERT INTO conversations (id, project_id, root, title, created_at, updated_at, parent_id) VALUES (?, ?, ?, ?, ?, ?, ?)',
   ).run(id, project.id, project.root, title, now, now, parentId)
   return id
+}
+
+/** Whether the process that ran a turn in it has died. */
+export function isAbandoned(db: Database, id: string): boolean {
+  const owner = db.sql<string | null>('SELECT owner FROM conversations WHERE id = ?').pluck().get(id)
+  return typeof owner === 'string' && !isAlive(owner)
 }
 
 export function setOwner(db: Database, id: string, owner: string | null): void {
@@ -102,7 +151,7 @@ export const findTurn = (db: Database, id: number): StoredTurn | undefined =>
 
 /** A model or an effort of null makes the conversation follow the default again. */
 export type ConversationChange = Partial<
-  Pick<StoredConversation, 'title' | 'model' | 'effort' | 'proposal'> & Pick<Conversation, Flag | 'checks'>
+  Pick<Row, 'title' | 'model' | 'effort' | 'proposal'> & Pick<Conversation, Flag | 'checks'>
 >
 
 const COLUMNS: Record<keyof ConversationChange, string> = {

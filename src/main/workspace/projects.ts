@@ -1,12 +1,7 @@
 import { accessSync, constants, realpathSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
-import type { ChangeSize, Conversation } from '@shared/conversation'
-import { codeOf, messageOf, UsageError, UserError } from '@shared/errors'
-import type { MessageKey } from '@shared/i18n'
-import { findConversation, type StoredConversation } from '../store/conversations'
-import type { Database } from '../store/database'
-import { isAlive } from '../base/process-identity'
+import { codeOf, messageOf, UsageError } from '@shared/errors'
 import { lstatIfPresent, realPath, upwards } from './paths'
 
 export function realFolder(folder: string): string {
@@ -32,49 +27,4 @@ export function findProjectRoot(folder: string, knownRoots: string[]): string {
     upwards(start).find((candidate) => candidate !== home && candidate !== dirname(candidate) && isRoot(candidate)) ??
     start
   )
-}
-
-export const conversationOf = ({
-  owner,
-  pinned,
-  archived,
-  acceptsEdits,
-  inDraft,
-  unread,
-  failed,
-  size,
-  proposal,
-  draftId,
-  checks,
-  model,
-  effort,
-  ...stored
-}: StoredConversation): Conversation => ({
-  ...stored,
-  pinned: pinned === 1,
-  archived: archived === 1,
-  acceptsEdits: acceptsEdits === 1,
-  inDraft: inDraft === 1,
-  draftId: draftId ?? undefined,
-  proposal: proposal ?? undefined,
-  checks: JSON.parse(checks) as string[],
-  model: model ?? undefined,
-  effort: effort ?? undefined,
-  running: owner !== null && isAlive(owner),
-  unread: unread === 1,
-  failed: failed === 1 || (owner !== null && !isAlive(owner)),
-  size: size === null ? undefined : (JSON.parse(size) as ChangeSize),
-})
-
-/** Throws a `UserError` if it is gone or running. The answer lasts only inside a write transaction. */
-export function idleConversation(
-  db: Database,
-  id: string,
-  whenRunning: MessageKey = 'error.conversationRunning',
-): Conversation {
-  const stored = findConversation(db, id)
-  if (!stored) throw new UserError('error.conversationGone')
-  const conversation = conversationOf(stored)
-  if (conversation.running) throw new UserError(whenRunning, { title: conversation.title })
-  return conversation
 }

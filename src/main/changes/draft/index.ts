@@ -12,7 +12,6 @@ import { findConversation } from '../../store/conversations'
 import { findDraft, listDrafts, markDraftUsed, setDraftSummary, type DraftRow } from '../../store/drafts'
 import { DRAFTS, placesOf, type DraftPlaces } from '../../workspace/draft-places'
 import { settingsFor } from '../../workspace/grants'
-import { conversationOf } from '../../workspace/projects'
 import type { Storage } from '../../workspace/storage'
 import type { Checkpoints } from '../checkpoint'
 import { draftOnlyIn } from '../checks/draft-only'
@@ -65,8 +64,7 @@ export function createDrafts(storage: Storage, checkpoints: Checkpoints, { appen
   }
 
   function assertIdle({ conversationId, title }: DraftRow): void {
-    const stored = findConversation(db, conversationId)
-    if (stored && conversationOf(stored).running) throw new UserError('draft.running', { title })
+    if (findConversation(db, conversationId)?.running) throw new UserError('draft.running', { title })
   }
 
   function idleRow(id: string): DraftRow {

@@ -9,7 +9,6 @@ import type { ChangeSet } from '../../api/files'
 import { reasonOf } from '../../api/tool'
 import { findConversation, insertTurn } from '../../store/conversations'
 import type { Database } from '../../store/database'
-import { conversationOf } from '../../workspace/projects'
 import type { Storage } from '../../workspace/storage'
 import { commit } from '../../workspace/write/commit'
 import { changesOfTurn } from '../../workspace/write/journal'
@@ -75,7 +74,7 @@ export function createEndings(
     if (!pending) return false
     if (!preview) return isWritten(db, pending)
     const stored = findConversation(db, conversationId)
-    const isUndone = stored && undo.undoneTurns(conversationOf(stored)).includes(pending.turn)
+    const isUndone = stored && undo.undoneTurns(stored).includes(pending.turn)
     return isUndone === (preview.direction === 'undo')
   }
 

@@ -7,7 +7,7 @@ import type { Direction, Safeguards, UndoPreview, UndoProgress } from '@shared/u
 import type { ChangeSet } from '../../api/files'
 import { reasonOf } from '../../api/tool'
 import { truncate } from '../../api/limits'
-import { findConversation, findTurn, titleOf } from '../../store/conversations'
+import { findConversation, findTurn, idleConversation, titleOf } from '../../store/conversations'
 import { openingOf, readEntries } from '../../store/entries'
 import type { Database } from '../../store/database'
 import type { Checkpoints } from '../checkpoint'
@@ -21,7 +21,6 @@ import { journalledTurns, lastingPaths, movesIn, rowsOf } from './turns'
 import { commit } from '../../workspace/write/commit'
 import { changedTurnsOf, changesOfTurn, recordEmptyMove } from '../../workspace/write/journal'
 import { onTimer, withProgress, type OnProgress } from '../../workspace/write/progress'
-import { idleConversation } from '../../workspace/projects'
 import { settingsFor } from '../../workspace/grants'
 
 /** A turn that the command line can name. */
