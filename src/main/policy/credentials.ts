@@ -32,6 +32,26 @@ export const looksRandom = (value: string): boolean =>
   (hasCredentialShape(value) ||
     (!WORDS.test(value) && (value.length >= 20 || (value.length >= 12 && /\d/.test(value) && /[a-z]/i.test(value)))))
 
+const isWord = (letters: string): boolean =>
+  /^.{3,14}$/.test(letters) && /[aeiouy]/i.test(letters) && !/[^aeiouy]{5}|^[a-f]+$/i.test(letters)
+
+/** Whether a person is likely to have written a value, as with `config/jwt/private.pem` or `CustomUserModel`. */
+export function readsAsWords(value: string): boolean {
+  // A run of random letters in one case can pass for a word, and so can the pieces between its digits.
+  if (/^([a-z\d]+|[A-Z\d]+)$/.test(value)) return /^[a-z]{3,14}$/i.test(value)
+  const words = (value.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? []).filter(isWord)
+  const letters = words.join('')
+  // Random letters of both cases fall into short pieces, and have few vowels.
+  return (
+    letters.length >= 0.75 * value.replace(/[^a-z\d]/gi, '').length &&
+    letters.length >= 4.5 * Math.max(1, words.length) &&
+    letters.length <= 4 * letters.replace(/[^aeiouy]/gi, '').length
+  )
+}
+
+/** Whether a part of a credential is one that other texts have too, such as `django-insecure-` or a run of zeros. */
+export const isCommonplace = (part: string): boolean => WORDS.test(part) || new Set(part).size < 5
+
 /** The password of a URL's `user:password`, or all of it where the name is a token. `git@host` has none. */
 export function secretOfUserinfo(scheme: string, userinfo: string): string | undefined {
   const [user = '', ...rest] = userinfo.split(':')

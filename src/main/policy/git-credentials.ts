@@ -1,5 +1,5 @@
 // Finds the credentials in git's settings, and masks these and other credentials in a text.
-import { isReference, looksRandom, secretOfUserinfo } from './credentials'
+import { isCommonplace, isReference, looksRandom, secretOfUserinfo } from './credentials'
 
 export const MASK = '[masked-credential]'
 
@@ -23,6 +23,8 @@ const SETTINGS_PASSWORD = /\bpassword=(?:\\?["'])?([^\s"';\\]+)/gi
 const PLACEHOLDER = /^[A-Z]+(_[A-Z]+)+$/
 /** A line that was cut still gives most of a token away, so either end of this length is masked too. */
 const END_LENGTH = 16
+/** Tokens of one kind all start alike, and only their signature gives access. */
+const JWT_BEFORE_SIGNATURE = /^eyJ[\w-]+\.[\w-]+\./
 
 /** A credential, and the text around it that tells it from an ordinary word. */
 export interface Credential {
@@ -95,8 +97,12 @@ export const showsPartOf = (text: string, secret: string): boolean =>
 function maskEnds(text: string, secret: string): string {
   let masked = text
   if (secret.length <= END_LENGTH || !showsPartOf(text, secret)) return text
-  for (let length = secret.length - 1; length >= END_LENGTH; length--)
-    masked = masked.replaceAll(secret.slice(0, length), MASK).replaceAll(secret.slice(-length), MASK)
+  const unsigned = JWT_BEFORE_SIGNATURE.exec(secret)?.[0] ?? ''
+  for (let length = secret.length - 1; length >= END_LENGTH; length--) {
+    for (const end of [secret.slice(0, length), secret.slice(-length)])
+      if (masked.includes(end) && !unsigned.startsWith(end) && !isCommonplace(end))
+        masked = masked.replaceAll(end, MASK)
+  }
   return masked
 }
 
