@@ -63,6 +63,22 @@ test("a project's extension loads only while it is trusted", async () => {
   expect(await use()).toMatch(/no tool named/)
 })
 
+test("an extension's own node_modules is one line of what is trusted, and each of its files counts", async () => {
+  const installed = '.outrigger/extensions/a/node_modules/'
+  const world = await createWorld({
+    '.outrigger/extensions/a/index.ts': withTool("needs: () => [], run: () => ({ text: 'ran' })"),
+    [`${installed}tool/bin/run.sh`]: 'true',
+  })
+  const core = await world.core()
+  const offer = () => core.settings(world.root).offer
+  expect(offer().files).toEqual(['.outrigger/extensions/a/index.ts', installed])
+  core.setTrust(world.root, offer().digest)
+  world.put(`${installed}tool/bin/run.sh`, 'true')
+  expect(offer().trusted).toBe(true)
+  world.put(`${installed}tool/bin/run.sh`, 'false')
+  expect(offer().trusted).toBe(false)
+})
+
 test('an extension in a folder is loaded again when a file that it imports changes', async () => {
   const world = await createWorld()
   install(

@@ -1,7 +1,7 @@
 // The code that a project's extensions import from outside their folder, which trust must cover too. Nothing is run or
 // parsed to find it, so every file that an import could mean counts.
 import { hash } from 'node:crypto'
-import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
+import { readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs'
 import { createRequire, isBuiltin } from 'node:module'
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { fileURLToPath } from 'node:url'
@@ -97,4 +97,14 @@ export function packageHash(folder: string): string {
   }
   const files = [...packages].flatMap(codeIn).sort()
   return hash('sha256', JSON.stringify(files.map((file) => [file, hashOf(file)])))
+}
+
+/** Hashes every file of an extension's own `node_modules`. A link to a folder is named, and not entered. */
+export function installedHash(folder: string): string {
+  const entries = (attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []).map((entry) => {
+    const path = join(folder, entry.name)
+    const content = entry.isDirectory() ? installedHash(path) : (hashOf(path) ?? attempt(() => readlinkSync(path)))
+    return JSON.stringify([entry.name, content])
+  })
+  return hash('sha256', entries.sort().join())
 }

@@ -4,7 +4,7 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from 'no
 import { join, resolve } from 'node:path'
 import { verdicts, type McpServerSettings, type Settings, type Verdict } from '@shared/settings'
 import type { OfferedServer } from '@shared/trust'
-import { importsOf, packageHash } from './extension-imports'
+import { importsOf, installedHash, packageHash } from './extension-imports'
 import { combine, keyOf, type Value } from './layers'
 
 /** Code that the project could have Outrigger run. */
@@ -13,11 +13,12 @@ const MAX_HASHED_BYTES = 10 * 1024 * 1024
 
 export const projectSettingsFile = (root: string): string => join(root, '.outrigger', 'settings.json')
 
-/** A link to a folder is named, and not entered. */
+/** A link to a folder is named, and not entered. So is `node_modules`, whose files are too many to show or to compare at each call. */
 function filesAt(root: string, name: string): string[] {
   try {
     const stats = lstatSync(join(root, name), { throwIfNoEntry: false })
     if (!stats?.isDirectory()) return stats ? [name] : []
+    if (name.endsWith('/node_modules')) return [`${name}/`]
     return readdirSync(join(root, name))
       .sort()
       .flatMap((inner) => filesAt(root, `${name}/${inner}`))
@@ -53,8 +54,11 @@ const sha256 = (content: Buffer | string): string => createHash('sha256').update
 /** Hashes the values and not the file's text, so that a comment or a new line end does not ask again. */
 export function digestOf(root: string, values: Value[], files: string[]): string {
   const settings = values.map(({ path, value }) => JSON.stringify([path, value])).sort()
-  const hashOf = (name: string): string =>
-    name.endsWith('/') ? packageHash(resolve(root, name)) : sha256(contentOf(resolve(root, name)))
+  function hashOf(name: string): string {
+    const path = resolve(root, name)
+    if (name.endsWith('/node_modules/')) return installedHash(path)
+    return name.endsWith('/') ? packageHash(path) : sha256(contentOf(path))
+  }
   return sha256(JSON.stringify([settings, files.map((name) => [name, hashOf(name)])]))
 }
 
