@@ -152,7 +152,7 @@ export const settings = {
   'ui.example.allowSecretFiles': 'e.g. ~/.npmrc',
   'ui.example.checks': 'e.g. npm test',
   'ui.example.maxCost': 'No limit',
-  'ui.example.imageModel': 'e.g. openai/gpt-image-2.6-flare',
+  'ui.example.imageModel': 'e.g. openai/gpt-image-2.5-flare',
   'ui.example.webSearch.url': 'The service’s own',
   'ui.example.webSearch.apiKeyEnv': 'The usual one',
 

@@ -150,7 +150,7 @@ export const settings = {
   'ui.example.allowSecretFiles': '例如 ~/.npmrc',
   'ui.example.checks': '例如 npm test',
   'ui.example.maxCost': '不限',
-  'ui.example.imageModel': '例如 openai/gpt-image-2.6-flare',
+  'ui.example.imageModel': '例如 openai/gpt-image-2.5-flare',
   'ui.example.webSearch.url': '服务的默认地址',
   'ui.example.webSearch.apiKeyEnv': '默认变量',
 
