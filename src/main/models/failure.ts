@@ -155,7 +155,7 @@ function retryAfterMs(thrown: Thrown): number | undefined {
 
 function remedyFor(key: MessageKey, thrown: Thrown): Remedy | undefined {
   if (WAITS.includes(key)) return { kind: 'wait', afterMs: retryAfterMs(thrown) }
-  if (key === 'models.unreachable') return { kind: 'wait', unreachable: true }
+  if (key === 'models.unreachable' || key === 'models.proxyFailed') return { kind: 'wait', unreachable: true }
   if (key !== 'models.contextFull') return undefined
   const text = textOf(thrown)
   return { kind: 'compact', window: WINDOWS.map((pattern) => Number(pattern.exec(text)?.[1])).find(Boolean) }
@@ -174,6 +174,7 @@ function statusOf(thrown: Thrown): number {
 function classify(thrown: Thrown, root: Thrown, { key }: Endpoint): MessageKey {
   const status = statusOf(thrown)
   const text = textOf(thrown)
+  if (root.name === 'ProxyError') return 'models.proxyFailed'
   if (BROKEN.test(root.code ?? '') || /without a finish reason/.test(text)) return 'models.dropped'
   if (!status && thrown.cause && /fetch failed|cannot connect/i.test(text)) return 'models.unreachable'
   if (status === 429 && LASTING_LIMIT.test(text)) return 'models.quota'

@@ -7,6 +7,7 @@ import https from 'node:https'
 import { connect, type AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
+import { gzipSync } from 'node:zlib'
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest'
 import { emptyHome } from '../../../test/support/models'
 
@@ -112,4 +113,22 @@ test('cancelling a model’s silent answer closes its connection', async () => {
 test('a name and a password in a model server’s address are sent as its login', async () => {
   const port = await portOf(http.createServer((request, response) => response.end(request.headers.authorization)))
   expect(await get(`http://me:p%40ss@127.0.0.1:${port}/`)).toBe(`Basic ${btoa('me:p@ss')}`)
+})
+
+test('reads an answer that is compressed unasked, or whose status is not in English', async () => {
+  const head = 'HTTP/1.1 200 成功\r\ncontent-encoding: gzip\r\nconnection: close\r\n\r\n'
+  const server = http.createServer(({ socket }) => socket.end(Buffer.concat([Buffer.from(head), gzipSync('hello')])))
+  expect(await get(`http://127.0.0.1:${await portOf(server)}/`)).toBe('hello')
+})
+
+test('blames the proxy, without its password, when it refuses or is down', async () => {
+  const { explain } = await import('./failure')
+  const baseUrl = `https://${HOST}/v1`
+  const failure = () => get(baseUrl).catch((error: unknown) => explain(error, { baseUrl, fetch }).message)
+  const proxy = http.createServer().on('connect', (_, client) => client.end('HTTP/1.1 407 Log in\r\n\r\n'))
+  const address = `127.0.0.1:${await portOf(proxy)}`
+  vi.stubEnv('HTTPS_PROXY', `http://me:hush@${address}`)
+  expect(await failure()).toContain(`through the proxy (${address}: HTTP 407)`)
+  proxy.close()
+  expect(await failure()).toContain(`through the proxy (${address}: ECONNREFUSED)`)
 })

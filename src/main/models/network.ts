@@ -87,6 +87,32 @@ function defaultHeaders({ username, password }: URL): Record<string, string> {
   }
 }
 
+/** A proxy's failure, which must not be blamed on the server behind it. */
+class ProxyError extends Error {
+  override name = 'ProxyError'
+}
+
+function proxyErrorOf(error: unknown, url: URL): ProxyError | undefined {
+  const proxy = URL.parse((url.protocol === 'https:' && proxyIn('https_proxy')) || proxyIn('http_proxy'))
+  if (!proxy || isLoopback(url) || !(error instanceof Error)) return undefined
+  const status = /^Proxy response \((\d+)\)/.exec(error.message)?.[1]
+  if (status) return new ProxyError(`${proxy.host}: HTTP ${status}`)
+  // NO_PROXY may have applied, so only the address that failed tells. A name with several addresses has an error for each.
+  const failed: unknown = error instanceof AggregateError ? error.errors[0] : error
+  const { code, port, hostname } = failed as { code?: string; port?: number; hostname?: string }
+  const isProxy = hostname === proxy.hostname || (String(port) === proxy.port && proxy.port !== url.port)
+  return isProxy ? new ProxyError(`${proxy.host}: ${code}`) : undefined
+}
+
+function responseOf({ statusCode: status, statusText, headers, body }: Dispatcher.ResponseData): Response {
+  const sent = BODILESS_STATUSES.includes(status) ? null : (Readable.toWeb(body) as ReadableStream)
+  // Some gateways compress an answer although they were asked not to.
+  const stream = headers['content-encoding'] === 'gzip' ? sent?.pipeThrough(new DecompressionStream('gzip')) : sent
+  const fields = Object.entries(headers).map(([name, value]): [string, string] => [name, String(value)])
+  // A server may word its status in any language, and `Response` throws at such a text.
+  return new Response(stream, { status, statusText: /^[ -~]*$/.test(statusText) ? statusText : '', headers: fields })
+}
+
 /**
  * Sends one request to a model's server, and follows no redirect, which could carry the key to another host.
  * It has the shape of `fetch` for the providers' SDKs, but not a browser's rules: those block ports that local servers
@@ -106,12 +132,9 @@ export const modelFetch: typeof fetch = async (input, { method = 'GET', headers,
     })
     .catch((cause: unknown) => {
       // The SDKs know a server that cannot be reached by this error.
-      throw signal?.aborted ? cause : new TypeError('fetch failed', { cause })
+      throw signal?.aborted ? cause : new TypeError('fetch failed', { cause: proxyErrorOf(cause, url) ?? cause })
     })
-  const { statusCode: status, statusText } = answer
-  const stream = BODILESS_STATUSES.includes(status) ? null : (Readable.toWeb(answer.body) as ReadableStream)
-  const fields = Object.entries(answer.headers).map(([name, value]): [string, string] => [name, String(value)])
-  return new Response(stream, { status, statusText, headers: fields })
+  return responseOf(answer)
 }
 
 const lookupAmong =

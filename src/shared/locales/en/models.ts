@@ -14,6 +14,8 @@ export const models = {
   'models.forbidden': 'The server at {{address}} denied access ({{detail}}); check what your key may use.',
   'models.chosenProviderGone':
     'This conversation uses {{model}}, whose provider is no longer in the settings; choose another model for it, or add the provider again.',
+  'models.proxyFailed':
+    'Could not reach {{address}} through the proxy ({{detail}}); check the address and the login in HTTPS_PROXY or HTTP_PROXY, or name the server in NO_PROXY.',
   'models.unreachable':
     'Could not reach the model server at {{address}} ({{detail}}); check that it is running and that the address is right.',
   'models.silent':

@@ -11,6 +11,8 @@ export const models = {
   'models.malformedKey': '"{{provider}}" 的密钥含有无效字符；请重新复制。',
   'models.forbidden': '服务器 {{address}} 拒绝访问（{{detail}}）；请检查密钥的权限。',
   'models.chosenProviderGone': '此对话使用 {{model}}，但其提供方已不在设置中；请为它另选模型，或重新添加该提供方。',
+  'models.proxyFailed':
+    '无法通过代理连接 {{address}}（{{detail}}）；请检查 HTTPS_PROXY 或 HTTP_PROXY 中的地址和登录信息，或将该服务器加入 NO_PROXY。',
   'models.unreachable': '无法连接模型服务器 {{address}}（{{detail}}）；请确认它正在运行且地址正确。',
   'models.silent': '服务器 {{address}} 未及时响应；请检查地址，或等模型加载完成后重试。',
   'models.wrongAddress': '{{address}} 上没有模型 API 响应；请检查地址，它通常以 /v1 结尾。',
