@@ -123,6 +123,12 @@ describe('the values of secret files', () => {
       expect(text).toMatch(/PORT=3000[^]*key \[masked-credential]/)
   })
 
+  test('are found beside a folder of many files', async () => {
+    const world = await worldWith({ 'data/0': '', 'server/api/.env': `API_KEY=${TOKEN}`, log: TOKEN })
+    for (let name = 1; name <= 5000; name++) fs.linkSync(world.path('data/0'), world.path(`data/${name}`))
+    expect((await world.turn([read('log')], { mode: 'ask' })).last).toContain(MASK)
+  })
+
   test('are shown by a call that was allowed to read the file, and by no later one', async () => {
     const world = await worldWith(FILES)
     const { results } = await world.turn([read('.env'), shell('cat .env'), shell('sh leak.sh')])

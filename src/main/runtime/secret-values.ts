@@ -1,5 +1,5 @@
 // Finds the secret files that a project's programs are likely to read, and so to print from.
-import { readdirSync, statSync } from 'node:fs'
+import { opendirSync, readdirSync, statSync, type Dirent } from 'node:fs'
 import { homedir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { attempt } from '@shared/errors'
@@ -14,11 +14,22 @@ import type { Workspace } from './lifetimes'
 /** This reaches `apps/web/config/.env`. Each turn searches once, on the main thread, so the search is bounded. */
 const MAX_DEPTH = 3
 const MAX_ENTRIES = 5000
+/** A folder of data or pictures must neither slow the search down nor use it up. */
+const MAX_FOLDER_ENTRIES = 500
 const MAX_FILE_BYTES = 64 * 1024
 const SKIPPED_FOLDER =
   /^(\.(git|next|venv|cache)|node_modules|site-packages|venv|vendor|target|dist|build|__pycache__)$/
 
-const entriesOf = (folder: string) => attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []
+function firstEntriesOf(folder: string, limit: number): Dirent[] {
+  const entries: Dirent[] = []
+  const opened = opendirSync(folder)
+  try {
+    for (let entry; entries.length < limit && (entry = opened.readSync());) entries.push(entry)
+    return entries
+  } finally {
+    opened.closeSync()
+  }
+}
 
 function stampOf(path: string): string | undefined {
   const stats = attempt(() => statSync(path, { throwIfNoEntry: false }))
@@ -32,7 +43,8 @@ function foldersWith(root: string, isWanted: (path: string) => boolean): string[
   let count = 0
   for (const { folder, depth } of queue) {
     if (count > MAX_ENTRIES) break
-    for (const entry of entriesOf(folder)) {
+    const limit = depth === 0 ? MAX_ENTRIES : MAX_FOLDER_ENTRIES
+    for (const entry of attempt(() => firstEntriesOf(folder, limit)) ?? []) {
       count++
       const path = `${folder}/${entry.name}`
       if (!entry.isDirectory()) {
@@ -76,9 +88,7 @@ export function followSecretValues(workspace: Workspace): (text: string) => Cred
     const stamp = stampOf(folder)
     const known = byFolder.get(folder)
     if (known && known.stamp === stamp) return known.paths
-    const paths = entriesOf(folder)
-      .map(({ name }) => `${folder}/${name}`)
-      .filter(isWanted)
+    const paths = (attempt(() => readdirSync(folder)) ?? []).map((name) => `${folder}/${name}`).filter(isWanted)
     byFolder.set(folder, { stamp, paths })
     return paths
   }
