@@ -6,6 +6,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { retryWhileHeld } from '../src/main/base/rename'
 import { fromMsys, reservedNameIn, resolveInMsys, respellFolder } from '../src/main/base/windows-paths'
 import { batchScript } from '../src/main/cli/launcher'
+import { nodePrograms } from '../src/main/extensions/code'
 import { targetsOfLine } from '../src/main/policy/shell/targets'
 import { superviseConpty } from '../src/main/terminal/conpty'
 import { bashParser } from '../src/main/terminal/syntax'
@@ -132,6 +133,15 @@ test("the launcher runs the package's Node on the unpacked command line", () => 
   expect(batchScript('C:\\Users\\李\\100%\\resources\\app.asar', 'C:\\Users\\李').split('\r\n').at(-2)).toBe(
     '"%USERPROFILE%\\100%%\\resources\\node.exe" "%USERPROFILE%\\100%%\\resources\\app.asar.unpacked\\bin\\outrigger.js" %*',
   )
+})
+
+test('the JavaScript kernel runs on Node, since Electron does not attach to a ConPTY', () => {
+  const inApp = (folder, platform = 'win32') =>
+    nodePrograms({ platform, execPath: 'electron', resourcesPath: `${folder}\\resources` })
+  expect(inApp('C:\\Outrigger')[0]).toBe('C:\\Outrigger\\resources\\node.exe')
+  expect(inApp('C:\\node_modules\\electron\\dist').slice(1)).toEqual(['C:\\node_modules\\node\\bin\\node.exe', 'node'])
+  expect(inApp('/Applications', 'darwin')).toEqual(['electron'])
+  expect(nodePrograms({ platform: 'win32', execPath: 'node.exe' })).toEqual(['node.exe'])
 })
 
 describe('a ConPTY, with its events scripted', () => {

@@ -1,3 +1,4 @@
+import { win32 } from 'node:path'
 import { phrase } from '@shared/i18n'
 import {
   defineExtension,
@@ -24,13 +25,26 @@ const virtualEnvironments = ['.venv', 'venv', 'env'].map(
   (folder) => `${folder}/${onWindows ? 'Scripts' : 'bin'}/python`,
 )
 
+/**
+ * On Windows, Electron is no console program: it attaches to its parent's console, and never to the terminal that it
+ * is started in. So the kernel runs on the Node of the desktop package, on that of the npm package, or on the user's.
+ */
+export function nodePrograms({
+  platform,
+  execPath,
+  resourcesPath,
+}: Pick<NodeJS.Process, 'platform' | 'execPath'> & { resourcesPath?: string }): string[] {
+  if (platform !== 'win32' || resourcesPath === undefined) return [execPath]
+  return [win32.join(resourcesPath, 'node.exe'), win32.join(resourcesPath, '../../../node/bin/node.exe'), 'node']
+}
+
 const kernels = {
   javascript: {
     name: 'JavaScript',
-    programs: [process.execPath],
+    programs: nodePrograms(process),
     args: ['--eval', javascript],
     env: { ELECTRON_RUN_AS_NODE: '1' },
-    missing: "Outrigger's own program has moved since it started. Ask the user to restart it.",
+    missing: "Outrigger's own Node was not found. Ask the user to restart Outrigger, or else to install it again.",
   },
   python: {
     name: 'Python',

@@ -1,10 +1,11 @@
 // The engine's CUDA and Vulkan builds. They are too large for every install, so they go into the home folder on request.
 import { once } from 'node:events'
-import { mkdtemp, rename, rm, writeFile } from 'node:fs/promises'
+import { mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { spawn } from 'cross-spawn'
 import { causeOf, UsageError, UserError } from '@shared/errors'
 import { optionalDependencies } from '../../../../package.json'
+import { renameFile } from '../../base/rename'
 import { gpuFolderOf } from './choices'
 import { forkEngine } from './host'
 import type { Hardware } from './probe'
@@ -41,7 +42,7 @@ export async function installGpuBuild(home: string, build: Build, signal: AbortS
     signal.throwIfAborted()
     if (code !== 0) throw new UserError('builtin.gpu.notInstalled', { build })
     await removeGpuBuild(home)
-    await rename(work, gpuFolderOf(home))
+    renameFile(work, gpuFolderOf(home))
   } finally {
     await rm(work, { recursive: true, force: true, maxRetries: 3 })
   }
