@@ -214,8 +214,9 @@ describe('a verdict', () => {
     ['a file tool made', write('local.json', 'good'), 'local.json'],
     ['a file tool changed', [read('data/old'), write('data/old', 'good')], 'data/old'],
     ['a command made', shell('mkdir generated; echo good > generated/x'), 'generated/x'],
+    ['a command, and no compiler, made', shell('mkdir lib; echo good > lib/x'), 'lib/x'],
   ])('on a draft does not rest on an ignored file that %s there', async ([, step, path]) => {
-    const world = await setUp({ '.gitignore': 'local.json\ndata/\ngenerated/\n', 'data/old': 'bad' })
+    const world = await setUp({ '.gitignore': 'local.json\ndata/\ngenerated/\nlib/\n', 'data/old': 'bad' })
     const turn = await world.checked([write('a', ''), step].flat(), [`grep -q good ${path}`], { draft: true })
     expect(turn.entries.map(({ text }) => text?.key)).toContain('checks.draftOnly')
     expect(await world.statusNow(turn)).toEqual(['stale'])
@@ -224,8 +225,14 @@ describe('a verdict', () => {
   })
 
   test('on a draft holds beside what the checks and compilers make, and once an ignored file is copied', async () => {
-    const world = await setUp({ '.gitignore': 'local.json\nreport\n*.o\ndist/\n' })
-    const steps = [write('local.json', '{}'), shell('mkdir dist; touch a a.o dist/a report')]
+    const world = await setUp({
+      '.gitignore': 'local.json\nreport\n*.o\ndist/\nlib/\nbin/\n*.lock\n*.out\n',
+      'tsconfig.json': '{}',
+      'lib/old.js': '',
+    })
+    const build =
+      'mkdir dist bin; touch a a.o dist/a report lib/new.js Cargo.lock cover.out; printf "\\177ELF" > bin/app'
+    const steps = [write('local.json', '{}'), shell(build)]
     const turn = await world.checked(steps, ['sleep 0.03; echo 1 > report'], { draft: true })
     world.put('local.json', '{}')
     expect(await world.statusNow(turn)).toEqual(['passed'])

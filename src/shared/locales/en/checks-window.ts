@@ -17,7 +17,7 @@ export const checksWindow = {
   'verdict.testsChanged': 'Passed, tests changed',
   'verdict.failed': 'Checks failed',
   'verdict.stale': 'Checks are stale',
-  'verdict.stale.why': 'the files have changed',
+  'verdict.stale.why': 'they ran on other files',
   'verdict.stale.output': 'This output is from the last run, on other files.',
   'verdict.partial': 'Not all checks have run',
   'verdict.unchecked': 'Not checked yet',
@@ -45,7 +45,7 @@ export const checksWindow = {
   'attention.checks.passed': 'Checks passed in {{project}}',
   'attention.checks.testsChanged': 'Checks passed in {{project}}, but the agent changed tests or how they are run',
   'attention.checks.failed': 'Checks failed in {{project}}',
-  'attention.checks.stale': 'The checks in {{project}} are stale, since the files have changed',
+  'attention.checks.stale': 'The checks in {{project}} are stale, since they ran on other files',
   'attention.checks.passedBefore': 'The checks in {{project}} passed before the turn, so the failure is new',
   'attention.checks.failedBefore': 'A check in {{project}} already failed before the turn',
 }

@@ -7,7 +7,7 @@ export const checks = {
   'checks.notStarted': 'Could not be started',
   'checks.line.passed': 'Check passed: {{command}}',
   'checks.line.failed': 'Check failed: {{command}}',
-  'checks.line.stale': 'Check is stale, since the files have changed: {{command}}',
+  'checks.line.stale': 'Check is stale, since it ran on other files: {{command}}',
   'checks.changedTests':
     'The agent changed tests or how they are run, so look at these before you trust a pass: {{paths}}',
   'checks.stillFailing':

@@ -16,7 +16,7 @@ export const checksWindow = {
   'verdict.testsChanged': '通过，但测试有改动',
   'verdict.failed': '检查失败',
   'verdict.stale': '检查结果已过时',
-  'verdict.stale.why': '运行之后文件已更改',
+  'verdict.stale.why': '运行时的文件与现在不同',
   'verdict.stale.output': '此输出来自上一次运行，当时的文件与现在不同。',
   'verdict.partial': '部分检查尚未运行',
   'verdict.unchecked': '尚未检查',
@@ -44,7 +44,7 @@ export const checksWindow = {
   'attention.checks.passed': '{{project}} 中的检查已通过',
   'attention.checks.testsChanged': '{{project}} 中的检查已通过，但代理更改了测试或其运行方式',
   'attention.checks.failed': '{{project}} 中的检查失败',
-  'attention.checks.stale': '文件已更改，{{project}} 中的检查结果已过时',
+  'attention.checks.stale': '{{project}} 中的检查结果已过时，因为运行时的文件与现在不同',
   'attention.checks.passedBefore': '{{project}} 中的检查在此轮次之前是通过的，因此这是新出现的失败',
   'attention.checks.failedBefore': '{{project}} 中有检查在此轮次之前就已失败',
 }

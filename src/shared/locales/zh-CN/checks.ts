@@ -6,7 +6,7 @@ export const checks = {
   'checks.notStarted': '无法启动',
   'checks.line.passed': '检查通过：{{command}}',
   'checks.line.failed': '检查失败：{{command}}',
-  'checks.line.stale': '文件已更改，检查结果已过时：{{command}}',
+  'checks.line.stale': '检查运行时的文件与现在不同，结果已过时：{{command}}',
   'checks.changedTests': '代理更改了测试或其运行方式，请先查看这些文件再相信通过的结果：{{paths}}',
   'checks.stillFailing': '工作尚未完成，因为这些检查仍然失败：{{commands}}。请告诉代理如何继续，或撤销此轮次。',
   'checks.overtaken': '文件在检查运行期间或之后发生了更改，因此结果已过时；请重新运行。',
