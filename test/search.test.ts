@@ -70,6 +70,11 @@ describe('search', () => {
     expect((await world.turn([search('needle')])).last).toContain('large\n400002: needle')
   })
 
+  test.skipIf(process.platform === 'win32')('takes no file’s name for an error of ripgrep’s', async () => {
+    const world = await createWorld({ '.gitignore': '*.log', 'a\nrg: regex parse error.log': '', 'b.txt': 'needle' })
+    expect(filesIn((await world.turn([search('needle')])).last)).toEqual(['b.txt'])
+  })
+
   test('gives context, ignores case on request and spans lines', async () => {
     const world = await createWorld({ 'a.txt': 'one\r\nTwo\r\nthree\r\nfour\r\n' })
     const { results } = await world.turn([

@@ -78,12 +78,13 @@ export async function* ripgrep(
       throw new ToolError(`The search took over ${TIME_LIMIT_S} s`, {
         advice: 'Narrow its path, or simplify the query.',
       })
-    if (/regex parse error|could not be compiled|compiled regex exceeds|PCRE2: error/.test(errors)) {
+    // A file's name in the debug log can look like an error, but only a real one gives the code 2.
+    if (code === 2 && /regex parse error|could not be compiled|compiled regex exceeds|PCRE2: error/.test(errors)) {
       throw new ToolError('The regex cannot be used', {
         advice: `Fix it, or search without "regex".\n${errors.replaceAll(/^(rg: |~+\n)/gm, '').trim()}`,
       })
     }
-    if (errors.includes('error parsing glob'))
+    if (code === 2 && errors.includes('error parsing glob'))
       throw new ToolError(errors.replace(/^rg: /, '').trim(), { advice: 'Fix the glob.' })
     // It exits with 0 or 1 when all went well, and with 2 after naming what it could not read.
     const isExplained = /^rg: (.*[\\/].*: |No files were searched)/m.test(errors)
