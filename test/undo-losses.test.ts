@@ -5,6 +5,7 @@ import fs from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { say } from '@shared/i18n'
+import { openDatabase } from '../src/main/store/database'
 import { smallDisk } from './support/small-disk'
 import { picture, preview, take } from './support/undo'
 import { call, createWorld, edit, GIT_USER, read, shell, write } from './support/world'
@@ -184,6 +185,16 @@ describe.skipIf(process.platform === 'win32')('undo', () => {
     expect(world.sh('git status -s; git log --format=%s')).toBe('?? mine\none\n')
   })
 
+  test('a command of a version that recorded no origins: a write in place goes back, and an arrival stays', async () => {
+    const world = await project()
+    await run(world, 'echo two >> a; cp -p ../outside/contract b')
+    const db = openDatabase(world.home)
+    db.sql('UPDATE journal SET facts = NULL').run()
+    db.close()
+    await take(world)
+    expect(['a', 'b'].map(world.text)).toEqual(['one\n', 'signed\n'])
+  })
+
   test('a copy stays once its source is gone or is left out, also in a revert', async () => {
     const world = await project()
     await run(
@@ -339,6 +350,18 @@ describe.skipIf(process.platform === 'win32')('undo', () => {
     world.sh('truncate -s 2G data/huge')
     const { questions } = await world.turn([shell(': > data/huge')], { ask: () => ({ allow: true }), yes: true })
     expect([questions.length, world.text('data/huge')]).toEqual([1, ''])
+  })
+
+  test('does not count the bundles that a build replaces among a turn’s files', async () => {
+    const world = await project('mkdir build; touch build/app-1.js')
+    const rebuild = (hash) => shell(`rm -rf build; mkdir build; touch build/app-${hash}.js`)
+    const namesAfter = async (steps) => {
+      await world.turn(steps)
+      const { undo, history } = await world.core()
+      return (await history.changeOfTurn(undo.next(world.root, 'undo'))).names
+    }
+    expect(await namesAfter([write('b', ''), rebuild(2)])).toEqual(['b'])
+    expect(await namesAfter([rebuild(3)])).toEqual(['app-2.js'])
   })
 
   test('brings back what a build does not make again, and asks nothing about the rest', async () => {

@@ -2,11 +2,11 @@
 import { basename } from 'node:path'
 import type { ChangeSize, TurnChange } from '@shared/conversation'
 import type { FileDiff, PathState } from '@shared/views'
-import type { Change } from '../api/files'
 import { findConversation, findTurn } from '../store/conversations'
 import { settingsFor } from '../workspace/grants'
 import { showPath } from '../workspace/paths'
 import type { Storage } from '../workspace/storage'
+import type { CommandStep } from './checkpoint/compare'
 import { describeChanges, isFolderOnly } from './describe'
 import { netChanges } from '../workspace/write/merge'
 import type { OnProgress } from '../workspace/write/progress'
@@ -22,11 +22,20 @@ interface Folder {
 }
 
 /** A repository's own data is left out. */
-async function netFilesOf(storage: Storage, { root, projectRoot }: Folder, steps: Change[], onProgress?: OnProgress) {
+async function netFilesOf(
+  storage: Storage,
+  { root, projectRoot }: Folder,
+  steps: CommandStep[],
+  onProgress?: OnProgress,
+) {
   const { blobs } = storage
   const { encoding } = settingsFor(storage, projectRoot).settings
   const own = steps.filter(({ path }) => gitFolderAround(path) === undefined)
-  const diffs = await describeChanges({ root, blobs, encoding }, await netChanges(blobs, own, encoding), onProgress)
+  const changes = await netChanges(blobs, own, encoding)
+  // Each build removes the last one's bundles, whose names hold a hash. They count only where nothing else has changed.
+  const output = new Set(own.filter((step) => step.isBuildOutput).map(({ path }) => path))
+  const work = changes.filter(({ path }) => !output.has(path))
+  const diffs = await describeChanges({ root, blobs, encoding }, work.length > 0 ? work : changes, onProgress)
   // A folder counts only where it is all that has changed.
   const files = diffs.every(isFolderOnly) ? diffs : diffs.filter((diff) => !isFolderOnly(diff))
   return { files, hasGitData: own.length < steps.length }
@@ -44,7 +53,7 @@ function sizeOf({ blobs }: Storage, files: FileDiff[]): ChangeSize {
 export const sizeOfSteps = async (
   storage: Storage,
   root: string,
-  steps: Change[],
+  steps: CommandStep[],
   onProgress: OnProgress,
 ): Promise<ChangeSize> =>
   sizeOf(storage, (await netFilesOf(storage, { root, projectRoot: root }, steps, onProgress)).files)

@@ -12,6 +12,7 @@ import { systemPrompt } from '../agent/prompt'
 import type { AgentKind, Delegated, Delegation } from '../api/agents'
 import { startOf } from '../api/limits'
 import { ToolError, type Tool } from '../api/tool'
+import type { CommandStep } from '../changes/checkpoint/compare'
 import { withoutImpliedFolders } from '../changes/describe'
 import { openModel } from '../models'
 import type { Model } from '../models/model'
@@ -52,11 +53,12 @@ export function openTranscript(
   return { entries, append, emit }
 }
 
-export function changedFilesOf({ services, root }: Workspace, turns: number[]): string[] {
+export function changedFilesOf({ services, root }: Workspace, turns: number[], { buildOutput = true } = {}): string[] {
   const { db } = services.storage
-  const changes = withoutImpliedFolders(
-    turns.filter((id) => findTurn(db, id)?.root === root).flatMap((id) => changesOfTurn(db, id)),
-  )
+  const steps: CommandStep[] = turns
+    .filter((id) => findTurn(db, id)?.root === root)
+    .flatMap((id) => changesOfTurn(db, id))
+  const changes = withoutImpliedFolders(steps.filter((step) => buildOutput || !step.isBuildOutput))
   return [...new Set(changes.map(({ path }) => showPath(root, path)))]
 }
 
@@ -128,6 +130,7 @@ export function loopFor(
       const changed = changedFilesOf(
         workspace,
         changedTurnsOf(workspace.services.storage.db, conversation.id).toReversed(),
+        { buildOutput: false },
       )
       const todos = todosOf(transcript.entries)
       const running = commands.running().map(({ id, command }) => `${id} (${startOf(command, 60)})`)

@@ -18,11 +18,13 @@ const bringsContent = ({ before, after }: Change): boolean =>
 /** A row from before origins were recorded has only the file's own times to go by. */
 function arrivalsOf({ facts, command, steps, turnStartedAt }: JournalRow): Set<string> {
   if (facts || command === null) return new Set(facts?.arrivals)
-  const isOlder = (path: string): boolean => {
+  const isOlder = ({ path, before }: Change): boolean => {
     const stats = lstatIfReachable(path)
-    return stats !== undefined && Math.min(stats.birthtimeMs || Infinity, stats.mtimeMs) < turnStartedAt
+    // A file that was written in place keeps its time of birth, and has come from nowhere.
+    const bornAt = (before.kind !== 'file' && stats?.birthtimeMs) || Infinity
+    return stats !== undefined && Math.min(bornAt, stats.mtimeMs) < turnStartedAt
   }
-  return new Set(steps.flatMap(({ path }) => (isOlder(path) ? path : [])))
+  return new Set(steps.filter(isOlder).map(({ path }) => path))
 }
 
 /** Maps each path that a command may have filled with a copy to the sources that the command named. */
