@@ -1,7 +1,7 @@
 import { basename, resolve } from 'node:path'
 import react from '@vitejs/plugin-react'
 import { defineConfig, type UserConfig } from 'electron-vite'
-import type { Rolldown } from 'vite'
+import type { Plugin, Rolldown } from 'vite'
 
 const here = (path: string) => resolve(import.meta.dirname, path)
 const alias = { '@shared': here('src/shared') }
@@ -22,9 +22,27 @@ function coreChunkOf(id: string, graph: Rolldown.ChunkingContext): string | unde
   return isLoadedBy('app/index.ts') && !BEFORE_CORE.some(isLoadedBy) ? 'core' : undefined
 }
 
+/**
+ * `bin/code-cache.js` can keep the compiled code of CommonJS only, and such code cannot use `import()`.
+ * Threads and child processes are builds of their own, each with one input, and stay ES modules.
+ */
+const commonJs: Plugin = {
+  name: 'common-js',
+  apply: ({ build }) => typeof build?.rolldownOptions?.input === 'object',
+  outputOptions: (output) => ({
+    ...output,
+    format: 'cjs',
+    strict: true,
+    dynamicImportInCjs: false,
+    entryFileNames: '[name].cjs',
+    chunkFileNames: '[name]-[hash].cjs',
+  }),
+}
+
 // `dependencies` stay in node_modules, but for zod, which is one only for the types of `outrigger/api`; everything else is bundled.
 const main: UserConfig['main'] = {
   resolve: { alias },
+  plugins: [commonJs],
   build: {
     // The command line runs on Node 22 as well as inside Electron.
     target: 'node22',
@@ -39,7 +57,6 @@ const main: UserConfig['main'] = {
       output: {
         format: 'es',
         // One flat folder, so that `import.meta.dirname` is the same in every module.
-        entryFileNames: '[name].js',
         chunkFileNames: '[name]-[hash].js',
         // V8 keeps each file's text, and one character beyond Latin-1 doubles its size.
         charset: 'ascii',

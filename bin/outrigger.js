@@ -2,13 +2,13 @@
 // Runs before the build exists and on Node 20, so it is plain JavaScript and its messages are not in the catalogue.
 import { existsSync } from 'node:fs'
 import module from 'node:module'
-import { join } from 'node:path'
-import { fileURLToPath, pathToFileURL } from 'node:url'
+import { dirname, join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { useCodeCache } from './code-cache.js'
 
-const OLDEST_NODE = 22
 const self = fileURLToPath(import.meta.url)
 const appRoot = join(self, '..', '..')
-const cli = join(appRoot, 'out', 'main', 'cli.js')
+const cli = join(appRoot, 'out', 'main', 'cli.cjs')
 const argv = process.argv.slice(2)
 
 function refuse(sentence) {
@@ -16,18 +16,24 @@ function refuse(sentence) {
   return 1
 }
 
+async function runHere() {
+  module.enableCompileCache()
+  const cacheFolder = module.getCompileCacheDir()
+  // Other commands, and a run that fails at once, do not use the code that a turn needs.
+  const saveCodeCache = argv[0] === 'run' && cacheFolder ? useCodeCache(dirname(cli), cacheFolder) : undefined
+  const code = await module.createRequire(self)(cli).main(argv, appRoot)
+  if (code === 0) saveCodeCache?.()
+  return code
+}
+
 async function run() {
   if (!existsSync(cli)) return refuse(`Outrigger is not built yet; run "npm run build" in ${appRoot}.`)
-  if (parseInt(process.versions.node) >= OLDEST_NODE) {
-    module.enableCompileCache?.()
-    const { main } = await import(pathToFileURL(cli).href)
-    return main(argv, appRoot)
-  }
+  if (parseInt(process.versions.node) >= 22 && process.features.require_module) return runHere()
   const { handOver, ownNode } = await import('./hand-over.js')
   const node = ownNode()
   if (node) return handOver(node, [self, ...argv])
   return refuse(
-    `Outrigger needs Node ${OLDEST_NODE} or later, this is ${process.versions.node}, and its optional "node" package is missing; use a newer Node, or install Outrigger again with optional packages and their scripts allowed.`,
+    `Outrigger needs Node 22.12 or later, this is ${process.versions.node}, and its optional "node" package is missing; use a newer Node, or install Outrigger again with optional packages and their scripts allowed.`,
   )
 }
 

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process'
-import { cpSync } from 'node:fs'
+import { cpSync, globSync, statSync, truncateSync } from 'node:fs'
 import { delimiter, join, resolve } from 'node:path'
 import { expect, test } from 'vitest'
 import { withoutNpm } from '../scripts/setup/environment.js'
@@ -43,15 +43,35 @@ test('without the optional "node" package, a recent Node runs Outrigger and an o
   expect(readJson('package-lock.json').packages['node_modules/node'].optional).toBe(true)
   const world = await createWorld({
     'package.json': '{ "type": "module" }',
-    'out/main/cli.js': 'export const main = () => 7',
+    'out/main/cli.cjs': 'exports.main = () => 7',
     'old.cjs': "Object.defineProperty(process.versions, 'node', { value: '20.1.0' })",
   })
   cpSync(join(root, 'bin'), world.path('bin'), { recursive: true })
   const start = (...flags) =>
     spawnSync(process.execPath, [...flags, 'bin/outrigger.js'], { cwd: world.root, env: {}, encoding: 'utf8' })
   expect(start().status).toBe(7)
-  const stderr = expect.stringMatching(/^Outrigger needs Node 22 or later, this is 20\.1\.0.*\n$/)
+  const stderr = expect.stringMatching(/^Outrigger needs Node 22\.12 or later, this is 20\.1\.0.*\n$/)
   expect(start('-r', './old.cjs')).toMatchObject({ status: 1, stderr })
+})
+
+test('a run keeps its compiled code, and replaces a cache that was cut short', async () => {
+  const world = await createWorld({
+    'package.json': '{ "type": "module" }',
+    'out/main/cli.cjs': 'exports.main = require("./core-12345678.cjs").main',
+    'out/main/core-12345678.cjs': 'exports.main = ([, code]) => Number(code)',
+  })
+  cpSync(join(root, 'bin'), world.path('bin'), { recursive: true })
+  const options = { cwd: world.root, env: { NODE_COMPILE_CACHE: world.outside } }
+  const start = (...args) => spawnSync(process.execPath, ['bin/outrigger.js', ...args], options).status
+  const caches = () => globSync(join(world.outside, '*', 'outrigger-core-*'))
+
+  expect([start('run', '2'), start('undo', '0'), caches()]).toEqual([2, 0, []])
+  expect(start('run', '0')).toBe(0)
+  const [cache] = caches()
+  const { ino, size } = statSync(cache)
+  expect([start('run', '3'), start('run', '0'), statSync(cache).ino]).toEqual([3, 0, ino])
+  truncateSync(cache, size - 16)
+  expect([start('run', '0'), statSync(cache).size]).toEqual([0, size])
 })
 
 test.each([

@@ -13,7 +13,7 @@ const INPUTS = [
   'package-lock.json',
   'tsconfig.base.json',
 ]
-const OUTPUTS = ['main/index.js', 'main/cli.js', 'preload/index.cjs', 'renderer/index.html', 'vscode/outrigger.vsix']
+const OUTPUTS = ['main/index.cjs', 'main/cli.cjs', 'preload/index.cjs', 'renderer/index.html', 'vscode/outrigger.vsix']
 const stamp = join(root, 'out', '.inputs')
 
 function describe(path) {
