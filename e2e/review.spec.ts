@@ -66,6 +66,25 @@ test('hunks are decided by keyboard, and never by typing a message', async ({ wo
   expect(disk(world)).toBe(prices({ 25: 777 }))
 })
 
+test('after unfolding the last file, the keys still act on it', async ({ world }) => {
+  save(world)
+  writeFileSync(join(world.project, 'yarn.lock'), prices())
+  const lock = { path: 'yarn.lock', edits: [change(30, 1)] }
+  world.model.push(
+    [readPrices, { name: 'read_file', args: { path: lock.path } }],
+    [propose, { name: 'apply_diff', args: lock }],
+  )
+  const ui = await world.launch()
+  await ui.resize(1280, 600)
+  await ui.send('Set the prices')
+  await expect(ui.button('Accept hunk')).toHaveCount(3)
+  for (const key of ['F6', 'n', 'o']) await ui.page.keyboard.press(key)
+  await expect(hunk(ui.review.getByRole('group', { name: lock.path }), 1)).toBeInViewport()
+  await ui.page.keyboard.press('r')
+  await finish(ui, 'Apply 3 of 4')
+  expect(disk(world)).toBe(prices({ 5: 555, 25: 777, 45: 999 }))
+})
+
 test('forty files are one diff, which keeps its place, its selection and what was typed', async ({ world }) => {
   const names = Array.from({ length: 39 }, (_, index) => `src/part${index + 10}.js`)
   const long = `// ${'a line that wraps '.repeat(7)}END\n`

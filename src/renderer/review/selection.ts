@@ -44,8 +44,8 @@ export function useSelection(files: ListedFile[], keeper: ScrollKeeper | undefin
     isFolded,
     toggleFold(file: ListedFile): void {
       setFolded(file.path, !isFolded(file))
-      // The header of a long file may be far from the file's top, which is where it goes once the file is folded.
-      select({ path: file.path, hunk: 0 }, isFolded(file) ? undefined : 'near')
+      // Either way the mark may end up out of sight, and the next key would then act on another file.
+      select({ path: file.path, hunk: 0 }, 'near')
     },
     editorOf: (path: string) => editors.current.get(path),
     setEditor(path: string, editor: DiffHandle | null): void {
