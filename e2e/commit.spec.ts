@@ -38,6 +38,8 @@ test('a turn becomes a commit past a hook, and a pull request, and the header fo
 
   const note = { name: 'apply_diff', args: { path: 'notes.txt', edits: [{ old_text: 'Mine.', new_text: 'Ours.' }] } }
   model.push([read, { name: 'read_file', args: { path: 'notes.txt' } }], [edit, note])
+  // The answer fills the window, so what follows it is in sight only if the conversation keeps to its end.
+  model.push({ text: `${'A long answer.\n\n'.repeat(30)}Done.` })
   await send('Fix the subtotal')
   await expect(conversation).toContainText('Done.')
   model.push({ text: 'Count every unit' })
@@ -56,7 +58,8 @@ test('a turn becomes a commit past a hook, and a pull request, and the header fo
   await expect(conversation).toContainText('Fixed the lint.')
   expect(JSON.stringify(model.requests.at(-1))).toContain('lint</b> failed')
 
-  await button('Commit').click()
+  // Playwright's own click would scroll the conversation away from its end.
+  await button('Commit').dispatchEvent('click')
   await dialog.getByRole('radio', { name: 'Leave it out' }).click()
   await dialog.getByLabel('Commit message').press('ControlOrMeta+Enter')
   await expect(dialog).toContainText(/Committed \w{7} on fix/)
@@ -68,6 +71,7 @@ test('a turn becomes a commit past a hook, and a pull request, and the header fo
   await expect(dialog.getByRole('alert')).toContainText('not now')
   await button('Done').click()
   rmSync(pushHook)
+  await expect(button('Push fix…')).toBeInViewport()
   await button('Push fix…').click()
   await expect(button('Push to origin')).toBeEnabled()
   model.push({ text: 'Count every unit\n\nThe subtotal ignored quantities.' })

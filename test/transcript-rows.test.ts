@@ -96,3 +96,9 @@ test('a command that was stored as running, before there was a field for that, d
   const [row] = rowsOf([result({ kind: 'terminal', id: 'cmd-1' }, { summary: phrase('command.state.background') })])
   expect(say(row.result.summary)).toBe('ran in the background')
 })
+
+test('the card of an applied draft stays under its line when a commit follows', () => {
+  const feedback = { type: 'feedback', title: '', text: '' }
+  const rows = rowsOf([feedback, { ...feedback, commit: 'abcdef012', branch: 'main' }], [1])
+  expect(shown(rows)).toEqual(['feedback', 'end', 'feedback', 'publish'])
+})

@@ -113,8 +113,10 @@ function MessageList({ projectId, transcript, origin, runsElsewhere }: MessageLi
           rangeChanged={({ startIndex }) => setTopIndex(startIndex)}
           increaseViewportBy={OVERSCAN}
           skipAnimationFrameInResizeObserver
-          // A row that opens under the pointer stays there.
-          onClickCapture={isLive ? undefined : pause}
+          // A row that opens under the pointer stays there. What other buttons do is reported at the list's end.
+          onClickCapture={({ target }) => {
+            if (!isLive && target instanceof Element && target.closest('[aria-expanded], .row-user')) pause()
+          }}
           itemContent={(index, row) => (
             <div className={classOf(row)} data-entry={'rows' in row ? undefined : row.entryId}>
               <MessageRow row={row} id={`row:${index}`} isLast={idle && row.entryId === entries.at(-1)?.id} />

@@ -74,8 +74,9 @@ export function rowsOfEntries(
   const rows: Row[] = []
   const changed = new Set(changedTurns)
   // Feedback joins the latest turn even if it is about another, so a turn's changes stand before it.
+  // A turn of nothing but feedback, such as applying a draft, ends with its first entry.
   const own = entries.filter(({ type }) => type !== 'feedback')
-  const lastOfTurn = new Map([...entries, ...own].map(({ turn, id }) => [turn, id]))
+  const lastOfTurn = new Map([...entries.toReversed(), ...own].map(({ turn, id }) => [turn, id]))
   const lastRuns = new Map(entries.flatMap(({ type, turn, id }) => (type === 'checks' ? [[turn, id] as const] : [])))
   const failedTurns = new Set(
     entries.flatMap((one) => (one.type === 'notice' && one.failed === 'checks' ? one.turn : [])),
