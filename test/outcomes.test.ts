@@ -33,6 +33,11 @@ describe('the change of a turn', () => {
     expect(await change()).toMatchObject({ files: 4, lines: { added: 5, removed: 3 }, undoneFiles: 0 })
   })
 
+  test('tells files of one name apart', async () => {
+    const { change } = await changeWith(['src/b', 'test/b', 'src/c'].map((path) => write(path, 'x\n')))
+    expect((await change()).names.toSorted()).toEqual(['c', 'src/b', 'test/b'])
+  })
+
   test('follows an undo that leaves a file out, and its redo', async () => {
     const { core, turn, change } = await changeWith([write('b', 'b\n'), write('c', 'c\n')])
     await core.undo.apply(

@@ -66,6 +66,12 @@ function undonePaths({ db }: Storage, root: string, turn: number): Set<string> {
   return paths
 }
 
+/** Files that share a name, such as `index.ts`, keep their paths. */
+const shortNames = (paths: string[]): string[] =>
+  paths.map((path) =>
+    paths.some((other) => other !== path && basename(other) === basename(path)) ? path : basename(path),
+  )
+
 export async function changeOfTurn(storage: Storage, turn: number): Promise<TurnChange> {
   const { db } = storage
   const { root = '', conversationId = '' } = findTurn(db, turn) ?? {}
@@ -80,7 +86,7 @@ export async function changeOfTurn(storage: Storage, turn: number): Promise<Turn
   const undone = undonePaths(storage, root, turn)
   return {
     ...sizeOf(storage, files),
-    names: files.slice(0, MOST_NAMES).map(({ path }) => basename(path)),
+    names: shortNames(files.slice(0, MOST_NAMES).map(({ path }) => path)),
     undoneFiles: files.filter(({ path }) => undone.has(path)).length,
     isInDraft: root !== folder.projectRoot || undefined,
     beyond: isUncovered ? 'uncovered' : hasGitData ? 'repository' : undefined,
