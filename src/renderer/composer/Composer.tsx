@@ -256,7 +256,7 @@ export function Composer({ projectId, conversationId, model: defaultModel }: Pro
               )}
             >
               <CheckCheck aria-hidden />
-              <span className="clip">{t('composer.acceptsEdits')}</span>
+              <span className="clip footer-accepting">{t('composer.acceptsEdits')}</span>
               <X aria-hidden />
             </button>
           )}
