@@ -27,7 +27,8 @@ export const core = {
   'settings.unknownKey': '{{file}} 中的 "{{key}}" 不是设置项，不会生效；请检查拼写。',
 
   'turn.abandoned': 'Outrigger 在此轮次中途被终止；请检查已完成的操作，然后继续。',
-  'turn.noVision': '图像未发送给 {{model}}；如果该模型能识别图像，请在设置文件中将其 "vision" 设为 true。',
+  'turn.noVision':
+    '图像未发送给 {{model}}；如果该模型能识别图像，请在“设置”的“模型”中开启“视觉”，或将其 "vision" 设为 true。',
   'turn.retrying': '{{cause}}。将在 {{seconds}} 秒后重试，总计最多 {{limit}} 秒。',
   'turn.retryLater': '{{cause}}，并要求等待 {{seconds}} 秒；请届时重试，或调高 retrySeconds。',
   'turn.gaveUp': '{{cause}}，第 {{count}} 次尝试仍然如此；请稍后重试，或调高 retrySeconds。',
@@ -37,7 +38,7 @@ export const core = {
     '{{model}} 的上下文可容纳 {{window}} 个 token，而仅提示词就约占 {{needed}} 个；请在其服务器上设为至少 16,000（Ollama 使用 OLLAMA_CONTEXT_LENGTH）。',
   'turn.compactFailed': '对话未压缩。{{cause}}',
   'turn.maxCost': '此轮次已花费 ${{cost}}，上限为 ${{limit}}；请让它继续，或调高上限。',
-  'turn.unpriced': '{{model}} 的价格未知，费用上限无法生效；请在 settings.json 中设置其 "price"。',
+  'turn.unpriced': '{{model}} 的价格未知，费用上限无法生效；请在“设置”的“模型”中填写，或设置其 "price"。',
   'turn.timeout': '此轮次已超时；请用 --continue 继续，或调高 --timeout。',
   'turn.stopped': '已停止。',
   'turn.cutOff': '回答已达到模型的输出上限；请让它继续。',
