@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest'
 import { changedTestsIn } from '../src/main/changes/checks/changed-tests'
 import { excerptOf } from '../src/main/changes/checks/excerpt'
 import { rowsOf } from '../src/main/changes/undo/turns'
-import { patienceWith } from '../src/main/runtime/checks'
+import { allowedSilence } from '../src/main/runtime/checks'
 import { openDatabase } from '../src/main/store/database'
 import { createWorld, read, shell, write } from './support/world'
 
@@ -100,8 +100,8 @@ describe('in a turn', () => {
   })
 
   test('a check that listens for keys is given longer unless it invites one', () => {
-    const patience = (printed) => patienceWith({ state: { reason: 'waiting' }, input: 'listening' } as never, printed)
-    expect(['Ok to proceed? (y)', 'press q to quit', '> Task :test (1 of 4)'].map(patience)).toEqual([5, 5, 120])
+    const silence = (printed) => allowedSilence({ state: { reason: 'waiting' }, input: 'listening' } as never, printed)
+    expect(['Ok to proceed? (y)', 'press q to quit', '> Task :test (1 of 4)'].map(silence)).toEqual([5, 5, 120])
   })
 
   test('a save during the second run leaves the verdict stale', async () => {

@@ -18,9 +18,9 @@ import { confine } from './sandbox'
  * For how many more seconds a check may be silent before it counts as waiting for input. A program that only listens
  * may be at work, and where the system does not say, a slow test looks just the same.
  */
-const PATIENCE = { reading: 0, listening: 5, unknown: 30, none: 30 }
+const SILENCE_SECONDS = { reading: 0, listening: 5, unknown: 30, none: 30 }
 /** Programs such as ssh, Docker and Gradle listen all the while, so one whose output invites no key gets this long. */
-const UNINVITING_PATIENCE = 120
+const UNINVITING_SILENCE_SECONDS = 120
 const PROMPT = /[?:>\])]\s*$/
 const INVITATION = /\?|[:>]\s*$|^$|\b(watch\w*|waiting|press|quit|enter|y\/n)\b/i
 const INVITATION_LINES = 8
@@ -51,10 +51,10 @@ function endingOf({ state }: CommandReport): Phrase {
 }
 
 /** Undefined unless the check seems to wait for input. `printed` is the latest output that it gave. */
-export function patienceWith({ state, input = 'none' }: CommandReport, printed: string): number | undefined {
+export function allowedSilence({ state, input = 'none' }: CommandReport, printed: string): number | undefined {
   if (state.reason !== 'waiting' || (input === 'unknown' && !PROMPT.test(printed))) return undefined
   const lastLines = printed.trim().split('\n').slice(-INVITATION_LINES).join('\n')
-  return input === 'listening' && !INVITATION.test(lastLines) ? UNINVITING_PATIENCE : PATIENCE[input]
+  return input === 'listening' && !INVITATION.test(lastLines) ? UNINVITING_SILENCE_SECONDS : SILENCE_SECONDS[input]
 }
 
 async function runCheck(
@@ -81,10 +81,10 @@ async function runCheck(
   const reports = [report]
   let isWaiting = false
   while (!hasEnded(report) && !isWaiting && !signal.aborted) {
-    const patience = patienceWith(report, reports.findLast(({ output }) => output !== '')?.output ?? '')
-    report = await commands.read(report.id, patience ?? seconds)
+    const silence = allowedSilence(report, reports.findLast(({ output }) => output !== '')?.output ?? '')
+    report = await commands.read(report.id, silence ?? seconds)
     reports.push(report)
-    isWaiting = patience !== undefined && report.state.reason === 'waiting' && report.output === ''
+    isWaiting = silence !== undefined && report.state.reason === 'waiting' && report.output === ''
   }
   // This also ends what a finished check has left running, which could go on changing files.
   await commands.kill(report.id)
