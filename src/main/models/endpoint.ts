@@ -2,7 +2,7 @@ import { UsageError, UserError } from '@shared/errors'
 import type { ProviderSettings } from '@shared/settings'
 import { keyVariable, readKey, type Key } from '../settings/keys'
 import { presetOf } from '../settings/presets'
-import { modelFetch } from './network'
+import { modelFetch } from './model-fetch'
 
 /** Where requests go, and with which key. */
 export interface Endpoint {

@@ -22,7 +22,7 @@ async function portOf(server: http.Server): Promise<number> {
 /** A fresh module each time, so that no connection is kept. */
 async function get(url: string): Promise<string> {
   vi.resetModules()
-  return (await (await import('./network')).modelFetch(url)).text()
+  return (await (await import('./model-fetch')).modelFetch(url)).text()
 }
 
 beforeEach(() => {
@@ -91,7 +91,7 @@ test('a model gets a text whole and with its length, and its redirect is not fol
   })
   const url = `http://127.0.0.1:${await portOf(server)}/`
   const body = 'a ü 汉 🛶'.repeat(20_000)
-  const { modelFetch } = await import('./network')
+  const { modelFetch } = await import('./model-fetch')
 
   const response = await modelFetch(url, { method: 'POST', headers: { 'X-Key': 'k' }, body })
 
@@ -102,7 +102,7 @@ test('a model gets a text whole and with its length, and its redirect is not fol
 test('cancelling a model’s silent answer closes its connection', async () => {
   const server = http.createServer((_, response) => response.flushHeaders())
   const url = `http://127.0.0.1:${await portOf(server)}/`
-  const { modelFetch } = await import('./network')
+  const { modelFetch } = await import('./model-fetch')
   const [[request], response] = await Promise.all([once(server, 'request'), modelFetch(url)])
 
   await Promise.all([response.body?.cancel(), new Promise((closed) => request.socket.on('close', closed))])
@@ -131,4 +131,19 @@ test('blames the proxy, without its password, when it refuses or is down', async
   expect(await failure()).toContain(`through the proxy (${address}: HTTP 407)`)
   proxy.close()
   expect(await failure()).toContain(`through the proxy (${address}: ECONNREFUSED)`)
+})
+
+test('a stop reaches the reader of a model’s answer with its reason, before the answer and within it', async () => {
+  const server = http.createServer((request, response) => request.url === '/begun' && response.write('a'))
+  const origin = `http://127.0.0.1:${await portOf(server)}`
+  const { modelFetch } = await import('./model-fetch')
+  const stop = new AbortController()
+  const reason = new Error('stopped')
+  const begun = await modelFetch(`${origin}/begun`, { signal: stop.signal })
+  const waits = Promise.allSettled([begun.text(), modelFetch(`${origin}/silent`, { signal: stop.signal })])
+  await once(server, 'request')
+
+  stop.abort(reason)
+
+  expect(await waits).toEqual(Array(2).fill({ status: 'rejected', reason }))
 })

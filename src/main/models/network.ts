@@ -1,8 +1,6 @@
 // The app's way onto the network: proxy variables, extra and system certificates, and no timeout on a slow answer.
 import { readFileSync } from 'node:fs'
 import type { LookupFunction } from 'node:net'
-import { unescape } from 'node:querystring'
-import { Readable } from 'node:stream'
 import type { SecureContext } from 'node:tls'
 import type { Dispatcher } from 'undici'
 import type { Settings } from '@shared/settings'
@@ -21,7 +19,7 @@ function extraCertificates(): string[] {
   }
 }
 
-async function trustedCertificates(): Promise<SecureContext> {
+export async function trustedCertificates(): Promise<SecureContext> {
   const tls = await import('node:tls')
   const ca = [...tls.rootCertificates, ...(tls.getCACertificates?.('system') ?? []), ...extraCertificates()]
   return tls.createSecureContext({ ca: [...new Set(ca)] })
@@ -33,6 +31,12 @@ const inEitherCase = (name: string): string => readVariable(name, name.toUpperCa
 function proxyIn(name: string): string {
   const value = inEitherCase(name)
   return !value || value.includes('://') ? value : `http://${value}`
+}
+
+/** The proxy that is set for the address, whether or not NO_PROXY exempts it. Throws if that is no address itself. */
+export function proxyFor(url: URL): URL | undefined {
+  const proxy = (url.protocol === 'https:' && proxyIn('https_proxy')) || proxyIn('http_proxy')
+  return proxy && !isLoopback(url) ? new URL(proxy) : undefined
 }
 
 async function createDispatcher(isLocal: boolean, isSecure: boolean, lookup?: LookupFunction): Promise<Dispatcher> {
@@ -74,67 +78,6 @@ function dispatcherFor(url: URL): Promise<Dispatcher> {
 export const httpFetch: typeof fetch = async (input, init) => {
   const url = new URL(input as string | URL)
   return fetchThrough(await dispatcherFor(url), url, init)
-}
-
-const BODILESS_STATUSES = [204, 205, 304]
-
-function defaultHeaders({ username, password }: URL): Record<string, string> {
-  const login = Buffer.from(`${unescape(username)}:${unescape(password)}`).toString('base64')
-  return {
-    'user-agent': 'outrigger',
-    'accept-encoding': 'identity',
-    ...(username && { authorization: `Basic ${login}` }),
-  }
-}
-
-/** A proxy's failure, which must not be blamed on the server behind it. */
-class ProxyError extends Error {
-  override name = 'ProxyError'
-}
-
-function proxyErrorOf(error: unknown, url: URL): ProxyError | undefined {
-  const proxy = URL.parse((url.protocol === 'https:' && proxyIn('https_proxy')) || proxyIn('http_proxy'))
-  if (!proxy || isLoopback(url) || !(error instanceof Error)) return undefined
-  const status = /^Proxy response \((\d+)\)/.exec(error.message)?.[1]
-  if (status) return new ProxyError(`${proxy.host}: HTTP ${status}`)
-  // NO_PROXY may have applied, so only the address that failed tells. A name with several addresses has an error for each.
-  const failed: unknown = error instanceof AggregateError ? error.errors[0] : error
-  const { code, port, hostname } = failed as { code?: string; port?: number; hostname?: string }
-  const isProxy = hostname === proxy.hostname || (String(port) === proxy.port && proxy.port !== url.port)
-  return isProxy ? new ProxyError(`${proxy.host}: ${code}`) : undefined
-}
-
-function responseOf({ statusCode: status, statusText, headers, body }: Dispatcher.ResponseData): Response {
-  const sent = BODILESS_STATUSES.includes(status) ? null : (Readable.toWeb(body) as ReadableStream)
-  // Some gateways compress an answer although they were asked not to.
-  const stream = headers['content-encoding'] === 'gzip' ? sent?.pipeThrough(new DecompressionStream('gzip')) : sent
-  const fields = Object.entries(headers).map(([name, value]): [string, string] => [name, String(value)])
-  // A server may word its status in any language, and `Response` throws at such a text.
-  return new Response(stream, { status, statusText: /^[ -~]*$/.test(statusText) ? statusText : '', headers: fields })
-}
-
-/**
- * Sends one request to a model's server, and follows no redirect, which could carry the key to another host.
- * It has the shape of `fetch` for the providers' SDKs, but not a browser's rules: those block ports that local servers
- * use, and keep copies of each body, which holds a whole conversation, until the next full garbage collection.
- */
-export const modelFetch: typeof fetch = async (input, { method = 'GET', headers, body, signal } = {}) => {
-  const url = new URL(input as string | URL)
-  const dispatcher = await dispatcherFor(url)
-  const answer = await dispatcher
-    .request({
-      origin: url.origin,
-      path: url.pathname + url.search,
-      method,
-      headers: { ...defaultHeaders(url), ...Object.fromEntries(new Headers(headers)) },
-      body: body as string | Uint8Array | undefined,
-      signal,
-    })
-    .catch((cause: unknown) => {
-      // The SDKs know a server that cannot be reached by this error.
-      throw signal?.aborted ? cause : new TypeError('fetch failed', { cause: proxyErrorOf(cause, url) ?? cause })
-    })
-  return responseOf(answer)
 }
 
 const lookupAmong =

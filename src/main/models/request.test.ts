@@ -2,7 +2,7 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { listen } from '../../../test/support/http'
 import { closedAfterTest, hello } from '../../../test/support/models'
 import { ANSWER_LIMIT } from './limits'
-import { modelFetch } from './network'
+import { modelFetch } from './model-fetch'
 import { loadProtocol } from './protocol'
 import { requestReply } from './request'
 

@@ -5,5 +5,5 @@ import Dispatcher from 'undici/lib/dispatcher/dispatcher.js'
 export { default as Agent } from 'undici/lib/dispatcher/agent.js'
 export { default as EnvHttpProxyAgent } from 'undici/lib/dispatcher/env-http-proxy-agent.js'
 
-// The index would add these methods: `request`, and `connect`, which opens a proxy's tunnel.
+// The index would add these methods, and a proxy's tunnel is opened with one of them.
 Object.assign(Dispatcher.prototype, api)
