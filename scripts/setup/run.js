@@ -44,9 +44,9 @@ export const isOnPath = (name) => (process.env.PATH ?? '').split(delimiter).some
 export function nodePath() {
   const own = ownNode()
   if (own) return own
-  if (parseInt(process.versions.node) >= 22) return process.execPath
+  if (parseInt(process.versions.node) >= 22 && process.features.require_module) return process.execPath
   throw new SetupError(
-    `Outrigger needs Node 22 or later, this is ${process.versions.node}, and the optional "node" package is missing; use a newer Node, or run "npm ci" to try that package again.`,
+    `Outrigger needs Node 22.12 or later, this is ${process.versions.node}, and the optional "node" package is missing; use a newer Node, or run "npm ci" to try that package again.`,
   )
 }
 
