@@ -9,7 +9,7 @@ export default {
   // Native modules ship N-API binaries.
   npmRebuild: false,
   files: [
-    'bin/outrigger.js',
+    'bin/**',
     'out/{main,preload,renderer,vscode}/**',
     'resources/icon.png',
     // The npm package's runtime.
