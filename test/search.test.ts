@@ -228,3 +228,11 @@ test('a dot matches legacy letters, and no amount of context hides a match', asy
   expect(results[0].match(/^2: int retries/gm)).toHaveLength(2)
   expect(results[1]).toContain('501: needle')
 })
+
+test('a replacement leaves out the temporary file of another agent’s commit', async () => {
+  const temporary = '.outrigger-0123456789ab.tmp'
+  const world = await createWorld({ 'a.txt': 'old\n', [temporary]: 'old\n' })
+  const { results } = await world.turn([search('old', { replace: 'new' })])
+  expect(results[0]).not.toContain(temporary)
+  expect([world.text('a.txt'), world.text(temporary)]).toEqual(['new\n', 'old\n'])
+})

@@ -32,6 +32,8 @@ test('processes that edit the same files at once lose no edit', async () => {
     return results.length < 5 ? search(`${mark} open`, { replace: `${mark} done` }) : { text: 'Done.' }
   })
   await Promise.all(writers.map((writer) => world.cli(['run', '--yes', String(writer)])))
+  const results = world.server.requests.flatMap((request) => turnOf(request).results)
+  expect(results.filter((text) => !text.startsWith('Replaced 2 matches in 2 files'))).toEqual([])
   expect([world.text('a'), world.text('b')]).toEqual([marks('done'), marks('done')])
 })
 

@@ -8,6 +8,7 @@ import { textInDraft, type WorkFolder } from '../draft-paths'
 import { gitRootOf, isWithin, realPath, showPath } from '../paths'
 import { infoAt, locate, missing, type Stage } from '../stage'
 import { detect } from '../text/encoding'
+import { TEMPORARY_GLOB } from '../write/disk'
 import { specialFile } from '../write/state'
 import { hidesAllOf, rulesAbove } from './gitignore'
 import { dependsOnEncoding } from './query'
@@ -94,7 +95,9 @@ export async function openScope(searcher: Searcher, { path, glob, includeIgnored
   if (top.kind === 'special') throw specialFile(top.shown)
   const isFolder = top.kind === 'folder'
   const cwd = isFolder ? top.path : dirname(top.path)
-  const walk = ['--hidden', '--glob=!.git', ...(includeIgnored ? ['--no-ignore'] : ignoreArgs(stage.root, cwd))]
+  // Another agent's commit has copies of its files beside them for a moment. A replacement in one would fail the whole change.
+  const excluded = ['--glob=!.git', `--glob=!${TEMPORARY_GLOB}`]
+  const walk = ['--hidden', ...excluded, ...(includeIgnored ? ['--no-ignore'] : ignoreArgs(stage.root, cwd))]
   const problems: string[] = []
   const run = (args: string[]): Run => ({
     cwd,

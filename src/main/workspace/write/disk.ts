@@ -31,6 +31,8 @@ const NO_HARD_LINKS = ['EXDEV', 'EPERM', 'ENOTSUP', 'EMLINK', 'ENOSYS', 'EISDIR'
 export const temporaryBeside = (path: string): string =>
   join(dirname(path), `.outrigger-${randomBytes(6).toString('hex')}.tmp`)
 
+export const TEMPORARY_GLOB = '.outrigger-*.tmp'
+
 export const isTemporary = (name: string): boolean => name.startsWith('.outrigger-') && name.endsWith('.tmp')
 
 /** Waits for all even if one fails, so that no write is still under way during the roll-back. */
